@@ -1,0 +1,1 @@
+"""The system under test: loaders, compiler, model and engines."""

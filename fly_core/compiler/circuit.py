@@ -1,0 +1,66 @@
+"""Every number that the weights hold, apart from the fixed scaffolding."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from fly_core import dynamics
+from fly_core.compiler import leaks
+from fly_core.connectomes.connectome import Connectome
+from fly_core.connectomes.groups import gains
+
+
+@dataclass(frozen=True)
+class Leak:
+    """A quantity that steps as s += (lift * input - s) * sigmoid(logit)."""
+
+    logit: float
+    lift: float
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """A membrane is a slow mode less a fast one, u = slow - fast with fast = g / 3, so each only leaks."""
+
+    counts: sparse.csr_array  # [pre, post], signed
+    gains: sparse.csr_array  # [register, neuron], in sixteenths
+    members: sparse.csr_array  # [role, neuron], ones
+    slow: Leak
+    fast: Leak
+    adaptation: Leak | None
+    readout_logit: float
+    readout_lifts: np.ndarray  # Hz per recent spike, by role
+    drive_synapses: float  # one unit of drive, measured in synapses
+    threshold: float
+
+
+def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool) -> Circuit:
+    mode_mv = dynamics.SYNAPSE_MV * connectome.scale / 3
+    window_seconds = dynamics.REFRACTORY_STEPS / dynamics.STEPS_PER_MS / 1000
+    counts = connectome.counts
+    return Circuit(
+        counts=sparse.csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape),
+        gains=_rows(targets, [gains(connectome, members) for members in targets], len(connectome)),
+        members=_rows(roles, [np.ones(len(members)) for members in roles], len(connectome)),
+        slow=_mode(dynamics.MEMBRANE_TAU_MS, mode_mv),
+        fast=_mode(dynamics.SYNAPSE_TAU_MS, mode_mv),
+        adaptation=Leak(leaks.steady_logit(dynamics.ADAPTATION_TAU_MS), dynamics.ADAPTATION_MV) if adapt else None,
+        readout_logit=leaks.steady_logit(dynamics.READOUT_TAU_MS),
+        readout_lifts=np.array([1 / len(members) / window_seconds for members in roles], np.float32),
+        drive_synapses=float(np.float32(dynamics.DRIVE_UNIT_MV / mode_mv)),
+        threshold=dynamics.THRESHOLD_MV,
+    )
+
+
+def _mode(tau_ms: float, mode_mv: float) -> Leak:
+    """Input, then leak: (1 - rate)(s + x) is s + (x (1 - rate) / rate - s) rate."""
+    logit = leaks.steady_logit(tau_ms)
+    lift = mode_mv * (1 - leaks.exact_rate(tau_ms)) / float(leaks.rate(logit))
+    return Leak(logit, float(np.float32(lift)))
+
+
+def _rows(columns: list[np.ndarray], values: list[np.ndarray], width: int) -> sparse.csr_array:
+    starts = np.cumsum([0, *map(len, columns)])
+    data, indices = np.concatenate([[], *values]).astype(np.float32), np.concatenate([[], *columns]).astype(np.int32)
+    return sparse.csr_array((data, indices, starts), shape=(len(columns), width))

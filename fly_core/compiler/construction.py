@@ -1,0 +1,201 @@
+"""Sets every weight. Each sum is of integers, or has two terms whose products are exact, so its order is free."""
+
+import numpy as np
+from scipy import sparse
+
+from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.layout import LayerShape, Layout
+from fly_core.compiler.scales import BALLAST, FLOOR, INTO_HEAD, ON, OUT_OF_HEAD, RING_KEY_DIMS, RING_MARK, SHUT
+from fly_core.compiler.weights import Matrix, Tensor
+from fly_core.dynamics import LOOK_BACK, PHASES, TOP_LEVEL
+
+
+def set_weights(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+    tensors: dict[str, Tensor] = {
+        "embed_tokens.weight": _embedding(layout),
+        "norm.weight": _identity_norm(layout),
+        "lm_head.weight": _head(circuit, layout),
+    }
+    for index, layer in enumerate((_registers(layout), _ring(circuit, layout), _membranes(circuit, layout))):
+        tensors |= {f"layers.{index}.{name}": tensor for name, tensor in layer.items()}
+    return tensors
+
+
+def _ballast(layout: Layout) -> np.ndarray:
+    """One dim or two, whichever makes the mean square a power of four."""
+    return layout.channels["ballast"][: 1 + (layout.width.bit_length() - 1) % 2]
+
+
+def _identity_norm(layout: Layout) -> np.ndarray:
+    """Qwen's gain is 1 + weight, and at this size the 1 is lost."""
+    gain = np.zeros(layout.width, np.float32)
+    gain[layout.host.width :] = BALLAST * (len(_ballast(layout)) / layout.width) ** 0.5
+    return gain
+
+
+def _embedding(layout: Layout) -> sparse.csc_array:
+    channels, tokens = layout.channels, layout.tokens
+    fly_tokens = np.arange(layout.host.vocabulary, tokens.size)
+    register, level = np.divmod(np.arange(len(tokens["DRIVE"])), TOP_LEVEL + 1)
+    table = Matrix(tokens.size, layout.width)
+    table[fly_tokens[:, None], _ballast(layout)] = BALLAST
+    table[fly_tokens, channels["one"]] = 1
+    table[tokens["TICK"], channels["is_tick"]] = 1
+    table[fly_tokens[~np.isin(fly_tokens, tokens["TICK"])], channels["not_tick"]] = 1
+    table[tokens["TICK"], channels["tick_phase"]] = 1
+    table[tokens["DRIVE"], channels["write"][register]] = 1
+    table[tokens["DRIVE"], channels["level"][register]] = level
+    table[tokens["SPIKE"], channels["spike"]] = 1
+    return table.build()
+
+
+def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
+    """The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1."""
+    channels, tokens = layout.channels, layout.tokens
+    head = Matrix(tokens.size, layout.width)
+    for kind in ("PAD", "INIT", "TICK", "DRIVE"):
+        head[tokens[kind], channels["one"]] = -1
+    head[np.roll(tokens["TICK"], -1), channels["phase"]] = 1
+    head[tokens["SPIKE"], channels["membrane"]] = 1
+    head[tokens["SPIKE"], channels["one"]] = -circuit.threshold
+    head[tokens["MOVE"], channels["readout"]] = 1
+    return head.build()
+
+
+class _Layer:
+    """A decoder layer's weights, starting from one whose heads keep their state."""
+
+    def __init__(self, layout: Layout, shape: LayerShape) -> None:
+        self._layout = layout
+        width, heads, rows = layout.width, shape.heads.size, shape.mlp.size
+        self.qkv = Matrix(shape.first_value + heads, width)
+        self.convolution = np.ones((shape.first_value + heads, 1, 1), np.float32)
+        self.forget, self.write, self.show = Matrix(heads, width), Matrix(heads, width), Matrix(heads, width)
+        self.head_gain = OUT_OF_HEAD
+        self.out = Matrix(width, heads)
+        self.gate, self.up, self.down = Matrix(rows, width), Matrix(rows, width), Matrix(width, rows)
+        self.every_head = np.arange(heads)
+        self.forget[self.every_head, layout.channels["one"]] = -ON
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {
+            "input_layernorm.weight": _identity_norm(self._layout),
+            "post_attention_layernorm.weight": _identity_norm(self._layout),
+            "linear_attn.in_proj_qkv.weight": self.qkv.build(),
+            "linear_attn.conv1d.weight": self.convolution,
+            "linear_attn.in_proj_a.weight": self.forget.build(),
+            "linear_attn.in_proj_b.weight": self.write.build(),
+            "linear_attn.in_proj_z.weight": self.show.build(),
+            "linear_attn.A_log": np.zeros(len(self.every_head), np.float32),
+            "linear_attn.dt_bias": np.zeros(len(self.every_head), np.float32),
+            "linear_attn.norm.weight": np.full(1, self.head_gain, np.float32),
+            "linear_attn.out_proj.weight": self.out.build(),
+            "mlp.gate_proj.weight": self.gate.build(),
+            "mlp.up_proj.weight": self.up.build(),
+            "mlp.down_proj.weight": self.down.build(),
+        }
+
+
+def _registers(layout: Layout) -> dict[str, Tensor]:
+    """Layer 1 holds which TICK came last and each register's level. A write first forgets, so any value is exact."""
+    channels, shape = layout.channels, layout.layers[0]
+    layer = _Layer(layout, shape)
+    layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
+    layer.write[layer.every_head, channels["one"]] = -ON
+    layer.show[layer.every_head, channels["one"]] = ON
+    for name, trigger, value in (("phase", "is_tick", "tick_phase"), ("register", "write", "level")):
+        heads = shape.heads[name]
+        layer.forget[heads, channels[trigger]] = layer.write[heads, channels[trigger]] = 2 * ON
+        layer.qkv[shape.first_value + heads, channels[value]] = INTO_HEAD
+        layer.out[channels[name], heads] = 1
+    return layer.tensors()
+
+
+def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+    """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase. A TICK clears its slot, a SPIKE marks it.
+
+    One copy is read 19 slots back, through the connectome. The other is read whole, as the refractory flag.
+    """
+    channels, shape = layout.channels, layout.layers[1]
+    layer = _Layer(layout, shape)
+    delayed_query, recent_query, *keys = np.arange(shape.first_value).reshape(4, RING_KEY_DIMS)
+    phase = np.arange(PHASES)
+    layer.qkv[delayed_query[(phase - LOOK_BACK) % PHASES], channels["phase"]] = ON
+    # The two spare dims bring this query's length to 8: 23 + 4^2 + 5^2 = 64.
+    layer.qkv[recent_query, channels["one"]] = ON * np.array([1] * PHASES + [4, 5])
+    for key in keys:
+        layer.qkv[key[phase], channels["phase"]] = ON
+    layer.write[layer.every_head, channels["one"]] = -ON
+    layer.write[layer.every_head, channels["is_tick"]] = 2 * ON
+    layer.show[layer.every_head, channels["is_tick"]] = ON
+    for copy in ("delayed", "recent"):
+        layer.write[shape.heads[copy], channels["spike"]] = 2 * ON
+        layer.qkv[shape.first_value + shape.heads[copy], channels["spike"]] = RING_MARK * INTO_HEAD
+    layer.head_gain /= RING_MARK / 5  # a delayed spike reads as 1, so that the weights are the counts themselves
+    layer.out[channels["recent"], shape.heads["recent"]] = 8
+
+    # The MLP takes a refractory neuron's input away again, and gives the others their drive.
+    layer.gate[shape.mlp["mute"], channels["recent"]] = ON
+    layer.up[shape.mlp["mute"], channels["input"]] = 1 / ON
+    layer.down[channels["input"], shape.mlp["mute"]] = -1
+    gains = circuit.gains.tocoo()
+    layer.gate[shape.mlp["drive"][gains.col], channels["register"][gains.row]] = ON * gains.data
+    layer.gate[shape.mlp["drive"], channels["recent"]] = -SHUT
+    layer.up[shape.mlp["drive"], channels["is_tick"]] = circuit.drive_synapses / ON
+    layer.down[channels["tonic"], shape.mlp["drive"]] = 1
+    layer.gate[shape.mlp["floor"], channels["is_tick"]] = ON
+    layer.up[shape.mlp["floor"], channels["is_tick"]] = FLOOR / ON
+    layer.down[channels["tonic"], shape.mlp["floor"]] = 1
+
+    tensors = layer.tensors()
+    name = "linear_attn.out_proj.weight"
+    tensors[name] = _with_connectome(tensors[name], circuit.counts, channels.first("input"))
+    return tensors
+
+
+def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row: int) -> sparse.csc_array:
+    """Fills the leading, empty columns of `rest` directly: a list of coordinates would triple the memory."""
+    indices = np.concatenate([counts.indices, rest.indices], dtype=np.int32)
+    indices[: counts.nnz] += first_row
+    starts = np.concatenate([counts.indptr[:-1], rest.indptr[counts.shape[0] :] + counts.nnz], dtype=np.int32)
+    return sparse.csc_array((np.concatenate([counts.data, rest.data]), indices, starts), shape=rest.shape)
+
+
+def _membranes(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+    """Layer 3 holds everything that leaks. The write strength is the leak, and the convolution scales the input."""
+    channels, shape = layout.channels, layout.layers[2]
+    layer = _Layer(layout, shape)
+    layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
+    layer.write[layer.every_head, channels["not_tick"]] = -ON
+    layer.show[layer.every_head, channels["one"]] = ON
+
+    def leak(name: str, logit: float, lift: float | np.ndarray) -> np.ndarray:
+        values = shape.first_value + shape.heads[name]
+        layer.write[shape.heads[name], channels["is_tick"]] = logit
+        layer.convolution[values, 0, 0] = lift
+        if name != "slow":  # whose floor comes with the drive
+            layer.qkv[values, channels["is_tick"]] = FLOOR * INTO_HEAD
+        return values
+
+    slow = leak("slow", circuit.slow.logit, circuit.slow.lift)
+    fast = leak("fast", circuit.fast.logit, circuit.fast.lift)
+    layer.qkv[slow, channels["input"]] = layer.qkv[slow, channels["tonic"]] = INTO_HEAD
+    layer.qkv[fast, channels["input"]] = INTO_HEAD
+    for name, sign in (("slow", 1), ("fast", -1)):
+        layer.forget[shape.heads[name], channels["spike"]] = 2 * ON  # the reset
+        layer.out[channels["membrane"], shape.heads[name]] = sign
+
+    members = circuit.members.tocoo()
+    readouts = leak("readout", circuit.readout_logit, circuit.readout_lifts)
+    layer.qkv[readouts[members.row], channels["recent"][members.col]] = members.data * INTO_HEAD
+    layer.out[channels["readout"], shape.heads["readout"]] = 1
+
+    if circuit.adaptation:
+        adaptations = leak("adaptation", circuit.adaptation.logit, circuit.adaptation.lift)
+        layer.qkv[adaptations, channels["recent"]] = INTO_HEAD
+        layer.out[channels["adaptation"], shape.heads["adaptation"]] = 1
+        # Subtracted here and not in the head, where three terms would make the order matter.
+        layer.gate[shape.mlp["adaptation"], channels["one"]] = ON
+        layer.up[shape.mlp["adaptation"], channels["adaptation"]] = 1 / ON
+        layer.down[channels["membrane"], shape.mlp["adaptation"]] = -1
+    return layer.tensors()

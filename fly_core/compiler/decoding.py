@@ -1,0 +1,72 @@
+"""Reads a circuit's numbers back from weights, and refuses weights that hold anything else."""
+
+import numpy as np
+from scipy import sparse
+
+from fly_core.compiler.circuit import Circuit, Leak
+from fly_core.compiler.construction import set_weights
+from fly_core.compiler.scales import INTO_HEAD, ON
+from fly_core.compiler.validation import validate
+from fly_core.compiler.weights import Tensor, Weights, arrays_of
+from fly_core.errors import WeightsError
+
+
+def read_circuit(weights: Weights) -> Circuit:
+    """The circuit whose construction gives exactly these weights."""
+    try:
+        circuit = _decode(weights)
+    except (KeyError, IndexError, ValueError, AttributeError) as error:
+        raise WeightsError(f"these weights do not have a fly's layout: {error!r}") from error
+    validate(circuit)
+    expected = set_weights(circuit, weights.layout)
+    for name in sorted(expected.keys() | weights.tensors.keys()):
+        if name not in expected or name not in weights.tensors or not _same(weights.tensors[name], expected[name]):
+            raise WeightsError(
+                f"{name} is not of the form that the fused engine steps; the stock engine runs any weights"
+            )
+    return circuit
+
+
+def _same(found: Tensor, expected: Tensor) -> bool:
+    if type(found) is not type(expected) or found.shape != expected.shape or found.dtype != expected.dtype:
+        return False
+    return all(map(np.array_equal, arrays_of(found), arrays_of(expected)))
+
+
+def _decode(weights: Weights) -> Circuit:
+    layout, tensors = weights.layout, weights.tensors
+    channels, (_, ring, membranes) = layout.channels, layout.layers
+    is_tick, neurons = channels.first("is_tick"), len(layout.labels.ids)
+    logits = tensors["layers.2.linear_attn.in_proj_b.weight"][:, [is_tick]].toarray().ravel()
+    lifts = tensors["layers.2.linear_attn.conv1d.weight"][membranes.first_value :, 0, 0]
+
+    def leak(name: str) -> Leak:
+        head = membranes.heads.first(name)
+        return Leak(float(logits[head]), float(lifts[head]))
+
+    gates = tensors["layers.1.mlp.gate_proj.weight"][ring.mlp.span("drive"), channels.span("register")]
+    readouts = membranes.first_value + membranes.heads["readout"]
+    members = tensors["layers.2.linear_attn.in_proj_qkv.weight"][:, channels.span("recent")].tocsr()[readouts]
+    return Circuit(
+        counts=_connectome(tensors["layers.1.linear_attn.out_proj.weight"], neurons, channels.first("input")),
+        gains=sparse.csr_array(gates.T) * np.float32(1 / ON),
+        members=members * np.float32(1 / INTO_HEAD),
+        slow=leak("slow"),
+        fast=leak("fast"),
+        adaptation=leak("adaptation") if layout.adapt else None,
+        # Without a role there is no readout head, and any logit will do.
+        readout_logit=leak("readout" if layout.labels.roles else "slow").logit,
+        readout_lifts=lifts[membranes.heads.span("readout")],
+        drive_synapses=float(tensors["layers.1.mlp.up_proj.weight"][ring.mlp.first("drive"), is_tick]) * ON,
+        threshold=-float(tensors["lm_head.weight"][layout.tokens.first("SPIKE"), channels.first("one")]),
+    )
+
+
+def _connectome(out_proj: sparse.csc_array, neurons: int, first_row: int) -> sparse.csr_array:
+    starts = out_proj.indptr[: neurons + 1]
+    receivers = out_proj.indices[: starts[-1]] - np.int32(first_row)
+    counts = sparse.csr_array((out_proj.data[: starts[-1]], receivers, starts), shape=(neurons, neurons))
+    counts.check_format(full_check=True)  # the kernel trusts these indices
+    if not counts.has_canonical_format:
+        raise ValueError("a sender's connections are repeated or out of order")
+    return counts

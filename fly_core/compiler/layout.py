@@ -1,0 +1,130 @@
+"""Names for the residual channels, the tokens and the heads, so that no caller does index arithmetic."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fly_core.compiler.scales import RING_KEY_DIMS
+from fly_core.dynamics import PHASES, TOP_LEVEL
+
+
+class Spans:
+    """Consecutive named ranges of indices."""
+
+    def __init__(self, **sizes: int) -> None:
+        self._slices: dict[str, slice] = {}
+        self.size = 0
+        for name, size in sizes.items():
+            self._slices[name] = slice(self.size, self.size + size)
+            self.size += size
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return np.arange(self.span(name).start, self.span(name).stop)
+
+    def span(self, name: str) -> slice:
+        return self._slices[name]
+
+    def first(self, name: str) -> int:
+        return int(self._slices[name].start)
+
+
+@dataclass(frozen=True)
+class Host:
+    """Room kept at the front of the residual stream and the vocabulary for a language model."""
+
+    width: int = 0
+    vocabulary: int = 0
+
+
+NO_HOST = Host()
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What the indices of neurons, registers and roles stand for."""
+
+    ids: np.ndarray
+    registers: tuple[str, ...]
+    roles: tuple[str, ...]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.ids.tobytes() + json.dumps([self.registers, self.roles]).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class LayerShape:
+    """Every head has one value dim."""
+
+    key_heads: int
+    key_dims: int
+    heads: Spans
+    mlp: Spans
+
+    @property
+    def first_value(self) -> int:
+        """Queries and keys come before the values in the joint projection."""
+        return 2 * self.key_heads * self.key_dims
+
+
+class Layout:
+    def __init__(self, labels: Labels, adapt: bool, host: Host = NO_HOST) -> None:
+        self.labels, self.adapt, self.host = labels, adapt, host
+        neurons, registers, roles = len(labels.ids), len(labels.registers), len(labels.roles)
+        adapting = neurons if adapt else 0
+        self.channels = Spans(
+            host=host.width,
+            # Written by the embedding.
+            ballast=2,
+            one=1,
+            is_tick=1,
+            not_tick=1,
+            tick_phase=PHASES,
+            write=registers,
+            level=registers,
+            spike=neurons,
+            # Written by layer 1.
+            phase=PHASES,
+            register=registers,
+            # Written by layer 2.
+            input=neurons,
+            recent=neurons,
+            tonic=neurons,
+            # Written by layer 3.
+            membrane=neurons,
+            adaptation=adapting,
+            readout=roles,
+        )
+        # A power of two, so that the mean in a norm is exact.
+        self.width = 1 << (self.channels.size - 1).bit_length()
+        # TICK comes before SPIKE because argmax gives a tie to the lower token.
+        self.tokens = Spans(
+            host=host.vocabulary,
+            PAD=1,
+            INIT=1,
+            TICK=PHASES,
+            DRIVE=registers * (TOP_LEVEL + 1),
+            MOVE=roles,
+            SPIKE=neurons,
+        )
+        self.layers = (
+            LayerShape(1, 1, Spans(phase=PHASES, register=registers), Spans(unused=1)),
+            LayerShape(
+                2, RING_KEY_DIMS, Spans(delayed=neurons, recent=neurons), Spans(mute=neurons, drive=neurons, floor=1)
+            ),
+            LayerShape(
+                1,
+                1,
+                Spans(slow=neurons, fast=neurons, adaptation=adapting, readout=roles),
+                Spans(adaptation=adapting, unused=1),
+            ),
+        )
+
+    def tick_token(self, step: int) -> int:
+        return self.tokens.first("TICK") + step % PHASES
+
+    def drive_token(self, register: int, level: int) -> int:
+        return self.tokens.first("DRIVE") + register * (TOP_LEVEL + 1) + level

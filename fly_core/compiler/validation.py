@@ -1,0 +1,42 @@
+"""The conditions under which a circuit's arithmetic is exact in the layers."""
+
+import numpy as np
+from scipy import sparse
+
+from fly_core import limits
+from fly_core.compiler import leaks
+from fly_core.compiler.circuit import Circuit
+from fly_core.dynamics import TOP_LEVEL
+from fly_core.errors import WeightsError
+
+MOST_DRIVE_UNITS = 2**20
+
+
+def validate(circuit: Circuit) -> None:
+    """The ranges keep every stored value small enough for SiLU's linear centre, and clear of denormals."""
+    _require(circuit.counts.shape[0] <= limits.NEURONS, f"there are more than {limits.NEURONS:,} neurons")
+    _require(_whole(circuit.counts), "a synapse count is not a whole number")
+    most_input = np.max(abs(circuit.counts).sum(axis=0))  # an fp32 sum is exact up to the limit, and stays past it
+    _require(most_input < limits.INPUT_SYNAPSES, "a neuron's input could reach 2^24 synapses")
+    _require(_whole(circuit.gains) and (circuit.gains.data > 0).all(), "a gain is not a positive number of sixteenths")
+    _require(np.max(circuit.gains.sum(axis=0)) * TOP_LEVEL <= MOST_DRIVE_UNITS, "a neuron's drive is too strong")
+    _require((circuit.members.data == 1).all(), "a readout weighs one of its members differently")
+
+    modes = [mode for mode in (circuit.slow, circuit.fast, circuit.adaptation) if mode]
+    for logit in (*(mode.logit for mode in modes), circuit.readout_logit):
+        _require(-8 <= logit <= -2, f"the leak logit {logit} is out of range")
+        _require(leaks.is_steady(logit), f"the sigmoid of the leak logit {logit} depends on the device")
+    _require(all(2**-4 <= mode.lift <= 32 for mode in modes), "an input scale is out of range")
+    lifts = circuit.readout_lifts
+    _require(((lifts >= 2**-12) & (lifts <= 512)).all(), "a readout scale is out of range")
+    _require(2**-10 <= circuit.drive_synapses <= 1, "the unit of drive is out of range")
+    _require(2**-10 <= circuit.threshold <= 2**10, "the threshold is out of range")
+
+
+def _whole(matrix: sparse.csr_array) -> bool:
+    return bool((matrix.data == np.rint(matrix.data)).all())
+
+
+def _require(condition: bool | np.bool_, complaint: str) -> None:
+    if not condition:
+        raise WeightsError(f"these weights cannot be stepped exactly: {complaint}")

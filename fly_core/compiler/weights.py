@@ -1,0 +1,50 @@
+"""Compiled weights, under their names in the model, without PyTorch."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from fly_core.compiler.layout import Layout
+
+Tensor = np.ndarray | sparse.csc_array
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Matrices are [output, input] and stored by column, so a sender's connections lie together."""
+
+    layout: Layout
+    tensors: dict[str, Tensor]
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.layout.labels.digest.encode())
+        for name in sorted(self.tensors):
+            digest.update(name.encode())
+            for array in arrays_of(self.tensors[name]):
+                digest.update(np.ascontiguousarray(array))
+        return digest.hexdigest()
+
+
+def arrays_of(tensor: Tensor) -> tuple[np.ndarray, ...]:
+    return (tensor,) if isinstance(tensor, np.ndarray) else (tensor.indptr, tensor.indices, tensor.data)
+
+
+class Matrix:
+    """Collects a sparse matrix's entries: `matrix[rows, columns] = values`, all three broadcast."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._shape = (rows, columns)
+        self._entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))]
+
+    def __setitem__(self, where: tuple[ArrayLike, ArrayLike], values: ArrayLike) -> None:
+        rows, columns, data = (array.ravel() for array in np.broadcast_arrays(*where, values))
+        self._entries.append((rows.astype(np.int32), columns.astype(np.int32), data.astype(np.float32)))
+
+    def build(self) -> sparse.csc_array:
+        rows, columns, data = map(np.concatenate, zip(*self._entries, strict=True))
+        matrix = sparse.coo_array((data, (rows, columns)), shape=self._shape).tocsc()
+        matrix.eliminate_zeros()
+        return matrix

@@ -1,0 +1,1 @@
+"""Connectomes in every supported format, and the named groups of their neurons."""

@@ -1,0 +1,39 @@
+"""A connectome as the model uses it, with the account of how it came from its source."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What is left after one loading rule."""
+
+    rule: str
+    neurons: int
+    connections: int
+    synapses: int
+
+
+@dataclass(frozen=True)
+class Connectome:
+    """Neurons are indexed by ascending ID. `counts[pre, post]` is the signed number of synapses."""
+
+    format: str
+    ids: np.ndarray
+    types: np.ndarray
+    sides: np.ndarray
+    superclasses: np.ndarray
+    subclasses: np.ndarray
+    counts: sparse.csr_array
+    scale: float
+    stages: tuple[Stage, ...]
+    edits: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def stage(rule: str, counts: sparse.csr_array) -> Stage:
+    return Stage(rule, counts.shape[0], counts.nnz, int(np.abs(counts.data).sum(dtype=np.int64)))

@@ -1,0 +1,1 @@
+"""The two ways to step compiled weights, which agree in every bit."""

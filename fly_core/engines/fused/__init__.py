@@ -1,0 +1,1 @@
+"""The layers' fp32 operations, event-driven, vectorised and threaded."""

@@ -1,0 +1,58 @@
+"""The motor readout, which follows from the spikes and feeds nothing back."""
+
+import numpy as np
+
+from fly_core.compiler import leaks
+from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.scales import FLOOR
+from fly_core.dynamics import PHASES
+from fly_core.engines.fused.jit import cached
+from fly_core.engines.state import State
+
+
+class Readout:
+    def __init__(self, circuit: Circuit, state: State) -> None:
+        self._roles = circuit.members.tocsc()
+        self._lifts, self._rate = np.ascontiguousarray(circuit.readout_lifts), leaks.rate(circuit.readout_logit)
+        self.rates = state.readouts.copy()
+        self._tally = np.zeros((PHASES + 1, len(self.rates)), np.int64)  # spikes by phase and role, then their sum
+        for phase in range(PHASES):
+            self._tally[phase] = circuit.members @ (state.ring == 1 << phase)
+        self._tally[PHASES] = self._tally.sum(axis=0)
+
+    def follow(self, first_step: int, steps: int, spikes: np.ndarray) -> np.ndarray:
+        history = np.empty((steps, len(self.rates)), np.float32)
+        roles, numbers = self._roles, (self._lifts, self._rate, np.float32(FLOOR))
+        _follow(
+            first_step, spikes[0], spikes[1], roles.indptr, roles.indices, *numbers, self._tally, self.rates, history
+        )
+        return history
+
+
+@cached
+def _follow(
+    first_step: int,
+    spike_steps: np.ndarray,
+    spike_neurons: np.ndarray,
+    role_starts: np.ndarray,
+    roles: np.ndarray,
+    lifts: np.ndarray,
+    rate: np.float32,
+    floor: np.float32,
+    tally: np.ndarray,
+    rates: np.ndarray,
+    history: np.ndarray,
+) -> None:
+    spike = 0
+    for step in range(first_step, first_step + len(history)):
+        phase = step % PHASES
+        for role in range(len(rates)):
+            tally[PHASES, role] -= tally[phase, role]
+            tally[phase, role] = 0
+            rates[role] += ((np.float32(tally[PHASES, role]) + floor) * lifts[role] - rates[role]) * rate
+            history[step - first_step, role] = rates[role]
+        while spike < len(spike_steps) and spike_steps[spike] == step:
+            for entry in range(role_starts[spike_neurons[spike]], role_starts[spike_neurons[spike] + 1]):
+                tally[phase, roles[entry]] += 1
+                tally[PHASES, roles[entry]] += 1
+            spike += 1

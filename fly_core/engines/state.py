@@ -1,0 +1,105 @@
+"""A fly's whole state between two steps, in one form for every engine and for files."""
+
+import hashlib
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from fly_core.compiler.layout import Layout
+from fly_core.dynamics import PHASES, TOP_LEVEL
+from fly_core.errors import InputError
+from fly_core.storage import written_atomically
+
+FORMAT, VERSION = "flylock.state", 1
+
+
+@dataclass(frozen=True)
+class State:
+    labels: str  # the digest of the neurons, registers and roles that the arrays are indexed by
+    step: int  # the next step to run
+    phases: np.ndarray  # 1 at the last step's phase
+    levels: np.ndarray
+    ring: np.ndarray  # by neuron: bit p is set if it spiked in the latest step of phase p
+    slow: np.ndarray  # mV
+    fast: np.ndarray
+    adaptation: np.ndarray  # empty without adaptation
+    readouts: np.ndarray  # Hz
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[2:]}
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(f"{self.labels} {self.step}".encode())
+        for array in self.arrays().values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def save(self, path: str | Path) -> None:
+        facts = {
+            "format": FORMAT,
+            "version": VERSION,
+            "labels": self.labels,
+            "step": self.step,
+            "sha256": self.digest(),
+        }
+        with written_atomically(Path(path)) as scratch:
+            scratch.write_bytes(safetensors.numpy.save(self.arrays(), {key: str(fact) for key, fact in facts.items()}))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "State":
+        try:
+            with safetensors.safe_open(path, "numpy") as file:
+                facts, arrays = file.metadata() or {}, {name: file.get_tensor(name) for name in file.offset_keys()}
+            if facts.get("format") != FORMAT:
+                raise ValueError("it is some other safetensors file")
+            if int(facts["version"]) > VERSION:
+                raise ValueError(f"its format version {facts['version']} needs a newer flylock")
+            state = cls(facts["labels"], int(facts["step"]), **arrays)
+            if state.digest() != facts["sha256"]:
+                raise ValueError("it is damaged")
+        except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+            raise InputError(f"{path}: cannot be read as a saved state: {error}") from error
+        return state
+
+
+def phases_before(step: int) -> np.ndarray:
+    return ((np.arange(PHASES) == (step - 1) % PHASES) & (step > 0)).astype(np.float32)
+
+
+def resting_state(layout: Layout) -> State:
+    labels = layout.labels
+    neurons = len(labels.ids)
+    return State(
+        labels=labels.digest,
+        step=0,
+        phases=phases_before(0),
+        levels=np.zeros(len(labels.registers), np.float32),
+        ring=np.zeros(neurons, np.uint32),
+        slow=np.zeros(neurons, np.float32),
+        fast=np.zeros(neurons, np.float32),
+        adaptation=np.zeros(neurons * layout.adapt, np.float32),
+        readouts=np.zeros(len(labels.roles), np.float32),
+    )
+
+
+def check_state(state: State, layout: Layout) -> None:
+    rest = resting_state(layout).arrays()
+    if state.labels != layout.labels.digest or any(
+        (array.shape, array.dtype) != (rest[name].shape, rest[name].dtype) for name, array in state.arrays().items()
+    ):
+        raise InputError("this state belongs to a model with other neurons, registers, roles or adaptation")
+    reachable = (
+        state.step >= 0
+        and np.array_equal(state.phases, phases_before(state.step))
+        and np.isin(state.levels, np.arange(TOP_LEVEL + 1)).all()
+        and (np.bitwise_count(state.ring) <= 1).all()
+        and (state.ring < 1 << min(state.step, PHASES)).all()
+        and all((np.abs(array) < 2**29).all() for array in (state.slow, state.fast, state.adaptation, state.readouts))
+        and (state.adaptation >= 0).all()
+        and (np.maximum(np.abs(state.slow), np.abs(state.fast))[state.ring > 0] < 2**-12).all()
+    )
+    if not reachable:
+        raise InputError("no run of the model can reach this state")

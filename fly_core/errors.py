@@ -1,0 +1,13 @@
+"""The errors that a user can cause and mend."""
+
+
+class InputError(ValueError):
+    """A file, an option or a saved state cannot be used. The message names where and why."""
+
+
+class WeightsError(ValueError):
+    """Weights are not of the form that an engine computes exactly."""
+
+
+class InexactDeviceError(RuntimeError):
+    """This device or library would round differently from the model's definition."""

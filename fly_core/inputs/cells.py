@@ -1,0 +1,100 @@
+"""Turning a table's cells into labels, IDs and counts, without ever passing an ID through a float."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fly_core import limits
+from fly_core.errors import InputError
+from fly_core.inputs.tables import Batch
+
+ROUNDED = "has been rounded, as spreadsheets and float columns do; export it again as text or 64-bit integers"
+
+
+def labels(batch: Batch, name: str) -> np.ndarray:
+    """Text without surrounding spaces; an empty cell is ''."""
+    column = _text(batch, name)
+    too_long = np.flatnonzero(pc.utf8_length(column).to_numpy() > limits.LABEL_CHARACTERS)
+    if too_long.size:
+        raise batch.error(too_long[0], f"{name} is longer than the limit of {limits.LABEL_CHARACTERS} characters")
+    encoded = column.dictionary_encode()
+    return np.array(encoded.dictionary.to_pylist(), np.str_)[encoded.indices.to_numpy()]
+
+
+def integers(batch: Batch, name: str) -> np.ndarray:
+    column = batch.columns[name]
+    if pa.types.is_floating(column.type):
+        return _from_floats(batch, name)
+    if not pa.types.is_integer(column.type):
+        column = _text(batch, name)
+    if not column.null_count and (pa.types.is_integer(column.type) or pc.all(pc.ascii_is_decimal(column)).as_py()):
+        try:
+            return column.cast(pa.int64()).to_numpy()
+        except pa.ArrowInvalid:
+            pass  # one is too large, and the slow path names its row
+    values = np.empty(len(batch), np.int64)
+    for index, cell in enumerate(_text(batch, name).to_pylist()):
+        try:
+            values[index] = parse_integer(cell, batch.delimiter)
+        except ValueError as error:
+            raise batch.error(index, f"{name} {error}") from None
+    return values
+
+
+def counts(batch: Batch, name: str, *, signed: bool = False) -> np.ndarray:
+    values = integers(batch, name)
+    if not signed and (negative := np.flatnonzero(values < 0)).size:
+        cause = f"{name} {values[negative[0]]} is negative; the sender's transmitter gives the sign"
+        raise batch.error(negative[0], cause)
+    if (large := np.flatnonzero((values >= limits.INPUT_SYNAPSES) | (values <= -limits.INPUT_SYNAPSES))).size:
+        raise batch.error(large[0], f"{name} {values[large[0]]} is past the limit of {limits.INPUT_SYNAPSES - 1:,}")
+    return values.astype(np.int32)
+
+
+def parse_integer(cell: str, delimiter: str | None = None) -> int:
+    """Raises ValueError with the rest of a sentence that starts with the column's name."""
+    if not cell:
+        raise ValueError("is empty")
+    if re.fullmatch(r"[+-]?\d[.,]?\d*[eE][+-]?\d+", cell):
+        raise ValueError(f"{cell} {ROUNDED}")
+    refuse_grouped_digits(cell, delimiter)
+    match = re.fullmatch(r"([+-]?[0-9]{1,40})([.,]0*)?", cell)
+    if not match:
+        raise ValueError(f"{cell[:60]!r} is not a whole number")
+    value = int(match[1])
+    if match[2] and abs(value) >= 2**53:
+        raise ValueError(f"{cell} {ROUNDED}")
+    if not -(2**63) <= value < 2**63:
+        raise ValueError(f"{cell} does not fit a 64-bit integer")
+    return value
+
+
+def refuse_grouped_digits(cell: str, delimiter: str | None) -> None:
+    """1,000 is one or a thousand; so is 1.000 where semicolons show that the comma is the decimal mark."""
+    marks = ".," if delimiter == ";" else ","
+    if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?", cell):
+        raise ValueError(f"{cell!r} is ambiguous; write it without a thousands separator or three decimals")
+
+
+def _text(batch: Batch, name: str) -> pa.Array:
+    column = batch.columns[name]
+    try:
+        return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+    except pa.ArrowException as error:
+        raise InputError(f"{batch.path}: column {name!r} holds {column.type}, not text or numbers") from error
+
+
+def _from_floats(batch: Batch, name: str) -> np.ndarray:
+    values = batch.columns[name].to_numpy(zero_copy_only=False)
+    exact_below = 2.0 ** (np.finfo(values.dtype).nmant + 1)
+    for wrong, cause in (
+        (np.isnan(values), "is empty"),
+        (np.abs(values) >= exact_below, "{} " + ROUNDED),
+        (values != np.rint(values), "{} is not a whole number"),
+    ):
+        if wrong.any():
+            index = wrong.argmax()
+            raise batch.error(index, f"{name} {cause.format(values[index])}")
+    return values.astype(np.int64)

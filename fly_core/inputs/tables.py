@@ -1,0 +1,196 @@
+"""CSV, Parquet and Feather tables, read batch by batch with the row numbers that a spreadsheet shows."""
+
+import csv
+import gzip
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fly_core import limits
+from fly_core.errors import InputError
+
+FIRST_COLUMN = "first column"  # asks for a column by position, whatever its name
+DELIMITERS = ",;\t|"
+HEADER_SEARCH_LINES = 100
+BATCH_ROWS = 2**20
+TEXT_BATCH_ROWS = 2**16
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file and the columns wanted from it. An absent optional column reads as empty cells."""
+
+    path: Path
+    columns: tuple[str, ...]
+    most_rows: int
+    optional: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Batch:
+    path: Path
+    rows: np.ndarray
+    columns: dict[str, pa.Array]
+    delimiter: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, indices: np.ndarray) -> "Batch":
+        columns = {name: column.take(indices) for name, column in self.columns.items()}
+        return replace(self, rows=self.rows[indices], columns=columns)
+
+    def error(self, index: int | np.integer, cause: str) -> InputError:
+        return InputError(f"{self.path}, row {self.rows[index]}: {cause}")
+
+
+Reader = Callable[[Table], Iterator[Batch]]
+
+
+def check_file(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: {'is not a file' if path.exists() else 'no such file'}")
+    if path.stat().st_size > limits.FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {limits.FILE_BYTES // 2**30} GiB")
+
+
+def read_table(table: Table) -> Iterator[Batch]:
+    """Yield at least one batch. Blank rows are left out."""
+    path = table.path
+    check_file(path)
+    suffix = path.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{path}: workbooks are not read; save the sheet as CSV UTF-8")
+    read = {".parquet": _read_parquet, ".feather": _read_feather}.get(suffix, _read_text)
+    rows = 0
+    try:
+        for batch in read(table):
+            rows += len(batch)
+            _check_rows(table, rows)
+            absent = {name: pa.nulls(len(batch), pa.string()) for name in table.optional}
+            yield replace(batch, columns=absent | batch.columns)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from error
+    except PermissionError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: truncated or damaged; download or save it again ({error})") from error
+
+
+def join(batches: Sequence[Batch]) -> Batch:
+    first = batches[0]
+    columns = {name: pa.concat_arrays([batch.columns[name] for batch in batches]) for name in first.columns}
+    return replace(first, rows=np.concatenate([batch.rows for batch in batches]), columns=columns)
+
+
+def read_whole(table: Table, read: Reader) -> Batch:
+    return join(list(read(table)))
+
+
+def _check_rows(table: Table, rows: int) -> None:
+    if rows > table.most_rows:
+        raise InputError(f"{table.path}: more than the limit of {table.most_rows:,} rows")
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+
+
+def _missing(table: Table, header: Sequence[str]) -> list[str]:
+    names = {FIRST_COLUMN.replace(" ", "_"), *map(_plain, header)}
+    return [name for name in table.columns if _plain(name) not in names]
+
+
+def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int]:
+    if missing := _missing(table, header):
+        found = ", ".join(name.strip()[:40] for name in header[:20])
+        raise InputError(f"{where}: no column named {' or '.join(map(repr, missing))} (found: {found or 'nothing'})")
+    names = [_plain(name) for name in header]
+    positions = {FIRST_COLUMN: 0} if FIRST_COLUMN in table.columns else {}
+    for name in table.columns + table.optional:
+        if names.count(_plain(name)) > 1:
+            raise InputError(f"{where}: more than one column is named {name!r}")
+        if _plain(name) in names:
+            positions[name] = names.index(_plain(name))
+    return positions
+
+
+def _read_parquet(table: Table) -> Iterator[Batch]:
+    with pq.ParquetFile(table.path) as file:
+        _check_rows(table, file.metadata.num_rows)
+        yield from _typed_batches(table, file.schema_arrow, file.iter_batches(BATCH_ROWS))
+
+
+def _read_feather(table: Table) -> Iterator[Batch]:
+    with pa.OSFile(str(table.path)) as source, pa.ipc.open_file(source) as file:
+        yield from _typed_batches(table, file.schema, map(file.get_batch, range(file.num_record_batches)))
+
+
+def _typed_batches(table: Table, schema: pa.Schema, records: Iterator[pa.RecordBatch]) -> Iterator[Batch]:
+    positions = _positions(table, schema.names, str(table.path))
+    first_row = 1
+    for record in chain([pa.RecordBatch.from_pylist([], schema)], records):
+        columns = {name: record.column(position) for name, position in positions.items()}
+        columns = {name: c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for name, c in columns.items()}
+        batch = Batch(table.path, np.arange(first_row, first_row + len(record)), columns)
+        first_row += len(record)
+        if all(column.null_count for column in columns.values()):
+            batch = batch.take(np.flatnonzero(np.any([column.is_valid() for column in columns.values()], axis=0)))
+        yield batch
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _find_header(table: Table, lines: list[str]) -> tuple[int, str]:
+    """The line that stands above the data, and the delimiter. Titles and notes may come before it."""
+    if table.columns == (FIRST_COLUMN,):
+        for number, line in enumerate(lines):
+            if re.match(r'[\s"]*\d', line):
+                return number - 1, max(DELIMITERS, key=lambda delimiter: len(_cells(line, delimiter)))
+    candidates = [(number, delimiter) for number, line in enumerate(lines) if line.strip() for delimiter in DELIMITERS]
+    if not candidates:
+        raise InputError(f"{table.path}: the file is empty")
+    return min(candidates, key=lambda candidate: len(_missing(table, _cells(lines[candidate[0]], candidate[1]))))
+
+
+def _read_text(table: Table) -> Iterator[Batch]:
+    opener = gzip.open if table.path.suffix.lower() == ".gz" else open
+    with opener(table.path, "rt", encoding="utf-8-sig", newline="") as file:
+        top = list(islice(file, HEADER_SEARCH_LINES))
+        row = 1
+        try:
+            line, delimiter = _find_header(table, top)
+            header = _cells(top[max(line, 0)], delimiter)
+            positions = _positions(table, header, f"{table.path}, row {line + 1}")
+            records = csv.reader(chain(top[line + 1 :], file), delimiter=delimiter, skipinitialspace=True, strict=True)
+            pick, needed, row = itemgetter(*positions.values(), 0), max(positions.values()) + 1, line + 2
+            rows: list[int] = []
+            picked: list[tuple[str, ...]] = []
+            for cells in records:
+                if (cells and cells[0].strip()) or "".join(cells).strip():
+                    if len(cells) != len(header) and (len(cells) < needed or "".join(cells[len(header) :]).strip()):
+                        raise csv.Error(f"{len(cells)} cells where the header has {len(header)}")
+                    rows.append(row)
+                    picked.append(pick(cells))
+                row += 1
+                if len(rows) == TEXT_BATCH_ROWS:
+                    yield _text_batch(table.path, rows, picked, list(positions), delimiter)
+                    rows, picked = [], []
+        except csv.Error as error:
+            raise InputError(f"{table.path}, row {row}: {error}; is the file cut short, or a quote astray?") from error
+        yield _text_batch(table.path, rows, picked, list(positions), delimiter)
+
+
+def _text_batch(path: Path, rows: list[int], picked: list[tuple[str, ...]], names: list[str], delimiter: str) -> Batch:
+    columns = {name: pa.array([cells[index] for cells in picked], pa.string()) for index, name in enumerate(names)}
+    return Batch(path, np.array(rows, np.int64), columns, delimiter)

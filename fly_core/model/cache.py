@@ -1,0 +1,32 @@
+"""The layers' state between tokens."""
+
+import inspect
+
+import torch
+from transformers import DynamicCache, PreTrainedConfig
+from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer
+
+from fly_core.compiler.layout import Layout
+
+# transformers renamed the argument within the range of versions that we support.
+CACHE_ARGUMENT = "cache" if "cache" in inspect.signature(Qwen3_5DecoderLayer.forward).parameters else "past_key_values"
+
+
+class FlyCache(DynamicCache):
+    """Starts with zeros in place of no state, which would send the first token down the chunked delta rule."""
+
+    def __init__(self, config: PreTrainedConfig, layout: Layout, batch: int, device: torch.device) -> None:
+        super().__init__(config=config)
+        self.tokens_seen = 0
+        for index, shape in enumerate(layout.layers):
+            window = torch.zeros(batch, shape.first_value + shape.heads.size, 1, dtype=torch.float32, device=device)
+            self.update_conv_state(window, index, conv_kernel_size=1)
+            self.update_recurrent_state(window.new_zeros(batch, shape.heads.size, shape.key_dims, 1), index)
+
+    def get_seq_length(self, layer_idx: int = 0) -> int:
+        return self.tokens_seen
+
+    def heads(self, index: int) -> torch.Tensor:
+        """A view of one layer's state as [batch, head, key dim]."""
+        state: torch.Tensor = self.layers[index].recurrent_states[0]
+        return state[..., 0]
