@@ -4,14 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
-from scipy import sparse
 
 from fly_core.dynamics import LOOK_BACK
+from fly_core.engines.fused.vectors import WIDTH, WORDS
 
-# Threads may be a block apart, so the log keeps more than two blocks of steps.
-LOG_STEPS = 64
-CACHE_LINE_BYTES = 64
-CACHE_LINE_WORDS = CACHE_LINE_BYTES // 4
+# A spike is one integer, (step << NEURON_BITS) + neuron, which sorts by step and then by neuron.
+NEURON_BITS = 24
+QUEUED_EVENTS = 2048
+SPARE_SPIKES = 2**17
+# Between arrays of different threads, so that neither sharing nor prefetching moves a line to the wrong core.
+LINE_INTEGERS, GAP_WORDS = 16, 2**14
 
 
 class Numbers(NamedTuple):
@@ -26,7 +28,7 @@ class Numbers(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """By neuron, padded to whole tiles."""
+    """By neuron, padded to whole vectors."""
 
     slow: np.ndarray
     fast: np.ndarray
@@ -34,77 +36,54 @@ class Cells(NamedTuple):
     tonic: np.ndarray  # drive plus floor, in synapses
     wait: np.ndarray  # TICKs still to pass without input; -1 once the last spike has left the ring
     peak: np.ndarray  # the membrane at the last spike, before its reset
+    busy: np.ndarray  # by vector: may any neuron in it be driven, or have a spike in the ring?
 
 
-class Wiring(NamedTuple):
-    """A lane is the run of tiles that one thread owns."""
+class Desk(NamedTuple):
+    """One thread's own memory. No neuron spikes twice in 19 steps, which bounds both lists of spikes."""
 
-    lane_tiles: np.ndarray  # [lane + 1] first tiles
-    starts: np.ndarray  # [sender, lane + 1] first connections into each lane
-    receivers: np.ndarray
-    counts: np.ndarray
-
-
-class Mail(NamedTuple):
-    """A block's synaptic events, sorted into one bag per tile and then summed into the lane's inbox."""
-
-    bag_starts: np.ndarray
-    bag_ends: np.ndarray  # [lane, tile]
-    slots: np.ndarray  # where in the inbox each event goes
-    amounts: np.ndarray
-    inboxes: np.ndarray  # [lane, step * tile size + neuron]
+    travelling: np.ndarray  # spikes that have yet to arrive
+    travelling_size: np.ndarray
+    arriving: np.ndarray  # those that arrive in this block
+    queue: np.ndarray  # packed connections, about to be summed into the inbox
+    inbox: np.ndarray  # one tile's input for one block
 
 
-class Log(NamedTuple):
-    """Recent spikes. Each lane writes from its own first neuron on, so that no burst can overflow."""
+class Team(NamedTuple):
+    """What threads share. Counters alternate between two sets, since threads can be one block apart."""
 
-    neurons: np.ndarray  # [step % LOG_STEPS, ...]
-    sizes: np.ndarray  # [lane, step % LOG_STEPS]
+    barrier: np.ndarray
+    claims: np.ndarray  # [set, thread, 0]: how many of that thread's tiles have been taken
+    spikes: np.ndarray  # [thread, ...]
+    spike_counts: np.ndarray  # [set, thread, 0 and 1]: before and after the block
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + CACHE_LINE_BYTES, np.uint8)
-    return raw[-raw.ctypes.data % CACHE_LINE_BYTES :][:size].view(dtype).reshape(shape)
+    raw = np.zeros(size + 2 * 128, np.uint8)
+    return raw[-raw.ctypes.data % 128 :][:size].view(dtype).reshape(shape)
 
 
-def new_cells(padded: int) -> Cells:
-    return Cells(*(aligned_zeros((padded,), np.float32) for _ in Cells._fields))
+def new_cells(neurons: int) -> Cells:
+    vectors = -(-neurons // WIDTH)
+    slow, fast, adaptation, tonic, wait, peak = (aligned_zeros((vectors * WIDTH,), np.float32) for _ in range(6))
+    return Cells(slow, fast, adaptation, tonic, wait, peak, np.zeros(vectors, np.bool_))
 
 
-def new_wiring(counts: sparse.csr_array, tiles: int, tile: int, lanes: int) -> Wiring:
-    lane_tiles = np.arange(lanes + 1) * tiles // lanes
-    starts = np.empty((counts.shape[0], lanes + 1), np.uint32)
-    starts[:, 0], starts[:, -1] = counts.indptr[:-1], counts.indptr[1:]
-    for lane in range(1, lanes):
-        starts[:, lane] = _first_at_least(counts, lane_tiles[lane] * tile)
-    return Wiring(lane_tiles, starts, counts.indices.astype(np.int32, copy=False).view(np.uint32), counts.data)
-
-
-def _first_at_least(counts: sparse.csr_array, receiver: int) -> np.ndarray:
-    """A binary search in every sender's connections at once."""
-    low, high = counts.indptr[:-1].astype(np.int64), counts.indptr[1:].astype(np.int64)
-    while (open_rows := np.flatnonzero(low < high)).size:
-        middle = (low[open_rows] + high[open_rows]) // 2
-        below = counts.indices[middle] < receiver
-        low[open_rows[below]], high[open_rows[~below]] = middle[below] + 1, middle[~below]
-    return low
-
-
-def new_mail(counts: sparse.csr_array, tiles: int, tile: int, lanes: int) -> Mail:
-    """A neuron spikes at most once in a block, so a bag with room for all its tile's connections cannot overflow."""
-    incoming = np.zeros(tiles * tile, np.int64)
-    for first in range(0, counts.nnz, 2**20):  # in pieces, because bincount widens its input
-        incoming += np.bincount(counts.indices[first : first + 2**20], minlength=len(incoming))
-    bag_starts = np.cumsum([0, *incoming.reshape(tiles, tile).sum(axis=1)]).astype(np.uint32)
-    return Mail(
-        bag_starts,
-        aligned_zeros((lanes, tiles + CACHE_LINE_WORDS), np.uint32),
-        np.empty(counts.nnz, np.uint32),
-        np.empty(counts.nnz, np.float32),
-        aligned_zeros((lanes, LOOK_BACK * tile), np.float32),
+def new_desk(neurons: int, tile: int) -> Desk:
+    return Desk(
+        travelling=aligned_zeros((neurons,), np.int64),
+        travelling_size=aligned_zeros((LINE_INTEGERS,), np.int64),
+        arriving=aligned_zeros((neurons,), np.int64),
+        queue=aligned_zeros((QUEUED_EVENTS + 2 * WORDS + GAP_WORDS,), np.int32),
+        inbox=aligned_zeros((LOOK_BACK * tile + GAP_WORDS,), np.int32),
     )
 
 
-def new_log(padded: int, lanes: int) -> Log:
-    return Log(np.zeros((LOG_STEPS, padded), np.int32), aligned_zeros((lanes, LOG_STEPS), np.int32))
+def new_team(neurons: int, threads: int) -> Team:
+    return Team(
+        barrier=aligned_zeros((LINE_INTEGERS,), np.int64),
+        claims=aligned_zeros((2, threads, LINE_INTEGERS), np.int64),
+        spikes=np.empty((threads, neurons + SPARE_SPIKES), np.int64),
+        spike_counts=aligned_zeros((2, threads, LINE_INTEGERS), np.int64),
+    )

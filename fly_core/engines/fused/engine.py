@@ -2,8 +2,10 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from fly_core import limits
 from fly_core.compiler import leaks
@@ -13,16 +15,19 @@ from fly_core.compiler.weights import Weights
 from fly_core.dynamics import LOOK_BACK, PHASES, REFRACTORY_STEPS
 from fly_core.engines.engine import Engine, Recording
 from fly_core.engines.fused import buffers
-from fly_core.engines.fused.barrier import ABANDONED, new_barrier
-from fly_core.engines.fused.kernel import run_lane
+from fly_core.engines.fused.buffers import NEURON_BITS
+from fly_core.engines.fused.kernel import run_thread
 from fly_core.engines.fused.readout import Readout
+from fly_core.engines.fused.teamwork import ABANDONED
+from fly_core.engines.fused.vectors import WIDTH
+from fly_core.engines.fused.wiring import LARGEST_TILE, pack
 from fly_core.engines.state import State, check_state, phases_before, resting_state
 from fly_core.errors import InputError
 
-TILES = (64, 128, 256, 512, 1024, 2048, 4096)
-DEFAULT_TILE = 256
-NEURONS_WORTH_A_THREAD = 16_384
-SPARE_SPIKES = 2**18
+TILE_GRAIN = 64
+MOST_TILES = 512
+TILES_PER_THREAD = 4
+NEURONS_WORTH_A_THREAD = 8192
 
 
 def default_threads(neurons: int) -> int:
@@ -30,31 +35,38 @@ def default_threads(neurons: int) -> int:
     return max(1, min(cores, neurons // NEURONS_WORTH_A_THREAD))
 
 
+def default_tile(neurons: int, threads: int) -> int:
+    """As large as fits the second-level cache, with enough tiles for threads to even out their work."""
+    wanted = 1 if threads == 1 else min(threads * TILES_PER_THREAD, MOST_TILES)
+    return min(LARGEST_TILE, -(-neurons // (wanted * TILE_GRAIN)) * TILE_GRAIN)
+
+
 class FusedEngine(Engine):
     """Threads, tile and block change the speed and never a bit."""
 
     stride = 100 * LOOK_BACK
 
-    def __init__(
-        self, weights: Weights, *, threads: int | None = None, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
-    ) -> None:
+    def __init__(self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK) -> None:
         super().__init__(weights.layout)
-        self._neurons = len(self.layout.labels.ids)
-        threads = default_threads(self._neurons) if threads is None else threads
-        if not (1 <= threads <= limits.THREADS and tile in TILES and 1 <= block <= LOOK_BACK):
-            raise InputError(f"threads must be 1 to {limits.THREADS}, block 1 to {LOOK_BACK}, and tile one of {TILES}")
-        tiles = -(-self._neurons // tile)
+        self._neurons = neurons = len(self.layout.labels.ids)
+        threads = default_threads(neurons) if threads is None else threads
+        if not (1 <= threads <= limits.THREADS and 1 <= block <= LOOK_BACK):
+            raise InputError(f"threads must be from 1 to {limits.THREADS}, and block from 1 to {LOOK_BACK}")
+        tile = default_tile(neurons, threads) if tile is None else tile
+        if tile % TILE_GRAIN or not neurons / MOST_TILES <= tile <= LARGEST_TILE:
+            raise InputError(f"tile must be a multiple of {TILE_GRAIN} up to {LARGEST_TILE}, giving at most {MOST_TILES} tiles")
+        tiles = -(-neurons // tile)
         self.threads, self.tile, self.block = min(threads, tiles), tile, block
 
-        self._circuit = circuit = read_circuit(weights)
+        circuit = read_circuit(weights)
+        self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the packed copy is enough
         modes = (circuit.slow, circuit.fast, circuit.adaptation or circuit.slow)
         numbers = [number for mode in modes for number in (mode.lift, leaks.rate(mode.logit))]
         self._numbers = buffers.Numbers(*np.array([*numbers, FLOOR, circuit.threshold], np.float32))
-        self._cells = buffers.new_cells(tiles * tile)
-        self._wiring = buffers.new_wiring(circuit.counts, tiles, tile, self.threads)
-        self._mail = buffers.new_mail(circuit.counts, tiles, tile, self.threads)
-        self._log = buffers.new_log(tiles * tile, self.threads)
-        self._spikes = np.empty((2, tiles * tile + SPARE_SPIKES), np.int64)
+        self._wiring = pack(circuit.counts, tiles, tile)
+        self._cells = buffers.new_cells(neurons)
+        self._desks = [buffers.new_desk(neurons, tile) for _ in range(self.threads)]
+        self._team = buffers.new_team(neurons, self.threads)
         self._helpers = ThreadPoolExecutor(self.threads, "flylock")
 
         # One step, taken back, compiles the kernel and starts the threads, so that stepping is only stepping.
@@ -73,29 +85,29 @@ class FusedEngine(Engine):
         self._drive[members] += gains.data[entries] * (np.float32(level) - self._levels[register])
         self._levels[register] = level
         self._set_tonic(members)
+        self._cells.busy[members // WIDTH] = True
 
     def _set_tonic(self, neurons: np.ndarray | slice) -> None:
         self._cells.tonic[neurons] = self._drive[neurons] * np.float32(self._circuit.drive_synapses) + np.float32(FLOOR)
 
     def _advance(self, steps: int) -> Recording:
-        barrier = new_barrier()
-        plan = (self.step, int(steps), self.block, self.tile.bit_length() - 1, self.layout.adapt)
-        arguments = (*plan, self._numbers, self._cells, self._wiring, self._mail, self._log, barrier, self._spikes)
+        team = self._team
+        team.barrier[:] = team.claims[:] = 0
+        shared = (self.step, int(steps), self.block, self.tile, self.layout.adapt, self._numbers, self._cells, self._wiring, team)
         helpers = []
         try:
-            for lane in range(1, self.threads):
-                helpers.append(self._helpers.submit(run_lane, lane, *arguments))
-            done, written = run_lane(0, *arguments)
+            for thread in range(1, self.threads):
+                helpers.append(self._helpers.submit(run_thread, thread, self._desks[thread], *shared))
+            done, written = run_thread(0, self._desks[0], *shared)
         except BaseException:
-            barrier[ABANDONED] = 1  # or after an interrupt the helpers would wait for lane 0 for ever
+            team.barrier[ABANDONED] = 1  # or after an interrupt the helpers would wait for this thread for ever
             wait(helpers)
             raise
-        for helper in helpers:
-            helper.result()
-        spikes = self._spikes[:, :written]
+        counts = [written, *(helper.result()[1] for helper in helpers)]
+        spikes = np.sort(np.concatenate([row[:count] for row, count in zip(team.spikes, counts, strict=True)]))
+        spike_steps, neurons = spikes >> NEURON_BITS, (spikes & (1 << NEURON_BITS) - 1).astype(np.int32)
         first_step, self.step = self.step, self.step + done
-        readouts = self._readout.follow(first_step, done, spikes)
-        return Recording(first_step, spikes[0].copy(), spikes[1].astype(np.int32), readouts)
+        return Recording(first_step, spike_steps, neurons, self._readout.follow(first_step, done, spike_steps, neurons))
 
     def membranes(self) -> np.ndarray:
         """What the threshold was applied to in the step that has just run, in mV above rest."""
@@ -131,16 +143,19 @@ class FusedEngine(Engine):
         self.step, self._levels = int(state.step), state.levels.copy()
         self._drive = (self._levels @ self._circuit.gains).astype(np.float32)
         self._readout = Readout(self._circuit, state)
-        for array in (*cells, self._mail.inboxes, self._log.sizes):
+        for array in cells:
             array.fill(0)
         cells.slow[real], cells.fast[real], self.adaptations[:] = state.slow, state.fast, state.adaptation
         cells.tonic.fill(FLOOR)
         self._set_tonic(real)
+        cells.busy.fill(True)
+
+        fired = np.flatnonzero(state.ring)
+        waits = (np.bitwise_count(state.ring[fired] - np.uint32(1)).astype(np.int64) - self.step) % PHASES
         cells.wait.fill(-1)
-        lane_starts = self._wiring.lane_tiles * self.tile
-        for step in range(self.step - PHASES, self.step):
-            fired = np.flatnonzero(state.ring == 1 << step % PHASES)
-            cells.wait[fired] = step + PHASES - self.step
-            for lane, own in enumerate(np.split(fired, np.searchsorted(fired, lane_starts[1:-1]))):
-                self._log.neurons[step % buffers.LOG_STEPS, lane_starts[lane] :][: len(own)] = own
-                self._log.sizes[lane, step % buffers.LOG_STEPS] = len(own)
+        cells.wait[fired] = waits
+        spike_steps = self.step + waits - PHASES
+        travelling = ((spike_steps << NEURON_BITS) + fired)[spike_steps + LOOK_BACK >= self.step]
+        for desk in self._desks:
+            desk.inbox.fill(0)
+            desk.travelling[: len(travelling)], desk.travelling_size[0] = travelling, len(travelling)

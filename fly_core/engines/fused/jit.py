@@ -1,25 +1,29 @@
 """How the kernel's functions are compiled and cached."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 
-from fly_core.storage import code_digest, make_cache_folder
+from fly_core.storage import cache_folder, code_digest
 
 # Without reference counts, which threads would contend for; the kernel allocates nothing.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
-    return numba.njit(forceinline=True, **_OPTIONS)(function)  # type: ignore[no-any-return]
+    return numba.njit(forceinline=True, **_OPTIONS)(function)
 
 
 def cached(function: Callable[..., Any]) -> Callable[..., Any]:
     """numba's own key misses edits to the files that a function calls into, so the folder is named after all of them."""
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(make_cache_folder("kernels", code_digest("engines/fused", "dynamics.py")))
+    folder = cache_folder("kernels", code_digest("engines/fused", "dynamics.py"))
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)  # type: ignore[no-any-return]
+        return numba.njit(cache=os.access(folder, os.W_OK), **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual

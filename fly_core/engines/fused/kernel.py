@@ -1,144 +1,119 @@
-"""The hot path. A TICK sees spikes from 19 steps back, so each neuron can run a block of 19 steps alone."""
+"""The hot path. A TICK sees spikes from 19 steps back, so each tile of neurons can run a block of 19 steps alone."""
 
 import numpy as np
 from numba import uint32, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from fly_core.dynamics import LOOK_BACK, PHASES
-from fly_core.engines.fused.barrier import meet
-from fly_core.engines.fused.buffers import LOG_STEPS, Cells, Log, Mail, Numbers, Wiring
+from fly_core.dynamics import LOOK_BACK
+from fly_core.engines.fused.buffers import NEURON_BITS, QUEUED_EVENTS, SPARE_SPIKES, Cells, Desk, Numbers, Team
 from fly_core.engines.fused.jit import cached, inlined
-from fly_core.engines.fused.vectors import WIDTH, bits, load, prefetch, splat, store, where
+from fly_core.engines.fused.neurons import step_vector
+from fly_core.engines.fused.teamwork import meet, take_number
+from fly_core.engines.fused.vectors import WIDTH, WORDS, copy_words, prefetch
+from fly_core.engines.fused.wiring import SLOT_BITS, Wiring
 
 
 @cached
-def run_lane(
-    lane: int,
+def run_thread(
+    thread: int,
+    desk: Desk,
     first_step: int,
     steps: int,
     block: int,
-    tile_bits: int,
+    tile: int,
     adapt: bool,
     numbers: Numbers,
     cells: Cells,
     wiring: Wiring,
-    mail: Mail,
-    log: Log,
-    barrier: np.ndarray,
-    spikes: np.ndarray,
+    team: Team,
 ) -> tuple[int, int]:
-    """Every thread runs this for its lane. Returns the steps run and the spikes written to `spikes[0 or 1, :]`.
+    """Every thread runs this. Returns the steps run, and the spikes in this thread's row of `team.spikes`.
 
-    It stops early, between blocks, when `spikes` lacks room for every neuron to fire once more.
+    All stop early, between blocks, once any row lacks room for every neuron to fire again.
     """
-    lanes, tile = len(wiring.lane_tiles) - 1, 1 << tile_bits
-    inbox = mail.inboxes[lane]
-    done = written = blocks = 0
-    while done < steps and written + len(cells.slow) <= spikes.shape[1]:
-        now, span = first_step + done, min(block, steps - done)
-        _post_events(lane, now, span, tile_bits, wiring, mail, log)
-        for offset in range(span):
-            log.sizes[lane, (now + offset) % LOG_STEPS] = 0
-        lane_start = wiring.lane_tiles[lane] << tile_bits
-        for index in range(wiring.lane_tiles[lane], wiring.lane_tiles[lane + 1]):
-            for event in range(uint64(mail.bag_starts[index]), uint64(mail.bag_ends[lane, index])):
-                inbox[mail.slots[event]] += mail.amounts[event]
-            for start in range(0, tile, WIDTH):
-                first = (index << tile_bits) + start
-                if adapt:
-                    _step_vector(True, first, now, span, inbox, start, tile, numbers, cells, log, lane, lane_start)
-                else:
-                    _step_vector(False, first, now, span, inbox, start, tile, numbers, cells, log, lane, lane_start)
+    threads, tiles, tile_vectors = len(team.spikes), wiring.starts.shape[1] - 1, tile // WIDTH
+    spikes = team.spikes[thread]
+    done = written = blocks = fullest = 0
+    while done < steps and fullest <= SPARE_SPIKES:
+        now, span, turn = first_step + done, min(block, steps - done), blocks % 2
+        arriving = _sort_out_arrivals(desk, now, span)
+        team.claims[1 - turn, thread, 0], team.spike_counts[turn, thread, 0] = 0, written
+        # Each thread starts on its own tiles, whose state is in its cache, and then helps the others.
+        for helped in range(thread, thread + threads):
+            owner = helped % threads
+            first, end = owner * tiles // threads, (owner + 1) * tiles // threads
+            for _ in range(first, end):
+                index = first + take_number(team.claims[turn, owner], 0)
+                if index >= end:
+                    break
+                _fill_inbox(desk, arriving, wiring, index)
+                for vector in range(index * tile_vectors, min((index + 1) * tile_vectors, len(cells.busy))):
+                    slot = (vector - index * tile_vectors) * LOOK_BACK * WIDTH
+                    if adapt:  # twice, so that each call is compiled for its constant
+                        written = step_vector(True, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written)
+                    else:
+                        written = step_vector(False, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written)
+        team.spike_counts[turn, thread, 1] = written
         blocks += 1
-        if not meet(barrier, blocks * lanes):
+        if not meet(team.barrier, blocks * threads):
             break
-        written = _copy_spikes(lane, now, span, lane_start, log, spikes, written)
+        fullest = _collect_spikes(desk, team, turn)
         done += span
     return done, written
 
 
 @inlined
-def _post_events(lane: int, now: int, span: int, tile_bits: int, wiring: Wiring, mail: Mail, log: Log) -> None:
-    """Sort the connections of the spikes that arrive in this block into the bags of this lane's tiles."""
-    ends, shift, inside = mail.bag_ends[lane], uint32(tile_bits), uint32((1 << tile_bits) - 1)
-    for index in range(wiring.lane_tiles[lane], wiring.lane_tiles[lane + 1]):
-        ends[index] = mail.bag_starts[index]
-    for offset in range(span):
-        sent, row = (now + offset - LOOK_BACK) % LOG_STEPS, uint32(offset << tile_bits)
-        for source in range(len(wiring.lane_tiles) - 1):
-            first = wiring.lane_tiles[source] << tile_bits
-            for position in range(first, first + log.sizes[source, sent]):
-                sender = log.neurons[sent, position]
-                for edge in range(uint64(wiring.starts[sender, lane]), uint64(wiring.starts[sender, lane + 1])):
-                    receiver = wiring.receivers[edge]
-                    bag = receiver >> shift
-                    end = ends[bag]
-                    mail.slots[end], mail.amounts[end] = row + (receiver & inside), wiring.counts[edge]
-                    ends[bag] = end + uint32(1)
+def _sort_out_arrivals(desk: Desk, now: int, span: int) -> int:
+    """Move the spikes that arrive in this block to their own list, with their steps counted from its start."""
+    arriving = kept = 0
+    for position in range(desk.travelling_size[0]):
+        spike = desk.travelling[position]
+        arrival = spike + ((LOOK_BACK - now) << NEURON_BITS)
+        if arrival >> NEURON_BITS < span:
+            desk.arriving[arriving] = arrival
+            arriving += 1
+        else:
+            desk.travelling[kept] = spike
+            kept += 1
+    desk.travelling_size[0] = kept
+    return arriving
 
 
 @inlined
-def _step_vector(
-    adapt: bool,
-    first: int,
-    now: int,
-    span: int,
-    inbox: np.ndarray,
-    start: int,
-    tile: int,
-    numbers: Numbers,
-    cells: Cells,
-    log: Log,
-    lane: int,
-    lane_start: int,
-) -> None:
-    """One vector of neurons through one block: the layers' operations, in the layers' order."""
-    slow, fast, wait = load(cells.slow, first), load(cells.fast, first), load(cells.wait, first)
-    tonic, zero, floor = load(cells.tonic, first), splat(0), splat(numbers.floor)
-    adaptation = load(cells.adaptation, first) if adapt else zero
-    for offset in range(span):
-        arrived = load(inbox, start + offset * tile)
-        store(inbox, start + offset * tile, zero)
-        recent = wait > splat(offset)
-        slow_input, fast_input = where(recent, floor, arrived + tonic), where(recent, floor, arrived + floor)
-        slow = slow + (slow_input * splat(numbers.slow_lift) - slow) * splat(numbers.slow_rate)
-        fast = fast + (fast_input * splat(numbers.fast_lift) - fast) * splat(numbers.fast_rate)
-        membrane = excess = slow - fast
-        if adapt:
-            lift = splat(numbers.adaptation_lift)
-            adaptation = adaptation + (where(recent, lift, floor * lift) - adaptation) * splat(numbers.adaptation_rate)
-            excess = membrane - adaptation
-        over = excess > splat(numbers.threshold)
-        fired = bits(over)
-        if fired:
-            slow, fast, wait = (
-                where(over, zero, slow),
-                where(over, zero, fast),
-                where(over, splat(offset + PHASES), wait),
-            )
-            store(cells.peak, first, where(over, membrane, load(cells.peak, first)))
-            slot = (now + offset) % LOG_STEPS
-            while fired:
-                log.neurons[slot, lane_start + log.sizes[lane, slot]] = first + np.int64(trailing_zeros(fired))
-                log.sizes[lane, slot] += 1
-                fired &= fired - uint64(1)
-    store(cells.slow, first, slow)
-    store(cells.fast, first, fast)
-    wait = wait - splat(span)
-    store(cells.wait, first, where(wait > splat(-1), wait, splat(-1)))
-    if adapt:
-        store(cells.adaptation, first, adaptation)
+def _fill_inbox(desk: Desk, arriving: int, wiring: Wiring, tile: int) -> None:
+    """Senders' short runs of connections are first copied end to end, so that summing them never mispredicts."""
+    queued = 0
+    for position in range(uint64(arriving)):
+        spike = desk.arriving[position]
+        sender, row = uint64(spike & ((1 << NEURON_BITS) - 1)), (spike >> NEURON_BITS) * WIDTH
+        start, end = np.int64(wiring.starts[sender, uint64(tile)]), np.int64(wiring.starts[sender, uint64(tile + 1)])
+        prefetch(wiring.words, end + WORDS)
+        while True:
+            copy_words(wiring.words, start, desk.queue, queued, row)
+            queued += min(WORDS, end - start)
+            if queued > QUEUED_EVENTS:
+                _sum_queue(desk, queued)
+                queued = 0
+            start += WORDS
+            if start >= end:
+                break
+    _sum_queue(desk, queued)
 
 
 @inlined
-def _copy_spikes(lane: int, now: int, span: int, lane_start: int, log: Log, spikes: np.ndarray, written: int) -> int:
-    """Lanes lie in neuron order, so each one's place in the sorted output follows from the sizes alone."""
-    for step in range(now, now + span):
-        slot = step % LOG_STEPS
-        for source in range(len(log.sizes)):
-            if source == lane:
-                for position in range(log.sizes[lane, slot]):
-                    spikes[0, written + position] = step
-                    spikes[1, written + position] = log.neurons[slot, lane_start + position]
-            written += log.sizes[source, slot]
-    return written
+def _sum_queue(desk: Desk, queued: int) -> None:
+    for position in range(uint64(queued)):
+        word = desk.queue[position]
+        desk.inbox[uint32(word & ((1 << SLOT_BITS) - 1))] += word >> SLOT_BITS
+
+
+@inlined
+def _collect_spikes(desk: Desk, team: Team, turn: int) -> int:
+    """Take note of every thread's new spikes. Returns the most that any thread has written."""
+    size, fullest = desk.travelling_size[0], 0
+    for thread in range(len(team.spikes)):
+        for position in range(team.spike_counts[turn, thread, 0], team.spike_counts[turn, thread, 1]):
+            desk.travelling[size] = team.spikes[thread, position]
+            size += 1
+        fullest = max(fullest, team.spike_counts[turn, thread, 1])
+    desk.travelling_size[0] = size
+    return fullest

@@ -20,11 +20,11 @@ class Readout:
             self._tally[phase] = circuit.members @ (state.ring == 1 << phase)
         self._tally[PHASES] = self._tally.sum(axis=0)
 
-    def follow(self, first_step: int, steps: int, spikes: np.ndarray) -> np.ndarray:
+    def follow(self, first_step: int, steps: int, spike_steps: np.ndarray, neurons: np.ndarray) -> np.ndarray:
         history = np.empty((steps, len(self.rates)), np.float32)
         roles, numbers = self._roles, (self._lifts, self._rate, np.float32(FLOOR))
         _follow(
-            first_step, spikes[0], spikes[1], roles.indptr, roles.indices, *numbers, self._tally, self.rates, history
+            first_step, spike_steps, neurons, roles.indptr, roles.indices, *numbers, self._tally, self.rates, history
         )
         return history
 

@@ -15,7 +15,9 @@ from numba.extending import intrinsic, models, overload, register_model
 
 # Four registers of the widest kind: enough independent work to hide the latency of a step.
 WIDTH = 64 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2] else 32
+WORDS = 32
 
+_WORD = ir.IntType(32)
 _FLOATS, _FLAGS = ir.VectorType(ir.FloatType(), WIDTH), ir.VectorType(ir.IntType(1), WIDTH)
 Typed = tuple[Any, Callable[..., Any]]
 
@@ -38,12 +40,23 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.gep(data, [arguments[1]])
 
 
+def _vector_at(context: Any, builder: Any, signature: Any, arguments: Any, kind: ir.VectorType) -> Any:
+    return builder.bitcast(_address(context, builder, signature, arguments), kind.as_pointer())
+
+
+def _splat(builder: Any, value: Any, width: int) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, width)(ir.Undefined), value, _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_WORD, width)(None))
+
+
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Typed:
+    """From an fp32 array, or converted from an int32 one."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(
-            builder.bitcast(_address(context, builder, signature, arguments), _FLOATS.as_pointer()), align=4
-        )
+        kind = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
+        vector = builder.load(_vector_at(context, builder, signature, arguments, kind), align=4)
+        return vector if array.dtype == types.float32 else builder.sitofp(vector, _FLOATS)
 
     return floats(array, types.intp), emit
 
@@ -51,21 +64,32 @@ def load(_: Any, array: Any, start: Any) -> Typed:
 @intrinsic
 def store(_: Any, array: Any, start: Any, vector: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, arguments), _FLOATS.as_pointer())
-        builder.store(arguments[2], address, align=4)
+        builder.store(arguments[2], _vector_at(context, builder, signature, arguments, _FLOATS), align=4)
 
     return types.void(array, types.intp, floats), emit
 
 
 @intrinsic
+def copy_words(_: Any, source: Any, start: Any, target: Any, position: Any, addend: Any) -> Typed:
+    """target[position:][:WORDS] = source[start:][:WORDS] + addend, in int32."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        kind = ir.VectorType(_WORD, WORDS)
+        words = builder.load(_vector_at(context, builder, signature, arguments, kind), align=4)
+        address = _vector_at(context, builder, signature.replace(args=signature.args[2:]), arguments[2:], kind)
+        builder.store(builder.add(words, _splat(builder, arguments[4], WORDS)), address, align=4)
+
+    return types.void(source, types.intp, target, types.intp, types.int32), emit
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _WORD, _WORD, _WORD])
         address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
         builder.call(
             cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
-            [address, word(0), word(3), word(1)],
+            [address, _WORD(0), _WORD(3), _WORD(1)],
         )
 
     return types.void(array, types.intp), emit
@@ -73,11 +97,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Typed:
 
 @intrinsic
 def splat(_: Any, value: Any) -> Typed:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_FLOATS(ir.Undefined), arguments[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
-
-    return floats(types.float32), emit
+    return floats(types.float32), lambda context, builder, signature, arguments: _splat(builder, arguments[0], WIDTH)
 
 
 @intrinsic

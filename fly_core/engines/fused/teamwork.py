@@ -1,10 +1,9 @@
-"""A barrier for compiled threads. They meet thousands of times a second, too often to sleep."""
+"""How compiled threads share out tiles and wait for each other. They meet thousands of times a second, too often to sleep."""
 
 import sys
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
@@ -18,31 +17,29 @@ _yield_processor = types.ExternalFunction("SwitchToThread" if sys.platform == "w
 
 
 @intrinsic
-def _arrive(_: Any, barrier: Any) -> Typed:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(barrier)(context, builder, arguments[0]).data
-        builder.atomic_rmw("add", data, ir.IntType(64)(1), "seq_cst")
+def take_number(_: Any, counters: Any, index: Any) -> Typed:
+    """Atomically add one to an int64 counter, and return what it was."""
 
-    return types.void(barrier), emit
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(counters)(context, builder, arguments[0]).data
+        return builder.atomic_rmw("add", builder.gep(data, [arguments[1]]), context.get_constant(types.int64, 1), "seq_cst")
+
+    return types.int64(counters, types.intp), emit
 
 
 @intrinsic
-def _peek(_: Any, barrier: Any, index: Any) -> Typed:
+def _peek(_: Any, counters: Any, index: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(barrier)(context, builder, arguments[0]).data
+        data = context.make_array(counters)(context, builder, arguments[0]).data
         return builder.load_atomic(builder.gep(data, [arguments[1]]), "acquire", 8)
 
-    return types.int64(barrier, types.intp), emit
-
-
-def new_barrier() -> np.ndarray:
-    return np.zeros(2, np.int64)
+    return types.int64(counters, types.intp), emit
 
 
 @inlined
 def meet(barrier: np.ndarray, arrivals: int) -> bool:
     """Wait until that many arrivals have been counted. False if the run was abandoned first."""
-    _arrive(barrier)
+    take_number(barrier, ARRIVALS)
     spins = 0
     while _peek(barrier, ARRIVALS) < arrivals:
         spins += 1
