@@ -112,9 +112,10 @@ def _registers(layout: Layout) -> dict[str, Tensor]:
 
 
 def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
-    """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase. A TICK clears its slot, a SPIKE marks it.
+    """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase.
 
-    One copy is read 19 slots back, through the connectome. The other is read whole, as the refractory flag.
+    A TICK clears its slot and a SPIKE marks it. One copy is read 19 slots back, through the connectome.
+    The other is read whole, as the refractory flag.
     """
     channels, shape = layout.channels, layout.layers[1]
     layer = _Layer(layout, shape)

@@ -1,6 +1,5 @@
 """From the rows of a connection table to one sparse matrix of counts."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from fly_core import limits
 from fly_core.connectomes.neurons import rounding_hint
 from fly_core.errors import InputError
 from fly_core.inputs import cells
-from fly_core.inputs.tables import BATCH_ROWS, Batch, Reader, Table, join
+from fly_core.inputs.tables import BATCH_ROWS, Reader, Table, rebatched
 
 
 def read_counts(
@@ -30,7 +29,8 @@ def read_counts(
     """
     known = pa.array(ids)
     pieces: tuple[list[np.ndarray], ...] = ([], [], [])
-    for batch in _large(read(Table(path, columns, limits.CONNECTION_ROWS))):
+    # In large batches, because looking IDs up has a cost per call.
+    for batch in rebatched(read(Table(path, columns, limits.CONNECTION_ROWS)), BATCH_ROWS):
         ends = [cells.integers(batch, name) for name in columns[:2]]
         count = cells.counts(batch, columns[2], signed=signed)
         pre, post = (pc.index_in(end, known).fill_null(-1).to_numpy() for end in ends)
@@ -62,18 +62,6 @@ def check_input_limit(counts: sparse.csr_array, ids: np.ndarray, path: Path) -> 
 def signed_by_sender(counts: sparse.csr_array, signs: np.ndarray) -> sparse.csr_array:
     data = counts.data * np.repeat(signs, np.diff(counts.indptr))
     return sparse.csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
-
-
-def _large(batches: Iterator[Batch]) -> Iterator[Batch]:
-    """Looking IDs up has a cost per call, so small batches are joined."""
-    waiting: list[Batch] = []
-    for batch in batches:
-        waiting.append(batch)
-        if sum(map(len, waiting)) >= BATCH_ROWS:
-            yield join(waiting)
-            waiting = []
-    if waiting:
-        yield join(waiting)
 
 
 def _drain(pieces: list[np.ndarray]) -> np.ndarray:

@@ -29,8 +29,12 @@ class StockEngine(Engine):
 
     stride = 1
 
-    def __init__(self, weights: Weights, *, dense: bool = False) -> None:
+    def __init__(self, weights: Weights, *, dense: bool = False, threads: int | None = None) -> None:
+        """`threads` sets PyTorch's number of threads, which holds for the whole process."""
         super().__init__(weights.layout)
+        if threads:
+            torch.set_num_threads(threads)
+        self.threads = torch.get_num_threads()
         self.model = FlyForCausalLM(weights, dense=dense)
         self._cache = self.model.new_cache()
         self.step = 0

@@ -26,12 +26,11 @@ TEXT_BATCH_ROWS = 2**16
 
 @dataclass(frozen=True)
 class Table:
-    """A file and the columns wanted from it. An absent optional column reads as empty cells."""
+    """A file and the columns wanted from it."""
 
     path: Path
     columns: tuple[str, ...]
     most_rows: int
-    optional: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,7 @@ def read_table(table: Table) -> Iterator[Batch]:
         for batch in read(table):
             rows += len(batch)
             _check_rows(table, rows)
-            absent = {name: pa.nulls(len(batch), pa.string()) for name in table.optional}
-            yield replace(batch, columns=absent | batch.columns)
+            yield batch
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from error
     except PermissionError as error:
@@ -89,6 +87,18 @@ def join(batches: Sequence[Batch]) -> Batch:
     first = batches[0]
     columns = {name: pa.concat_arrays([batch.columns[name] for batch in batches]) for name in first.columns}
     return replace(first, rows=np.concatenate([batch.rows for batch in batches]), columns=columns)
+
+
+def rebatched(batches: Iterator[Batch], rows: int) -> Iterator[Batch]:
+    """Joins batches until each but the last has at least that many rows."""
+    waiting: list[Batch] = []
+    for batch in batches:
+        waiting.append(batch)
+        if sum(map(len, waiting)) >= rows:
+            yield join(waiting)
+            waiting = []
+    if waiting:
+        yield join(waiting)
 
 
 def read_whole(table: Table, read: Reader) -> Batch:
@@ -115,7 +125,7 @@ def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int
         raise InputError(f"{where}: no column named {' or '.join(map(repr, missing))} (found: {found or 'nothing'})")
     names = [_plain(name) for name in header]
     positions = {FIRST_COLUMN: 0} if FIRST_COLUMN in table.columns else {}
-    for name in table.columns + table.optional:
+    for name in table.columns:
         if names.count(_plain(name)) > 1:
             raise InputError(f"{where}: more than one column is named {name!r}")
         if _plain(name) in names:

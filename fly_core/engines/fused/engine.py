@@ -35,10 +35,9 @@ def default_threads(neurons: int) -> int:
     return max(1, min(cores, neurons // NEURONS_WORTH_A_THREAD))
 
 
-def default_tile(neurons: int, threads: int) -> int:
-    """As large as fits the second-level cache, with enough tiles for threads to even out their work."""
-    wanted = 1 if threads == 1 else min(threads * TILES_PER_THREAD, MOST_TILES)
-    return min(LARGEST_TILE, -(-neurons // (wanted * TILE_GRAIN)) * TILE_GRAIN)
+def tile_for(neurons: int, tiles: int) -> int:
+    """The size that gives about that many tiles, or more if a tile's inbox would outgrow the second-level cache."""
+    return min(LARGEST_TILE, -(-neurons // (min(tiles, MOST_TILES) * TILE_GRAIN)) * TILE_GRAIN)
 
 
 class FusedEngine(Engine):
@@ -46,15 +45,20 @@ class FusedEngine(Engine):
 
     stride = 100 * LOOK_BACK
 
-    def __init__(self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK) -> None:
+    def __init__(
+        self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK
+    ) -> None:
         super().__init__(weights.layout)
         self._neurons = neurons = len(self.layout.labels.ids)
         threads = default_threads(neurons) if threads is None else threads
         if not (1 <= threads <= limits.THREADS and 1 <= block <= LOOK_BACK):
             raise InputError(f"threads must be from 1 to {limits.THREADS}, and block from 1 to {LOOK_BACK}")
-        tile = default_tile(neurons, threads) if tile is None else tile
+        if tile is None:
+            tile = tile_for(neurons, threads * TILES_PER_THREAD if threads > 1 else 1)
         if tile % TILE_GRAIN or not neurons / MOST_TILES <= tile <= LARGEST_TILE:
-            raise InputError(f"tile must be a multiple of {TILE_GRAIN} up to {LARGEST_TILE}, giving at most {MOST_TILES} tiles")
+            raise InputError(
+                f"tile must be a multiple of {TILE_GRAIN} up to {LARGEST_TILE}, giving at most {MOST_TILES} tiles"
+            )
         tiles = -(-neurons // tile)
         self.threads, self.tile, self.block = min(threads, tiles), tile, block
 
@@ -93,7 +97,17 @@ class FusedEngine(Engine):
     def _advance(self, steps: int) -> Recording:
         team = self._team
         team.barrier[:] = team.claims[:] = 0
-        shared = (self.step, int(steps), self.block, self.tile, self.layout.adapt, self._numbers, self._cells, self._wiring, team)
+        shared = (
+            self.step,
+            int(steps),
+            self.block,
+            self.tile,
+            self.layout.adapt,
+            self._numbers,
+            self._cells,
+            self._wiring,
+            team,
+        )
         helpers = []
         try:
             for thread in range(1, self.threads):

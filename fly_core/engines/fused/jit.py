@@ -18,7 +18,7 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def cached(function: Callable[..., Any]) -> Callable[..., Any]:
-    """numba's own key misses edits to the files that a function calls into, so the folder is named after all of them."""
+    """numba's own key misses edits to the files that a function calls into, so the folder is named after them all."""
     folder = cache_folder("kernels", code_digest("engines/fused", "dynamics.py"))
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -49,9 +49,13 @@ def run_thread(
                 for vector in range(index * tile_vectors, min((index + 1) * tile_vectors, len(cells.busy))):
                     slot = (vector - index * tile_vectors) * LOOK_BACK * WIDTH
                     if adapt:  # twice, so that each call is compiled for its constant
-                        written = step_vector(True, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written)
+                        written = step_vector(
+                            True, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written
+                        )
                     else:
-                        written = step_vector(False, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written)
+                        written = step_vector(
+                            False, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written
+                        )
         team.spike_counts[turn, thread, 1] = written
         blocks += 1
         if not meet(team.barrier, blocks * threads):

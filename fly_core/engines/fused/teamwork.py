@@ -1,4 +1,4 @@
-"""How compiled threads share out tiles and wait for each other. They meet thousands of times a second, too often to sleep."""
+"""How compiled threads share out tiles and wait for each other. They meet too often to sleep in between."""
 
 import sys
 from typing import Any
@@ -22,7 +22,9 @@ def take_number(_: Any, counters: Any, index: Any) -> Typed:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data = context.make_array(counters)(context, builder, arguments[0]).data
-        return builder.atomic_rmw("add", builder.gep(data, [arguments[1]]), context.get_constant(types.int64, 1), "seq_cst")
+        return builder.atomic_rmw(
+            "add", builder.gep(data, [arguments[1]]), context.get_constant(types.int64, 1), "seq_cst"
+        )
 
     return types.int64(counters, types.intp), emit
 

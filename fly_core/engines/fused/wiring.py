@@ -30,7 +30,9 @@ def pack(counts: sparse.csr_array, tiles: int, tile: int) -> Wiring:
 
 
 @cached
-def _pack(firsts: np.ndarray, receivers: np.ndarray, counts: np.ndarray, tile: int, starts: np.ndarray, words: np.ndarray) -> None:
+def _pack(
+    firsts: np.ndarray, receivers: np.ndarray, counts: np.ndarray, tile: int, starts: np.ndarray, words: np.ndarray
+) -> None:
     written = 0
     for sender in range(len(starts)):
         edge = firsts[sender]

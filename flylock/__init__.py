@@ -1,0 +1,67 @@
+"""A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike. docs/api.md describes this API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from flylock.siblings import own_packages_first
+
+with own_packages_first():
+    from fly_core.compiler.weights import Weights
+    from fly_core.engines.engine import Engine, Recording
+    from fly_core.engines.fused.engine import FusedEngine
+    from fly_core.engines.state import State
+    from fly_core.errors import InexactDeviceError, InputError, WeightsError
+    from flylock.benchmark.bench import Benchmark, Timing, bench
+    from flylock.downloads import fetch
+    from flylock.engines import ENGINES
+    from flylock.inputs import compile_fly
+    from flylock.simulation import Simulation, simulate
+    from flylock.verification import CHECK_NAMES, replay, verify
+    from flylock.versions import __version__
+    from oracles.case import Progress
+    from references.brian2_run import Brian2Error
+    from reports.results import CheckResult, Failure, Status, Verification
+
+if TYPE_CHECKING:
+    from fly_core.engines.stock import StockEngine
+    from fly_core.model.causal_lm import FlyForCausalLM
+
+# These need PyTorch and transformers, which take seconds to import.
+_ON_DEMAND = {"StockEngine": "fly_core.engines.stock", "FlyForCausalLM": "fly_core.model.causal_lm"}
+
+__all__ = [
+    "CHECK_NAMES",
+    "ENGINES",
+    "Benchmark",
+    "Brian2Error",
+    "CheckResult",
+    "Engine",
+    "Failure",
+    "FlyForCausalLM",
+    "FusedEngine",
+    "InexactDeviceError",
+    "InputError",
+    "Progress",
+    "Recording",
+    "Simulation",
+    "State",
+    "Status",
+    "StockEngine",
+    "Timing",
+    "Verification",
+    "Weights",
+    "WeightsError",
+    "__version__",
+    "bench",
+    "compile_fly",
+    "fetch",
+    "replay",
+    "simulate",
+    "verify",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'flylock' has no attribute {name!r}")
+    return getattr(import_module(_ON_DEMAND[name]), name)

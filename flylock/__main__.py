@@ -1,0 +1,3 @@
+from flylock.cli import main
+
+main()

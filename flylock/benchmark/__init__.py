@@ -1,0 +1,1 @@
+"""Timing the engines side by side."""

@@ -1,0 +1,5 @@
+"""The `flylock` command: a thin layer over the Python API."""
+
+from flylock.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,60 @@
+"""What a failed check leaves behind: a plot, and a small file from which `replay` runs it again."""
+
+import csv
+import json
+from pathlib import Path
+
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.errors import InputError
+from fly_core.inputs.tables import check_file
+from flylock.inputs import Inputs
+from oracles.case import Case
+from reports.plots import plot_failure
+from reports.results import CheckResult, Status, write_json
+
+FORMAT, VERSION = "flylock.counterexample", 1
+
+
+def write_evidence(folder: Path, inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
+    for check in checks:
+        if check.status != Status.FAILED:
+            continue
+        if check.failure:
+            title = f"{check.name} failed on {inputs.connectome} ({case.source.description})"
+            plot_failure(folder / f"failure-{check.name}.png", check.failure, title)
+        named = case.source.folder != Path(inputs.connectome).expanduser()
+        record = {
+            "format": FORMAT,
+            "version": VERSION,
+            "check": check.name,
+            "found": check.summary,
+            "connectome": str(inputs.connectome if named else case.source.folder.absolute()),
+            "sha256": case.source.hashes,
+            # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
+            "steps": case.steps,
+            "adapt": case.adapt,
+            "threads": case.threads,
+            "stock_steps": case.stock_steps,
+            "stimulus": [[write.step, write.target, write.level] for write in case.writes],
+        }
+        write_json(folder / f"counterexample-{check.name}.json", record)
+
+
+def read_counterexample(path: Path, stimulus: Path) -> tuple[str, Inputs, dict[str, str]]:
+    """The check, its inputs and the connectome's hashes. The stimulus is written to `stimulus`."""
+    check_file(path)
+    try:
+        record = json.loads(path.read_text(encoding="utf-8-sig"))
+        if record["format"] != FORMAT:
+            raise ValueError(f"it is a {record['format']} file")
+        if record["version"] > VERSION:
+            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        rows = [(step / STEPS_PER_MS, target, level) for step, target, level in record["stimulus"]]
+        with stimulus.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([("time_ms", "target", "level"), *rows])
+        settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
+        return str(record["check"]), Inputs(str(record["connectome"]), stimulus, *settings), dict(record["sha256"])
+    except KeyError as error:
+        raise InputError(f"{path}: not a counterexample: it lacks {error}") from error
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path}: not a counterexample: {error}") from error

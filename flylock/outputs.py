@@ -1,0 +1,85 @@
+"""Output folders that appear whole or not at all, and never replace an earlier run unasked."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from fnmatch import fnmatch
+from itertools import count
+from pathlib import Path
+
+from fly_core.errors import InputError
+
+# The files that say what a run was. They are removed first and arrive last.
+SUMMARIES = ("run.json", "results.json", "bench.json")
+OUTPUTS = (
+    *SUMMARIES,
+    "spikes.parquet",
+    "rates.csv",
+    "motor.csv",
+    "raster.png",
+    "failure-*.png",
+    "counterexample-*.json",
+)
+
+
+class OutputFolder:
+    """Other files in the folder are left alone."""
+
+    def __init__(self, out: str | Path | None, command: str, overwrite: bool) -> None:
+        self._named, self._overwrite = out is not None, overwrite
+        self.path = (
+            Path(out).expanduser() if out is not None else Path("runs", f"{command}-{datetime.now():%Y%m%d-%H%M%S}")
+        )
+        if self._named:
+            self._earlier_outputs()
+        nearest = self._nearest_folder()
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise InputError(f"{self.path}: cannot write here, because {nearest} is not a writable folder")
+
+    def _nearest_folder(self) -> Path:
+        path = self.path.absolute() if self._named else self.path.absolute().parent
+        return next(each for each in (path, *path.parents) if os.path.lexists(each))
+
+    def _earlier_outputs(self) -> list[Path]:
+        files = self.path.iterdir() if self.path.is_dir() else []
+        earlier = _summaries_first(file for file in files if any(fnmatch(file.name, pattern) for pattern in OUTPUTS))
+        if earlier and not self._overwrite:
+            raise InputError(f"{self.path}: already holds {earlier[0].name}; choose another --out, or add --overwrite")
+        return earlier
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """Yields a hidden folder on the same disk, whose files move into place if the block succeeds."""
+        stage = self._nearest_folder() / f".flylock-{uuid.uuid4().hex[:12]}"
+        stage.mkdir()
+        try:
+            yield stage
+            self._commit(stage)
+        finally:
+            shutil.rmtree(stage, ignore_errors=True)
+
+    def _commit(self, stage: Path) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        name = self.path.name
+        for attempt in count(2):
+            try:
+                if not os.path.lexists(self.path):
+                    stage.rename(self.path)
+                    return
+            except OSError:
+                if not self.path.exists():  # otherwise another run took the name just now
+                    raise
+            if self._named:
+                break
+            self.path = self.path.with_name(f"{name}-{attempt}")
+        for earlier in self._earlier_outputs():
+            earlier.unlink()
+        for file in reversed(_summaries_first(stage.iterdir())):
+            file.replace(self.path / file.name)
+
+
+def _summaries_first(files: Iterable[Path]) -> list[Path]:
+    return sorted(files, key=lambda file: (file.name not in SUMMARIES, file.name))

@@ -1,0 +1,79 @@
+"""The main job: run the checks and record the verdict."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from fly_core.errors import InputError
+from flylock.counterexamples import read_counterexample, write_evidence
+from flylock.inputs import DEFAULT_MS, Inputs
+from flylock.outputs import OutputFolder
+from flylock.versions import versions
+from oracles.case import Progress
+from oracles.runner import CHECKS, run_checks
+from reports.results import Verification, write_json
+
+CHECK_NAMES = tuple(CHECKS)
+
+
+def verify(
+    connectome: str | Path = "demo",
+    stimulus: str | Path | None = None,
+    *,
+    ms: float = DEFAULT_MS,
+    adapt: bool = False,
+    only: Iterable[str] = (),
+    require: Iterable[str] = (),
+    threads: int | None = None,
+    stock_steps: int | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
+    """Run every check, or those in `only` and `require`, and write results.json to `out`, by default under runs/."""
+    narrowed, required = _check_names(only), _check_names(require)
+    selected = tuple(name for name in CHECKS if not narrowed or name in narrowed or name in required)
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, stock_steps)
+    return _verify(inputs, selected, OutputFolder(out, "verify", overwrite), progress)
+
+
+def replay(
+    counterexample: str | Path,
+    *,
+    connectome: str | Path | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
+    """Run a failed check again on today's code. `connectome` says where its files are now, if they have moved."""
+    with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+        check, inputs, hashes = read_counterexample(Path(counterexample), Path(scratch, "stimulus.csv"))
+        inputs = replace(inputs, connectome=connectome or inputs.connectome)
+        return _verify(inputs, tuple(_check_names(check)), OutputFolder(out, "replay", overwrite), progress, hashes)
+
+
+def _check_names(names: Iterable[str]) -> list[str]:
+    names = [names] if isinstance(names, str) else list(names)
+    for name in names:
+        if name not in CHECKS:
+            raise InputError(f"unknown check {name!r}; choose from {', '.join(CHECKS)}")
+    return names
+
+
+def _verify(
+    inputs: Inputs,
+    selected: tuple[str, ...],
+    output: OutputFolder,
+    progress: Progress | None,
+    hashes: dict[str, str] | None = None,
+) -> Verification:
+    with inputs.open(progress, cached=False) as case:
+        if hashes is not None and hashes != case.source.hashes:
+            raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")
+        inputs_record = inputs.record(case)
+        result = Verification(run_checks(case, selected), selected, inputs_record, versions(), output.path)
+        with output.staging() as stage:
+            write_evidence(stage, inputs, case, result.checks)
+            write_json(stage / "results.json", result.record())
+    return replace(result, folder=output.path)

@@ -1,0 +1,1 @@
+"""Comparisons that give a verdict with evidence."""

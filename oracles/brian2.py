@@ -1,0 +1,55 @@
+"""`brian2`: float64 and Brian2, each running free, give the same spikes."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from oracles.case import Case, spikes_sha256
+from oracles.differences import Difference, spike_difference
+from oracles.explanation import NO_SPIKE, failed, trace_steps
+from references.brian2_run import run_brian2
+from references.float64 import Float64
+from reports.results import CheckResult, Status, Trace
+
+NAME = "brian2"
+STRIDE = 100
+
+
+def check(case: Case) -> CheckResult:
+    experiment = case.experiment
+    reference, pieces = Float64(experiment), []
+    with ThreadPoolExecutor(1) as meanwhile:
+        running = meanwhile.submit(run_brian2, experiment, case.steps)
+        while reference.step < case.steps:
+            case.progress(f"{NAME}: float64", reference.step, case.steps)
+            pieces.append(reference.run(min(STRIDE, case.steps - reference.step))[:2])
+            if running.done():
+                running.result()  # no need to go on if Brian2 is broken
+        case.progress(f"{NAME}: Brian2 builds and runs", 0, None)
+        brian2 = running.result()
+    steps, neurons = map(np.concatenate, zip(*pieces, strict=True))
+    figures = {
+        "steps": case.steps,
+        "spikes": len(steps),
+        "brian2_spikes": len(brian2.spike_steps),
+        "brian2": brian2.version,
+    }
+    if difference := spike_difference((steps, neurons), (brian2.spike_steps, brian2.spike_neurons)):
+        return failed(NAME, case, difference, _traces(case, difference), (steps, neurons), figures)
+    if not len(steps):
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
+    figures["spikes_sha256"] = spikes_sha256(steps, experiment.ids[neurons])
+    summary = f"float64 and Brian2 {brian2.version} give the same {len(steps):,} spikes in {case.steps:,} steps"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _traces(case: Case, difference: Difference) -> dict[str, Trace]:
+    case.progress(f"{NAME}: tracing the failure", 0, None)
+    steps, neuron = trace_steps(difference), difference.neuron or 0
+    reference, ours = Float64(case.experiment), []
+    for _ in range(steps.stop):
+        reference.leak()
+        ours.append(float(reference.u[neuron]))
+        reference.finish(reference.crossings())
+    theirs = run_brian2(case.experiment, steps.stop, watch=neuron).trace.tolist()
+    return {"float64": Trace(list(steps), ours[steps.start :]), "Brian2": Trace(list(steps), theirs[steps.start :])}

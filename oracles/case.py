@@ -1,0 +1,79 @@
+"""One set of inputs, and what the checks share about it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from fly_core.compiler.compiling import compile_fly
+from fly_core.compiler.weights import Weights
+from fly_core.connectomes.connectome import Connectome
+from fly_core.connectomes.sources import Source
+from fly_core.engines.engine import Engine, Recording, concatenate, play
+from fly_core.engines.fused.engine import FusedEngine
+from fly_core.engines.state import State
+from fly_core.inputs.stimulus import Write
+from references.experiment import Experiment, read_experiment
+
+# Called with what is being done, how much of it is done, and of how much (None if unknown).
+Progress = Callable[[str, int, int | None], None]
+
+
+def no_progress(task: str, done: int, total: int | None) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Outcome:
+    recording: Recording
+    final: State
+
+
+@dataclass
+class Case:
+    """`connectome` and `writes` are the loaders' view of the files; `experiment` is the references' own."""
+
+    source: Source
+    stimulus: Path
+    connectome: Connectome
+    writes: list[Write]
+    steps: int
+    adapt: bool = False
+    threads: int | None = None
+    stock_steps: int | None = None
+    progress: Progress = no_progress
+
+    @cached_property
+    def weights(self) -> Weights:
+        self.progress("compiling", 0, None)
+        return compile_fly(self.connectome, [write.target for write in self.writes], adapt=self.adapt)
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        self.progress("the references read the files", 0, None)
+        return read_experiment(self.source.folder, self.stimulus, self.adapt)
+
+    def fused(self) -> FusedEngine:
+        """The engine as `simulate` runs it."""
+        weights = self.weights
+        self.progress("preparing the fused kernel", 0, None)
+        return FusedEngine(weights, threads=self.threads)
+
+    @cached_property
+    def production(self) -> Outcome:
+        return self.finish(self.fused())
+
+    def finish(self, engine: Engine) -> Outcome:
+        return Outcome(concatenate(list(play(engine, self.writes, self.steps))), engine.snapshot())
+
+    def run_to(self, engine: Engine, step: int) -> None:
+        for _ in play(engine, self.writes, step):
+            pass
+
+
+def spikes_sha256(steps: np.ndarray, ids: np.ndarray) -> str:
+    """Of the sorted (step, ID) pairs, as little-endian 64-bit integers."""
+    return hashlib.sha256(np.column_stack([steps, ids]).astype("<i8").tobytes()).hexdigest()

@@ -1,0 +1,95 @@
+"""Turns a difference into a failure that explains itself."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from fly_core.engines.engine import Engine
+from oracles.case import Case
+from oracles.differences import Difference
+from references.float64 import DELAY
+from reports.results import Arrival, CheckResult, Failure, Neuron, Status, Trace
+
+TRACE_STEPS = 200
+ARRIVAL_STEPS = 23
+MOST_ARRIVALS = 30
+NO_SPIKE = "no neuron spiked, so there was nothing to compare; drive the network harder or for longer"
+
+
+def trace_steps(difference: Difference) -> range:
+    return range(max(0, difference.step - TRACE_STEPS), difference.step + 1)
+
+
+def failed(
+    name: str,
+    case: Case,
+    difference: Difference,
+    traces: dict[str, Trace],
+    spikes: tuple[np.ndarray, np.ndarray],
+    figures: dict[str, Any],
+) -> CheckResult:
+    """The keys of `traces` name the two sides. `spikes` are (steps, neurons), which both had up to the difference."""
+    details: dict[str, Any] = {}
+    if difference.neuron is not None:
+        details["neuron"] = _neuron(case, difference.neuron)
+        details["arrivals"] = _arrivals(case, difference.neuron, difference.step, *spikes)
+        details["drives"] = _drives(case, difference.neuron, difference.step)
+    else:
+        details["trace_of"] = difference.quantity
+    failure = Failure(
+        difference.step,
+        difference.quantity,
+        dict(zip(traces, difference.values, strict=True)),
+        allowed=difference.allowed,
+        traces=traces,
+        **details,
+    )
+    return CheckResult(name, Status.FAILED, str(failure), figures, failure)
+
+
+def engine_trace(case: Case, engine: Engine, difference: Difference, steps: Iterable[int]) -> Trace:
+    """The differing neuron's membrane, or the role's rate, or the register's level, after each of these steps."""
+    trace = Trace([], [])
+    for step in steps:
+        case.run_to(engine, step + 1)
+        state = engine.snapshot()
+        value = state.step
+        if difference.neuron is not None:
+            value = state.slow[difference.neuron] - state.fast[difference.neuron]
+        elif difference.role is not None:
+            value = state.readouts[difference.role]
+        elif difference.register is not None:
+            value = state.levels[difference.register]
+        trace.steps.append(step)
+        trace.values.append(float(value))
+    return trace
+
+
+def _neuron(case: Case, index: int) -> Neuron:
+    cell = case.experiment.network.cells[index]
+    return Neuron(str(cell.id), cell.type, cell.side)
+
+
+def _arrivals(case: Case, neuron: int, step: int, spike_steps: np.ndarray, senders: np.ndarray) -> list[Arrival]:
+    """Latest first, and within a step those on which the files and the weights disagree."""
+    arrival_steps = spike_steps + DELAY
+    recent = (step - ARRIVAL_STEPS <= arrival_steps) & (arrival_steps < step)
+    in_source = case.experiment.network.synapses[:, [neuron]].toarray().ravel()
+    row = case.weights.layout.channels.first("input") + neuron
+    in_weights = case.weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
+    arrivals = [
+        Arrival(at, _neuron(case, sender), int(in_source[sender]), float(in_weights[sender]))
+        for at, sender in zip(arrival_steps[recent].tolist(), senders[recent].tolist(), strict=True)
+        if in_source[sender] or in_weights[sender]
+    ]
+    arrivals.sort(key=lambda arrival: (-arrival.step, arrival.synapses_in_source == arrival.synapses_in_weights))
+    return arrivals[:MOST_ARRIVALS]
+
+
+def _drives(case: Case, neuron: int, step: int) -> dict[str, int]:
+    experiment = case.experiment
+    levels = {name: 0 for name, (members, _) in experiment.targets.items() if neuron in members}
+    for earlier in sorted(each for each in experiment.changes if each < step):
+        levels |= {name: level for name, level in experiment.changes[earlier].items() if name in levels}
+    return levels

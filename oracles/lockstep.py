@@ -1,0 +1,186 @@
+"""`lockstep`: fused against float64 at every step, through every tie."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from fly_core.engines.engine import Recording, concatenate, play
+from fly_core.engines.fused.engine import FusedEngine
+from oracles.case import Case, Outcome, spikes_sha256
+from oracles.determinism import compare_runs
+from oracles.differences import Difference, spike_difference, spike_words
+from oracles.explanation import NO_SPIKE, failed, trace_steps
+from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
+from references.float64 import THRESHOLD_MV, Float64
+from reports.results import CheckResult, Status, Trace
+
+NAME = "lockstep"
+
+
+@dataclass(frozen=True)
+class Tie:
+    step: int
+    id: str
+    distance_mv: float  # of the float64 membrane from its threshold
+    bound_mv: float
+
+
+@dataclass
+class Lockstep:
+    """The engine one step at a time, and a reference that follows its spikes."""
+
+    case: Case
+    recordings: list[Recording] = field(default_factory=list)
+    ties: list[Tie] = field(default_factory=list)
+    largest: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("mv", "hz", "share"), 0.0))
+
+    def __post_init__(self) -> None:
+        self.engine = FusedEngine(self.case.weights, threads=1)
+        self.reference = Float64(self.case.experiment)
+        self.bound = RoundingBound(self.reference)
+        self._steps = play(self.engine, self.case.writes, self.case.steps, stride=1)
+        self._labels = self.engine.layout.labels
+
+    def step(self) -> Difference | None:
+        recording = next(self._steps)
+        self.recordings.append(recording)
+        self.reference.leak()
+        self.bound.follow_leak()
+        self.membranes, self.reference_membranes = self.engine.membranes(), self.reference.u.copy()
+        difference = self._compare_values(recording) or self._compare_spikes(recording)
+        if not difference:
+            self.reference.finish(recording.spike_neurons)
+            self.bound.reset(recording.spike_neurons)
+        return difference or self._compare_registers()
+
+    def _compare_values(self, recording: Recording) -> Difference | None:
+        reference, bound = self.reference, self.bound
+        if (recording.first_step, recording.end_step) != (reference.step, reference.step + 1):
+            return Difference(reference.step, "step", (recording.first_step, reference.step))
+        pairs = [("membrane", self.membranes, reference.u, bound.membrane, MOST_MV, "mv")]
+        if self.case.adapt:
+            pairs.append(("adaptation", self.engine.adaptations, reference.theta, bound.adaptation, MOST_MV, "mv"))
+        if self._labels.roles:
+            pairs.append(("readout", recording.readouts[0], reference.readout.rates, bound.readout, MOST_HZ, "hz"))
+        for quantity, found, expected, allowed, cap, unit in pairs:
+            distance = np.abs(found - expected)
+            farthest, share = float(distance.max()), float((distance / allowed).max())
+            if not (share <= 1 and farthest <= cap):  # written so that NaN fails
+                index = int(np.argmin(distance <= np.minimum(allowed, cap)))
+                values = float(found[index]), float(expected[index])
+                difference = Difference(
+                    reference.step, quantity, values, index, allowed=min(float(allowed[index]), cap)
+                )
+                if quantity == "readout":
+                    return replace(difference, quantity=f"readout {self._labels.roles[index]}", neuron=None, role=index)
+                return difference
+            self.largest[unit], self.largest["share"] = (
+                max(self.largest[unit], farthest),
+                max(self.largest["share"], share),
+            )
+        return None
+
+    def _compare_spikes(self, recording: Recording) -> Difference | None:
+        reference, step, fired = self.reference, self.reference.step, recording.spike_neurons
+        # Rounding excuses the engine's membrane, but not a decision that its own membrane contradicts.
+        excess = self.membranes - self.engine.adaptations if self.case.adapt else self.membranes
+        due = np.flatnonzero(excess > THRESHOLD_MV)
+        if not (np.array_equal(due, fired) and (recording.spike_steps == step).all()):
+            return spike_difference((recording.spike_steps, fired), (np.full(len(due), step), due))
+        for neuron in np.setxor1d(fired, reference.crossings(), assume_unique=True).tolist():
+            distance = abs(float(reference.u[neuron] - reference.theta[neuron]) - THRESHOLD_MV)
+            allowed = self.bound.decision(neuron)
+            if not (distance <= allowed and reference.free[neuron]):
+                return Difference(step, "spike", spike_words(neuron in fired), neuron, allowed=allowed)
+            self.ties.append(Tie(step, str(self._labels.ids[neuron]), distance, allowed))
+        return None
+
+    def _compare_registers(self) -> Difference | None:
+        for index, (name, level) in enumerate(zip(self._labels.registers, self.engine.levels.tolist(), strict=True)):
+            if level != (expected := self.reference.levels.get(name, 0)):
+                return Difference(self.reference.step - 1, f"register {name}", (level, expected), register=index)
+        return None
+
+    def watched(self, difference: Difference) -> tuple[float, float]:
+        if difference.neuron is not None:
+            return float(self.membranes[difference.neuron]), float(self.reference_membranes[difference.neuron])
+        if difference.role is not None:
+            return float(self.recordings[-1].readouts[0, difference.role]), float(
+                self.reference.readout.rates[difference.role]
+            )
+        if difference.register is not None:
+            name = self._labels.registers[difference.register]
+            return float(self.engine.levels[difference.register]), self.reference.levels.get(name, 0)
+        return self.engine.step, self.reference.step
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "steps": self.reference.step,
+            "neurons": len(self._labels.ids),
+            "spikes": sum(len(recording.spike_steps) for recording in self.recordings),
+            "ties": len(self.ties),
+            "first_tie": asdict(self.ties[0]) if self.ties else None,
+            "widest_tie": asdict(max(self.ties, key=lambda tie: tie.distance_mv)) if self.ties else None,
+            "largest_distance_mv": self.largest["mv"],
+            "largest_readout_distance_hz": self.largest["hz"],
+            "largest_share_of_bound": self.largest["share"],
+        }
+
+
+def check(case: Case) -> CheckResult:
+    if disagreement := _disagreement_on_names(case):
+        return CheckResult(NAME, Status.FAILED, f"the loaders and the references read different {disagreement}")
+    production = case.production
+    lockstep = Lockstep(case)
+    for step in range(case.steps):
+        if step % 50 == 0:
+            case.progress(NAME, step, case.steps)
+        if difference := lockstep.step():
+            return _explain(case, difference, lockstep)
+
+    figures = lockstep.figures()
+    traced = Outcome(concatenate(lockstep.recordings), lockstep.engine.snapshot())
+    if failure := compare_runs(
+        NAME, case, "step by step", traced, lambda: FusedEngine(case.weights, threads=1, block=1)
+    ):
+        return replace(failure, figures=figures)
+    if not figures["spikes"]:
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
+    ids = case.weights.layout.labels.ids[production.recording.spike_neurons]
+    figures["spikes_sha256"] = spikes_sha256(production.recording.spike_steps, ids)
+    summary = (
+        f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
+        f"{figures['ties']:,} tie{'s' * (figures['ties'] != 1)}, at most {figures['largest_distance_mv']:.1e} mV apart"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _disagreement_on_names(case: Case) -> str | None:
+    labels, experiment = case.weights.layout.labels, case.experiment
+    if not np.array_equal(labels.ids, experiment.ids):
+        lonely = np.setxor1d(labels.ids, experiment.ids)[:5].tolist()
+        return f"neurons: {len(labels.ids):,} and {len(experiment.ids):,}; only one side has {lonely}"
+    if labels.roles != tuple(experiment.roles):
+        return f"roles: {list(labels.roles)} and {list(experiment.roles)}"
+    if absent := sorted(experiment.targets.keys() - set(labels.registers)):
+        return f"targets: the model has no register for {absent}"
+    return None
+
+
+def _explain(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResult:
+    """Runs again, now that it is known what to watch."""
+    again, steps = Lockstep(case), trace_steps(difference)
+    traces = {"fused": Trace([], []), "float64": Trace([], [])}
+    for step in range(difference.step + 1):
+        if step % 50 == 0:
+            case.progress(f"{NAME}: tracing the failure", step, difference.step + 1)
+        parted = again.step()
+        if step in steps:
+            for trace, value in zip(traces.values(), again.watched(difference), strict=True):
+                trace.steps.append(step)
+                trace.values.append(value)
+        if parted:
+            break
+    so_far = concatenate(lockstep.recordings)
+    return failed(NAME, case, difference, traces, (so_far.spike_steps, so_far.spike_neurons), lockstep.figures())

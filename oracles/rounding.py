@@ -1,0 +1,64 @@
+"""How far fp32 may stray from float64, neuron by neuron. docs/checks.md derives every constant here.
+
+The bound is computed from the reference's values alone, so no fault in an engine or its weights can widen it.
+"""
+
+import numpy as np
+
+from references.float64 import ADAPTATION_MV, SYNAPSE_MV, A, B, C, D, Float64
+
+EPSILON = 2.0**-24  # the relative error of one fp32 operation
+RATE_ERROR = 16  # how many epsilons a leak rate may be off
+INPUT_ROUNDINGS = 9
+FLOOR = 2.0**-26  # the constant input, in synapses or recent spikes
+
+# Whatever the bound allows.
+MOST_MV = MOST_HZ = 1e-2
+
+
+class RoundingBound:
+    def __init__(self, reference: Float64) -> None:
+        self._reference = reference
+        self._slow, self._fast, self.adaptation = (np.zeros(len(reference.u)) for _ in range(3))
+        self.readout = np.zeros(len(reference.readout.rates))
+        self._theta, self._rates = reference.theta.copy(), reference.readout.rates.copy()
+        self.membrane = np.zeros(len(reference.u))
+
+    def follow_leak(self) -> None:
+        """Call once the reference has leaked."""
+        reference = self._reference
+        fast = reference.g * (1 / 3)
+        per_input = np.abs(reference.added_to_g)
+        per_input *= INPUT_ROUNDINGS * EPSILON / 3
+        per_input += FLOOR * SYNAPSE_MV / 3
+        for bound, mode, decay in ((self._slow, reference.u + fast, A), (self._fast, fast, B)):
+            bound *= decay + 4 * EPSILON
+            np.abs(mode, out=mode)
+            mode *= EPSILON * (1 + (RATE_ERROR + 2) * (1 - decay) / decay)
+            bound += mode
+            bound += per_input
+        self._slow += INPUT_ROUNDINGS * EPSILON * reference.added_to_u
+        self.membrane = np.abs(reference.u)
+        self.membrane *= EPSILON
+        self.membrane += self._slow
+        self.membrane += self._fast
+
+        self.readout = _filter_bound(self.readout, C, self._rates, reference.readout.rates, 1 / 0.0022)
+        self._rates = reference.readout.rates.copy()
+        if reference.experiment.adapt:
+            self.adaptation = _filter_bound(self.adaptation, D, self._theta, reference.theta, ADAPTATION_MV)
+            self._theta = reference.theta.copy()
+
+    def reset(self, fired: np.ndarray) -> None:
+        """Both sides are exactly 0 after a spike."""
+        self._slow[fired] = self._fast[fired] = 0
+
+    def decision(self, neuron: int) -> float:
+        """How near its threshold a membrane must be for either decision to be right."""
+        excess = abs(self._reference.u[neuron] - self._reference.theta[neuron])
+        return min(float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess), MOST_MV)
+
+
+def _filter_bound(bound: np.ndarray, decay: float, before: np.ndarray, after: np.ndarray, lift: float) -> np.ndarray:
+    rounding = (1 + 2 * (1 - decay)) * after + (RATE_ERROR + 5) * np.abs(after - before)
+    return (decay + 4 * EPSILON) * bound + EPSILON * rounding + 2 * FLOOR * lift * (1 - decay)

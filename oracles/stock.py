@@ -1,0 +1,95 @@
+"""`stock`: the Hugging Face layers and fused agree in every bit of state, every logit, spike and readout."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from fly_core.dynamics import PHASES
+from fly_core.engines.engine import Engine, Recording, play
+from oracles.case import Case
+from oracles.differences import Difference, first_unequal_bits, recording_difference, state_difference
+from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
+from oracles.stretches import changing_steps, choose_stretches, default_budget, spikes_by_step
+from reports.results import CheckResult, Status
+
+NAME = "stock"
+MOST_GENERATED_TOKENS = 24
+
+
+def check(case: Case, *, dense: bool = False) -> CheckResult:
+    case.progress(f"{NAME}: loading PyTorch and transformers", 0, None)
+    from fly_core.engines.stock import StockEngine
+
+    stretches = choose_stretches(case, case.stock_steps or default_budget(len(case.connectome)))
+    steps = np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
+    spikes = spikes_by_step(case)
+    decoded_step = int(steps[spikes[steps].argmax()])
+    stock, fused = StockEngine(case.weights, dense=dense), case.fused()
+    figures: dict[str, Any] = {"steps": 0, "of_steps": case.steps, "spikes": 0, "generated_tokens": 0}
+    figures["stretches"] = [[stretch.start, stretch.stop] for stretch in stretches]
+
+    for stretch in stretches:
+        if stretch.start:  # the first starts from the layers' own initial state
+            case.run_to(fused, stretch.start)
+            stock.restore(fused.snapshot())
+        for step in stretch:
+            case.progress(NAME, figures["steps"], len(steps))
+            generated = (
+                stock.generate(min(int(spikes[step]) + 1, MOST_GENERATED_TOKENS)) if step == decoded_step else []
+            )
+            recordings = [next(play(engine, case.writes, step + 1)) for engine in (stock, fused)]
+            if difference := _difference(stock, fused, *recordings) or _decoding_difference(generated, fused):
+                return _explain(case, difference, stretch, lambda: StockEngine(case.weights, dense=dense), figures)
+            figures["steps"] += 1
+            figures["spikes"] += len(recordings[0].spike_steps)
+            figures["generated_tokens"] += len(generated)
+
+    figures["phases"] = len(np.unique(steps % PHASES))
+    figures["register_writes"] = int(np.isin(changing_steps(case), steps).sum())
+    if not figures["spikes"]:
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
+    if figures["phases"] < PHASES or not figures["register_writes"]:
+        return CheckResult(
+            NAME, Status.NOT_RUN, f"the run must cover all {PHASES} phases and a register write", figures
+        )
+    extent = f"all {case.steps:,}" if len(steps) == case.steps else f"{len(steps):,} sampled of {case.steps:,}"
+    summary = f"the Qwen3.5 layers equal fused in every bit on {extent} steps, with {figures['spikes']:,} spikes"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:
+    logits = stock.spike_logits(), fused.spike_logits()
+    if (neuron := first_unequal_bits(*logits)) is not None:
+        return Difference(first.first_step, "spike logit", (float(logits[0][neuron]), float(logits[1][neuron])), neuron)
+    labels = fused.layout.labels
+    return recording_difference(first, second, labels) or state_difference(stock.snapshot(), fused.snapshot(), labels)
+
+
+def _decoding_difference(generated: list[int], fused: Engine) -> Difference | None:
+    """Greedy decoding gives a step's spikes from the highest logit down, and then the next TICK."""
+    if not generated:
+        return None
+    logits, layout = fused.spike_logits(), fused.layout
+    fired = np.flatnonzero(logits > 0)
+    in_order = fired[np.argsort(-logits[fired], kind="stable")] + layout.tokens.first("SPIKE")
+    expected = [*in_order.tolist(), layout.tick_token(fused.step)][:MOST_GENERATED_TOKENS]
+    for position, tokens in enumerate(zip_longest(generated, expected)):
+        if tokens[0] != tokens[1]:
+            return Difference(fused.step - 1, f"token {position} of generate()", tokens)
+    return None
+
+
+def _explain(
+    case: Case, difference: Difference, stretch: range, new_stock: Callable[[], Engine], figures: dict[str, Any]
+) -> CheckResult:
+    case.progress(f"{NAME}: tracing the failure", 0, None)
+    engines = {"stock": new_stock(), "fused": case.fused()}
+    steps = range(max(stretch.start, trace_steps(difference).start), difference.step + 1)
+    if steps.start:
+        case.run_to(engines["fused"], steps.start)
+        engines["stock"].restore(engines["fused"].snapshot())
+    traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
+    recording = case.production.recording
+    return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), figures)

@@ -1,0 +1,58 @@
+"""Which steps the stock layers run, when there is no time for all of them."""
+
+import numpy as np
+
+from fly_core.dynamics import PHASES
+from oracles.case import Case
+
+SHORTEST = PHASES + 1
+FEWEST_STEPS = 3 * SHORTEST
+MOST_STRETCHES = 8
+
+
+def default_budget(neurons: int) -> int:
+    """A step costs a fixed time plus a time per neuron; this keeps the check to some tens of seconds."""
+    return max(FEWEST_STEPS, 6_000_000 // (4000 + neurons))
+
+
+def changing_steps(case: Case) -> list[int]:
+    """The steps whose writes change a register, leaving out the last step, whose writes reach no neuron."""
+    levels: dict[str, int] = {}
+    steps = []
+    for write in case.writes:
+        if write.level != levels.get(write.target, 0) and write.step < case.steps - 1:
+            steps.append(write.step)
+        levels[write.target] = write.level
+    return steps
+
+
+def spikes_by_step(case: Case) -> np.ndarray:
+    return np.bincount(case.production.recording.spike_steps, minlength=case.steps)
+
+
+def window_sums(spikes: np.ndarray, length: int) -> np.ndarray:
+    totals = np.concatenate([[0], np.cumsum(spikes)])
+    return totals[length:] - totals[:-length]
+
+
+def choose_stretches(case: Case, budget: int) -> list[range]:
+    """The first few steps, the busiest stretch with a register change, then the busiest of the rest."""
+    if budget >= case.steps:
+        return [range(case.steps)]
+    length = max(SHORTEST, budget // MOST_STRETCHES)
+    busyness = window_sums(spikes_by_step(case), length)
+    stretches = [range(length // 4)]
+    around_changes = np.clip(np.array(changing_steps(case), np.int64) - length // 4, 0, len(busyness) - 1)
+    for candidates in [around_changes] + [np.arange(len(busyness))] * (budget // length - 1):
+        if len(candidates) and busyness[candidates].max() >= 0:
+            start = int(candidates[busyness[candidates].argmax()])
+            stretches.append(range(start, start + length))
+            busyness[max(0, start - length + 1) : start + length] = -1
+
+    merged: list[range] = []
+    for stretch in sorted(stretches, key=lambda each: each.start):
+        if merged and stretch.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(stretch.stop, merged[-1].stop))
+        else:
+            merged.append(stretch)
+    return merged

@@ -1,0 +1,1 @@
+"""Generated networks and schedules on which the model's promises are tested."""

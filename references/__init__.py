@@ -1,0 +1,1 @@
+"""Independent truths. They restate the model and read the files themselves, so that they share no mistake with it."""

@@ -1,0 +1,92 @@
+"""docs/model.md, line by line, in float64."""
+
+import math
+
+import numpy as np
+
+from references.experiment import Experiment
+
+A, B = math.exp(-0.1 / 20), math.exp(-0.1 / 5)
+C, D = math.exp(-0.1 / 30), math.exp(-0.1 / 200)
+DELAY, REFRACTORY = 18, 22
+THRESHOLD_MV, SYNAPSE_MV, ADAPTATION_MV = 7.0, 0.275, 16.0
+NEVER = -1000
+
+
+class Readout:
+    """Each role's rate in Hz. It needs only the spikes, so it serves Brian2's too."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.members = [np.array(members) for members in experiment.roles.values()]
+        self.rates = np.zeros(len(self.members))
+
+    def update(self, recent: np.ndarray) -> None:
+        shares = np.array([np.count_nonzero(recent[members]) / len(members) for members in self.members])
+        self.rates = C * self.rates + (1 - C) * shares / 0.0022
+
+
+class Float64:
+    """A step is `leak()`, then `finish(fired)`. Passing `crossings()` runs free; other spikes make it follow."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        size = len(experiment.network.cells)
+        self.step = 0
+        self.u, self.g, self.theta, self.drive = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
+        self.last = np.full(size, NEVER, np.int32)
+        self.free = np.ones(size, bool)
+        self.levels = dict.fromkeys(experiment.targets, 0)
+        self.readout = Readout(experiment)
+        self.in_flight = [np.empty(0, np.int64)] * DELAY
+        self.added_to_g, self.added_to_u = np.zeros(size), np.zeros(size)
+
+    def leak(self) -> None:
+        recent = self.last >= self.step - REFRACTORY
+        self.readout.update(recent)
+        if self.experiment.adapt:
+            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * recent
+        self.free = self.last <= self.step - REFRACTORY
+        # A neuron that is not free has u = g = 0, which the leak leaves alone.
+        self.u = A * self.u + (A - B) / 3 * self.g
+        self.g *= B
+        if self.step % 1000 == 0:  # long silence would end in denormals, which are slow and decide nothing
+            for quantity in (self.u, self.g, self.theta):
+                quantity[np.abs(quantity) < 1e-200] = 0
+
+    def crossings(self) -> np.ndarray:
+        return np.flatnonzero(
+            self.free & (self.u > (THRESHOLD_MV + self.theta if self.experiment.adapt else THRESHOLD_MV))
+        )
+
+    def finish(self, fired: np.ndarray) -> None:
+        for name, level in self.experiment.changes.get(self.step, {}).items():
+            members, mv_per_level = self.experiment.targets[name]
+            self.drive[members] += (level - self.levels[name]) * mv_per_level  # multiples of 1/1024, so exact
+            self.levels[name] = level
+        deaf = np.concatenate([np.flatnonzero(~self.free), fired])
+        network = self.experiment.network
+        arriving = network.synapses[self.in_flight.pop(0)]
+        self.added_to_g = SYNAPSE_MV * network.scale * np.bincount(arriving.indices, arriving.data, len(self.g))
+        self.added_to_u = self.drive.copy()
+        self.added_to_g[deaf] = self.added_to_u[deaf] = 0
+        self.g += self.added_to_g
+        self.u += self.added_to_u
+
+        self.u[fired] = self.g[fired] = 0
+        self.last[fired] = self.step
+        self.in_flight.append(fired)
+        self.step += 1
+
+    def run(self, steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Run free. Returns the spikes' steps and neurons, and `rates[step, role]`."""
+        first, spikes, rates = self.step, [], []
+        for _ in range(steps):
+            self.leak()
+            spikes.append(self.crossings())
+            rates.append(self.readout.rates)
+            self.finish(spikes[-1])
+        return (
+            np.repeat(np.arange(first, self.step), [len(each) for each in spikes]),
+            np.concatenate(spikes),
+            np.array(rates),
+        )

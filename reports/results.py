@@ -1,0 +1,155 @@
+"""Verdicts and their evidence, as results.json holds them."""
+
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_RUN = "not run"
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    """Passed only if there is something, and all of it passed."""
+    found = set(statuses)
+    if Status.FAILED in found:
+        return Status.FAILED
+    return Status.PASSED if found == {Status.PASSED} else Status.NOT_RUN
+
+
+def exit_status(status: Status) -> int:
+    return {Status.PASSED: 0, Status.FAILED: 1, Status.NOT_RUN: 3}[status]
+
+
+@dataclass(frozen=True)
+class Neuron:
+    id: str  # text, because JSON readers round numbers past 2^53
+    type: str
+    side: str
+
+    def __str__(self) -> str:
+        return f"neuron {self.id} (type {self.type or 'unknown'}, side {self.side or 'unknown'})"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A spike that reached the failing neuron, with its signed count in the files and in the weights."""
+
+    step: int
+    sender: Neuron
+    synapses_in_source: int
+    synapses_in_weights: float
+
+
+@dataclass(frozen=True)
+class Trace:
+    steps: list[int]
+    values: list[float]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The first place where two sides part."""
+
+    step: int
+    quantity: str
+    values: dict[str, Any]  # by side
+    neuron: Neuron | None = None
+    allowed: float | None = None
+    arrivals: list[Arrival] = field(default_factory=list)
+    drives: dict[str, int] = field(default_factory=dict)  # levels of the targets that hold the neuron
+    trace_of: str = "membrane (mV above rest)"
+    traces: dict[str, Trace] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        subject = f"{self.quantity} of {self.neuron}" if self.neuron else self.quantity
+        values = ", ".join(f"{side}: {_shown(value)}" for side, value in self.values.items())
+        allowed = "" if self.allowed is None else f" (rounding allows {self.allowed:.2g})"
+        return f"step {self.step} ({self.step / 10:.1f} ms), {subject}: {values}{allowed}"
+
+
+def _shown(value: Any) -> str:
+    return f"{value:.9g}" if isinstance(value, float) else str(value)
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    status: Status
+    summary: str
+    figures: dict[str, Any] = field(default_factory=dict)
+    failure: Failure | None = None
+    seconds: float = 0.0
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.status == Status.PASSED else self.summary
+
+    def record(self) -> dict[str, Any]:
+        return asdict(self) | {"reason": self.reason}
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial."""
+
+    checks: list[CheckResult]
+    selected: tuple[str, ...]
+    inputs: dict[str, Any]
+    versions: dict[str, str]
+    folder: Path
+
+    def __getitem__(self, name: str) -> CheckResult:
+        return {check.name: check for check in self.checks}[name]
+
+    def __bool__(self) -> bool:
+        """So that `assert verify(...)` cannot pass by accident."""
+        return self.passed
+
+    @property
+    def partial(self) -> bool:
+        return len(self.selected) < len(self.checks)
+
+    @property
+    def verdict(self) -> Status:
+        return worst(self[name].status for name in self.selected)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == Status.PASSED
+
+    @property
+    def exit_status(self) -> int:
+        return exit_status(self.verdict)
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "format": "flylock.results",
+            "version": VERSION,
+            "verdict": self.verdict,
+            "partial": self.partial,
+            "checks": [check.record() for check in self.checks],
+            "inputs": self.inputs,
+            "versions": self.versions,
+        }
+
+
+def write_json(path: Path, record: dict[str, Any]) -> None:
+    path.write_text(json.dumps(_strict(record), indent=2, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def _strict(value: Any) -> Any:
+    """A broken engine can give NaN, which JSON has no number for."""
+    if isinstance(value, dict):
+        return {key: _strict(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(each) for each in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
