@@ -32,7 +32,8 @@ def check(case: Case) -> CheckResult:
     figures: dict[str, Any] = {"steps": case.steps, "spikes": spikes, "variations": []}
     small_tile = tile_for(len(case.connectome), MANY_TILES)
     shapes = [{"threads": 1}, {"threads": 2, "block": 7}, {"threads": 3, "tile": small_tile}]
-    makers = [case.fused, *(partial(FusedEngine, case.weights, **shape) for shape in shapes)]
+    makers: list[Callable[[], FusedEngine]] = [case.fused]
+    makers += [partial(FusedEngine, case.weights, **shape) for shape in shapes]
     total = len(makers) + 2
 
     for done, make in enumerate(makers):

@@ -38,7 +38,8 @@ class Float64:
         self.levels = dict.fromkeys(experiment.targets, 0)
         self.readout = Readout(experiment)
         self.in_flight = [np.empty(0, np.int64)] * DELAY
-        self.added_to_g, self.added_to_u = np.zeros(size), np.zeros(size)
+        self.added_to_g: np.ndarray = np.zeros(size)
+        self.added_to_u = np.zeros(size)
 
     def leak(self) -> None:
         recent = self.last >= self.step - REFRACTORY

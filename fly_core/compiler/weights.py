@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from scipy import sparse
 
 from fly_core.compiler.layout import Layout
 
-Tensor = np.ndarray | sparse.csc_array
+Tensor: TypeAlias = Any  # a NumPy array, or a scipy.sparse.csc_array for a matrix
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Weights:
         for name in sorted(self.tensors):
             digest.update(name.encode())
             for array in arrays_of(self.tensors[name]):
-                digest.update(np.ascontiguousarray(array))
+                digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()
 
 

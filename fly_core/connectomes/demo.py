@@ -127,7 +127,7 @@ def _wiring(cells: dict[str, np.ndarray], draws: _Draws) -> list[tuple[np.ndarra
 
     def matching(pattern: str, sides: str) -> np.ndarray:
         hits = [re.fullmatch(pattern, cells["type"][cell]) and cells["side"][cell] in sides for cell in range(named)]
-        return np.flatnonzero(hits)
+        return np.flatnonzero(np.array(hits, bool))
 
     def all_to_all(senders: np.ndarray, receivers: np.ndarray, total: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         pre, post = np.repeat(senders, len(receivers)), np.tile(receivers, len(senders))

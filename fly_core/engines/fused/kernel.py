@@ -93,7 +93,7 @@ def _fill_inbox(desk: Desk, arriving: int, wiring: Wiring, tile: int) -> None:
         prefetch(wiring.words, end + WORDS)
         while True:
             copy_words(wiring.words, start, desk.queue, queued, row)
-            queued += min(WORDS, end - start)
+            queued += min(WORDS, int(end - start))
             if queued > QUEUED_EVENTS:
                 _sum_queue(desk, queued)
                 queued = 0
