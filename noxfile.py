@@ -1,0 +1,62 @@
+"""`./dev nox` runs tests, lint and types. The other sessions are run by name."""
+
+import tempfile
+from pathlib import Path
+
+import nox
+
+nox.options.sessions = ["tests", "lint", "types"]
+nox.options.default_venv_backend = "venv"
+
+OLDEST_TRANSFORMERS = "transformers==5.17.0"
+
+
+def install(session: nox.Session, *packages: str) -> None:
+    session.install("--quiet", "--constraint", "constraints.txt", *(packages or ("--editable", ".[dev]")))
+
+
+@nox.session(reuse_venv=True)
+def tests(session: nox.Session) -> None:
+    install(session)
+    session.run("pytest", *session.posargs)
+
+
+@nox.session(reuse_venv=True)
+def lint(session: nox.Session) -> None:
+    install(session)
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+
+
+@nox.session(reuse_venv=True)
+def types(session: nox.Session) -> None:
+    install(session)
+    session.run("mypy")
+
+
+@nox.session(reuse_venv=True)
+def full(session: nox.Session) -> None:
+    """The tests on 166,700 neurons, and the long runs."""
+    install(session)
+    session.run("pytest", "-m", "full_size", *session.posargs, env={"FLYLOCK_REQUIRE_SHARED": "1"})
+
+
+@nox.session(reuse_venv=True)
+def bench(session: nox.Session) -> None:
+    """`flylock bench`'s workloads under pytest-benchmark, which can save and compare runs."""
+    install(session)
+    session.run("pytest", "benchmarks", *session.posargs)
+
+
+@nox.session
+def wheel(session: nox.Session) -> None:
+    """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""
+    layer_tests = Path("tests/test_model.py").absolute()
+    with tempfile.TemporaryDirectory() as folder:
+        session.run("python", "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
+        install(session, *map(str, Path(folder).glob("*.whl")), OLDEST_TRANSFORMERS, "pytest")
+        Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
+        with session.chdir(folder):
+            session.run("flylock", "verify", "--ms", "200", "--stock-steps", "200", env={"FLYLOCK_CACHE": f"{folder}/cache"})
+            session.run("pytest", "--quiet", str(layer_tests))

@@ -1,0 +1,45 @@
+"""Seeded random networks that do spike, written as plain tables with a stimulus."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+TYPES = ("A", "B", "C", "D", "E")
+FIRST_ID = 720575940620900446  # past 2^53, so that a float anywhere on its way would show
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+    return path
+
+
+def write_network(
+    folder: Path,
+    neurons: Iterable[Sequence[object]],
+    edges: Iterable[Sequence[object]],
+    stimulus: Iterable[Sequence[object]],
+) -> tuple[Path, Path]:
+    """Returns the connectome's folder and the stimulus file."""
+    write_table(folder / "neurons.csv", ("id", "type", "side", "transmitter"), neurons)
+    write_table(folder / "edges.csv", ("pre", "post", "count"), edges)
+    return folder, write_table(folder / "stimulus.csv", ("time_ms", "target", "level"), stimulus)
+
+
+def write_random_network(folder: Path, size: int, seed: int, steps: int) -> tuple[Path, Path]:
+    """Recurrent excitation and inhibition with repeated pairs and self-connections, under overlapping drives."""
+    random = np.random.default_rng(seed)
+    ids = FIRST_ID + 3 * random.permutation(size)
+    types = [TYPES[index % len(TYPES)] for index in range(size)]
+    sides = random.choice(["L", "R", "M", ""], size)
+    transmitters = random.choice(["acetylcholine", "unclear", "gaba", "glutamate"], size, p=[0.5, 0.1, 0.25, 0.15])
+    connections = size * min(size, 15)
+    edges = zip(random.choice(ids, connections), random.choice(ids, connections), random.geometric(1 / 14, connections), strict=True)
+    targets = [f"type:{name}" for name in TYPES[: min(size, 3)]] + [f"id:{ids[0]}"]
+    changes = {(int(step), str(random.choice(targets))): int(random.integers(16)) for step in random.integers(steps, size=steps // 100)}
+    changes[0, targets[0]] = 15
+    stimulus = [(step / 10, target, level) for (step, target), level in changes.items()]
+    return write_network(folder, zip(ids, types, sides, transmitters, strict=True), edges, stimulus)

@@ -1,0 +1,44 @@
+import os
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+# Before flylock is imported, so that no test touches the user's cache.
+_CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
+os.environ["FLYLOCK_CACHE"] = _CACHE.name
+
+from flylock.inputs import Inputs  # noqa: E402
+from properties.networks import write_random_network  # noqa: E402
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real connectomes, the stand-in's generator and Brian2's expected spikes, kept beside the checkout."""
+    if not (SHARED / "expected").is_dir():
+        (pytest.fail if os.environ.get("FLYLOCK_REQUIRE_SHARED") else pytest.skip)(f"needs {SHARED}")
+    return SHARED
+
+
+@pytest.fixture
+def open_case():
+    with ExitStack() as stack:
+
+        def open_(connectome, stimulus=None, ms=40, adapt=False, **options):
+            return stack.enter_context(Inputs(connectome, stimulus, ms, adapt, **options).open(None, cached=False))
+
+        yield open_
+
+
+@pytest.fixture(scope="session")
+def network(tmp_path_factory):
+    """The folder and stimulus of 203 neurons: four tiles, the last of them partly filled."""
+    return write_random_network(tmp_path_factory.mktemp("network"), 203, seed=0, steps=4000)

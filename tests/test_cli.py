@@ -1,0 +1,121 @@
+"""The command, its exit statuses and what it prints."""
+
+import json
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import run_flylock, run_python
+
+from fly_core import dynamics
+from flylock import FusedEngine, cli
+from flylock.benchmark import bench as benchmarks
+
+
+@pytest.fixture
+def flylock_(monkeypatch, capsys, network):
+    """Runs a command in this process, on the small network. Returns its exit status and everything it printed."""
+
+    def run(command, *arguments):
+        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] if command != "replay" else []
+        monkeypatch.setattr(sys, "argv", ["flylock", command, *map(str, [*inputs, *arguments])])
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        return exit_.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+def test_a_pass(flylock_):
+    status, text = flylock_("verify", "--only", "lockstep", "--out", "out")
+    assert status == 0
+    assert "PASSED (partial: only lockstep). Results: out/results.json" in text
+
+
+def test_a_failure_explains_itself(flylock_, monkeypatch):
+    monkeypatch.setattr(dynamics, "SYNAPSE_MV", 0.276)
+    status, text = flylock_("verify", "--only", "lockstep", "--out", "out")
+    assert status == 1
+    for part in ("FAILED", "membrane of neuron 7205759406", "fused: ", "float64: ", "input at step", "out/failure-lockstep.png"):
+        assert part in text
+    assert flylock_("replay", "out/counterexample-lockstep.json")[0] == 1
+    assert flylock_("replay", "out/results.json")[0] == 2
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("verify", "--only", "nothing"),
+        ("verify", "--require", "nothing"),
+        ("verify", "--stock-steps", 5),
+        ("verify", "--ms", "soon"),
+        ("simulate", "--engine", "steam"),
+        ("simulate", "--threads", 0),
+        ("simulate", "--connectome", "[/absent]"),
+        ("bench", "--repeats", 0),
+    ],
+)
+def test_bad_usage_exits_2_and_writes_nothing(flylock_, arguments):
+    status, text = flylock_(*arguments)
+    assert status == 2
+    assert str(arguments[-1]) in text
+    assert list(Path().iterdir()) == []
+
+
+def test_what_could_not_run_exits_3(flylock_, monkeypatch):
+    assert flylock_("verify", "--only", "lockstep", "--ms", 1)[0] == 3
+    monkeypatch.setenv("PATH", "")
+    assert flylock_("simulate", "--engine", "brian2")[0] == 3
+    monkeypatch.setattr(FusedEngine, "_advance", lambda *_: 1 / 0)
+    assert flylock_("simulate")[0] == 3
+
+
+def test_bench_times_every_engine(flylock_):
+    status, text = flylock_("bench", "--repeats", 2, "--out", "out")
+    timings = json.loads(Path("out/bench.json").read_text())["timings"]
+    assert (status, [timing["engine"] for timing in timings]) == (0, ["fused", "stock", "float64", "brian2"])
+    for timing in timings:
+        assert len(timing["step_seconds"]) == 2
+        assert timing["speedup"] == timings[-1]["seconds_per_simulated_second"] / timing["seconds_per_simulated_second"]
+        assert timing["peak_bytes"] > 0
+    assert "x Brian2" in text
+
+
+def test_bench_gives_no_time_for_an_engine_that_failed_its_check(flylock_, monkeypatch):
+    monkeypatch.setattr(dynamics, "SYNAPSE_MV", 0.276)
+    status, text = flylock_("bench", "--engine", "fused", "--out", "out")
+    (timing,) = json.loads(Path("out/bench.json").read_text())["timings"]
+    assert (status, timing["step_seconds"], timing["seconds_per_simulated_second"]) == (1, [], None)
+    assert "fused: not timed: lockstep failed" in text
+    assert "per simulated" not in text
+
+
+def test_bench_gives_no_time_for_a_run_other_than_the_checked_one(flylock_, monkeypatch, tmp_path):
+    measure = benchmarks.measure
+
+    def with_adaptation(case, *rest):
+        case.adapt = True
+        return measure(case, *rest)
+
+    monkeypatch.setattr(benchmarks, "measure", with_adaptation)
+    status, text = flylock_("bench", "--engine", "fused")
+    assert status == 1
+    assert "its spikes differ from the checked run's" in text
+
+
+@pytest.mark.parametrize("own", ["reports.py", "reports/__init__.py", "references.py"])
+def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
+    Path(own).parent.mkdir(exist_ok=True)
+    Path(own).write_text("MINE = True\n")
+    name = own.split("/")[0].removesuffix(".py")
+    assert run_flylock("verify", "--ms", 10, "--only", "lockstep").returncode == 0
+    for imports in (f"{name}, flylock", f"flylock, {name}"):
+        process = run_python("-c", f"import {imports}; assert {name}.MINE and flylock.simulate(ms=10).spikes")
+        assert process.returncode == 0, process.stderr
+
+
+def test_the_fused_engine_needs_neither_pytorch_nor_brian2():
+    script = "import sys, flylock; flylock.simulate(ms=10); print({'torch', 'transformers', 'brian2'} & set(sys.modules))"
+    assert run_python("-c", script).stdout == "set()\n"
