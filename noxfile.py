@@ -58,5 +58,7 @@ def wheel(session: nox.Session) -> None:
         install(session, *map(str, Path(folder).glob("*.whl")), OLDEST_TRANSFORMERS, "pytest")
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
         with session.chdir(folder):
-            session.run("flylock", "verify", "--ms", "200", "--stock-steps", "200", env={"FLYLOCK_CACHE": f"{folder}/cache"})
+            session.run(
+                "flylock", "verify", "--ms", "200", "--stock-steps", "200", env={"FLYLOCK_CACHE": f"{folder}/cache"}
+            )
             session.run("pytest", "--quiet", str(layer_tests))

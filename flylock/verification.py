@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from fly_core.connectomes.sources import find_source
 from fly_core.errors import InputError
 from flylock.counterexamples import read_counterexample, write_evidence
 from flylock.inputs import DEFAULT_MS, Inputs
@@ -50,7 +51,9 @@ def replay(
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         check, inputs, hashes = read_counterexample(Path(counterexample), Path(scratch, "stimulus.csv"))
         inputs = replace(inputs, connectome=connectome or inputs.connectome)
-        return _verify(inputs, tuple(_check_names(check)), OutputFolder(out, "replay", overwrite), progress, hashes)
+        if find_source(inputs.connectome).hashes != hashes:
+            raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")
+        return _verify(inputs, tuple(_check_names(check)), OutputFolder(out, "replay", overwrite), progress)
 
 
 def _check_names(names: Iterable[str]) -> list[str]:
@@ -61,16 +64,8 @@ def _check_names(names: Iterable[str]) -> list[str]:
     return names
 
 
-def _verify(
-    inputs: Inputs,
-    selected: tuple[str, ...],
-    output: OutputFolder,
-    progress: Progress | None,
-    hashes: dict[str, str] | None = None,
-) -> Verification:
+def _verify(inputs: Inputs, selected: tuple[str, ...], output: OutputFolder, progress: Progress | None) -> Verification:
     with inputs.open(progress, cached=False) as case:
-        if hashes is not None and hashes != case.source.hashes:
-            raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")
         inputs_record = inputs.record(case)
         result = Verification(run_checks(case, selected), selected, inputs_record, versions(), output.path)
         with output.staging() as stage:

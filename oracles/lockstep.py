@@ -16,6 +16,7 @@ from references.float64 import THRESHOLD_MV, Float64
 from reports.results import CheckResult, Status, Trace
 
 NAME = "lockstep"
+JOINED_STEPS = 1000
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Lockstep:
     def step(self) -> Difference | None:
         recording = next(self._steps)
         self.recordings.append(recording)
+        if recording.end_step % JOINED_STEPS == 0:  # a list of single steps would outweigh their contents
+            self.recordings[-JOINED_STEPS:] = [concatenate(self.recordings[-JOINED_STEPS:])]
         self.reference.leak()
         self.bound.follow_leak()
         self.membranes, self.reference_membranes = self.engine.membranes(), self.reference.u.copy()
@@ -106,7 +109,7 @@ class Lockstep:
         if difference.neuron is not None:
             return float(self.membranes[difference.neuron]), float(self.reference_membranes[difference.neuron])
         if difference.role is not None:
-            return float(self.recordings[-1].readouts[0, difference.role]), float(
+            return float(self.recordings[-1].readouts[-1, difference.role]), float(
                 self.reference.readout.rates[difference.role]
             )
         if difference.register is not None:

@@ -75,9 +75,9 @@ def _decoding_difference(generated: list[int], fused: Engine) -> Difference | No
     fired = np.flatnonzero(logits > 0)
     in_order = fired[np.argsort(-logits[fired], kind="stable")] + layout.tokens.first("SPIKE")
     expected = [*in_order.tolist(), layout.tick_token(fused.step)][:MOST_GENERATED_TOKENS]
-    for position, tokens in enumerate(zip_longest(generated, expected)):
-        if tokens[0] != tokens[1]:
-            return Difference(fused.step - 1, f"token {position} of generate()", tokens)
+    for position, names in enumerate(zip_longest(map(layout.token_name, generated), map(layout.token_name, expected))):
+        if names[0] != names[1]:
+            return Difference(fused.step - 1, f"token {position} of generate()", names)
     return None
 
 

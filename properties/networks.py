@@ -37,9 +37,17 @@ def write_random_network(folder: Path, size: int, seed: int, steps: int) -> tupl
     sides = random.choice(["L", "R", "M", ""], size)
     transmitters = random.choice(["acetylcholine", "unclear", "gaba", "glutamate"], size, p=[0.5, 0.1, 0.25, 0.15])
     connections = size * min(size, 15)
-    edges = zip(random.choice(ids, connections), random.choice(ids, connections), random.geometric(1 / 14, connections), strict=True)
+    edges = zip(
+        random.choice(ids, connections),
+        random.choice(ids, connections),
+        random.geometric(1 / 14, connections),
+        strict=True,
+    )
     targets = [f"type:{name}" for name in TYPES[: min(size, 3)]] + [f"id:{ids[0]}"]
-    changes = {(int(step), str(random.choice(targets))): int(random.integers(16)) for step in random.integers(steps, size=steps // 100)}
+    changes = {
+        (int(step), str(random.choice(targets))): int(random.integers(16))
+        for step in random.integers(steps, size=steps // 100)
+    }
     changes[0, targets[0]] = 15
     stimulus = [(step / 10, target, level) for (step, target), level in changes.items()]
     return write_network(folder, zip(ids, types, sides, transmitters, strict=True), edges, stimulus)

@@ -26,7 +26,9 @@ from references import float64
 def test_the_demo_fly_passes_every_check():
     result = flylock.verify(ms=300, adapt=True, stock_steps=200)
     record = json.loads((result.folder / "results.json").read_text())
-    assert [(check["name"], check["status"]) for check in record["checks"]] == [(name, "passed") for name in flylock.CHECK_NAMES]
+    assert [(check["name"], check["status"]) for check in record["checks"]] == [
+        (name, "passed") for name in flylock.CHECK_NAMES
+    ]
     assert (result.exit_status, bool(result), record["verdict"], record["partial"]) == (0, True, "passed", False)
     assert "synthetic" in record["inputs"]["connectome"]["description"]
     assert result["lockstep"].figures["steps"] == 3000
@@ -109,16 +111,32 @@ FAULTS = {
     "a threshold too high": ("lockstep", constant(dynamics, "THRESHOLD_MV", 7.1), "spike"),
     "a slow readout": ("lockstep", constant(dynamics, "READOUT_TAU_MS", 30.01), "readout"),
     "weak adaptation": ("lockstep", constant(dynamics, "ADAPTATION_MV", 15.99), "adaptation"),
-    "gains in another order": ("lockstep", constant(groups, "GAIN_SIXTEENTHS", (16, 15, 17, 18, 14, 19, 13)), "membrane"),
+    "gains in another order": (
+        "lockstep",
+        constant(groups, "GAIN_SIXTEENTHS", (16, 15, 17, 18, 14, 19, 13)),
+        "membrane",
+    ),
     "a write one step late": ("lockstep", late_write, "register type:A"),
     "a lost spike": ("lockstep", dropped_spike, "spike"),
     "a spurious spike": ("lockstep", spurious_spike, "spike"),
     "NaN": ("lockstep", nan_in_the_state, "membrane"),
-    "a spike lost only in whole blocks": ("lockstep", lambda patch: dropped_spike(patch, lambda _, run: len(run.readouts) > 1), "spike"),
+    "a spike lost only in whole blocks": (
+        "lockstep",
+        lambda patch: dropped_spike(patch, lambda _, run: len(run.readouts) > 1),
+        "spike",
+    ),
     "a ring read one slot early": ("stock", constant(construction, "LOOK_BACK", 18), "spike logit"),
     "a floor twice as high": ("stock", constant(fused, "FLOOR", 2.0**-25), "slow mode"),
-    "a spike lost on three threads": ("determinism", lambda patch: dropped_spike(patch, lambda engine, _: engine.threads == 3), "spike"),
-    "a spike lost in short blocks": ("determinism", lambda patch: dropped_spike(patch, lambda engine, _: engine.block < 19), "spike"),
+    "a spike lost on three threads": (
+        "determinism",
+        lambda patch: dropped_spike(patch, lambda engine, _: engine.threads == 3),
+        "spike",
+    ),
+    "a spike lost in short blocks": (
+        "determinism",
+        lambda patch: dropped_spike(patch, lambda engine, _: engine.block < 19),
+        "spike",
+    ),
     "a reference with a short delay": ("brian2", constant(float64, "DELAY", 17), "spike"),
 }
 
@@ -143,7 +161,10 @@ def test_a_wrong_count_is_named_and_replayed(network, monkeypatch, open_case):
     one_count_off(monkeypatch)
     result = flylock.verify(*network, ms=20, only="lockstep")
     failure = result["lockstep"].failure
-    assert (failure.neuron.id, failure.neuron.type) == (str(case.connectome.ids[receiver]), case.connectome.types[receiver])
+    assert (failure.neuron.id, failure.neuron.type) == (
+        str(case.connectome.ids[receiver]),
+        case.connectome.types[receiver],
+    )
     culprit = failure.arrivals[0]
     assert (culprit.step, culprit.sender.id) == (failure.step - 1, str(case.connectome.ids[sender]))
     assert culprit.synapses_in_weights == culprit.synapses_in_source + 1
@@ -159,7 +180,9 @@ def test_a_wrong_count_is_named_and_replayed(network, monkeypatch, open_case):
 
 def test_a_version_1_counterexample_replays(request):
     stored = request.path.with_name("stored")
-    assert flylock.replay(stored / "counterexample-v1.json", connectome=stored / "pair")["lockstep"].figures["spikes"] == 2
+    assert (
+        flylock.replay(stored / "counterexample-v1.json", connectome=stored / "pair")["lockstep"].figures["spikes"] == 2
+    )
 
 
 def test_a_loader_with_a_wrong_sign_is_caught(network, monkeypatch):
@@ -180,7 +203,10 @@ def test_a_loader_that_depends_on_row_order_is_caught(network, monkeypatch):
 
     after(monkeypatch, neurons, "in_id_order", change)
     result = flylock.verify(*network, ms=20, only="determinism")
-    assert (result.exit_status, result["determinism"].reason) == (1, "the order of the input's rows changes the weights")
+    assert (result.exit_status, result["determinism"].reason) == (
+        1,
+        "the order of the input's rows changes the weights",
+    )
 
 
 def test_a_restart_that_forgets_spikes_under_way_is_caught(network, monkeypatch):
@@ -195,7 +221,10 @@ def test_a_head_that_decodes_the_wrong_tick_is_caught(network, monkeypatch):
         return head.tocsr()[order].tocsc()
 
     after(monkeypatch, construction, "_head", change)
-    assert "TICK" in flylock.verify(*network, ms=20, only="stock")["stock"].reason
+    assert flylock.verify(*network, ms=20, only="stock")["stock"].failure.values == {
+        "stock": "TICK_12",
+        "fused": "TICK_11",
+    }
 
 
 def test_weights_that_fused_refuses_fail(open_case, network, monkeypatch):

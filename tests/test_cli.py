@@ -38,7 +38,14 @@ def test_a_failure_explains_itself(flylock_, monkeypatch):
     monkeypatch.setattr(dynamics, "SYNAPSE_MV", 0.276)
     status, text = flylock_("verify", "--only", "lockstep", "--out", "out")
     assert status == 1
-    for part in ("FAILED", "membrane of neuron 7205759406", "fused: ", "float64: ", "input at step", "out/failure-lockstep.png"):
+    for part in (
+        "FAILED",
+        "membrane of neuron 7205759406",
+        "fused: ",
+        "float64: ",
+        "input at step",
+        "out/failure-lockstep.png",
+    ):
         assert part in text
     assert flylock_("replay", "out/counterexample-lockstep.json")[0] == 1
     assert flylock_("replay", "out/results.json")[0] == 2
@@ -50,7 +57,8 @@ def test_a_failure_explains_itself(flylock_, monkeypatch):
         ("verify", "--only", "nothing"),
         ("verify", "--require", "nothing"),
         ("verify", "--stock-steps", 5),
-        ("verify", "--ms", "soon"),
+        ("verify", "--ms", 0.05),
+        ("verify", "--sooner"),
         ("simulate", "--engine", "steam"),
         ("simulate", "--threads", 0),
         ("simulate", "--connectome", "[/absent]"),
@@ -117,5 +125,7 @@ def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
 
 
 def test_the_fused_engine_needs_neither_pytorch_nor_brian2():
-    script = "import sys, flylock; flylock.simulate(ms=10); print({'torch', 'transformers', 'brian2'} & set(sys.modules))"
+    script = (
+        "import sys, flylock; flylock.simulate(ms=10); print({'torch', 'transformers', 'brian2'} & set(sys.modules))"
+    )
     assert run_python("-c", script).stdout == "set()\n"

@@ -35,7 +35,9 @@ JUST_ENOUGH = math.floor(7 / max(response(1, steps) for steps in range(200))) + 
 def parts(tmp_path_factory):
     pacer = 7
     neurons = [(DRIVEN, "driven", "L", "ACh"), (INHIBITOR, "", "", "GABA"), (pacer, "", "", "")]
-    neurons += [(id_, "", "", "") for id_ in (LISTENER, INHIBITED, BELOW, ABOVE, *LATE_SENDER.values(), *LATE_TAKER.values())]
+    neurons += [
+        (id_, "", "", "") for id_ in (LISTENER, INHIBITED, BELOW, ABOVE, *LATE_SENDER.values(), *LATE_TAKER.values())
+    ]
     neurons += [(id_, "group", "R", "") for id_ in GAIN_GROUP]
     edges = [(DRIVEN, LISTENER, FLOOD), (DRIVEN, INHIBITED, FLOOD), (INHIBITOR, INHIBITED, FLOOD)]
     edges += [(pacer, BELOW, JUST_ENOUGH - 1), (pacer, ABOVE, JUST_ENOUGH)]

@@ -27,7 +27,9 @@ def assert_equal_steps(case, first, second, until):
     return spikes
 
 
-@pytest.mark.parametrize(("dense", "adapt", "size"), [(False, False, 331), (False, True, 203), (True, False, 203), (True, True, 260)])
+@pytest.mark.parametrize(
+    ("dense", "adapt", "size"), [(False, False, 331), (False, True, 203), (True, False, 203), (True, True, 260)]
+)
 def test_every_step_of_4000(open_case, tmp_path, dense, adapt, size):
     case = open_case(*write_random_network(tmp_path, size, seed=size, steps=4000), ms=400, adapt=adapt)
     fused = FusedEngine(case.weights, threads=3, tile=64)
@@ -37,7 +39,9 @@ def test_every_step_of_4000(open_case, tmp_path, dense, adapt, size):
 
 
 @pytest.mark.parametrize("adapt", [False, True])
-@pytest.mark.parametrize(("threads", "tile", "block"), [(1, 64, 1), (2, 64, 19), (4, 64, 5), (2, 128, 18), (1, 8192, 19)])
+@pytest.mark.parametrize(
+    ("threads", "tile", "block"), [(1, 64, 1), (2, 64, 19), (4, 64, 5), (2, 128, 18), (1, 8192, 19)]
+)
 def test_threads_tiles_and_blocks_change_no_bit(open_case, network, threads, tile, block, adapt):
     case = open_case(*network, ms=400, adapt=adapt)
     other = case.finish(FusedEngine(case.weights, threads=threads, tile=tile, block=block))
@@ -92,7 +96,9 @@ def test_no_spike_is_lost_when_every_neuron_fires_at_once(open_case, tmp_path, t
     recording = case.production.recording
     bursts = range(33 + 19, 2000, 55)
     assert np.array_equal(recording.spike_steps[recording.spike_neurons > 0], np.repeat(bursts, size - 1))
-    assert np.array_equal(recording.spike_neurons[recording.spike_neurons > 0], np.tile(np.arange(1, size), len(bursts)))
+    assert np.array_equal(
+        recording.spike_neurons[recording.spike_neurons > 0], np.tile(np.arange(1, size), len(bursts))
+    )
     assert lockstep.check(case).status == "passed"
 
 
@@ -159,10 +165,15 @@ def test_fused_takes_the_connectome_from_the_weights(open_case, network):
     def silence(values):
         values[: case.connectome.counts.nnz] = -1
 
-    assert case.finish(FusedEngine(edited(case.weights, CONNECTOME, silence))).final.digest() != case.production.final.digest()
+    assert (
+        case.finish(FusedEngine(edited(case.weights, CONNECTOME, silence))).final.digest()
+        != case.production.final.digest()
+    )
 
 
-@pytest.mark.parametrize(("value", "cause"), [(0.5, "whole number"), (2**24, "2\\^24"), (np.nan, "whole number"), (np.inf, "2\\^24")])
+@pytest.mark.parametrize(
+    ("value", "cause"), [(0.5, "whole number"), (2**24, "2\\^24"), (np.nan, "whole number"), (np.inf, "2\\^24")]
+)
 def test_fused_refuses_counts_that_it_cannot_sum_exactly(open_case, network, value, cause):
     with pytest.raises(WeightsError, match=cause):
         FusedEngine(edited(open_case(*network).weights, CONNECTOME, lambda values: values.put(0, value)))
@@ -177,7 +188,12 @@ def test_fused_refuses_a_connection_to_outside_the_input_channel(open_case, netw
 
 def test_bad_calls_are_refused():
     engine = FusedEngine(flylock.compile_fly("demo:300"))
-    for call in (lambda: engine.drive("nose", 1), lambda: engine.drive("sugar", 16), lambda: engine.drive("sugar", 1.5), lambda: engine.advance(0)):
+    for call in (
+        lambda: engine.drive("nose", 1),
+        lambda: engine.drive("sugar", 16),
+        lambda: engine.drive("sugar", 1.5),
+        lambda: engine.advance(0),
+    ):
         with pytest.raises(InputError):
             call()
 
@@ -186,7 +202,8 @@ def test_narrower_vector_units_give_the_same_bits(open_case, network):
     """Baseline x86-64 or Arm, in place of whatever this processor has."""
     script = (
         "import sys; from flylock.inputs import Inputs\n"
-        "with Inputs(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case: print(case.production.final.digest())"
+        "with Inputs(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case:\n"
+        "    print(case.production.final.digest())"
     )
     other = run_python("-c", script, *network, NUMBA_CPU_NAME="generic")
     assert other.stdout.strip() == open_case(*network, ms=400, adapt=True).production.final.digest(), other.stderr

@@ -47,7 +47,10 @@ def server(tmp_path, monkeypatch):
         server.requests, server.resumes, server.cut_after = [], True, None
         server.url = f"http://127.0.0.1:{server.server_port}"
         for name, release in RELEASES.items():
-            files = [replace(f, url=f"{server.url}/{f.name}", sha256=hashlib.sha256(server.files[f.name]).hexdigest()) for f in release.files]
+            files = [
+                replace(f, url=f"{server.url}/{f.name}", sha256=hashlib.sha256(server.files[f.name]).hexdigest())
+                for f in release.files
+            ]
             monkeypatch.setitem(RELEASES, name, replace(release, files=tuple(files)))
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

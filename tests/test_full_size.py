@@ -32,7 +32,9 @@ def test_the_references_give_the_expected_spikes(shared, standin, engine):
     assert run.spike_table() == expected_spikes(shared, "tour")
 
 
-@pytest.mark.parametrize(("seed", "stimulus", "adapt"), [(0, "tour.csv", False), (0, "tour.csv", True), (1, None, False)])
+@pytest.mark.parametrize(
+    ("seed", "stimulus", "adapt"), [(0, "tour.csv", False), (0, "tour.csv", True), (1, None, False)]
+)
 def test_verify_passes(shared, standin, seed, stimulus, adapt):
     result = flylock.verify(standin(seed), stimulus and shared / "stimuli" / stimulus, adapt=adapt)
     print(*(f"{check.name}, {check.seconds:.0f} s: {check.summary}" for check in result.checks), sep="\n")

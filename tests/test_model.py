@@ -30,7 +30,10 @@ def token_stream(case, steps):
     for step in range(steps):
         engine.advance(1)
         logits = engine.spike_logits()
-        stream += [layout.tick_token(step), *(layout.tokens.first("SPIKE") + np.argsort(-logits, kind="stable")[: (logits > 0).sum()])]
+        stream += [
+            layout.tick_token(step),
+            *(layout.tokens.first("SPIKE") + np.argsort(-logits, kind="stable")[: (logits > 0).sum()]),
+        ]
         if step == 0:
             engine.drive("type:A", 15)
             stream.append(layout.drive_token(layout.labels.registers.index("type:A"), 15))
@@ -53,7 +56,9 @@ def test_greedy_generate_is_the_simulation(case, dense):
     stream = token_stream(case, 130)
     assert (stream >= case.weights.layout.tokens.first("SPIKE")).sum() > 60
     model = FlyForCausalLM(case.weights, dense=dense)
-    assert model.generate(stream[:, :3], max_new_tokens=stream.shape[1] - 3, do_sample=False).tolist() == stream.tolist()
+    assert (
+        model.generate(stream[:, :3], max_new_tokens=stream.shape[1] - 3, do_sample=False).tolist() == stream.tolist()
+    )
 
 
 def test_generate_goes_on_from_a_cache(case):
@@ -137,7 +142,9 @@ SETTINGS = {
     "autocast": lambda: torch.autocast("cpu", torch.bfloat16),
     "flush denormals": lambda: setting(torch.set_flush_denormal, True, False),
     "bf16 products": lambda: setting(torch.set_float32_matmul_precision, "medium", "highest"),
-    "bf16 convolutions": lambda: setting(lambda value: setattr(torch.backends.mkldnn.conv, "fp32_precision", value), "bf16", "none"),
+    "bf16 convolutions": lambda: setting(
+        lambda value: setattr(torch.backends.mkldnn.conv, "fp32_precision", value), "bf16", "none"
+    ),
     "float64 by default": lambda: setting(torch.set_default_dtype, torch.float64, torch.float32),
     "inference mode": torch.inference_mode,
     "three threads": lambda: setting(torch.set_num_threads, 3, torch.get_num_threads()),
@@ -191,7 +198,9 @@ def test_installed_kernels_are_not_used(network, tmp_path):
     refuse = "def {}(*args, **kwargs): raise AssertionError('an installed kernel ran')\n"
     rules = map(refuse.format, ("fused_recurrent_gated_delta_rule", "chunk_gated_delta_rule"))
     (tmp_path / "fla/ops/gated_delta_rule.py").write_text("".join(rules))
-    (tmp_path / "causal_conv1d.py").write_text("".join(map(refuse.format, ("causal_conv1d_update", "causal_conv1d_fn"))))
+    (tmp_path / "causal_conv1d.py").write_text(
+        "".join(map(refuse.format, ("causal_conv1d_update", "causal_conv1d_fn")))
+    )
     script = f"""
 from transformers.integrations import hub_kernels
 getattr(hub_kernels, "_PACKAGE_SUPPORTED_DEVICES", {{}}).clear()  # as on a GPU, where they are used
@@ -203,5 +212,7 @@ for hook in (qwen.torch_recurrent_gated_delta_rule, qwen.causal_conv1d_update):
     except AssertionError as error:
         print(error)
 """
-    process = run_python("-c", script, *network, PYTHONPATH=os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")]))
+    process = run_python(
+        "-c", script, *network, PYTHONPATH=os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    )
     assert process.stdout == "an installed kernel ran\n" * 2, process.stderr  # outside the fly they stay in use

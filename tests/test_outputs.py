@@ -37,7 +37,9 @@ def test_the_files_agree_with_each_other(network, monkeypatch):
     assert set(record["inputs"]["connectome"]["files"]) == {"neurons.csv", "edges.csv"}
     rates = rows(run.folder / "rates.csv")
     assert len(rates) == 203
-    assert {int(row["id"]): int(row["spikes"]) for row in rates if row["spikes"] != "0"} == Counter(id_ for _, id_ in spikes)
+    assert {int(row["id"]): int(row["spikes"]) for row in rates if row["spikes"] != "0"} == Counter(
+        id_ for _, id_ in spikes
+    )
     assert all(float(row["rate_hz"]) == pytest.approx(int(row["spikes"]) / 0.2505) for row in rates)
     assert [row["time_ms"] for row in rows(run.folder / "motor.csv")] == [str(ms) for ms in range(251)]
 
@@ -49,7 +51,9 @@ def test_a_silent_run_has_every_file(network):
 
 def test_a_type_name_stays_text(tmp_path):
     name = '=HYPERLINK("x")$^{$[/b]漢'
-    run = flylock.simulate(*write_network(tmp_path / "$^{$", [(1, name, "@", "")], [], [(0, f"type:{name}", 15)]), ms=10)
+    run = flylock.simulate(
+        *write_network(tmp_path / "$^{$", [(1, name, "@", "")], [], [(0, f"type:{name}", 15)]), ms=10
+    )
     assert [(row["type"], row["side"]) for row in rows(run.folder / "rates.csv")] == [(f"'{name}", "'@")]
     assert list(rows(run.folder / "motor.csv")[0]) == ["time_ms", f"type:{name}"]
 

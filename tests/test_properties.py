@@ -13,7 +13,13 @@ from properties.networks import write_random_network
 
 
 @settings(max_examples=40, deadline=None, derandomize=True, database=None)
-@given(size=st.integers(1, 400), seed=st.integers(0, 2**32), adapt=st.booleans(), threads=st.integers(1, 4), block=st.integers(1, 19))
+@given(
+    size=st.integers(1, 400),
+    seed=st.integers(0, 2**32),
+    adapt=st.booleans(),
+    threads=st.integers(1, 4),
+    block=st.integers(1, 19),
+)
 def test_any_network_stays_within_the_bound_and_keeps_its_bits(size, seed, adapt, threads, block):
     with tempfile.TemporaryDirectory() as folder:
         files = write_random_network(Path(folder), size, seed, steps=600)

@@ -1,4 +1,4 @@
-"""The MaleCNS and FlyWire formats, on small files with known answers, as both the loaders and the references read them."""
+"""The MaleCNS and FlyWire formats, on small files with known answers, for the loaders and the references."""
 
 import gzip
 
@@ -28,7 +28,9 @@ def connections(case):
     assert (ours != theirs).nnz == 0
     assert {name: members.tolist() for name, members in groups.roles(case.connectome).items()} == case.experiment.roles
     ids, entries = case.connectome.ids.tolist(), ours.tocoo()
-    return {(ids[pre], ids[post]): count for pre, post, count in zip(entries.row, entries.col, entries.data, strict=True)}
+    return {
+        (ids[pre], ids[post]): count for pre, post, count in zip(entries.row, entries.col, entries.data, strict=True)
+    }
 
 
 def table(names, rows):
@@ -48,7 +50,18 @@ def malecns(tmp_path):
         (99, "fragment", None, None, None, None, None),
     ]
     transmitters = [(1, "acetylcholine", "gaba"), (2, None, "histamine"), (BIG, "glutamate", None), (99, "other", None)]
-    weights = [(1, 2, 9), (1, 3, 2), (1, 3, 1), (2, 3, 4), (3, 3, 7), (5, 4, 20), (BIG, 1, 6), (99, 1, 8), (1, 100, 8), (6, 2, 1)]
+    weights = [
+        (1, 2, 9),
+        (1, 3, 2),
+        (1, 3, 1),
+        (2, 3, 4),
+        (3, 3, 7),
+        (5, 4, 20),
+        (BIG, 1, 6),
+        (99, 1, 8),
+        (1, 100, 8),
+        (6, 2, 1),
+    ]
     tables = {
         "annotations": table(("bodyId", "type", "superclass", "class", "subclass", "somaSide", "rootSide"), bodies),
         "transmitters": table(("body", "consensus_nt", "predicted_nt"), transmitters),
@@ -91,7 +104,12 @@ def write_shiu(folder):
 
 def write_codex(folder):
     neurons = f"root_id,group,nt_type\n{BIG + 2},x,GLUT\n{BIG},,ACH\n{BIG + 1},x,\n"
-    rows = [(BIG, BIG + 1, "GNG", 200), (BIG, BIG + 1, "PRW", 100), (BIG + 2, BIG + 1, "GNG", 4), (BIG + 1, BIG + 1, "", 2)]
+    rows = [
+        (BIG, BIG + 1, "GNG", 200),
+        (BIG, BIG + 1, "PRW", 100),
+        (BIG + 2, BIG + 1, "GNG", 4),
+        (BIG + 1, BIG + 1, "", 2),
+    ]
     edges = "pre_root_id,post_root_id,neuropil,syn_count\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
     (folder / "neurons.csv.gz").write_bytes(gzip.compress(neurons.encode()))
     (folder / "connections.csv.gz").write_bytes(gzip.compress(edges.encode()))
@@ -159,11 +177,15 @@ def test_the_cache_follows_the_files_and_survives_damage(malecns, monkeypatch, t
     monkeypatch.setenv("FLYLOCK_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setattr(loading, "WORTH_CACHING_CONNECTIONS", 0)
     loads = []
-    monkeypatch.setitem(loading.LOADERS, "malecns", lambda *args, load=loading.LOADERS["malecns"]: loads.append(1) or load(*args))
+    monkeypatch.setitem(
+        loading.LOADERS, "malecns", lambda *args, load=loading.LOADERS["malecns"]: loads.append(1) or load(*args)
+    )
 
     def load():
         connectome = loading.load_cached(find_source(malecns))
-        return connectome.counts.toarray().tolist(), [np.asarray(value).tolist() for value in vars(connectome).values() if value is not connectome.counts]
+        return connectome.counts.toarray().tolist(), [
+            np.asarray(value).tolist() for value in vars(connectome).values() if value is not connectome.counts
+        ]
 
     first = load()
     assert (load(), len(loads)) == (first, 1)

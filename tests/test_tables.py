@@ -52,7 +52,11 @@ SAVED_AS = {
     "Excel's separator line": lambda text: "sep=;\n" + text.replace(",", ";"),
     "tabs": lambda text: text.replace(",", "\t"),
     "capital headers": each_line(lambda line, number: line if number else line.upper().replace("_", " ")),
-    "other words": lambda text: text.replace(",L,acetylcholine", ",left,ACh").replace(",R,gaba", ",RIGHT,GABA").replace("type:Alpha", "TYPE: alpha"),
+    "other words": lambda text: (
+        text.replace(",L,acetylcholine", ",left,ACh")
+        .replace(",R,gaba", ",RIGHT,GABA")
+        .replace("type:Alpha", "TYPE: alpha")
+    ),
     "spaces": each_line(lambda line, _: " " + line.replace(",", " , ") + "\u00a0"),
     "quotes": each_line(lambda line, _: ",".join(f'"{cell}"' for cell in line.split(","))),
     "blank rows": lambda text: "\n" + text.replace("\n", "\n\n,,\n  \n"),
@@ -60,7 +64,9 @@ SAVED_AS = {
     "trailing commas": each_line(lambda line, number: line + "," * bool(number)),
     "columns reversed": each_line(lambda line, _: ",".join(reversed(line.split(",")))),
     "a title": lambda text: 'Export of 2024-05-01; "final", by type\n\n' + text,
-    "whole numbers as decimals": lambda text: text.replace(",300", ",300.0").replace(",15", ",15.00").replace("\n12,", "\n12.0,"),
+    "whole numbers as decimals": lambda text: (
+        text.replace(",300", ",300.0").replace(",15", ",15.00").replace("\n12,", "\n12.0,")
+    ),
     "a program's tenths": lambda text: text.replace("12.5", "12.500000000000002"),
     "a repeated write": lambda text: text.replace("0,type:Alpha,15\n", "0,type:Alpha,15\n" * 2),
 }
@@ -107,7 +113,12 @@ BAD = [
     ("neurons", "Beta", "Beta,2", "row 3: 5 cells where the header has 4"),
     ("neurons", "Beta", '"Beta', "row 3: unexpected end of data"),
     ("edges", "12,7,20", "12,8,20", "row 3: post 8 is not in neurons.csv"),
-    ("edges", f"{BIG},12,5", "720575940620900000,12,5", "row 5: pre 720575940620900000 is not in neurons.csv; has a spreadsheet"),
+    (
+        "edges",
+        f"{BIG},12,5",
+        "720575940620900000,12,5",
+        "row 5: pre 720575940620900000 is not in neurons.csv; has a spreadsheet",
+    ),
     ("edges", ",20", ",-20", "row 3: count -20 is negative"),
     ("edges", ",20", ",2.5", "row 3: count '2.5' is not a whole number"),
     ("edges", ",20", ',"1,000"', "row 3: count '1,000' is ambiguous"),
@@ -128,7 +139,12 @@ BAD = [
     ("stimulus", "12.5", "1e99", "row 3: time_ms 1e99 is outside"),
     ("stimulus", "12.5", "nan", "row 3: time_ms 'nan' is not a number"),
     ("stimulus", "12.5", '"1,200"', "row 3: time_ms '1,200' is ambiguous"),
-    ("stimulus", f"12.5,id:{BIG}", "0.0,Type:alpha", "row 3: type:Alpha gets level 3 at 0.0 ms, but row 2 gives it level 15"),
+    (
+        "stimulus",
+        f"12.5,id:{BIG}",
+        "0.0,Type:alpha",
+        "row 3: type:Alpha gets level 3 at 0.0 ms, but row 2 gives it level 15",
+    ),
 ]
 
 
@@ -145,9 +161,17 @@ def test_a_bad_row_is_named(tmp_path, file, good, bad, message):
         ("neurons", "", "the file is empty"),
         ("neurons", "id,type,side,transmitter\n", "there are no neurons"),
         ("neurons", CLEAN["neurons"].encode("utf-16"), "not UTF-8"),
-        ("neurons", "id,type,side,transmitter\n" + "".join(f"72057594062090{n}000,,,\n" for n in range(3)), "has been rounded"),
+        (
+            "neurons",
+            "id,type,side,transmitter\n" + "".join(f"72057594062090{n}000,,,\n" for n in range(3)),
+            "has been rounded",
+        ),
         ("edges", "pre;post;count\n12;7;1.000\n", "'1.000' is ambiguous"),
-        ("edges", "pre,post,count\n" + f"12,7,{2**23}\n" * 600, "neuron 7 receives 5,033,164,800 synapses, past the limit"),
+        (
+            "edges",
+            "pre,post,count\n" + f"12,7,{2**23}\n" * 600,
+            "neuron 7 receives 5,033,164,800 synapses, past the limit",
+        ),
     ],
 )
 def test_a_bad_file_is_named(open_case, tmp_path, file, content, message):
@@ -162,7 +186,9 @@ def test_a_truncated_download_is_named(open_case, tmp_path, suffix):
     if suffix == "csv.gz":
         path.write_bytes(gzip.compress(CLEAN["edges"].encode()))
     else:
-        (pq.write_table if suffix == "parquet" else feather.write_feather)(pa.table({"pre": [7], "post": [7], "count": [1]}), path)
+        (pq.write_table if suffix == "parquet" else feather.write_feather)(
+            pa.table({"pre": [7], "post": [7], "count": [1]}), path
+        )
     path.write_bytes(path.read_bytes()[:-12])
     with pytest.raises(InputError, match=f"edges.{suffix}: truncated or damaged"):
         open_case(*files)
@@ -170,7 +196,11 @@ def test_a_truncated_download_is_named(open_case, tmp_path, suffix):
 
 @pytest.mark.parametrize(
     ("pre", "message"),
-    [([float(BIG), 7.0], "row 1: pre 7.205759406209005e+17 has been rounded"), ([BIG, None], "row 2: pre is empty"), ([[1], [2]], "holds list")],
+    [
+        ([float(BIG), 7.0], "row 1: pre 7.205759406209005e+17 has been rounded"),
+        ([BIG, None], "row 2: pre is empty"),
+        ([[1], [2]], "holds list"),
+    ],
 )
 def test_a_bad_typed_column_is_named(open_case, tmp_path, pre, message):
     files = write(tmp_path)

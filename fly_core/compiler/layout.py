@@ -27,6 +27,10 @@ class Spans:
     def span(self, name: str) -> slice:
         return self._slices[name]
 
+    def locate(self, index: int) -> tuple[str, int]:
+        """The range that holds an index, and its place in it."""
+        return next((name, index - span.start) for name, span in self._slices.items() if index < span.stop)
+
     def first(self, name: str) -> int:
         return int(self._slices[name].start)
 
@@ -128,3 +132,12 @@ class Layout:
 
     def drive_token(self, register: int, level: int) -> int:
         return self.tokens.first("DRIVE") + register * (TOP_LEVEL + 1) + level
+
+    def token_name(self, token: int) -> str:
+        kind, index = self.tokens.locate(token)
+        if kind == "DRIVE":
+            register, level = divmod(index, TOP_LEVEL + 1)
+            return f"DRIVE_{self.labels.registers[register]}_{level}"
+        if kind in ("SPIKE", "MOVE"):
+            return f"{kind}_{self.labels.ids[index] if kind == 'SPIKE' else self.labels.roles[index]}"
+        return kind if kind in ("PAD", "INIT") else f"{kind}_{index}"

@@ -55,6 +55,8 @@ def rounding_hint(neuron_id: int) -> str:
 
 def about(batch: Batch, column: str, ids: np.ndarray) -> tuple[Batch, np.ndarray]:
     """The rows of a side table that concern these neurons, and the index of each row's neuron."""
+    if batch.columns[column].null_count or batch.delimiter:
+        batch = batch.take(np.flatnonzero(cells.labels(batch, column) != ""))
     batch, found = in_id_order(batch.take(np.flatnonzero(np.isin(cells.integers(batch, column), ids))), column)
     return batch, np.searchsorted(ids, found)
 

@@ -10,6 +10,7 @@ from fly_core.engines.fused.vectors import WIDTH, WORDS
 
 # A spike is one integer, (step << NEURON_BITS) + neuron, which sorts by step and then by neuron.
 NEURON_BITS = 24
+NEURON_MASK = (1 << NEURON_BITS) - 1
 QUEUED_EVENTS = 2048
 SPARE_SPIKES = 2**17
 # Between arrays of different threads, so that neither sharing nor prefetching moves a line to the wrong core.

@@ -15,7 +15,7 @@ from fly_core.compiler.weights import Weights
 from fly_core.dynamics import LOOK_BACK, PHASES, REFRACTORY_STEPS
 from fly_core.engines.engine import Engine, Recording
 from fly_core.engines.fused import buffers
-from fly_core.engines.fused.buffers import NEURON_BITS
+from fly_core.engines.fused.buffers import NEURON_BITS, NEURON_MASK
 from fly_core.engines.fused.kernel import run_thread
 from fly_core.engines.fused.readout import Readout
 from fly_core.engines.fused.teamwork import ABANDONED
@@ -119,7 +119,7 @@ class FusedEngine(Engine):
             raise
         counts = [written, *(helper.result()[1] for helper in helpers)]
         spikes = np.sort(np.concatenate([row[:count] for row, count in zip(team.spikes, counts, strict=True)]))
-        spike_steps, neurons = spikes >> NEURON_BITS, (spikes & (1 << NEURON_BITS) - 1).astype(np.int32)
+        spike_steps, neurons = spikes >> NEURON_BITS, (spikes & NEURON_MASK).astype(np.int32)
         first_step, self.step = self.step, self.step + done
         return Recording(first_step, spike_steps, neurons, self._readout.follow(first_step, done, spike_steps, neurons))
 

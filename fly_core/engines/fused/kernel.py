@@ -4,12 +4,24 @@ import numpy as np
 from numba import uint32, uint64
 
 from fly_core.dynamics import LOOK_BACK
-from fly_core.engines.fused.buffers import NEURON_BITS, QUEUED_EVENTS, SPARE_SPIKES, Cells, Desk, Numbers, Team
+from fly_core.engines.fused.buffers import (
+    NEURON_BITS,
+    NEURON_MASK,
+    QUEUED_EVENTS,
+    SPARE_SPIKES,
+    Cells,
+    Desk,
+    Numbers,
+    Team,
+)
 from fly_core.engines.fused.jit import cached, inlined
 from fly_core.engines.fused.neurons import step_vector
 from fly_core.engines.fused.teamwork import meet, take_number
 from fly_core.engines.fused.vectors import WIDTH, WORDS, copy_words, prefetch
 from fly_core.engines.fused.wiring import SLOT_BITS, Wiring
+
+# Connections come from memory in short runs, which the processor cannot foresee by itself.
+PREFETCH_SENDERS, LINE_WORDS = 12, 16
 
 
 @cached
@@ -88,10 +100,14 @@ def _fill_inbox(desk: Desk, arriving: int, wiring: Wiring, tile: int) -> None:
     queued = 0
     for position in range(uint64(arriving)):
         spike = desk.arriving[position]
-        sender, row = uint64(spike & ((1 << NEURON_BITS) - 1)), (spike >> NEURON_BITS) * WIDTH
+        sender, row = uint64(spike & NEURON_MASK), (spike >> NEURON_BITS) * WIDTH
         start, end = np.int64(wiring.starts[sender, uint64(tile)]), np.int64(wiring.starts[sender, uint64(tile + 1)])
-        prefetch(wiring.words, end + WORDS)
+        later = desk.arriving[min(position + uint64(PREFETCH_SENDERS), uint64(arriving - 1))]
+        for line in range(0, WORDS + LINE_WORDS, LINE_WORDS):
+            prefetch(wiring.words, np.int64(wiring.starts[uint64(later & NEURON_MASK), uint64(tile)]) + line)
         while True:
+            for line in range(WORDS + LINE_WORDS, 2 * WORDS + LINE_WORDS, LINE_WORDS):
+                prefetch(wiring.words, start + line)
             copy_words(wiring.words, start, desk.queue, queued, row)
             queued += min(WORDS, int(end - start))
             if queued > QUEUED_EVENTS:
