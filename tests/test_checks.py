@@ -169,13 +169,13 @@ def test_a_wrong_count_is_named_and_replayed(network, monkeypatch, open_case):
     assert (culprit.step, culprit.sender.id) == (failure.step - 1, str(case.connectome.ids[sender]))
     assert culprit.synapses_in_weights == culprit.synapses_in_source + 1
 
-    counterexample = result.folder / "counterexample-lockstep.json"
+    counterexample = result.folder.absolute() / "counterexample-lockstep.json"
     assert counterexample.stat().st_size < 10_000
     assert flylock.replay(counterexample)["lockstep"].failure == failure
     with pytest.raises(InputError, match="not the files"):
         flylock.replay(counterexample, connectome="demo:300")
     monkeypatch.undo()
-    assert flylock.replay(counterexample, out=result.folder / "mended").passed
+    assert flylock.replay(counterexample, out=counterexample.with_name("mended")).passed
 
 
 def test_a_version_1_counterexample_replays(request):

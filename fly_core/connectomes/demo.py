@@ -53,7 +53,7 @@ PATHS = [
     ("demo taste relay", "MN9", 200, False),
     ("LB1[ab]", "demo taste brake", 400, False),
     ("demo taste brake", "demo taste relay", 400, False),
-    ("JO-.*", "DNg12_e", 200, False),
+    ("JO-.*", "DNg12_e", 320, False),
 ]
 CROWD_TYPES = ("KCg-m", "KCab-s", "Mi1", "Tm3", "T4a", "T5a", "LC4", "PFNa", "EPG", "MBON01")
 CROWD_TRANSMITTERS = (ACH,) * 6 + (GABA, GABA, "glutamate", "unclear")
