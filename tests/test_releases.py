@@ -77,7 +77,7 @@ def test_the_malecns_rules(open_case, malecns):
     assert connections(case) == {(1, 3): 3, (2, 3): -4, (5, 4): 270, (5, 6): 250, (BIG, 1): -6, (6, 2): 1}
     assert case.connectome.scale == case.experiment.network.scale == 0.73
     counts = [(stage.neurons, stage.connections, stage.synapses) for stage in case.connectome.stages]
-    assert counts == [(7, 0, 0), (7, 7, 50), (7, 6, 43), (7, 5, 34), (7, 6, 534)]
+    assert counts == [(7, None, None), (7, 7, 50), (7, 6, 43), (7, 5, 34), (7, 6, 534)]
     assert len(case.connectome.edits) == 5
     assert case.experiment.roles == {"jump_left": [3], "jump_right": [2], "leg_front_right": [6]}
     assert not case.source.published

@@ -67,6 +67,7 @@ SAVED_AS = {
     "whole numbers as decimals": lambda text: (
         text.replace(",300", ",300.0").replace(",15", ",15.00").replace("\n12,", "\n12.0,")
     ),
+    "every digit and an exponent": lambda text: text.replace(",300", ",3.000000000000000000e+02"),
     "a program's tenths": lambda text: text.replace("12.5", "12.500000000000002"),
     "a repeated write": lambda text: text.replace("0,type:Alpha,15\n", "0,type:Alpha,15\n" * 2),
 }
@@ -122,6 +123,8 @@ BAD = [
     ("edges", ",20", ",-20", "row 3: count -20 is negative"),
     ("edges", ",20", ",2.5", "row 3: count '2.5' is not a whole number"),
     ("edges", ",20", ',"1,000"', "row 3: count '1,000' is ambiguous"),
+    ("edges", ",20", ",1.23E+05", "row 3: count 1.23E+05 has been rounded"),
+    ("stimulus", "Alpha", "Alpha\0", "row 2: target holds a NUL character"),
     ("edges", ",20", ",", "row 3: count is empty"),
     ("edges", ",20", f",{2**24}", "row 3: count 16777216 is past the limit"),
     ("edges", ",12,5\n", ",1", "row 5: 2 cells where the header has 3"),

@@ -8,12 +8,12 @@ from scipy import sparse
 
 @dataclass(frozen=True)
 class Stage:
-    """What is left after one loading rule."""
+    """What is left after one loading rule. Connections are None until they have been read."""
 
     rule: str
     neurons: int
-    connections: int
-    synapses: int
+    connections: int | None = None
+    synapses: int | None = None
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,6 @@ class Connectome:
 
 
 def stage(rule: str, counts: sparse.csr_array) -> Stage:
-    return Stage(rule, counts.shape[0], counts.nnz, int(np.abs(counts.data).sum(dtype=np.int64)))
+    return Stage(
+        rule, counts.shape[0], int(np.count_nonzero(counts.data)), int(np.abs(counts.data).sum(dtype=np.int64))
+    )

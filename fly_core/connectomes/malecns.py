@@ -26,7 +26,7 @@ def load(files: dict[str, Path], read: Reader) -> Connectome:
 
     counts = read_counts(files["weights"], ("body_pre", "body_post", "weight"), ids, read, listed_in=None)
     counts = signed_by_sender(counts, signs)
-    stages = [Stage("bodies with a superclass are neurons", len(ids), 0, 0), stage("rows between two neurons", counts)]
+    stages = [Stage("bodies with a superclass are neurons", len(ids)), stage("rows between two neurons", counts)]
     edits = []
 
     senders = np.repeat(np.arange(len(ids), dtype=np.int32), np.diff(counts.indptr))
@@ -37,8 +37,7 @@ def load(files: dict[str, Path], read: Reader) -> Connectome:
     ):
         connections, synapses = int(dropped.sum()), int(np.abs(counts.data[dropped]).sum())
         counts.data[dropped] = 0
-        left = stages[-1]
-        stages.append(Stage(f"without {name}", len(ids), left.connections - connections, left.synapses - synapses))
+        stages.append(stage(f"without {name}", counts))
         edits.append(f"dropped {connections:,} {name} ({synapses:,} synapses)")
     del senders
 

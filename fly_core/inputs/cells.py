@@ -1,6 +1,7 @@
 """Turning a table's cells into labels, IDs and counts, without ever passing an ID through a float."""
 
 import re
+from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,8 @@ def labels(batch: Batch, name: str) -> np.ndarray:
     too_long = np.flatnonzero(pc.utf8_length(column).to_numpy() > limits.LABEL_CHARACTERS)
     if too_long.size:
         raise batch.error(too_long[0], f"{name} is longer than the limit of {limits.LABEL_CHARACTERS} characters")
+    if (damaged := np.flatnonzero(pc.match_substring(column, "\0"))).size:
+        raise batch.error(damaged[0], f"{name} holds a NUL character; is the file damaged?")
     encoded = column.dictionary_encode()
     return np.array(encoded.dictionary.to_pylist(), np.str_)[encoded.indices.to_numpy()]
 
@@ -57,14 +60,13 @@ def parse_integer(cell: str, delimiter: str | None = None) -> int:
     """Raises ValueError with the rest of a sentence that starts with the column's name."""
     if not cell:
         raise ValueError("is empty")
-    if re.fullmatch(r"[+-]?\d[.,]?\d*[eE][+-]?\d+", cell):
-        raise ValueError(f"{cell} {ROUNDED}")
     refuse_grouped_digits(cell, delimiter)
-    match = re.fullmatch(r"([+-]?[0-9]{1,40})([.,]0*)?", cell)
-    if not match:
+    match = re.fullmatch(r"[+-]?[0-9]{1,40}((?:[.,][0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?)", cell)
+    if not match or (number := Decimal(cell.replace(",", "."))) != int(number):
         raise ValueError(f"{cell[:60]!r} is not a whole number")
-    value = int(match[1])
-    if match[2] and abs(value) >= 2**53:
+    value = int(number)
+    # An exponent may stand for digits that were dropped, and a large number with a point has been a float.
+    if int(number.as_tuple().exponent) > 0 or (match[1] and abs(value) >= 2**53):
         raise ValueError(f"{cell} {ROUNDED}")
     if not -(2**63) <= value < 2**63:
         raise ValueError(f"{cell} does not fit a 64-bit integer")

@@ -79,7 +79,11 @@ def _show_inputs(inputs: dict[str, Any]) -> None:
     connectome, stimulus = inputs["connectome"], inputs["stimulus"]
     say(f"Connectome: {connectome['name']} ({connectome['description']})", "bold")
     for rule in connectome["rules"]:
-        counts = f", {rule['connections']:,} connections, {rule['synapses']:,} synapses" if rule["connections"] else ""
+        counts = (
+            f", {rule['connections']:,} connections, {rule['synapses']:,} synapses"
+            if rule["connections"] is not None
+            else ""
+        )
         say(f"  {rule['rule']}: {rule['neurons']:,} neurons{counts}", "dim")
     for edit in connectome["edits"]:
         say(f"  edit: {edit}", "dim")
