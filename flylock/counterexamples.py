@@ -1,6 +1,6 @@
 """What a failed check leaves behind: a plot, and a small file from which `replay` runs it again."""
 
-import csv
+import base64
 import json
 from pathlib import Path
 
@@ -35,13 +35,15 @@ def write_evidence(folder: Path, inputs: Inputs, case: Case, checks: list[CheckR
             "adapt": case.adapt,
             "threads": case.threads,
             "stock_steps": case.stock_steps,
-            "stimulus": [[write.step, write.target, write.level] for write in case.writes],
+            # The file itself, not what the loader made of it, since the loader may be at fault.
+            "stimulus_suffix": case.stimulus.suffix,
+            "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
         }
         write_json(folder / f"counterexample-{check.name}.json", record)
 
 
-def read_counterexample(path: Path, stimulus: Path) -> tuple[str, Inputs, dict[str, str]]:
-    """The check, its inputs and the connectome's hashes. The stimulus is written to `stimulus`."""
+def read_counterexample(path: Path, scratch: Path) -> tuple[str, Inputs, dict[str, str]]:
+    """The check, its inputs and the connectome's hashes. The stimulus is written into `scratch`."""
     check_file(path)
     try:
         record = json.loads(path.read_text(encoding="utf-8-sig"))
@@ -49,9 +51,8 @@ def read_counterexample(path: Path, stimulus: Path) -> tuple[str, Inputs, dict[s
             raise ValueError(f"it is a {record['format']} file")
         if record["version"] > VERSION:
             raise ValueError(f"its format version {record['version']} needs a newer flylock")
-        rows = [(step / STEPS_PER_MS, target, level) for step, target, level in record["stimulus"]]
-        with stimulus.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([("time_ms", "target", "level"), *rows])
+        stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
+        stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
         return str(record["check"]), Inputs(str(record["connectome"]), stimulus, *settings), dict(record["sha256"])
     except KeyError as error:

@@ -6,23 +6,16 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from fnmatch import fnmatch
 from itertools import count
 from pathlib import Path
 
 from fly_core.errors import InputError
+from oracles.runner import CHECKS
 
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
-OUTPUTS = (
-    *SUMMARIES,
-    "spikes.parquet",
-    "rates.csv",
-    "motor.csv",
-    "raster.png",
-    "failure-*.png",
-    "counterexample-*.json",
-)
+OUTPUTS = {*SUMMARIES, "spikes.parquet", "rates.csv", "motor.csv", "raster.png"}
+OUTPUTS |= {name for check in CHECKS for name in (f"failure-{check}.png", f"counterexample-{check}.json")}
 
 
 class OutputFolder:
@@ -45,7 +38,7 @@ class OutputFolder:
 
     def _earlier_outputs(self) -> list[Path]:
         files = self.path.iterdir() if self.path.is_dir() else []
-        earlier = _summaries_first(file for file in files if any(fnmatch(file.name, pattern) for pattern in OUTPUTS))
+        earlier = _summaries_first(file for file in files if file.name in OUTPUTS)
         if earlier and not self._overwrite:
             raise InputError(f"{self.path}: already holds {earlier[0].name}; choose another --out, or add --overwrite")
         return earlier

@@ -49,7 +49,7 @@ def replay(
 ) -> Verification:
     """Run a failed check again on today's code. `connectome` says where its files are now, if they have moved."""
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-        check, inputs, hashes = read_counterexample(Path(counterexample), Path(scratch, "stimulus.csv"))
+        check, inputs, hashes = read_counterexample(Path(counterexample), Path(scratch))
         inputs = replace(inputs, connectome=connectome or inputs.connectome)
         if find_source(inputs.connectome).hashes != hashes:
             raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")

@@ -1,4 +1,4 @@
-"""`determinism`: repeats, threads, blocks, tiles, row order and a restart change no bit."""
+"""`determinism`: repeats, threads, blocks, tiles, restarts, row order and the cache change no bit."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
-from fly_core.connectomes.loading import load
-from fly_core.dynamics import LOOK_BACK
-from fly_core.engines.engine import Engine, concatenate, play
-from fly_core.engines.fused.engine import FusedEngine, tile_for
+from fly_core.connectomes import loading
+from fly_core.connectomes.connectome import Connectome
+from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.engines.engine import Engine, Recording, concatenate, play
+from fly_core.engines.fused.engine import TILE_GRAIN, FusedEngine, tile_for
 from fly_core.engines.state import State
-from fly_core.inputs.stimulus import read_stimulus
+from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case, Outcome
 from oracles.differences import recording_difference, state_difference
@@ -25,53 +26,50 @@ from reports.results import CheckResult, Status
 NAME = "determinism"
 MANY_TILES = 131
 SHUFFLED_TOGETHER = 2**23  # rows; a whole release would not fit in memory
+VARIATIONS = 7
 
 
 def check(case: Case) -> CheckResult:
     spikes = len(case.production.recording.spike_steps)
     figures: dict[str, Any] = {"steps": case.steps, "spikes": spikes, "variations": []}
-    small_tile = tile_for(len(case.connectome), MANY_TILES)
-    shapes = [{"threads": 1}, {"threads": 2, "block": 7}, {"threads": 3, "tile": small_tile}]
-    makers: list[Callable[[], FusedEngine]] = [case.fused]
-    makers += [partial(FusedEngine, case.weights, **shape) for shape in shapes]
-    total = len(makers) + 2
-
-    for done, make in enumerate(makers):
-        case.progress(NAME, done, total)
-        engine = make()
-        name = f"{engine.threads} thread{'s' * (engine.threads > 1)}, tiles of {engine.tile}, blocks of {engine.block}"
-        name = name if done else f"a repeat ({name})"
-        if failure := compare_runs(NAME, case, name, case.finish(engine), make):
+    for name, failure in _variations(case):
+        if failure:
             return failure
         figures["variations"].append(name)
-
-    case.progress(NAME, total - 2, total)
-    stop = min(int(spikes_by_step(case).argmax()) + 1, case.steps - 1)  # with the most spikes under way
-    if stop:
-        name = f"a restart from a file at step {stop}"
-        first = case.fused()
-        before = list(play(first, case.writes, stop))
-        resume = partial(_resumed, case, first.snapshot())
-        after = case.finish(resume())
-        if failure := compare_runs(
-            NAME, case, name, Outcome(concatenate([*before, after.recording]), after.final), resume
-        ):
-            return failure
-        figures["variations"].append(name)
-
-    case.progress(NAME, total - 1, total)
-    if changed := _changed_by_row_order(case):
-        return CheckResult(NAME, Status.FAILED, f"the order of the input's rows changes {changed}", figures)
-    figures["variations"].append("shuffled rows (the same weights and writes)")
+        case.progress(NAME, len(figures["variations"]), VARIATIONS)
     if not spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    summary = "a repeat, other threads, tiles and blocks, a restart and shuffled rows change no bit"
+    shapes = "threads, tiles and blocks" if len(case.connectome) > TILE_GRAIN else "blocks (it fits one tile)"
+    summary = f"a repeat, other {shapes}, restarts, shuffled rows and the cache change no bit"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
-def compare_runs(
-    check_name: str, case: Case, name: str, outcome: Outcome, make: Callable[[], Engine]
-) -> CheckResult | None:
+def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
+    small_tile = tile_for(len(case.connectome), MANY_TILES)
+    shapes = [{"threads": case.threads}, {"threads": 1}, {"threads": 2, "block": 7}, {"threads": 3, "tile": small_tile}]
+    for shape in shapes:
+        make = partial(FusedEngine, case.weights, **shape)  # type: ignore[arg-type]
+        engine = make()
+        name = f"{engine.threads} thread{'s' * (engine.threads > 1)}, tiles of {engine.tile}, blocks of {engine.block}"
+        name = f"a repeat ({name})" if shape is shapes[0] else name
+        yield name, compare_runs(NAME, case, name, case.finish(engine), make)
+
+    # From the busiest step on, so that spikes are handed over at every age that the ring holds.
+    busiest = int(spikes_by_step(case).argmax())
+    stops = range(min(busiest + 1, case.steps - 1), min(busiest + 1 + PHASES, case.steps))
+    name = f"restarts from a file at steps {stops[0]} to {stops[-1]}"
+    before, resumed = _relay(case, stops)
+    outcome = Outcome(concatenate([*before, *play(resumed, case.writes, case.steps)]), resumed.snapshot())
+    yield name, compare_runs(NAME, case, name, outcome, lambda: _relay(case, stops)[1])
+
+    for name, read_again in (("shuffling the rows", _read_with_shuffled_rows), ("the cache", _read_through_the_cache)):
+        connectome, writes = read_again(case)
+        weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt)
+        changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.weights.digest())
+        yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None
+
+
+def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Callable[[], Engine]) -> CheckResult | None:
     """A failure if this outcome is not the production run's. `make` gives the engine again, to trace it."""
     usual, labels = case.production, case.weights.layout.labels
     difference = recording_difference(usual.recording, outcome.recording, labels)
@@ -80,29 +78,35 @@ def compare_runs(
         return None
     other = make()
     # A block apart, because single steps could hide a fault of whole blocks.
-    steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= other.step]
+    steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= other.step] or [other.step]
     engines = {"production run": case.fused(), name: other}
     traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
-    return failed(
-        check_name, case, difference, traces, (usual.recording.spike_steps, usual.recording.spike_neurons), {}
-    )
+    return failed(check, case, difference, traces, (usual.recording.spike_steps, usual.recording.spike_neurons), {})
 
 
-def _resumed(case: Case, state: State) -> Engine:
-    engine = case.fused()
+def _relay(case: Case, stops: range) -> tuple[list[Recording], Engine]:
+    """Two engines hand the run to each other through a file at each stop. Returns the one that has it last."""
+    running, resting = (FusedEngine(case.weights, threads=threads) for threads in (case.threads, 2))
+    recordings: list[Recording] = []
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
-        state.save(Path(folder, "state.safetensors"))
-        engine.restore(State.load(Path(folder, "state.safetensors")))
-    return engine
+        for stop in stops:
+            recordings += play(running, case.writes, stop)
+            running.snapshot().save(Path(folder, "state"))
+            resting.restore(State.load(Path(folder, "state")))
+            running, resting = resting, running
+    return recordings, running
 
 
-def _changed_by_row_order(case: Case) -> str | None:
-    connectome = load(case.source, _read_shuffled)
-    writes = read_stimulus(case.stimulus, connectome, _read_shuffled)
-    if writes != case.writes:
-        return "the stimulus"
-    weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt)
-    return None if weights.digest() == case.weights.digest() else "the weights"
+def _read_through_the_cache(case: Case) -> tuple[Connectome, list[Write]]:
+    with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
+        loading.store(case.connectome, Path(folder, "cached.npz"))
+        connectome = loading.restore(Path(folder, "cached.npz"))
+    return connectome, read_stimulus(case.stimulus, connectome)
+
+
+def _read_with_shuffled_rows(case: Case) -> tuple[Connectome, list[Write]]:
+    connectome = loading.load(case.source, _read_shuffled)
+    return connectome, read_stimulus(case.stimulus, connectome, _read_shuffled)
 
 
 def _read_shuffled(table: Table) -> Iterator[Batch]:

@@ -1,6 +1,6 @@
 """`stock`: the Hugging Face layers and fused agree in every bit of state, every logit, spike and readout."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -8,9 +8,11 @@ import numpy as np
 
 from fly_core.dynamics import PHASES
 from fly_core.engines.engine import Engine, Recording, play
+from fly_core.engines.state import resting_state
 from oracles.case import Case
 from oracles.differences import Difference, first_unequal_bits, recording_difference, state_difference
 from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
+from oracles.probes import distinct_writes, probe_states
 from oracles.stretches import changing_steps, choose_stretches, default_budget, spikes_by_step
 from reports.results import CheckResult, Status
 
@@ -18,7 +20,7 @@ NAME = "stock"
 MOST_GENERATED_TOKENS = 24
 
 
-def check(case: Case, *, dense: bool = False) -> CheckResult:
+def check(case: Case) -> CheckResult:
     case.progress(f"{NAME}: loading PyTorch and transformers", 0, None)
     from fly_core.engines.stock import StockEngine
 
@@ -26,8 +28,8 @@ def check(case: Case, *, dense: bool = False) -> CheckResult:
     steps = np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
     spikes = spikes_by_step(case)
     decoded_step = int(steps[spikes[steps].argmax()])
-    stock, fused = StockEngine(case.weights, dense=dense), case.fused()
-    figures: dict[str, Any] = {"steps": 0, "of_steps": case.steps, "spikes": 0, "generated_tokens": 0}
+    stock, fused = StockEngine(case.weights), case.fused()
+    figures: dict[str, Any] = {"steps": 0, "of_steps": case.steps, "spikes": 0, "generated_tokens": 0, "probes": 0}
     figures["stretches"] = [[stretch.start, stretch.stop] for stretch in stretches]
 
     for stretch in stretches:
@@ -36,15 +38,22 @@ def check(case: Case, *, dense: bool = False) -> CheckResult:
             stock.restore(fused.snapshot())
         for step in stretch:
             case.progress(NAME, figures["steps"], len(steps))
-            generated = (
-                stock.generate(min(int(spikes[step]) + 1, MOST_GENERATED_TOKENS)) if step == decoded_step else []
-            )
+            decoding = step == decoded_step
+            generated = stock.generate(min(int(spikes[step]) + 1, MOST_GENERATED_TOKENS)) if decoding else []
             recordings = [next(play(engine, case.writes, step + 1)) for engine in (stock, fused)]
-            if difference := _difference(stock, fused, *recordings) or _decoding_difference(generated, fused):
-                return _explain(case, difference, stretch, lambda: StockEngine(case.weights, dense=dense), figures)
+            difference = _difference(stock, fused, *recordings)
+            if difference := difference or (_decoding_difference(generated, fused) if decoding else None):
+                return _explain(case, difference, stretch, lambda: StockEngine(case.weights), figures)
             figures["steps"] += 1
             figures["spikes"] += len(recordings[0].spike_steps)
             figures["generated_tokens"] += len(generated)
+
+    for probe, difference in _probe(case, stock, fused):
+        if difference:
+            neuron = "" if difference.neuron is None else f" of neuron {case.connectome.ids[difference.neuron]}"
+            values = "stock: {}, fused: {}".format(*difference.values)
+            return CheckResult(NAME, Status.FAILED, f"with {probe}, {difference.quantity}{neuron}: {values}", figures)
+        figures["probes"] += 1
 
     figures["phases"] = len(np.unique(steps % PHASES))
     figures["register_writes"] = int(np.isin(changing_steps(case), steps).sum())
@@ -59,6 +68,22 @@ def check(case: Case, *, dense: bool = False) -> CheckResult:
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
+def _probe(case: Case, stock: Engine, fused: Engine) -> Iterator[tuple[str, Difference | None]]:
+    """Every DRIVE token of the stimulus, and a step from each made-up state."""
+    writes = distinct_writes(case.writes)
+    for engine in (stock, fused):
+        engine.restore(resting_state(engine.layout))
+    for done, (target, level) in enumerate(writes):
+        case.progress(f"{NAME}: every write", done, len(writes))
+        for engine in (stock, fused):
+            engine.drive(target, level)
+        yield f"{target} set to {level}", state_difference(stock.snapshot(), fused.snapshot(), fused.layout.labels)
+    for name, state in probe_states(fused.layout):
+        for engine in (stock, fused):
+            engine.restore(state)
+        yield name, _difference(stock, fused, stock.advance(1), fused.advance(1))
+
+
 def _difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:
     logits = stock.spike_logits(), fused.spike_logits()
     if (neuron := first_unequal_bits(*logits)) is not None:
@@ -69,8 +94,6 @@ def _difference(stock: Engine, fused: Engine, first: Recording, second: Recordin
 
 def _decoding_difference(generated: list[int], fused: Engine) -> Difference | None:
     """Greedy decoding gives a step's spikes from the highest logit down, and then the next TICK."""
-    if not generated:
-        return None
     logits, layout = fused.spike_logits(), fused.layout
     fired = np.flatnonzero(logits > 0)
     in_order = fired[np.argsort(-logits[fired], kind="stable")] + layout.tokens.first("SPIKE")

@@ -3,9 +3,9 @@
 import csv
 import gzip
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice, product
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ def batches(path: Path, *names: str) -> Iterator[list[pa.Array]]:
         return
     for record in records:
         header = [_key(name) for name in record.schema.names]
-        columns = [record.column(header.index(_key(name))) for name in names]
+        columns = [_numbers_or_text(record.column(header.index(_key(name)))) for name in names]
         filled = pa.array(np.any([column.is_valid() for column in columns], axis=0), pa.bool_())
         yield [column.filter(filled) for column in columns]
 
@@ -34,13 +34,17 @@ def text_columns(path: Path, *names: str) -> list[list[str]]:
     columns: list[list[str]] = [[] for _ in names]
     for batch in batches(path, *names):
         for column, cells in zip(columns, batch, strict=True):
-            column += ["" if cell is None else str(cell).strip() for cell in cells.to_pylist()]
+            column += [(cell or "").strip() for cell in cells.cast(pa.string()).to_pylist()]
     return columns
 
 
 def first_column_ids(path: Path) -> list[int]:
-    matches = (re.match(r'[\s"]*\+?(\d+)', line) for line in path.read_text("utf-8-sig").splitlines())
-    return [int(match[1]) for match in matches if match]
+    """The numbers that start the rows below the header, which is the row with `Completed` if there is one."""
+    lines = path.read_text("utf-8-sig").splitlines(keepends=True)
+    header = next((index for index, line in enumerate(lines) if re.search(r'(?i)[,;\t|][ "]*completed\b', line)), 0)
+    delimiter = max(",;\t|", key="".join(lines[header : header + 2]).count)
+    cells = [row[0].strip() for row in _rows(lines[header:], delimiter)]
+    return [int(number(cell)) for cell in cells[1:] if cell[:1] in "+0123456789"]
 
 
 def number(cell: object) -> Decimal:
@@ -58,21 +62,25 @@ def _key(name: str) -> str:
     return " ".join(name.lower().replace("_", " ").replace("-", " ").split())
 
 
+def _numbers_or_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        return _numbers_or_text(column.dictionary).take(column.indices)
+    return column if pa.types.is_integer(column.type) or pa.types.is_floating(column.type) else column.cast(pa.string())
+
+
 def _text_batches(path: Path, names: tuple[str, ...]) -> Iterator[list[pa.Array]]:
     with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig", newline="") as file:
-        for line in file:
-            for delimiter in ",;\t|":
-                header = [
-                    _key(cell) for row in csv.reader([line], delimiter=delimiter, skipinitialspace=True) for cell in row
-                ]
-                if all(_key(name) in header for name in names):
-                    positions = [header.index(_key(name)) for name in names]
-                    rows = (
-                        row
-                        for row in csv.reader(file, delimiter=delimiter, skipinitialspace=True)
-                        if "".join(row).strip()
-                    )
-                    while some := list(islice(rows, 2**16)):
-                        yield [pa.array([row[position] for row in some]) for position in positions]
-                    return
+        top = list(islice(file, 100))
+        for start, delimiter in product(range(len(top)), ",;\t|"):
+            header = [_key(cell) for cell in next(_rows(top[start:], delimiter), [])]
+            if all(_key(name) in header for name in names):
+                positions = [header.index(_key(name)) for name in names]
+                rows = islice(_rows(chain(top[start:], file), delimiter), 1, None)
+                while some := list(islice(rows, 2**16)):
+                    yield [pa.array([row[position] for row in some]) for position in positions]
+                return
     raise ValueError(f"{path} has no header with {names}")
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return (row for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True) if "".join(row).strip())

@@ -10,7 +10,7 @@ import pytest
 import flylock
 from fly_core import dynamics
 from fly_core.compiler import compiling, construction, leaks
-from fly_core.connectomes import groups, neurons
+from fly_core.connectomes import groups, loading, neurons
 from fly_core.engines.fused import engine as fused
 from fly_core.inputs import stimulus
 from flylock import FusedEngine, InputError, Status
@@ -205,13 +205,54 @@ def test_a_loader_that_depends_on_row_order_is_caught(network, monkeypatch):
     result = flylock.verify(*network, ms=20, only="determinism")
     assert (result.exit_status, result["determinism"].reason) == (
         1,
-        "the order of the input's rows changes the weights",
+        "shuffling the rows changes the weights",
     )
 
 
 def test_a_restart_that_forgets_spikes_under_way_is_caught(network, monkeypatch):
     after(monkeypatch, FusedEngine, "restore", lambda _, engine, state: engine._desks[0].travelling_size.fill(0))
     assert "restart" in flylock.verify(*network, ms=20, only="determinism")["determinism"].reason
+
+
+def test_a_restart_that_forgets_only_the_oldest_spikes_is_caught(monkeypatch):
+    monkeypatch.setattr(fused, "LOOK_BACK", 18)
+    monkeypatch.setitem(FusedEngine.__init__.__kwdefaults__, "block", 18)
+    assert "restart" in flylock.verify(only="determinism")["determinism"].reason
+
+
+def test_a_cache_that_changes_the_connectome_is_caught(network, monkeypatch):
+    after(monkeypatch, loading, "restore", lambda connectome, _: replace(connectome, scale=0.9))
+    assert flylock.verify(*network, ms=20, only="determinism")["determinism"].reason == "the cache changes the weights"
+
+
+@pytest.mark.parametrize(
+    ("token", "channel", "reason"),
+    [
+        (lambda layout: layout.drive_token(1, 0), "write", "with id:2 set to 0, register id:2: stock: 1.0, fused: 0.0"),
+        (lambda layout: layout.tokens["SPIKE"][-1], "spike", "with every neuron firing, ring of recent spikes of"),
+    ],
+)
+def test_a_fault_in_the_layers_outside_the_sampled_steps_is_caught(tmp_path, monkeypatch, token, channel, reason):
+    def change(table, layout):
+        table[token(layout), layout.channels[channel][-1]] = 0
+        table.eliminate_zeros()
+        return table
+
+    stimulus = [(0, "id:1", 15), (1, "id:2", 1), (50, "id:1", 0), (90, "id:2", 0)]
+    files = write_network(tmp_path, [(id_, "", "", "") for id_ in (1, 2, 3)], [], stimulus)
+    after(monkeypatch, construction, "_embedding", change)
+    assert flylock.verify(*files, ms=100, only="stock", stock_steps=72)["stock"].reason.startswith(reason)
+
+
+def test_a_generate_that_emits_nothing_is_caught(network, monkeypatch):
+    monkeypatch.setattr(flylock.StockEngine, "generate", lambda *_: [])
+    assert flylock.verify(*network, ms=5, only="stock")["stock"].failure.quantity == "token 0 of generate()"
+
+
+def test_a_fault_in_reading_the_stimulus_is_replayed(network, monkeypatch):
+    late_write(monkeypatch)
+    result = flylock.verify(*network, ms=20, only="lockstep")
+    assert flylock.replay(result.folder / "counterexample-lockstep.json").exit_status == 1
 
 
 def test_a_head_that_decodes_the_wrong_tick_is_caught(network, monkeypatch):

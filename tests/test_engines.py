@@ -193,6 +193,7 @@ def test_bad_calls_are_refused():
         lambda: engine.drive("sugar", 16),
         lambda: engine.drive("sugar", 1.5),
         lambda: engine.advance(0),
+        lambda: engine.advance(2.5),
     ):
         with pytest.raises(InputError):
             call()

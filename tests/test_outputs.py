@@ -59,7 +59,7 @@ def test_a_type_name_stays_text(tmp_path):
 
 
 def test_an_earlier_run_is_replaced_only_when_asked(network, tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "failure-notes.png").write_text("mine")
     first = flylock.simulate(*network, ms=10, out=tmp_path)
     before = {name: (tmp_path / name).read_bytes() for name in names(tmp_path)}
     for command in (flylock.simulate, flylock.verify, flylock.bench):
@@ -70,7 +70,7 @@ def test_an_earlier_run_is_replaced_only_when_asked(network, tmp_path):
     assert {name: (tmp_path / name).read_bytes() for name in names(tmp_path)} == before
     assert flylock.simulate(*network, ms=20, out=tmp_path, overwrite=True).spikes > first.spikes
     flylock.verify(*network, ms=10, only="lockstep", out=tmp_path, overwrite=True)
-    assert names(tmp_path) == ["notes.txt", "results.json"]
+    assert names(tmp_path) == ["failure-notes.png", "results.json"]
 
 
 def test_runs_in_the_same_second_get_folders_of_their_own(network):

@@ -136,6 +136,39 @@ def test_flywire(open_case, tmp_path, write, annotated):
     assert f"\n{BIG}," in (run.folder / "rates.csv").read_text()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "783, export\n\n;Completed\n{0};True\n{1};True\n{2};False\n",
+        "id\n{0}\n{1}\n{2}",
+        ',Completed,note\n{0},True,"seen\n3 times"\n{1},True,\n{2},True,\n',
+    ],
+)
+def test_shius_list_of_neurons_as_people_save_it(open_case, tmp_path, text):
+    write_shiu(tmp_path)
+    (tmp_path / "Completeness_783.csv").write_text(text.format(BIG, BIG + 1, BIG + 2))
+    assert len(connections(open_case(tmp_path))) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("Completeness_783.csv", f",Completed\n#N/A,True\n{BIG},True\n", "row 2: first column '#N/A' is not a whole"),
+        ("Completeness_783.csv", f"{BIG}\n{BIG + 1}\n", "row 1: expected a header"),
+        (
+            "Supplemental_file1_neuron_annotations.tsv",
+            "root_id\tcell_type\tcell_sub_class\tside\n720575940620900000\tLB3\t\t\n",
+            "row 2: neither root_id 720575940620900000 nor any other is a neuron's ID; has a spreadsheet",
+        ),
+    ],
+)
+def test_a_bad_flywire_file_is_named(open_case, tmp_path, name, text, message):
+    write_shiu(tmp_path)
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=f"{name}, {message}"):
+        open_case(tmp_path)
+
+
 def test_the_demo_fly_follows_its_seed(tmp_path):
     demo.write_demo(tmp_path, 300, 0)
     assert find_source(tmp_path).hashes == find_source("demo:300").hashes != find_source("demo:300:1").hashes

@@ -59,6 +59,8 @@ SAVED_AS = {
     ),
     "spaces": each_line(lambda line, _: " " + line.replace(",", " , ") + "\u00a0"),
     "quotes": each_line(lambda line, _: ",".join(f'"{cell}"' for cell in line.split(","))),
+    "spaces after quotes": each_line(lambda line, _: ", ".join(f'"{cell}" ' for cell in line.split(","))),
+    "a wrapped heading": each_line(lambda line, number: f"{line}," + ("" if number else '"checked\nby"')),
     "blank rows": lambda text: "\n" + text.replace("\n", "\n\n,,\n  \n"),
     "extra columns": each_line(lambda line, number: f'{number or ""},{line},"a, b\nc"' if number else f",{line},note"),
     "trailing commas": each_line(lambda line, number: line + "," * bool(number)),
@@ -84,10 +86,14 @@ def test_other_formats(open_case, tmp_path, suffix):
         "Neurons": {
             "ID": pa.array([BIG, 12, None, 7], pa.uint64()),
             "type": pa.array(["Alpha", "Beta", None, None]).dictionary_encode(),
-            "side": pa.array(["L", "R", None, None], pa.large_string()),
-            "transmitter": ["ACh", "GABA", None, None],
+            "side": pa.array(["L", "R", None, None], pa.string_view()),
+            "transmitter": [b"ACh", b"GABA", None, None],
         },
-        "Edges": {"pre": [str(BIG), "12", "7"], "post": pa.array([12, 7, 7], pa.int8()), "count": [305.0, 20.0, 1.0]},
+        "Edges": {
+            "pre": pa.array([str(BIG), "12", "7"], pa.string_view()),
+            "post": pa.array([12, 7, 7], pa.int8()),
+            "count": [305.0, 20.0, 1.0],
+        },
         "Stimulus": {"time_ms": [0, 12.5], "target": ["type:Alpha", f"id:{BIG}"], "level": [15, 3]},
     }
     for name, columns in tables.items():
@@ -112,7 +118,7 @@ BAD = [
     ("neurons", "gaba", "gabba", "row 3: unknown transmitter 'gabba'"),
     ("neurons", "Beta", "B" * 201, "row 3: type is longer than the limit"),
     ("neurons", "Beta", "Beta,2", "row 3: 5 cells where the header has 4"),
-    ("neurons", "Beta", '"Beta', "row 3: unexpected end of data"),
+    ("neurons", "Beta", '"Beta', "row 3: a quote is left open"),
     ("edges", "12,7,20", "12,8,20", "row 3: post 8 is not in neurons.csv"),
     (
         "edges",
@@ -169,6 +175,11 @@ def test_a_bad_row_is_named(tmp_path, file, good, bad, message):
             "id,type,side,transmitter\n" + "".join(f"72057594062090{n}000,,,\n" for n in range(3)),
             "has been rounded",
         ),
+        ("edges", "pre,post,count,note\n12,7,20,x\n7,12,1", "row 3: 3 cells where the header has 4"),
+        ("edges", 'pre,post,count,note\n12,7,20,"\n7,12,1,"\n', "row 2: a quote is left open"),
+        ("edges", "My edges\nfrom,to,n\n", "row 2: no column named 'pre' or 'post' or 'count' (found: from, to, n)"),
+        ("edges", "pre\tpost\tcount\n12\t7\t2.000\n", "'2.000' is ambiguous"),
+        ("stimulus", "time_ms\ttarget\tlevel\n12,5\tid:7\t1\n1.500\tid:7\t2\n", "'1.500' is ambiguous"),
         ("edges", "pre;post;count\n12;7;1.000\n", "'1.000' is ambiguous"),
         (
             "edges",

@@ -7,14 +7,14 @@ from scipy import sparse
 
 from fly_core import limits
 from fly_core.connectomes import neurons
-from fly_core.connectomes.connectome import Connectome, stage
+from fly_core.connectomes.connectome import Connectome, Stage, stage
 from fly_core.connectomes.edges import read_counts, signed_by_sender
 from fly_core.inputs import cells
 from fly_core.inputs.tables import FIRST_COLUMN, Reader, Table, read_whole
 
 
 def load_shiu(files: dict[str, Path], read: Reader) -> Connectome:
-    table = Table(files["neurons"], (FIRST_COLUMN,), limits.NEURONS)
+    table = Table(files["neurons"], (FIRST_COLUMN,), limits.NEURONS, landmark="completed")
     _, ids = neurons.neuron_rows(read_whole(table, read), FIRST_COLUMN)
     columns = ("Presynaptic_ID", "Postsynaptic_ID", "Excitatory x Connectivity")
     return _annotated(
@@ -32,9 +32,11 @@ def load_codex(files: dict[str, Path], read: Reader) -> Connectome:
 
 def _annotated(ids: np.ndarray, counts: sparse.csr_array, files: dict[str, Path], read: Reader) -> Connectome:
     labels = {name: np.full(len(ids), "") for name in ("cell_type", "cell_sub_class", "side")}
+    stages = [stage("rows for the same pair add up", counts)]
     if "annotations" in files:
         table = Table(files["annotations"], ("root_id", *labels), limits.ANNOTATION_ROWS)
         rows, indices = neurons.about(read_whole(table, read), "root_id", ids)
+        stages.insert(0, Stage("found in the annotations", len(indices)))
         for name in labels:
             found = cells.labels(rows, name)
             labels[name] = labels[name].astype(found.dtype)
@@ -48,5 +50,5 @@ def _annotated(ids: np.ndarray, counts: sparse.csr_array, files: dict[str, Path]
         subclasses=labels["cell_sub_class"],
         counts=counts,
         scale=1.0,
-        stages=(stage("rows for the same pair add up", counts),),
+        stages=tuple(stages),
     )

@@ -31,15 +31,15 @@ def load_cached(source: Source) -> Connectome:
     key = json.dumps([source.form, source.hashes, code_digest("connectomes", "inputs", "limits.py")])
     path = cache_folder("connectomes", hashlib.sha256(key.encode()).hexdigest()[:32] + ".npz")
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return _restore(path)
+        return restore(path)
     connectome = load(source)
     if connectome.counts.nnz >= WORTH_CACHING_CONNECTIONS:
         with suppress(OSError):
-            _store(connectome, path)
+            store(connectome, path)
     return connectome
 
 
-def _store(connectome: Connectome, path: Path) -> None:
+def store(connectome: Connectome, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     facts = [connectome.format, connectome.scale, [asdict(each) for each in connectome.stages], connectome.edits]
     arrays = {name: getattr(connectome, name) for name in _COLUMNS}
@@ -50,7 +50,7 @@ def _store(connectome: Connectome, path: Path) -> None:
         old.unlink()
 
 
-def _restore(path: Path) -> Connectome:
+def restore(path: Path) -> Connectome:
     with np.load(path) as stored:  # a zip file, so every array is read against its CRC
         form, scale, stages, edits = json.loads(str(stored["facts"]))
         columns = {name: stored[name] for name in _COLUMNS}

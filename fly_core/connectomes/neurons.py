@@ -40,12 +40,15 @@ def neuron_rows(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
         raise InputError(f"{batch.path}: there are no neurons in it")
     if len(batch) > limits.NEURONS:
         raise InputError(f"{batch.path}: more than the limit of {limits.NEURONS:,} neurons")
-    batch, ids = in_id_order(batch, column)
-    # A spreadsheet keeps 15 digits and pads the rest with zeros. One such ID can be chance; all of them cannot.
+    _refuse_rounded(batch, column, cells.integers(batch, column))
+    return in_id_order(batch, column)
+
+
+def _refuse_rounded(batch: Batch, column: str, ids: np.ndarray) -> None:
+    """A spreadsheet keeps 15 digits and pads the rest with zeros. One such ID can be chance; all of them cannot."""
     long = np.flatnonzero(ids >= 10**17)
     if len(long) >= 3 and not (ids[long] % 1000).any():
         raise batch.error(long[0], f"{column} {ids[long[0]]}, like every other long ID here, {cells.ROUNDED}")
-    return batch, ids
 
 
 def rounding_hint(neuron_id: int) -> str:
@@ -57,7 +60,12 @@ def about(batch: Batch, column: str, ids: np.ndarray) -> tuple[Batch, np.ndarray
     """The rows of a side table that concern these neurons, and the index of each row's neuron."""
     if batch.columns[column].null_count or batch.delimiter:
         batch = batch.take(np.flatnonzero(cells.labels(batch, column) != ""))
-    batch, found = in_id_order(batch.take(np.flatnonzero(np.isin(cells.integers(batch, column), ids))), column)
+    listed = cells.integers(batch, column)
+    _refuse_rounded(batch, column, listed)
+    concerned = np.flatnonzero(np.isin(listed, ids))
+    if len(listed) and not len(concerned):
+        raise batch.error(0, f"neither {column} {listed[0]} nor any other is a neuron's ID{rounding_hint(listed[0])}")
+    batch, found = in_id_order(batch.take(concerned), column)
     return batch, np.searchsorted(ids, found)
 
 

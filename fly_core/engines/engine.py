@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from operator import attrgetter
 
 import numpy as np
@@ -50,15 +51,15 @@ class Engine(ABC):
     def drive(self, target: str, level: int) -> None:
         """Set a register. The level is in force from the step that has just run, so the next step delivers it."""
         if target not in self._registers:
-            raise InputError(f"this model has no register for {target!r}")
+            raise InputError(f"no register is named {target!r}; this model has {', '.join(list(self._registers)[:30])}")
         if level not in range(TOP_LEVEL + 1):
             raise InputError(f"level {level} is not a whole number from 0 to {TOP_LEVEL}")
         self._write(self._registers[target], int(level))
 
     def advance(self, steps: int) -> Recording:
-        if steps < 1:
+        if not isinstance(steps, Integral) or steps < 1:
             raise InputError(f"cannot advance by {steps} steps")
-        end, recordings = self.step + steps, []
+        end, recordings = self.step + int(steps), []
         while self.step < end:
             recordings.append(self._advance(min(end - self.step, self.stride)))
         return concatenate(recordings)

@@ -14,12 +14,12 @@ from fly_core.inputs.tables import Batch
 ROUNDED = "has been rounded, as spreadsheets and float columns do; export it again as text or 64-bit integers"
 
 
-def labels(batch: Batch, name: str) -> np.ndarray:
+def labels(batch: Batch, name: str, longest: int = limits.LABEL_CHARACTERS) -> np.ndarray:
     """Text without surrounding spaces; an empty cell is ''."""
     column = _text(batch, name)
-    too_long = np.flatnonzero(pc.utf8_length(column).to_numpy() > limits.LABEL_CHARACTERS)
+    too_long = np.flatnonzero(pc.utf8_length(column).to_numpy() > longest)
     if too_long.size:
-        raise batch.error(too_long[0], f"{name} is longer than the limit of {limits.LABEL_CHARACTERS} characters")
+        raise batch.error(too_long[0], f"{name} is longer than the limit of {longest} characters")
     if (damaged := np.flatnonzero(pc.match_substring(column, "\0"))).size:
         raise batch.error(damaged[0], f"{name} holds a NUL character; is the file damaged?")
     encoded = column.dictionary_encode()
@@ -60,7 +60,7 @@ def parse_integer(cell: str, delimiter: str | None = None) -> int:
     """Raises ValueError with the rest of a sentence that starts with the column's name."""
     if not cell:
         raise ValueError("is empty")
-    refuse_grouped_digits(cell, delimiter)
+    refuse_grouped_digits(cell, points_too=delimiter not in (",", None))
     match = re.fullmatch(r"[+-]?[0-9]{1,40}((?:[.,][0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?)", cell)
     if not match or (number := Decimal(cell.replace(",", "."))) != int(number):
         raise ValueError(f"{cell[:60]!r} is not a whole number")
@@ -73,9 +73,9 @@ def parse_integer(cell: str, delimiter: str | None = None) -> int:
     return value
 
 
-def refuse_grouped_digits(cell: str, delimiter: str | None) -> None:
-    """1,000 is one or a thousand; so is 1.000 where semicolons show that the comma is the decimal mark."""
-    marks = ".," if delimiter == ";" else ","
+def refuse_grouped_digits(cell: str, *, points_too: bool) -> None:
+    """1,000 is one or a thousand; so is 1.000 in a file whose decimal mark may be the comma."""
+    marks = ".," if points_too else ","
     if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?", cell):
         raise ValueError(f"{cell!r} is ambiguous; write it without a thousands separator or three decimals")
 

@@ -28,14 +28,16 @@ class Write:
 def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table) -> list[Write]:
     """The file's writes in order of time, each target under its one canonical name."""
     batch = read_whole(Table(path, ("time_ms", "target", "level"), limits.STIMULUS_ROWS), read)
-    times, spellings = cells.labels(batch, "time_ms").tolist(), cells.labels(batch, "target").tolist()
+    times = cells.labels(batch, "time_ms").tolist()
+    decimal_commas = batch.delimiter == ";" or any("," in time for time in times)
+    spellings = cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS).tolist()
     levels = cells.integers(batch, "level").tolist()
     targets = Targets(connectome)
     names: dict[str, str] = {}
     first_index: dict[tuple[int, str], int] = {}
     for index, (time, spelling, level) in enumerate(zip(times, spellings, levels, strict=True)):
         try:
-            step = _step(time, batch.delimiter)
+            step = _step(time, decimal_commas)
             if spelling not in names:
                 names[spelling] = targets.name(spelling)
         except ValueError as error:
@@ -51,9 +53,9 @@ def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table)
     return sorted(Write(step, name, levels[index]) for (step, name), index in first_index.items())
 
 
-def _step(cell: str, delimiter: str | None) -> int:
+def _step(cell: str, decimal_commas: bool) -> int:
     try:
-        cells.refuse_grouped_digits(cell, delimiter)
+        cells.refuse_grouped_digits(cell, points_too=decimal_commas)
     except ValueError as error:
         raise ValueError(f"time_ms {error}") from None
     if not re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?", cell):

@@ -4,11 +4,12 @@ import csv
 import gzip
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,7 @@ class Table:
     path: Path
     columns: tuple[str, ...]
     most_rows: int
+    landmark: str | None = None  # a further column that, if it is there, tells the header from a title
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,8 @@ def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int
         found = ", ".join(name.strip()[:40] for name in header[:20])
         raise InputError(f"{where}: no column named {' or '.join(map(repr, missing))} (found: {found or 'nothing'})")
     names = [_plain(name) for name in header]
+    if FIRST_COLUMN in table.columns and names[0].isdigit():
+        raise InputError(f"{where}: expected a header above the IDs, but found {header[0]}")
     positions = {FIRST_COLUMN: 0} if FIRST_COLUMN in table.columns else {}
     for name in table.columns:
         if names.count(_plain(name)) > 1:
@@ -148,8 +152,7 @@ def _typed_batches(table: Table, schema: pa.Schema, records: Iterator[pa.RecordB
     positions = _positions(table, schema.names, str(table.path))
     first_row = 1
     for record in chain([pa.RecordBatch.from_pylist([], schema)], records):
-        columns = {name: record.column(position) for name, position in positions.items()}
-        columns = {name: c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for name, c in columns.items()}
+        columns = {name: _plainly_stored(record.column(position)) for name, position in positions.items()}
         batch = Batch(table.path, np.arange(first_row, first_row + len(record)), columns)
         first_row += len(record)
         if all(column.null_count for column in columns.values()):
@@ -157,20 +160,28 @@ def _typed_batches(table: Table, schema: pa.Schema, records: Iterator[pa.RecordB
         yield batch
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+def _plainly_stored(column: pa.Array) -> pa.Array:
+    """Not every kernel takes dictionaries or views, which pandas and Polars write."""
+    if pa.types.is_dictionary(column.type):
+        return _plainly_stored(column.dictionary).take(column.indices)
+    return column.cast(pa.string()) if column.type in (pa.string_view(), pa.binary_view()) else column
+
+
+def _records(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _find_header(table: Table, lines: list[str]) -> tuple[int, str]:
-    """The line that stands above the data, and the delimiter. Titles and notes may come before it."""
-    if table.columns == (FIRST_COLUMN,):
-        for number, line in enumerate(lines):
-            if re.match(r'[\s"]*\d', line):
-                return number - 1, max(DELIMITERS, key=lambda delimiter: len(_cells(line, delimiter)))
+    """The header's line and the delimiter: the first that has the columns or, for the error, comes closest."""
     candidates = [(number, delimiter) for number, line in enumerate(lines) if line.strip() for delimiter in DELIMITERS]
     if not candidates:
         raise InputError(f"{table.path}: the file is empty")
-    return min(candidates, key=lambda candidate: len(_missing(table, _cells(lines[candidate[0]], candidate[1]))))
+
+    def misfit(candidate: tuple[int, str]) -> tuple[int, bool, bool]:
+        header = next(_records(lines[candidate[0] :], candidate[1]))
+        return len(_missing(table, header)), table.landmark not in [*map(_plain, header)], len(header) == 1
+
+    return min(candidates, key=misfit)
 
 
 def _read_text(table: Table) -> Iterator[Batch]:
@@ -180,25 +191,33 @@ def _read_text(table: Table) -> Iterator[Batch]:
         row = 1
         try:
             line, delimiter = _find_header(table, top)
-            header = _cells(top[max(line, 0)], delimiter)
+            records = _records(chain(top[line:], file), delimiter)
+            header = next(records)
             positions = _positions(table, header, f"{table.path}, row {line + 1}")
-            records = csv.reader(chain(top[line + 1 :], file), delimiter=delimiter, skipinitialspace=True, strict=True)
-            pick, needed, row = itemgetter(*positions.values(), 0), max(positions.values()) + 1, line + 2
+            pick, row, lines_read = itemgetter(*positions.values(), 0), line + 2, records.line_num
             rows: list[int] = []
             picked: list[tuple[str, ...]] = []
             for cells in records:
                 if (cells and cells[0].strip()) or "".join(cells).strip():
-                    if len(cells) != len(header) and (len(cells) < needed or "".join(cells[len(header) :]).strip()):
-                        raise csv.Error(f"{len(cells)} cells where the header has {len(header)}")
+                    if len(cells) != len(header) or records.line_num > lines_read + 1:
+                        _check_odd_row(cells, header, delimiter)
                     rows.append(row)
                     picked.append(pick(cells))
-                row += 1
+                row, lines_read = row + 1, records.line_num
                 if len(rows) == TEXT_BATCH_ROWS:
                     yield _text_batch(table.path, rows, picked, list(positions), delimiter)
                     rows, picked = [], []
         except csv.Error as error:
-            raise InputError(f"{table.path}, row {row}: {error}; is the file cut short, or a quote astray?") from error
+            raise InputError(f"{table.path}, row {row}: {error}") from error
         yield _text_batch(table.path, rows, picked, list(positions), delimiter)
+
+
+def _check_odd_row(cells: list[str], header: list[str], delimiter: str) -> None:
+    """A row may differ from the header only by empty cells at the end, and span lines only for a note."""
+    if any(line.count(delimiter) >= len(header) - 1 > 0 for cell in cells for line in cell.splitlines()[1:]):
+        raise csv.Error("a quote is left open, and swallows the rows below")
+    if "".join(header[len(cells) :] + cells[len(header) :]).strip():
+        raise csv.Error(f"{len(cells)} cells where the header has {len(header)}; is the row or the file cut short?")
 
 
 def _text_batch(path: Path, rows: list[int], picked: list[tuple[str, ...]], names: list[str], delimiter: str) -> Batch:

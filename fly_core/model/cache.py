@@ -15,6 +15,8 @@ CACHE_ARGUMENT = "cache" if "cache" in inspect.signature(Qwen3_5DecoderLayer.for
 class FlyCache(DynamicCache):
     """Starts with zeros in place of no state, which would send the first token down the chunked delta rule."""
 
+    is_compileable = False  # torch.compile would fuse operations, and round differently
+
     def __init__(self, config: PreTrainedConfig, layout: Layout, batch: int, device: torch.device) -> None:
         super().__init__(config=config)
         self.tokens_seen = 0
