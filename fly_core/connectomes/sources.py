@@ -107,9 +107,8 @@ def _find_files(folder: Path) -> tuple[str, dict[str, Path]]:
     if len(complete) > 1:
         names = " and ".join([*found[form].values()][-1][0].name for form in complete)
         raise InputError(f"{folder}: holds more than one connectome ({names}); give each its own folder")
-    form = max(complete or FORMS, key=lambda each: [bool(matches) for matches in reversed(found[each].values())][:2])
-    if not any(found[form].values()):
-        form = max(FORMS, key=lambda each: any(found[each].values()))
+    # If none is complete, the error is about the likeliest: one that has its last part, or else any part.
+    form = max(complete or FORMS, key=lambda each: (bool([*found[each].values()][-1]), any(found[each].values())))
     if not any(found[form].values()):
         raise InputError(f"{folder}: no connectome here; expected neurons.csv and edges.csv, or a release's files")
     for part, matches in found[form].items():
