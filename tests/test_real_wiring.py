@@ -4,6 +4,7 @@ import pytest
 from helpers import expected_spikes
 
 import flylock
+from properties.networks import write_table
 
 pytestmark = pytest.mark.parametrize("name", ["larva", "optic-lobe"])
 
@@ -15,6 +16,13 @@ def files(shared, name):
 @pytest.mark.parametrize("engine", ["float64", "brian2"])
 def test_the_references_give_the_expected_spikes(shared, name, engine):
     assert flylock.simulate(*files(shared, name), engine=engine).spike_table() == expected_spikes(shared, name)
+
+
+def test_lockstep_holds_with_every_type_at_full_drive(shared, name, open_case, tmp_path):
+    folder, stimulus = files(shared, name)
+    rows = [(0, f"type:{kind}", 15) for kind in set(open_case(folder, stimulus).connectome.types.tolist()) - {""}]
+    flood = write_table(tmp_path / "flood.csv", ("time_ms", "target", "level"), rows)
+    assert flylock.verify(folder, flood, ms=300, only="lockstep").passed
 
 
 @pytest.mark.parametrize("adapt", [False, True])
