@@ -14,7 +14,7 @@ STEP = 2 * PHASES
 
 
 def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
-    """Between them, every neuron fires, sends, receives, and loses input while refractory, with every drive on."""
+    """Between them, every neuron fires, sends, and meets input both free and refractory, with every drive on."""
     rest = resting_state(layout)
     start = replace(rest, step=STEP, phases=phases_before(STEP), levels=rest.levels + TOP_LEVEL)
     yield "every neuron firing", replace(start, slow=rest.slow + 100, fast=rest.fast - 1)

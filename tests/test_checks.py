@@ -244,6 +244,27 @@ def test_a_fault_in_the_layers_outside_the_sampled_steps_is_caught(tmp_path, mon
     assert flylock.verify(*files, ms=100, only="stock", stock_steps=72)["stock"].reason.startswith(reason)
 
 
+@pytest.mark.parametrize(
+    ("name", "row", "probe"),
+    [
+        ("mlp.down_proj.weight", "input", "all"),  # neuron 3 keeps its input while refractory
+        ("linear_attn.out_proj.weight", "recent", "odd"),  # neuron 2 is never refractory
+    ],
+)
+def test_a_fault_in_a_silent_neurons_gating_is_caught(tmp_path, monkeypatch, name, row, probe):
+    def change(tensors, circuit, layout):
+        matrix, neuron = tensors[name], 2 if row == "input" else 1
+        matrix.data[matrix.indices == layout.channels[row][neuron]] = 0
+        matrix.eliminate_zeros()
+        return tensors
+
+    neurons = [(id_, "T", "", "") for id_ in (1, 2, 3)]
+    files = write_network(tmp_path, neurons, [(2, 3, 5)], [(0, "id:1", 15)])
+    after(monkeypatch, construction, "_ring", change)
+    reason = flylock.verify(*files, ms=10, only="stock")["stock"].reason
+    assert reason.startswith(f"with the spikes of {probe} neurons arriving")
+
+
 def test_a_generate_that_emits_nothing_is_caught(network, monkeypatch):
     monkeypatch.setattr(flylock.StockEngine, "generate", lambda *_: [])
     assert flylock.verify(*network, ms=5, only="stock")["stock"].failure.quantity == "token 0 of generate()"
