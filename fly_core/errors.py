@@ -11,3 +11,7 @@ class WeightsError(ValueError):
 
 class InexactDeviceError(RuntimeError):
     """This device or library would round differently from the model's definition."""
+
+
+class DeviceError(RuntimeError):
+    """A GPU was asked for, and there is none or it cannot be used."""

@@ -13,3 +13,7 @@ STIMULUS_ROWS = 1_000_000
 REGISTERS = 10_000
 DURATION_MS = 10_000_000
 THREADS = 256
+
+FLIES = 4096
+BATCH_NEURONS = {"fused": 2**27, "stock": 2**22}  # flies times neurons
+SIMULATED_FLIES = 256  # each holds two files open

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
-
 from fly_core.errors import InputError
 
 
 def cache_folder(*parts: str) -> Path:
     """Where a part of the cache lives. The folder may not exist yet."""
-    return Path(os.environ.get("FLYLOCK_CACHE") or platformdirs.user_cache_dir("flylock")).absolute().joinpath(*parts)
+    if not (root := os.environ.get("FLYLOCK_CACHE")):
+        import platformdirs  # late, since GPU images often lack it and cannot install it
+
+        root = platformdirs.user_cache_dir("flylock")
+    return Path(root).absolute().joinpath(*parts)
 
 
 def make_cache_folder(*parts: str) -> Path:

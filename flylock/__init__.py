@@ -7,34 +7,40 @@ from flylock.siblings import own_packages_first
 
 with own_packages_first():
     from fly_core.compiler.weights import Weights
+    from fly_core.engines.batch import Batch
+    from fly_core.engines.choice import new_batch, new_engine
     from fly_core.engines.engine import Engine, Recording
     from fly_core.engines.fused.engine import FusedEngine
     from fly_core.engines.state import State
-    from fly_core.errors import InexactDeviceError, InputError, WeightsError
-    from flylock.benchmark.bench import Benchmark, Timing, bench
+    from fly_core.errors import DeviceError, InexactDeviceError, InputError, WeightsError
+    from fly_core.inputs.stimulus import Write
+    from flylock.benchmark.bench import Benchmark, bench
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
     from flylock.inputs import compile_fly
-    from flylock.simulation import Simulation, simulate
+    from flylock.simulation import Simulation, simulate, simulate_batch
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
     from oracles.case import Progress
     from references.brian2_run import Brian2Error
     from reports.results import CheckResult, Failure, Status, Verification
+    from reports.timings import Timing
 
 if TYPE_CHECKING:
-    from fly_core.engines.stock import StockEngine
+    from fly_core.engines.stock.engine import StockEngine
     from fly_core.model.causal_lm import FlyForCausalLM
 
 # These need PyTorch and transformers, which take seconds to import.
-_ON_DEMAND = {"StockEngine": "fly_core.engines.stock", "FlyForCausalLM": "fly_core.model.causal_lm"}
+_ON_DEMAND = {"StockEngine": "fly_core.engines.stock.engine", "FlyForCausalLM": "fly_core.model.causal_lm"}
 
 __all__ = [
     "CHECK_NAMES",
     "ENGINES",
+    "Batch",
     "Benchmark",
     "Brian2Error",
     "CheckResult",
+    "DeviceError",
     "Engine",
     "Failure",
     "FlyForCausalLM",
@@ -51,12 +57,16 @@ __all__ = [
     "Verification",
     "Weights",
     "WeightsError",
+    "Write",
     "__version__",
     "bench",
     "compile_fly",
     "fetch",
+    "new_batch",
+    "new_engine",
     "replay",
     "simulate",
+    "simulate_batch",
     "verify",
 ]
 

@@ -35,6 +35,7 @@ def write_evidence(folder: Path, inputs: Inputs, case: Case, checks: list[CheckR
             "adapt": case.adapt,
             "threads": case.threads,
             "stock_steps": case.stock_steps,
+            "device": case.device,
             # The file itself, not what the loader made of it, since the loader may be at fault.
             "stimulus_suffix": case.stimulus.suffix,
             "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
@@ -54,7 +55,8 @@ def read_counterexample(path: Path, scratch: Path) -> tuple[str, Inputs, dict[st
         stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
         stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
-        return str(record["check"]), Inputs(str(record["connectome"]), stimulus, *settings), dict(record["sha256"])
+        inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"))
+        return str(record["check"]), inputs, dict(record["sha256"])
     except KeyError as error:
         raise InputError(f"{path}: not a counterexample: it lacks {error}") from error
     except (ValueError, TypeError) as error:

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fly_core.engines.engine import Engine, Recording, play
-from fly_core.engines.state import State
+from fly_core.engines.batch import Stimuli
+from fly_core.engines.choice import COMPILED_ENGINES, new_batch
+from fly_core.engines.engine import Recording
+from fly_core.engines.state import State, resting_state
 from fly_core.errors import InputError
+from flylock.stopwatch import stopwatch
 from oracles.case import Case
 from references.brian2_run import Brian2Result, run_brian2
 from references.float64 import NEVER, REFRACTORY, Float64, Readout
 
-ENGINES = ("fused", "stock", "float64", "brian2")
+ENGINES = (*COMPILED_ENGINES, "float64", "brian2")
 REFERENCE_STRIDE = 100
 
 
@@ -24,23 +27,32 @@ def check_engine_name(name: str) -> None:
 
 @dataclass
 class Runner:
-    """Construction loads and compiles. Each `run()` starts afresh and adds its time to `step_seconds`."""
+    """Construction loads and compiles. Each `run()` starts afresh and adds its time to `step_seconds`.
+
+    Without `stimuli`, there is one fly, under the case's stimulus. The references take no other.
+    """
 
     case: Case
     name: str
     repeats: int = 1  # Brian2 makes all its runs at once, since it would otherwise compile for each
     start: State | None = None
+    stimuli: Stimuli = ()
+    graphs: bool = True
     load_seconds: float = 0.0
     compile_seconds: float = 0.0
     step_seconds: list[float] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         case, began = self.case, time.perf_counter()
-        self.threads = 1
-        if self.name in ("fused", "stock"):
-            self._engine = self._compiled_engine()
-            self.start = self.start or self._engine.snapshot()
-            self.ids, self.roles = case.weights.layout.labels.ids, case.weights.layout.labels.roles
+        self.threads, self.stimuli = 1, self.stimuli or [case.writes]
+        if self.name in COMPILED_ENGINES:
+            weights, flies = case.weights, len(self.stimuli)
+            case.progress(f"preparing the {self.name} engine", 0, None)
+            self.batch = new_batch(
+                weights, flies, self.name, device=case.device, graphs=self.graphs, threads=case.threads
+            )
+            self.threads, self.start = self.batch.threads, self.start or resting_state(weights.layout)
+            self.ids, self.roles = weights.layout.labels.ids, weights.layout.labels.roles
             self.compile_seconds = time.perf_counter() - began
             return
         self.ids, self.roles = case.experiment.ids, tuple(case.experiment.roles)
@@ -52,33 +64,22 @@ class Runner:
             self.load_seconds += self._brian2.start_seconds
             self.compile_seconds, self.step_seconds = self._brian2.compile_seconds, self._brian2.step_seconds
 
-    def _compiled_engine(self) -> Engine:
-        if self.name == "fused":
-            fused = self.case.fused()
-            self.threads = fused.threads
-            return fused
-        self.case.progress("loading PyTorch and transformers", 0, None)
-        from fly_core.engines.stock import StockEngine
-
-        stock = StockEngine(self.case.weights, threads=self.case.threads)
-        self.threads = stock.threads
-        return stock
-
-    def run(self) -> Iterator[Recording]:
+    def run(self) -> Iterator[list[Recording]]:
+        """Each fly's recording, a stretch at a time."""
         if self.name == "brian2":
-            yield from self._with_readouts(self._brian2)
+            yield from ([recording] for recording in self._with_readouts(self._brian2))
             return
         if self.start:
-            self._engine.restore(self.start)
-            recordings = play(self._engine, self.case.writes, self.case.steps)
+            self.batch.restore([self.start] * len(self.stimuli))
+            stretches = self.batch.play(self.stimuli, self.case.steps)
         else:
-            recordings = self._float64(Float64(self.case.experiment))
+            stretches = ([recording] for recording in self._float64(Float64(self.case.experiment)))
         self.step_seconds.append(0.0)
-        began = time.perf_counter()
-        for recording in recordings:
-            self.step_seconds[-1] += time.perf_counter() - began
-            yield recording
-            began = time.perf_counter()
+        seconds = stopwatch(self.case.device)
+        for recordings in stretches:
+            self.step_seconds[-1] += seconds()
+            yield recordings
+            seconds = stopwatch(self.case.device)
 
     def _float64(self, reference: Float64) -> Iterator[Recording]:
         for first in range(0, self.case.steps, REFERENCE_STRIDE):

@@ -13,7 +13,9 @@ from fly_core.compiler.weights import Weights
 from fly_core.connectomes.groups import Targets
 from fly_core.connectomes.loading import load, load_cached
 from fly_core.connectomes.sources import find_source
+from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.fused.engine import check_threads
 from fly_core.errors import InputError
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
@@ -33,6 +35,7 @@ class Inputs:
     adapt: bool
     threads: int | None = None
     stock_steps: int | None = None
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -41,8 +44,9 @@ class Inputs:
             )
         if abs(self.ms * STEPS_PER_MS - self.steps) > 1e-6:
             raise InputError(f"the duration {self.ms} ms is not a multiple of the 0.1 ms step")
-        if self.threads is not None and not 1 <= self.threads <= limits.THREADS:
-            raise InputError(f"threads must be from 1 to the limit of {limits.THREADS}, not {self.threads}")
+        if self.threads is not None:
+            check_threads(self.threads)
+        check_device_name(self.device)
         if self.stock_steps is not None and self.stock_steps < FEWEST_STEPS:
             raise InputError(f"the stock check needs at least {FEWEST_STEPS} steps, not {self.stock_steps}")
 
@@ -57,6 +61,7 @@ class Inputs:
         stimulus = None if self.stimulus is None else Path(self.stimulus).expanduser()
         if stimulus:
             check_file(stimulus)
+        device = choose_device(self.device)
         progress("loading the connectome", 0, None)
         source = find_source(self.connectome)
         connectome = load_cached(source) if cached else load(source)
@@ -75,6 +80,7 @@ class Inputs:
                 self.threads,
                 self.stock_steps,
                 progress,
+                device,
             )
 
     def record(self, case: Case) -> dict[str, Any]:

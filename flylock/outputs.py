@@ -1,10 +1,11 @@
 """Output folders that appear whole or not at all, and never replace an earlier run unasked."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -14,8 +15,9 @@ from oracles.runner import CHECKS
 
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
-OUTPUTS = {*SUMMARIES, "spikes.parquet", "rates.csv", "motor.csv", "raster.png"}
+OUTPUTS = {*SUMMARIES, "spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png"}
 OUTPUTS |= {name for check in CHECKS for name in (f"failure-{check}.png", f"counterexample-{check}.json")}
+TRACE, FLY_FOLDER = re.compile(r"trace-(fused|stock)-[a-z0-9-]+\.json"), re.compile(r"fly-[0-9]+")
 
 
 class OutputFolder:
@@ -37,10 +39,10 @@ class OutputFolder:
         return next(each for each in (path, *path.parents) if os.path.lexists(each))
 
     def _earlier_outputs(self) -> list[Path]:
-        files = self.path.iterdir() if self.path.is_dir() else []
-        earlier = _summaries_first(file for file in files if file.name in OUTPUTS)
+        earlier = _summaries_first(_outputs_in(self.path) if self.path.is_dir() else [])
         if earlier and not self._overwrite:
-            raise InputError(f"{self.path}: already holds {earlier[0].name}; choose another --out, or add --overwrite")
+            name = earlier[0].relative_to(self.path)
+            raise InputError(f"{self.path}: already holds {name}; choose another --out, or add --overwrite")
         return earlier
 
     @contextmanager
@@ -70,8 +72,21 @@ class OutputFolder:
             self.path = self.path.with_name(f"{name}-{attempt}")
         for earlier in self._earlier_outputs():
             earlier.unlink()
-        for file in reversed(_summaries_first(stage.iterdir())):
-            file.replace(self.path / file.name)
+            if earlier.parent != self.path:
+                with suppress(OSError):  # until it is empty
+                    earlier.parent.rmdir()
+        for file in reversed(_summaries_first(_outputs_in(stage))):
+            home = self.path / file.relative_to(stage)
+            home.parent.mkdir(exist_ok=True)
+            file.replace(home)
+
+
+def _outputs_in(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name in OUTPUTS or TRACE.fullmatch(path.name):
+            yield path
+        elif FLY_FOLDER.fullmatch(path.name) and path.is_dir():
+            yield from (file for file in path.iterdir() if file.name in OUTPUTS)
 
 
 def _summaries_first(files: Iterable[Path]) -> list[Path]:

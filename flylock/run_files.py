@@ -28,6 +28,7 @@ class RunFiles:
         self, folder: Path, connectome: Connectome, roles: tuple[str, ...], steps: int, files: ExitStack
     ) -> None:
         self._folder, self._connectome, self._steps = folder, connectome, steps
+        folder.mkdir(exist_ok=True)
         self._spike_file = files.enter_context(pq.ParquetWriter(folder / "spikes.parquet", SPIKE_SCHEMA))
         self._motor = csv.writer(files.enter_context((folder / "motor.csv").open("w", newline="", encoding="utf-8")))
         self._motor.writerow(["time_ms", *roles])

@@ -1,8 +1,9 @@
-"""One run on one engine."""
+"""One run on one engine, of one fly or of a batch."""
 
 import time
+from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from fly_core import limits
+from fly_core.compiler.compiling import compile_fly
+from fly_core.devices import describe_device
+from fly_core.engines.choice import COMPILED_ENGINES
+from fly_core.errors import InputError
+from fly_core.inputs.stimulus import read_stimulus
+from fly_core.inputs.tables import check_file
 from flylock.engines import Runner, check_engine_name
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.outputs import OutputFolder
 from flylock.run_files import RunFiles
 from flylock.versions import versions
-from oracles.case import Progress
+from oracles.case import Case, Progress
 from reports.results import write_json
 
 VERSION = 1
@@ -42,42 +50,109 @@ def simulate(
     ms: float = DEFAULT_MS,
     adapt: bool = False,
     engine: str = "fused",
+    device: str | None = None,
     threads: int | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Simulation:
     """Run the model and write its spikes, rates, motor readout and raster to `out`, by default under runs/."""
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device)
+    return _simulate({"": inputs}, engine, OutputFolder(out, "simulate", overwrite), progress)[0]
+
+
+def simulate_batch(
+    connectome: str | Path,
+    stimuli: Iterable[str | Path],
+    *,
+    ms: float = DEFAULT_MS,
+    adapt: bool = False,
+    engine: str = "fused",
+    device: str | None = None,
+    threads: int | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> list[Simulation]:
+    """Step one fly per stimulus together. Each gets what `simulate` would write, in fly-0, fly-1, ... under `out`."""
+    files = [stimuli] if isinstance(stimuli, str | Path) else list(stimuli)
+    if not 1 <= len(files) <= limits.SIMULATED_FLIES:
+        raise InputError(f"a run takes from 1 to the limit of {limits.SIMULATED_FLIES} stimuli, not {len(files)}")
+    for file in files:
+        check_file(Path(file).expanduser())
+    flies = {
+        f"fly-{fly}": Inputs(connectome, file, ms, adapt, threads, device=device) for fly, file in enumerate(files)
+    }
+    return _simulate(flies, engine, OutputFolder(out, "simulate", overwrite), progress)
+
+
+def _simulate(
+    flies: dict[str, Inputs], engine: str, output: OutputFolder, progress: Progress | None
+) -> list[Simulation]:
+    """The keys of `flies` name their folders."""
+    first, *others = flies.values()
     check_engine_name(engine)
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads)
-    output = OutputFolder(out, "simulate", overwrite)
+    if engine not in COMPILED_ENGINES:
+        if others or first.device == "cuda":
+            raise InputError(f"{engine} runs one fly on the CPU; a batch or cuda needs the engine fused or stock")
+        first = replace(first, device="cpu")
     began = time.perf_counter()
-    with inputs.open(progress, cached=True) as case:
+    with first.open(progress, cached=True) as case:
+        cases = [case, *(_with_stimulus(case, Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
         load_seconds = time.perf_counter() - began
-        inputs_record = inputs.record(case)
-        runner = Runner(case, engine)
-        if not np.array_equal(runner.ids, case.connectome.ids):
-            raise RuntimeError("the loaders and the references read different neurons; `flylock verify` says which")
+        inputs_records = [inputs.record(each) for inputs, each in zip(flies.values(), cases, strict=True)]
+        runner = _runner(cases, engine)
         with output.staging() as stage, ExitStack() as open_files:
-            files = RunFiles(stage, case.connectome, runner.roles, case.steps, open_files)
-            for recording in runner.run():
-                files.add(recording)
-                case.progress("stepping", recording.end_step, case.steps)
-            case.progress("writing", 0, None)
-            files.finish(f"{connectome} ({case.source.description}), {engine} engine")
-            spikes, step_seconds = int(files.spike_counts.sum()), runner.step_seconds[0]
-            record = {
-                "format": "flylock.run",
-                "version": VERSION,
-                "engine": engine,
-                "threads": runner.threads,
-                "spikes": spikes,
-                "active_neurons": int(np.count_nonzero(files.spike_counts)),
-                "load_seconds": load_seconds + runner.load_seconds,
-                "compile_seconds": runner.compile_seconds,
-                "step_seconds": step_seconds,
-                "inputs": inputs_record,
-                "versions": versions(),
-            }
-            write_json(stage / "run.json", record)
-    return Simulation(output.path, spikes, step_seconds, record)
+            writers = [RunFiles(stage / name, case.connectome, runner.roles, case.steps, open_files) for name in flies]
+            for recordings in runner.run():
+                for files, recording in zip(writers, recordings, strict=True):
+                    files.add(recording)
+                case.progress("stepping", recordings[0].end_step, case.steps)
+            records: list[dict[str, Any]] = []
+            for name, files, inputs_record in zip(flies, writers, inputs_records, strict=True):
+                case.progress("writing", len(records), len(flies) if others else None)
+                files.finish(f"{first.connectome} ({case.source.description}), {engine} engine")
+                records.append(_record(runner, files, load_seconds, inputs_record))
+                write_json(stage / name / "run.json", records[-1])
+    return [
+        Simulation(output.path / name, record["spikes"], record["step_seconds"], record)
+        for name, record in zip(flies, records, strict=True)
+    ]
+
+
+def _with_stimulus(case: Case, stimulus: Path) -> Case:
+    return replace(case, stimulus=stimulus, writes=read_stimulus(stimulus, case.connectome))
+
+
+def _runner(cases: list[Case], engine: str) -> Runner:
+    case, began = cases[0], time.perf_counter()
+    if engine in COMPILED_ENGINES:
+        targets = list({write.target for each in cases for write in each.writes})
+        if len(targets) > limits.REGISTERS:
+            raise InputError(f"together the stimuli have more than the limit of {limits.REGISTERS:,} different targets")
+        case.progress("compiling", 0, None)
+        case.weights = compile_fly(case.connectome, targets, adapt=case.adapt)
+    compile_seconds = time.perf_counter() - began
+    runner = Runner(case, engine, stimuli=[each.writes for each in cases])
+    runner.compile_seconds += compile_seconds
+    if not np.array_equal(runner.ids, case.connectome.ids):
+        raise RuntimeError("the loaders and the references read different neurons; `flylock verify` says which")
+    return runner
+
+
+def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "format": "flylock.run",
+        "version": VERSION,
+        "engine": runner.name,
+        "device": describe_device(runner.case.device),
+        "threads": runner.threads,
+        "flies": len(runner.stimuli),
+        "spikes": int(files.spike_counts.sum()),
+        "active_neurons": int(np.count_nonzero(files.spike_counts)),
+        "load_seconds": load_seconds + runner.load_seconds,
+        "compile_seconds": runner.compile_seconds,
+        "step_seconds": runner.step_seconds[0],
+        "inputs": inputs,
+        "versions": versions(),
+    }

@@ -6,7 +6,7 @@ from importlib import metadata
 
 __version__ = "0.1.0"
 
-LIBRARIES = ("torch", "transformers", "numpy", "scipy", "numba", "brian2", "pyarrow")
+LIBRARIES = ("torch", "transformers", "triton", "numpy", "scipy", "numba", "brian2", "pyarrow")
 
 
 def versions() -> dict[str, str]:

@@ -17,7 +17,7 @@ STRIDE = 100
 
 def check(case: Case) -> CheckResult:
     experiment = case.experiment
-    reference, pieces = Float64(experiment), []
+    reference, pieces = case.reference(), []
     with ThreadPoolExecutor(1) as meanwhile:
         running = meanwhile.submit(run_brian2, experiment, case.steps)
         while reference.step < case.steps:

@@ -1,10 +1,12 @@
 """One set of inputs, and what the checks share about it."""
 
+import copy
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,11 +14,17 @@ from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.sources import Source
+from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write
 from references.experiment import Experiment, read_experiment
+from references.float64 import Float64
+from references.float64_gpu import GpuFloat64
+
+if TYPE_CHECKING:
+    from fly_core.engines.cuda.batch import CudaEngine
 
 # Called with what is being done, how much of it is done, and of how much (None if unknown).
 Progress = Callable[[str, int, int | None], None]
@@ -45,6 +53,16 @@ class Case:
     threads: int | None = None
     stock_steps: int | None = None
     progress: Progress = no_progress
+    device: str = "cpu"
+
+    def on(self, device: str) -> "Case":
+        """The same inputs and weights, stepped there."""
+        if device == self.device:
+            return self
+        other = copy.copy(self)
+        other.device, other.weights = device, self.weights
+        vars(other).pop("production", None)
+        return other
 
     @cached_property
     def weights(self) -> Weights:
@@ -56,11 +74,14 @@ class Case:
         self.progress("the references read the files", 0, None)
         return read_experiment(self.source.folder, self.stimulus, self.adapt)
 
-    def fused(self) -> FusedEngine:
-        """The engine as `simulate` runs it."""
+    def fused(self, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
+        """The engine as `simulate` runs it, unless it is given other threads, another tile or another block."""
         weights = self.weights
         self.progress("preparing the fused kernel", 0, None)
-        return FusedEngine(weights, threads=self.threads)
+        return new_fused(weights, self.device, threads or self.threads, **shape)
+
+    def reference(self) -> Float64:
+        return GpuFloat64(self.experiment, self.steps) if self.device == "cuda" else Float64(self.experiment)
 
     @cached_property
     def production(self) -> Outcome:

@@ -1,4 +1,4 @@
-"""`determinism`: repeats, threads, blocks, tiles, restarts, row order and the cache change no bit."""
+"""`determinism`: repeats, threads, blocks, tiles, batches, restarts, row order and the cache change no bit."""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -12,12 +12,15 @@ from fly_core.compiler.compiling import compile_fly
 from fly_core.connectomes import loading
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.engines.batch import Member
+from fly_core.engines.choice import new_batch
 from fly_core.engines.engine import Engine, Recording, concatenate, play
-from fly_core.engines.fused.engine import TILE_GRAIN, FusedEngine, tile_for
+from fly_core.engines.fused.engine import TILE_GRAIN, tile_for
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case, Outcome
+from oracles.companions import unlike
 from oracles.differences import recording_difference, state_difference
 from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
 from oracles.stretches import spikes_by_step
@@ -26,7 +29,8 @@ from reports.results import CheckResult, Status
 NAME = "determinism"
 MANY_TILES = 131
 SHUFFLED_TOGETHER = 2**23  # rows; a whole release would not fit in memory
-VARIATIONS = 7
+SMALL_GPU_TILE = 128
+OTHER_VARIATIONS = 4
 
 
 def check(case: Case) -> CheckResult:
@@ -36,23 +40,37 @@ def check(case: Case) -> CheckResult:
         if failure:
             return failure
         figures["variations"].append(name)
-        case.progress(NAME, len(figures["variations"]), VARIATIONS)
+        case.progress(NAME, len(figures["variations"]), len(_shapes(case)) + OTHER_VARIATIONS)
     if not spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     shapes = "threads, tiles and blocks" if len(case.connectome) > TILE_GRAIN else "blocks (it fits one tile)"
-    summary = f"a repeat, other {shapes}, restarts, shuffled rows and the cache change no bit"
+    shapes = "tiles and blocks" if case.device == "cuda" else shapes
+    summary = f"a repeat, other {shapes}, a batch, restarts, shuffled rows and the cache change no bit"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
-def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
+def _shapes(case: Case) -> list[dict[str, int]]:
+    if case.device == "cuda":
+        return [{}, {"block": 7}, {"tile": SMALL_GPU_TILE}]
     small_tile = tile_for(len(case.connectome), MANY_TILES)
-    shapes = [{"threads": case.threads}, {"threads": 1}, {"threads": 2, "block": 7}, {"threads": 3, "tile": small_tile}]
-    for shape in shapes:
-        make = partial(FusedEngine, case.weights, **shape)  # type: ignore[arg-type]
+    return [{}, {"threads": 1}, {"threads": 2, "block": 7}, {"threads": 3, "tile": small_tile}]
+
+
+def _in_a_batch(case: Case) -> Engine:
+    return Member(new_batch(case.weights, 3, device=case.device, threads=case.threads), 1, unlike(case.writes))
+
+
+def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
+    for shape in _shapes(case):
+        make = partial(case.fused, **shape)
         engine = make()
-        name = f"{engine.threads} thread{'s' * (engine.threads > 1)}, tiles of {engine.tile}, blocks of {engine.block}"
-        name = f"a repeat ({name})" if shape is shapes[0] else name
+        threads = f"{engine.threads} thread{'s' * (engine.threads > 1)}, " if case.device == "cpu" else ""
+        name = f"{threads}tiles of {engine.tile}, blocks of {engine.block}"
+        name = name if shape else f"a repeat ({name})"
         yield name, compare_runs(NAME, case, name, case.finish(engine), make)
+
+    name = "the second fly of a batch of three"
+    yield name, compare_runs(NAME, case, name, case.finish(_in_a_batch(case)), partial(_in_a_batch, case))
 
     # From the busiest step on, so that spikes are handed over at every age that the ring holds.
     busiest = int(spikes_by_step(case).argmax())
@@ -86,7 +104,7 @@ def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Call
 
 def _relay(case: Case, stops: range) -> tuple[list[Recording], Engine]:
     """Two engines hand the run to each other through a file at each stop. Returns the one that has it last."""
-    running, resting = (FusedEngine(case.weights, threads=threads) for threads in (case.threads, 2))
+    running, resting = case.fused(), case.fused(threads=2)
     recordings: list[Recording] = []
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
         for stop in stops:

@@ -47,6 +47,12 @@ def first_unequal_bits(first: np.ndarray, second: np.ndarray) -> int | None:
     return int(unequal[0]) if unequal.size else None
 
 
+def logit_difference(step: int, first: np.ndarray, second: np.ndarray) -> Difference | None:
+    if (neuron := first_unequal_bits(first, second)) is None:
+        return None
+    return Difference(step, "spike logit", (float(first[neuron]), float(second[neuron])), neuron)
+
+
 def recording_difference(first: Recording, second: Recording, labels: Labels) -> Difference | None:
     found = [spike_difference((first.spike_steps, first.spike_neurons), (second.spike_steps, second.spike_neurons))]
     if (first.first_step, first.end_step) != (second.first_step, second.end_step):

@@ -48,6 +48,13 @@ def failed(
     return CheckResult(name, Status.FAILED, str(failure), figures, failure)
 
 
+def in_words(case: Case, difference: Difference, sides: tuple[str, str]) -> str:
+    """For a difference outside the user's run, which has no traces to show."""
+    neuron = "" if difference.neuron is None else f" of neuron {case.connectome.ids[difference.neuron]}"
+    values = ", ".join(f"{side}: {value}" for side, value in zip(sides, difference.values, strict=True))
+    return f"{difference.quantity}{neuron}: {values}"
+
+
 def engine_trace(case: Case, engine: Engine, difference: Difference, steps: Iterable[int]) -> Trace:
     """The differing neuron's membrane, or the role's rate, or the register's level, after each of these steps."""
     trace = Trace([], [])

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from fly_core.engines.engine import Recording, concatenate, play
-from fly_core.engines.fused.engine import FusedEngine
 from oracles.case import Case, Outcome, spikes_sha256
 from oracles.determinism import compare_runs
 from oracles.differences import Difference, spike_difference, spike_words
 from oracles.explanation import NO_SPIKE, failed, trace_steps
 from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
-from references.float64 import THRESHOLD_MV, Float64
+from references.float64 import THRESHOLD_MV, Array
+from references.float64_gpu import GpuFloat64
 from reports.results import CheckResult, Status, Trace
 
 NAME = "lockstep"
@@ -29,7 +29,7 @@ class Tie:
 
 @dataclass
 class Lockstep:
-    """The engine one step at a time, and a reference that follows its spikes."""
+    """The engine one step at a time, and a reference that follows its spikes. Both stay on the case's device."""
 
     case: Case
     recordings: list[Recording] = field(default_factory=list)
@@ -37,8 +37,8 @@ class Lockstep:
     largest: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("mv", "hz", "share"), 0.0))
 
     def __post_init__(self) -> None:
-        self.engine = FusedEngine(self.case.weights, threads=1)
-        self.reference = Float64(self.case.experiment)
+        self.engine = self.case.fused(threads=1)
+        self.reference = self.case.reference()
         self.bound = RoundingBound(self.reference)
         self._steps = play(self.engine, self.case.writes, self.case.steps, stride=1)
         self._labels = self.engine.layout.labels
@@ -50,7 +50,8 @@ class Lockstep:
             self.recordings[-JOINED_STEPS:] = [concatenate(self.recordings[-JOINED_STEPS:])]
         self.reference.leak()
         self.bound.follow_leak()
-        self.membranes, self.reference_membranes = self.engine.membranes(), self.reference.u.copy()
+        self.membranes: Array = self.engine.membranes()
+        self.reference_membranes = self.reference.arrays.asarray(self.reference.u, copy=True)
         difference = self._compare_values(recording) or self._compare_spikes(recording)
         if not difference:
             self.reference.finish(recording.spike_neurons)
@@ -67,10 +68,10 @@ class Lockstep:
         if self._labels.roles:
             pairs.append(("readout", recording.readouts[0], reference.readout.rates, bound.readout, MOST_HZ, "hz"))
         for quantity, found, expected, allowed, cap, unit in pairs:
-            distance = np.abs(found - expected)
+            distance = abs(found - expected)
             farthest, share = float(distance.max()), float((distance / allowed).max())
             if not (share <= 1 and farthest <= cap):  # written so that NaN fails
-                index = int(np.argmin(distance <= np.minimum(allowed, cap)))
+                index = int(np.argmin(reference.on_host((distance <= allowed) & (distance <= cap))))
                 values = float(found[index]), float(expected[index])
                 difference = Difference(
                     reference.step, quantity, values, index, allowed=min(float(allowed[index]), cap)
@@ -88,7 +89,7 @@ class Lockstep:
         reference, step, fired = self.reference, self.reference.step, recording.spike_neurons
         # Rounding excuses the engine's membrane, but not a decision that its own membrane contradicts.
         excess = self.membranes - self.engine.adaptations if self.case.adapt else self.membranes
-        due = np.flatnonzero(excess > THRESHOLD_MV)
+        due = reference.where(excess > THRESHOLD_MV)
         if not (np.array_equal(due, fired) and (recording.spike_steps == step).all()):
             return spike_difference((recording.spike_steps, fired), (np.full(len(due), step), due))
         for neuron in np.setxor1d(fired, reference.crossings(), assume_unique=True).tolist():
@@ -140,13 +141,13 @@ def check(case: Case) -> CheckResult:
         if step % 50 == 0:
             case.progress(NAME, step, case.steps)
         if difference := lockstep.step():
+            if isinstance(lockstep.reference, GpuFloat64):
+                lockstep.reference.confirm()  # before the engine takes the blame
             return _explain(case, difference, lockstep)
 
     figures = lockstep.figures()
     traced = Outcome(concatenate(lockstep.recordings), lockstep.engine.snapshot())
-    if failure := compare_runs(
-        NAME, case, "step by step", traced, lambda: FusedEngine(case.weights, threads=1, block=1)
-    ):
+    if failure := compare_runs(NAME, case, "step by step", traced, lambda: case.fused(threads=1, block=1)):
         return replace(failure, figures=figures)
     if not figures["spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)

@@ -5,7 +5,7 @@ The bound is computed from the reference's values alone, so no fault in an engin
 
 import numpy as np
 
-from references.float64 import ADAPTATION_MV, SYNAPSE_MV, A, B, C, D, Float64
+from references.float64 import ADAPTATION_MV, SYNAPSE_MV, A, Array, B, C, D, Float64
 
 EPSILON = 2.0**-24  # the relative error of one fp32 operation
 RATE_ERROR = 16  # how many epsilons a leak rate may be off
@@ -19,26 +19,26 @@ MOST_MV = MOST_HZ = 1e-2
 class RoundingBound:
     def __init__(self, reference: Float64) -> None:
         self._reference = reference
-        self._slow, self._fast, self.adaptation = (np.zeros(len(reference.u)) for _ in range(3))
-        self.readout = np.zeros(len(reference.readout.rates))
-        self._theta, self._rates = reference.theta.copy(), reference.readout.rates.copy()
-        self.membrane = np.zeros(len(reference.u))
+        self._slow, self._fast, self.adaptation, self.membrane, self._theta = (
+            reference.arrays.zeros_like(reference.u) for _ in range(5)
+        )
+        self.readout, self._rates = np.zeros((2, len(reference.readout.rates)))
 
     def follow_leak(self) -> None:
         """Call once the reference has leaked."""
         reference = self._reference
         fast = reference.g * (1 / 3)
-        per_input = np.abs(reference.added_to_g)
+        per_input = abs(reference.added_to_g)
         per_input *= INPUT_ROUNDINGS * EPSILON / 3
         per_input += FLOOR * SYNAPSE_MV / 3
         for bound, mode, decay in ((self._slow, reference.u + fast, A), (self._fast, fast, B)):
             bound *= decay + 4 * EPSILON
-            np.abs(mode, out=mode)
+            reference.arrays.abs(mode, out=mode)
             mode *= EPSILON * (1 + (RATE_ERROR + 2) * (1 - decay) / decay)
             bound += mode
             bound += per_input
         self._slow += INPUT_ROUNDINGS * EPSILON * reference.added_to_u
-        self.membrane = np.abs(reference.u)
+        self.membrane = abs(reference.u)
         self.membrane *= EPSILON
         self.membrane += self._slow
         self.membrane += self._fast
@@ -47,7 +47,7 @@ class RoundingBound:
         self._rates = reference.readout.rates.copy()
         if reference.experiment.adapt:
             self.adaptation = _filter_bound(self.adaptation, D, self._theta, reference.theta, ADAPTATION_MV)
-            self._theta = reference.theta.copy()
+            self._theta = reference.arrays.asarray(reference.theta, copy=True)
 
     def reset(self, fired: np.ndarray) -> None:
         """Both sides are exactly 0 after a spike."""
@@ -59,6 +59,6 @@ class RoundingBound:
         return min(float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess), MOST_MV)
 
 
-def _filter_bound(bound: np.ndarray, decay: float, before: np.ndarray, after: np.ndarray, lift: float) -> np.ndarray:
-    rounding = (1 + 2 * (1 - decay)) * after + (RATE_ERROR + 5) * np.abs(after - before)
+def _filter_bound(bound: Array, decay: float, before: Array, after: Array, lift: float) -> Array:
+    rounding = (1 + 2 * (1 - decay)) * after + (RATE_ERROR + 5) * abs(after - before)
     return (decay + 4 * EPSILON) * bound + EPSILON * rounding + 2 * FLOOR * lift * (1 - decay)

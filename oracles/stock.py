@@ -1,6 +1,7 @@
 """`stock`: the Hugging Face layers and fused agree in every bit of state, every logit, spike and readout."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -10,8 +11,8 @@ from fly_core.dynamics import PHASES
 from fly_core.engines.engine import Engine, Recording, play
 from fly_core.engines.state import resting_state
 from oracles.case import Case
-from oracles.differences import Difference, first_unequal_bits, recording_difference, state_difference
-from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
+from oracles.differences import Difference, logit_difference, recording_difference, state_difference
+from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.probes import distinct_writes, probe_states
 from oracles.stretches import changing_steps, choose_stretches, default_budget, spikes_by_step
 from reports.results import CheckResult, Status
@@ -22,15 +23,18 @@ MOST_GENERATED_TOKENS = 24
 
 def check(case: Case) -> CheckResult:
     case.progress(f"{NAME}: loading PyTorch and transformers", 0, None)
-    from fly_core.engines.stock import StockEngine
+    from fly_core.engines.stock.engine import StockEngine
 
-    stretches = choose_stretches(case, case.stock_steps or default_budget(len(case.connectome)))
+    new_stock = partial(StockEngine, case.weights, device=case.device)
+    usual_budget = case.steps if case.device == "cuda" else default_budget(len(case.connectome))
+    stretches = choose_stretches(case, case.stock_steps or usual_budget)
     steps = np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
     spikes = spikes_by_step(case)
     decoded_step = int(steps[spikes[steps].argmax()])
-    stock, fused = StockEngine(case.weights), case.fused()
+    stock, fused = new_stock(), case.fused()
     figures: dict[str, Any] = {"steps": 0, "of_steps": case.steps, "spikes": 0, "generated_tokens": 0, "probes": 0}
     figures["stretches"] = [[stretch.start, stretch.stop] for stretch in stretches]
+    figures["widened_functions"] = sorted(stock.model.widened_on(stock.model.device))
 
     for stretch in stretches:
         if stretch.start:  # the first starts from the layers' own initial state
@@ -43,16 +47,15 @@ def check(case: Case) -> CheckResult:
             recordings = [next(play(engine, case.writes, step + 1)) for engine in (stock, fused)]
             difference = _difference(stock, fused, *recordings)
             if difference := difference or (_decoding_difference(generated, fused) if decoding else None):
-                return _explain(case, difference, stretch, lambda: StockEngine(case.weights), figures)
+                return _explain(case, difference, stretch, new_stock, figures)
             figures["steps"] += 1
             figures["spikes"] += len(recordings[0].spike_steps)
             figures["generated_tokens"] += len(generated)
 
     for probe, difference in _probe(case, stock, fused):
         if difference:
-            neuron = "" if difference.neuron is None else f" of neuron {case.connectome.ids[difference.neuron]}"
-            values = "stock: {}, fused: {}".format(*difference.values)
-            return CheckResult(NAME, Status.FAILED, f"with {probe}, {difference.quantity}{neuron}: {values}", figures)
+            words = in_words(case, difference, ("stock", "fused"))
+            return CheckResult(NAME, Status.FAILED, f"with {probe}, {words}", figures)
         figures["probes"] += 1
 
     figures["phases"] = len(np.unique(steps % PHASES))
@@ -85,11 +88,12 @@ def _probe(case: Case, stock: Engine, fused: Engine) -> Iterator[tuple[str, Diff
 
 
 def _difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:
-    logits = stock.spike_logits(), fused.spike_logits()
-    if (neuron := first_unequal_bits(*logits)) is not None:
-        return Difference(first.first_step, "spike logit", (float(logits[0][neuron]), float(logits[1][neuron])), neuron)
     labels = fused.layout.labels
-    return recording_difference(first, second, labels) or state_difference(stock.snapshot(), fused.snapshot(), labels)
+    return (
+        logit_difference(first.first_step, stock.spike_logits(), fused.spike_logits())
+        or recording_difference(first, second, labels)
+        or state_difference(stock.snapshot(), fused.snapshot(), labels)
+    )
 
 
 def _decoding_difference(generated: list[int], fused: Engine) -> Difference | None:

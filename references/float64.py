@@ -1,6 +1,7 @@
 """docs/model.md, line by line, in float64."""
 
 import math
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,8 @@ C, D = math.exp(-0.1 / 30), math.exp(-0.1 / 200)
 DELAY, REFRACTORY = 18, 22
 THRESHOLD_MV, SYNAPSE_MV, ADAPTATION_MV = 7.0, 0.275, 16.0
 NEVER = -1000
+
+Array: TypeAlias = Any  # NumPy's here, PyTorch's in float64_gpu.py
 
 
 class Readout:
@@ -28,6 +31,14 @@ class Readout:
 class Float64:
     """A step is `leak()`, then `finish(fired)`. Passing `crossings()` runs free; other spikes make it follow."""
 
+    arrays: Any = np
+    u: Array
+    g: Array
+    theta: Array
+    drive: Array
+    last: Array
+    free: Array
+
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         size = len(experiment.network.cells)
@@ -38,8 +49,14 @@ class Float64:
         self.levels = dict.fromkeys(experiment.targets, 0)
         self.readout = Readout(experiment)
         self.in_flight = [np.empty(0, np.int64)] * DELAY
-        self.added_to_g: np.ndarray = np.zeros(size)
-        self.added_to_u = np.zeros(size)
+        self.added_to_g: Array = np.zeros(size)
+        self.added_to_u: Array = np.zeros(size)
+
+    def on_host(self, array: Array) -> np.ndarray:
+        return np.asarray(array)
+
+    def where(self, mask: Array) -> np.ndarray:
+        return np.flatnonzero(mask)
 
     def leak(self) -> None:
         recent = self.last >= self.step - REFRACTORY
@@ -50,14 +67,16 @@ class Float64:
         # A neuron that is not free has u = g = 0, which the leak leaves alone.
         self.u = A * self.u + (A - B) / 3 * self.g
         self.g *= B
-        if self.step % 1000 == 0:  # long silence would end in denormals, which are slow and decide nothing
+        self.clear_vanishing()
+
+    def clear_vanishing(self) -> None:
+        """Long silence would end in denormals, which are slow and decide nothing."""
+        if self.step % 1000 == 0:
             for quantity in (self.u, self.g, self.theta):
-                quantity[np.abs(quantity) < 1e-200] = 0
+                quantity[abs(quantity) < 1e-200] = 0
 
     def crossings(self) -> np.ndarray:
-        return np.flatnonzero(
-            self.free & (self.u > (THRESHOLD_MV + self.theta if self.experiment.adapt else THRESHOLD_MV))
-        )
+        return self.where(self.free & (self.u > (THRESHOLD_MV + self.theta if self.experiment.adapt else THRESHOLD_MV)))
 
     def finish(self, fired: np.ndarray) -> None:
         for name, level in self.experiment.changes.get(self.step, {}).items():

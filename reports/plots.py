@@ -8,24 +8,31 @@ from typing import Any
 import numpy as np
 
 from reports.results import Failure
+from reports.timings import Timing
 
 LINE_STYLES = ({"color": "#0072b2", "linewidth": 2.6}, {"color": "#d55e00", "linewidth": 1.4, "linestyle": "--"})
+MODE_STYLES = {None: ("#555555", "s"), "eager": ("#d55e00", "^"), "graphs": ("#0072b2", "o")}
 
 
-def _figure(title: str, height: float, shares: list[int]) -> tuple[Any, Any]:
+def _titled(title: str, height: float) -> Any:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, height), dpi=120, layout="constrained")
     lines = [line for paragraph in title.splitlines() for line in textwrap.wrap(paragraph, 115)]
     figure.suptitle("\n".join(lines), fontsize=10, parse_math=False)
+    return figure
+
+
+def _figure(title: str, height: float, shares: list[int]) -> tuple[Any, Any]:
+    figure = _titled(title, height)
     axes = figure.subplots(len(shares), sharex=True, height_ratios=shares)
-    for each in axes:
-        each.spines[["top", "right"]].set_visible(False)
     axes[-1].set_xlabel("time (ms)")
     return figure, axes
 
 
 def _save(figure: Any, path: Path) -> None:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a type name may hold any character
         figure.savefig(path)
@@ -61,4 +68,25 @@ def plot_raster(
     raster.yaxis.get_major_locator().set_params(integer=True)
     rate.stairs(spikes_per_second, np.linspace(0, milliseconds, len(spikes_per_second) + 1), fill=True, color="#0072b2")
     rate.set_ylabel("spikes / s")
+    _save(figure, path)
+
+
+def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
+    """Each row's median, with a line from its slowest repeat to its fastest."""
+    figure = _titled(title, 1.6 + 0.32 * len(timings))
+    axes = figure.subplots()
+    ordered = sorted(timings, key=lambda timing: (timing.row.series, timing.flies, timing.threads or 0))
+    for place, timing in enumerate(ordered):
+        colour, marker = MODE_STYLES[timing.mode]
+        rate, seconds = timing.fly_seconds_per_second or 0, timing.step_seconds
+        slowest, fastest = (rate * np.median(seconds) / each for each in (max(seconds), min(seconds)))
+        axes.plot([slowest, fastest], [place, place], color=colour, linewidth=2)
+        axes.plot(rate, place, color=colour, marker=marker)
+        axes.annotate(f"{rate:.3g}", (fastest, place), (8, 0), textcoords="offset points", va="center", fontsize=9)
+    axes.axvline(1, color="grey", linestyle=":", linewidth=1)
+    axes.set_yticks(range(len(ordered)), [str(timing.row) for timing in ordered])
+    axes.set(xscale="log", ylim=(len(ordered) - 0.5, -0.5))
+    axes.set_xlabel("simulated fly-seconds per second (the dotted line is real time)")
+    axes.margins(x=0.12)
+    axes.grid(axis="y", color="#e6e6e6")
     _save(figure, path)

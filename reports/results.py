@@ -99,13 +99,18 @@ class CheckResult:
 
 @dataclass(frozen=True)
 class Verification:
-    """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial."""
+    """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial.
+
+    An `excused` check needs what this machine lacks. If it did not run, that does not decide the verdict.
+    """
 
     checks: list[CheckResult]
     selected: tuple[str, ...]
     inputs: dict[str, Any]
     versions: dict[str, str]
     folder: Path
+    device: dict[str, Any]
+    excused: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> CheckResult:
         return {check.name: check for check in self.checks}[name]
@@ -120,7 +125,8 @@ class Verification:
 
     @property
     def verdict(self) -> Status:
-        return worst(self[name].status for name in self.selected)
+        checks = [self[name] for name in self.selected]
+        return worst(each.status for each in checks if each.name not in self.excused or each.status != Status.NOT_RUN)
 
     @property
     def passed(self) -> bool:
@@ -136,6 +142,8 @@ class Verification:
             "version": VERSION,
             "verdict": self.verdict,
             "partial": self.partial,
+            "excused": self.excused,
+            "device": self.device,
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": self.versions,

@@ -9,10 +9,47 @@ import pytest
 _CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
 os.environ["FLYLOCK_CACHE"] = _CACHE.name
 
+from imitation.machine import imitate_driver, imitate_gpu  # noqa: E402
+
+from fly_core.devices import find_gpu  # noqa: E402
 from flylock.inputs import Inputs  # noqa: E402
 from properties.networks import write_random_network  # noqa: E402
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+REAL_GPU = not find_gpu().problem
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "gpu" in item.fixturenames:
+            item.add_marker("gpu")
+
+
+@pytest.fixture(autouse=True)
+def without_a_gpu(request, monkeypatch):
+    """A test sees a GPU only if it asks for one, whatever the machine has."""
+    if not {"gpu", "imitation"} & set(request.fixturenames):
+        imitate_driver(monkeypatch, status=None)
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    yield
+    find_gpu.cache_clear()
+
+
+@pytest.fixture
+def imitation(monkeypatch):
+    if REAL_GPU:
+        pytest.skip("the imitation is for machines without a GPU")
+    pytest.importorskip("triton")
+    with imitate_gpu(monkeypatch) as imitated:
+        yield imitated
+
+
+@pytest.fixture
+def gpu(request):
+    """The machine's GPU if it has one, and otherwise the imitation."""
+    if not REAL_GPU:
+        request.getfixturevalue("imitation")
 
 
 @pytest.fixture(autouse=True)

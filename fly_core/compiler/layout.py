@@ -55,6 +55,10 @@ class Labels:
     roles: tuple[str, ...]
 
     @cached_property
+    def register_indices(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.registers)}
+
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.ids.tobytes() + json.dumps([self.registers, self.roles]).encode()).hexdigest()
 

@@ -18,7 +18,7 @@ from fly_core.storage import code_digest, make_cache_folder, written_atomically
 DEFAULT_NEURONS = 2000
 FEWEST_NEURONS = 300
 SYNTHETIC_MARK = b"flylock.synthetic"
-FULL_FAN_OUT = 150
+FULL_FAN_OUT = 155
 
 ACH, GABA = "acetylcholine", "gaba"
 # (type, cells on each side, superclass, subclass, transmitter). Names that start with "demo" are invented.
@@ -57,7 +57,7 @@ PATHS = [
 ]
 CROWD_TYPES = ("KCg-m", "KCab-s", "Mi1", "Tm3", "T4a", "T5a", "LC4", "PFNa", "EPG", "MBON01")
 CROWD_TRANSMITTERS = (ACH,) * 6 + (GABA, GABA, "glutamate", "unclear")
-LISTENER_SHARE = 0.05
+LISTENER_SHARE, MOST_LISTENERS = 0.05, 3400
 
 
 class _Draws:
@@ -139,7 +139,7 @@ def _wiring(cells: dict[str, np.ndarray], draws: _Draws) -> list[tuple[np.ndarra
         for sides in (("L", "R") if one_sided else ("LR",))
     ]
     # The crowd listens to the relays and the senses, so that activity spreads past the planted paths.
-    listeners = min(int(LISTENER_SHARE * size), 1300)
+    listeners = min(int(LISTENER_SHARE * size), MOST_LISTENERS)
     for speakers in ("JO-.*", *(name for name, *_ in NAMED_CELLS if name.endswith("relay"))):
         bundles.append(all_to_all(matching(speakers, "LR"), named + draws.below(size - named, listeners), 150))
 

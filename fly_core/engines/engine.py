@@ -9,7 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from fly_core.compiler.layout import Layout
+from fly_core.compiler.layout import Labels, Layout
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.engines.state import State
 from fly_core.errors import InputError
@@ -40,29 +40,54 @@ def concatenate(recordings: Sequence[Recording]) -> Recording:
     return Recording(recordings[0].first_step, *arrays)
 
 
+def check_write(labels: Labels, target: str, level: int) -> tuple[int, int]:
+    """The register's index and the level."""
+    if target not in labels.register_indices:
+        raise InputError(f"no register is named {target!r}; this model has {', '.join(labels.registers[:30])}")
+    if level not in range(TOP_LEVEL + 1):
+        raise InputError(f"level {level} is not a whole number from 0 to {TOP_LEVEL}")
+    return labels.register_indices[target], int(level)
+
+
+def check_steps(steps: int) -> int:
+    if not isinstance(steps, Integral) or steps < 1:
+        raise InputError(f"cannot advance by {steps} steps")
+    return int(steps)
+
+
+def writes_within(writes: Sequence[Write], start: int, end: int, most: int | None = None) -> Sequence[Write]:
+    first, last = (bisect_left(writes, step, key=attrgetter("step")) for step in (start, end))
+    return writes[first : last if most is None else min(last, first + most)]
+
+
+def end_at_a_write(writes: Sequence[Write], start: int, end: int) -> int:
+    """Where a run from `start` to `end` must first stop, for a write to be made."""
+    return next((write.step + 1 for write in writes_within(writes, start, end, most=1)), end)
+
+
 class Engine(ABC):
     step: int  # the next step to run
     stride: int  # steps that take a moment, between which progress shows and an interrupt is heard
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self._registers = {name: index for index, name in enumerate(layout.labels.registers)}
 
     def drive(self, target: str, level: int) -> None:
         """Set a register. The level is in force from the step that has just run, so the next step delivers it."""
-        if target not in self._registers:
-            raise InputError(f"no register is named {target!r}; this model has {', '.join(list(self._registers)[:30])}")
-        if level not in range(TOP_LEVEL + 1):
-            raise InputError(f"level {level} is not a whole number from 0 to {TOP_LEVEL}")
-        self._write(self._registers[target], int(level))
+        self._write(*check_write(self.layout.labels, target, level))
 
     def advance(self, steps: int) -> Recording:
-        if not isinstance(steps, Integral) or steps < 1:
-            raise InputError(f"cannot advance by {steps} steps")
-        end, recordings = self.step + int(steps), []
+        end, recordings = self.step + check_steps(steps), []
         while self.step < end:
             recordings.append(self._advance(min(end - self.step, self.stride)))
         return concatenate(recordings)
+
+    def follow(self, writes: Sequence[Write], end: int) -> Recording:
+        """Run at least one step and at most up to `end`, making each write after the step from which it holds."""
+        recording = self.advance(end_at_a_write(writes, self.step, end) - self.step)
+        for write in writes_within(writes, recording.first_step, recording.end_step):
+            self.drive(write.target, write.level)
+        return recording
 
     @abstractmethod
     def _write(self, register: int, level: int) -> None: ...
@@ -83,14 +108,6 @@ class Engine(ABC):
 
 
 def play(engine: Engine, writes: Sequence[Write], until: int, stride: int | None = None) -> Iterator[Recording]:
-    """Run from the engine's step up to `until`, making each write after the step from which it holds."""
-    upcoming = bisect_left(writes, engine.step, key=attrgetter("step"))
+    """Run from the engine's step up to `until`. The writes are in order of time."""
     while engine.step < until:
-        end = min(until, engine.step + (stride or engine.stride))
-        if upcoming < len(writes):
-            end = min(end, writes[upcoming].step + 1)
-        recording = engine.advance(end - engine.step)
-        while upcoming < len(writes) and writes[upcoming].step < end:
-            engine.drive(writes[upcoming].target, writes[upcoming].level)
-            upcoming += 1
-        yield recording
+        yield engine.follow(writes, min(until, engine.step + (stride or engine.stride)))

@@ -1,1 +1,1 @@
-"""The compiled fly as a `transformers` model. Only this package and the stock engine import PyTorch."""
+"""The compiled fly as a `transformers` model."""

@@ -2,18 +2,16 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
 import torch
-from torch.nn import functional
 from transformers.models.qwen3_5 import modeling_qwen3_5
 
-from fly_core.compiler import leaks
-from fly_core.compiler.scales import NORM_EPS, ON
 from fly_core.errors import InexactDeviceError
+from fly_core.model.transcendentals import Widening
 
 # At import, transformers points these at flash-linear-attention and causal-conv1d if they are installed.
 KERNEL_HOOKS = ("torch_recurrent_gated_delta_rule", "causal_conv1d_update")
@@ -21,14 +19,21 @@ _SETTINGS_LOCK = threading.RLock()
 
 
 @contextmanager
-def exact_arithmetic(device: torch.device) -> Iterator[None]:
-    """Plain fp32, and the library's own PyTorch functions. Everything is put back afterwards."""
+def exact_arithmetic(device: torch.device, widened: Collection[str]) -> Iterator[None]:
+    """Plain fp32, and the library's own PyTorch functions. Everything is put back afterwards.
+
+    `widened` comes from `check_device`.
+    """
     backends: Any = torch.backends
     with _SETTINGS_LOCK, torch.no_grad(), torch.autocast(device.type, enabled=False), ExitStack() as undo:
         settings: list[tuple[Any, str, Any]] = [(modeling_qwen3_5, name, _own_function(name)) for name in KERNEL_HOOKS]
         for backend in (backends.mkldnn.matmul, backends.mkldnn.conv, backends.cuda.matmul, backends.cudnn.conv):
             if backend.fp32_precision not in ("none", "ieee"):
                 settings.append((backend, "fp32_precision", "ieee"))
+        if device.type == "cuda":  # PyTorch's own depthwise convolution is one plain product
+            settings.append((backends.cudnn, "enabled", False))
+        if widened:
+            undo.enter_context(Widening(widened))
         for owner, name, value in settings:
             undo.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, value)
@@ -45,22 +50,3 @@ def _own_function(name: str) -> Callable[..., Any]:
     if not inspect.isfunction(function) or function.__code__.co_filename != modeling_qwen3_5.__file__:
         raise InexactDeviceError(f"transformers' {name} has been replaced by other code, which may round differently")
     return function
-
-
-def check_device(device: torch.device, leak_logits: Iterable[float]) -> None:
-    """The few transcendental values that the construction relies on, in vector lanes and in the scalar tail."""
-    probes: list[tuple[Callable[[torch.Tensor], torch.Tensor], float, float]] = [
-        *((torch.sigmoid, logit, float(leaks.rate(logit))) for logit in leak_logits),
-        *((functional.silu, x, x / 2) for x in (2.0**-25, -(2.0**-25), 3 * 2.0**-90)),
-        (functional.silu, ON, ON),
-        (functional.silu, -ON, 0),
-        (torch.sigmoid, ON, 1),
-        (torch.sigmoid, -ON, 0),
-        (functional.softplus, -ON, 0),
-        (torch.exp, -ON, 0),
-        (torch.rsqrt, NORM_EPS, NORM_EPS**-0.5),
-    ]
-    for function, x, expected in probes:
-        found = function(torch.full((67,), x, dtype=torch.float32, device=device)).unique().tolist()
-        if found != [expected]:
-            raise InexactDeviceError(f"on {device}, {function.__name__}({x!r}) gives {found}, not {expected!r}")

@@ -13,10 +13,11 @@ from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer, Qw
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
 from fly_core.errors import InexactDeviceError
-from fly_core.model.arithmetic import check_device, exact_arithmetic
+from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.config import FlyConfig, fly_config, layer_config
 from fly_core.model.sparse_modules import SparseEmbedding, SparseLinear, SparseWeight
+from fly_core.model.transcendentals import check_device
 
 
 class FlyForCausalLM(PreTrainedModel, GenerationMixin):
@@ -47,7 +48,8 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
         )
         writes = weights.tensors["layers.2.linear_attn.in_proj_b.weight"]
         self._leak_logits = np.unique(writes[:, [layout.channels.first("is_tick")]].data).tolist()
-        self._checked_devices: set[torch.device] = set()
+        self._dense = dense
+        self._widened: dict[torch.device, frozenset[str]] = {}
 
     def _place(self, name: str, tensor: Tensor, dense: bool) -> None:
         owner, _, attribute = name.rpartition(".")
@@ -72,19 +74,33 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
     def new_cache(self, batch: int = 1) -> FlyCache:
         return FlyCache(self.config, self.layout, batch, self.device)
 
-    def read(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor:
-        """One position through the layers: [batch, width] in, [batch, vocabulary] logits out."""
+    def widened_on(self, device: torch.device) -> frozenset[str]:
+        """The functions that this device must work out in float64. A device is tested when it is first asked about."""
+        if device not in self._widened:
+            if device.type == "cuda":
+                from fly_core.engines.stock.engine import prove_layers  # late, since the engine is built on this model
+
+                with torch.cuda.device(device):
+                    prove_layers(self.layout.adapt, dense=self._dense, graphs=False)
+            self._widened[device] = check_device(device, self._leak_logits)
+        return self._widened[device]
+
+    def absorb(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor:
+        """One position through the layers, [batch, width] in and out."""
         if self.dtype != torch.float32:
             raise InexactDeviceError(f"the fly is exact only in float32, and its weights are now {self.dtype}")
-        with exact_arithmetic(embedding.device):
-            if embedding.device not in self._checked_devices:
-                check_device(embedding.device, self._leak_logits)
-                self._checked_devices.add(embedding.device)
+        with exact_arithmetic(embedding.device, self.widened_on(embedding.device)):
             hidden = embedding[:, None]
             for layer in self.layers:
                 hidden = layer(hidden, None, **{CACHE_ARGUMENT: cache})
-            cache.tokens_seen += 1
-            logits: torch.Tensor = self.lm_head(self.norm(hidden[:, 0]))
+        cache.tokens_seen += 1
+        return hidden[:, 0]
+
+    def read(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor:
+        """As `absorb`, and on to [batch, vocabulary] logits."""
+        hidden = self.absorb(embedding, cache)
+        with exact_arithmetic(hidden.device, self.widened_on(hidden.device)):
+            logits: torch.Tensor = self.lm_head(self.norm(hidden))
         return logits
 
     def forward(

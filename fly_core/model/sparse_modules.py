@@ -17,7 +17,7 @@ class SparseWeight(nn.Module):
     columns: torch.Tensor
     values: torch.Tensor
 
-    def __init__(self, matrix: sparse.csc_array) -> None:
+    def __init__(self, matrix: sparse.sparray) -> None:
         super().__init__()
         rows = matrix.tocsr()
         self.shape = rows.shape
@@ -27,15 +27,24 @@ class SparseWeight(nn.Module):
 
     @property
     def weight(self) -> torch.Tensor:
-        parts = self.row_starts, self.columns, self.values
-        return torch.sparse_csr_tensor(*parts, self.shape, device=self.values.device, check_invariants=False)
+        return self._with(self.values)
 
-    def to_scipy(self) -> sparse.csr_array:
+    def _with(self, values: torch.Tensor) -> torch.Tensor:
+        parts = self.row_starts, self.columns, values
+        return torch.sparse_csr_tensor(*parts, self.shape, device=values.device, check_invariants=False)
+
+    def to_scipy(self) -> sparse.sparray:
         parts = tuple(part.cpu().numpy() for part in (self.values, self.columns, self.row_starts))
         return sparse.csr_array(parts, shape=self.shape)
 
     def extra_repr(self) -> str:
         return f"{self.shape[0]} x {self.shape[1]}, {len(self.values)} entries"
+
+
+def _times(matrix: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    """Row by row, so that a row meets the same library routine whatever its batch."""
+    rows = [torch.mv(matrix, row) for row in x.reshape(-1, x.shape[-1])]
+    return (rows[0] if len(rows) == 1 else torch.stack(rows)).reshape(*x.shape[:-1], -1)
 
 
 class SparseLinear(SparseWeight):
@@ -50,22 +59,27 @@ class SparseLinear(SparseWeight):
         return int(self.shape[0])
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        weight = self.weight
-        rows = [torch.mv(weight, row) for row in x.reshape(-1, self.in_features)]
-        return (rows[0] if len(rows) == 1 else torch.stack(rows)).reshape(*x.shape[:-1], self.out_features)
+        return _times(self.weight, x)
 
 
 class SparseEmbedding(SparseWeight):
-    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        rows = [self.union(token) for token in tokens.reshape(-1, 1)]
-        return torch.stack(rows).reshape(*tokens.shape, self.shape[1])
+    """Held transposed, so that looking tokens up is a product, whose shape does not depend on the tokens."""
 
-    def union(self, tokens: torch.Tensor) -> torch.Tensor:
-        """One embedding with every dim that any of the tokens sets."""
-        starts = self.row_starts[tokens].long()
-        lengths = self.row_starts[tokens + 1] - starts
-        entries = (starts - lengths.cumsum(0) + lengths).repeat_interleave(lengths)
-        entries += torch.arange(len(entries), device=entries.device)
-        embedding = self.values.new_zeros(self.shape[1])
-        embedding[self.columns[entries]] = self.values[entries]
-        return embedding
+    def __init__(self, table: sparse.csc_array) -> None:
+        super().__init__(table.T)
+
+    def to_scipy(self) -> sparse.sparray:
+        return super().to_scipy().T
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        chosen = self.values.new_zeros(*tokens.shape, self.shape[1])
+        return _times(self.weight, chosen.scatter_(-1, tokens[..., None].long(), 1.0))
+
+    def union(self, chosen: torch.Tensor) -> torch.Tensor:
+        """One embedding with every dim that any token sets, from a [batch, vocabulary] mask of the tokens.
+
+        Tokens that share a dim give it the same power of two, so their mean is exact.
+        """
+        chosen = chosen.to(self.values.dtype)
+        setters = _times(self._with(torch.ones_like(self.values)), chosen)
+        return _times(self.weight, chosen) / setters.clamp(min=1)

@@ -1,43 +1,29 @@
 """Checks the engines on a workload, then times those that passed."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from statistics import median
 from typing import Any
 
-from fly_core.dynamics import STEPS_PER_MS
+from fly_core.devices import describe_device
+from fly_core.engines.batch import check_flies
+from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
-from flylock.benchmark.worker import WorkerError, measure
-from flylock.benchmark.workloads import NEEDED_CHECKS, Workload, workloads
+from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
+from flylock.benchmark.timing import time_engines
+from flylock.benchmark.workloads import needed_checks
 from flylock.counterexamples import write_evidence
 from flylock.engines import ENGINES, check_engine_name
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.outputs import OutputFolder
 from flylock.versions import versions
-from oracles.case import Case, Progress
+from oracles.case import Progress
 from oracles.runner import CHECKS, run_check
-from reports.results import CheckResult, Status, exit_status, worst, write_json
+from reports.plots import plot_timings
+from reports.results import CheckResult, exit_status, worst, write_json
+from reports.timings import FORMAT, VERSION, Timing
 
-VERSION = 1
 MOST_REPEATS = 100
-
-
-@dataclass(frozen=True)
-class Timing:
-    """Times are None unless `status` is passed. `speedup` is over Brian2 on one thread, in the same benchmark."""
-
-    engine: str
-    status: Status
-    reason: str | None = None
-    threads: int | None = None
-    steps: int | None = None
-    load_seconds: float | None = None
-    compile_seconds: float | None = None
-    step_seconds: list[float] = field(default_factory=list)
-    seconds_per_simulated_second: float | None = None
-    speedup: float | None = None
-    peak_bytes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,10 +32,33 @@ class Benchmark:
     checks: list[CheckResult]
     inputs: dict[str, Any]
     folder: Path
+    device: dict[str, Any]
+    baseline: CheckResult | None = None
 
     @property
     def exit_status(self) -> int:
-        return exit_status(worst(timing.status for timing in self.timings))
+        return exit_status(worst(each.status for each in (*self.timings, self.baseline) if each))
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "device": self.device,
+            "timings": [asdict(timing) for timing in self.timings],
+            "baseline": self.baseline and self.baseline.record(),
+            # A check's duration is left out, since it would be a time for an engine that may have failed.
+            "checks": [check.record() | {"seconds": None} for check in self.checks],
+            "inputs": self.inputs,
+            "versions": versions(),
+        }
+
+    def plot(self, path: Path) -> None:
+        """Draws nothing if no row was timed."""
+        connectome, gpu = self.inputs["connectome"], self.device["gpu"]
+        hardware = f"{gpu['name']} and {self.device['cpu']}" if gpu else f"{self.device['cpu']}; no GPU"
+        title = f"{connectome['name']} ({connectome['description']}), {connectome['neurons']:,} neurons\n{hardware}"
+        if timed := [timing for timing in self.timings if timing.step_seconds]:
+            plot_timings(path, timed, title)
 
 
 def bench(
@@ -59,65 +68,49 @@ def bench(
     ms: float = DEFAULT_MS,
     adapt: bool = False,
     engines: Iterable[str] = ENGINES,
+    device: str | None = None,
+    batches: Iterable[int] = (),
     threads: int | None = None,
     repeats: int = 3,
+    profile: bool = False,
+    baseline: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Benchmark:
-    """Time the engines side by side, and write bench.json to `out`, by default under runs/."""
+    """Time the engines side by side, and write bench.json and a chart to `out`, by default under runs/."""
     engines = [engines] if isinstance(engines, str) else list(dict.fromkeys(engines)) or list(ENGINES)
+    batches = [batches] if isinstance(batches, int) else sorted(set(batches))
     for engine in engines:
         check_engine_name(engine)
-    if not 1 <= repeats <= MOST_REPEATS:
-        raise InputError(f"repeats must be from 1 to {MOST_REPEATS}, not {repeats}")
-    inputs, output = Inputs(connectome, stimulus, ms, adapt, threads), OutputFolder(out, "bench", overwrite)
-    with inputs.open(progress, cached=False) as case:
-        inputs_record = inputs.record(case)
-        checks = {
-            name: run_check(case, name) for name in CHECKS if any(name in NEEDED_CHECKS[each] for each in engines)
-        }
-        timings = _with_speedups(
-            [timing for engine in engines for timing in _time_engine(case, engine, checks, repeats)]
-        )
-        with output.staging() as stage:
-            write_evidence(stage, inputs, case, list(checks.values()))
-            record = {"format": "flylock.bench", "version": VERSION, "timings": [asdict(timing) for timing in timings]}
-            # A check's duration is left out, since it would be a time for an engine that may have failed.
-            record["checks"] = [check.record() | {"seconds": None} for check in checks.values()]
-            write_json(stage / "bench.json", record | {"inputs": inputs_record, "versions": versions()})
-    return Benchmark(timings, list(checks.values()), inputs_record, output.path)
-
-
-def _time_engine(case: Case, engine: str, checks: dict[str, CheckResult], repeats: int) -> list[Timing]:
-    for name in NEEDED_CHECKS[engine]:
-        if (status := checks[name].status) != Status.PASSED:
-            return [Timing(engine, status, f"not timed: {name} {status}")]
-    return [_time(case, workload, repeats) for workload in workloads(case, engine, checks)]
-
-
-def _time(case: Case, workload: Workload, repeats: int) -> Timing:
-    case.progress(f"timing {workload.engine}" + (f", threads: {workload.threads}" if workload.threads else ""), 0, None)
-    try:
-        measured = measure(case, workload, repeats)
-    except WorkerError as error:
-        return Timing(workload.engine, Status.NOT_RUN, f"not timed: {error}", workload.threads)
-    if set(measured.pop("hashes")) != {workload.spikes_sha256}:
-        return Timing(
-            workload.engine, Status.FAILED, "not timed: its spikes differ from the checked run's", workload.threads
-        )
-    pace = median(measured["step_seconds"]) / len(workload.steps) * 1000 * STEPS_PER_MS
-    return Timing(
-        workload.engine, Status.PASSED, steps=len(workload.steps), seconds_per_simulated_second=pace, **measured
+    fewest = 1 if baseline is None else FEWEST_REPEATS
+    if not fewest <= repeats <= MOST_REPEATS:
+        purpose = " to compare with a baseline" * (baseline is not None)
+        raise InputError(f"repeats must be from {fewest} to {MOST_REPEATS}{purpose}, not {repeats}")
+    saved = None if baseline is None else read_baseline(baseline)
+    inputs, output = (
+        Inputs(connectome, stimulus, ms, adapt, threads, device=device),
+        OutputFolder(out, "bench", overwrite),
     )
-
-
-def _with_speedups(timings: list[Timing]) -> list[Timing]:
-    paces = {(timing.engine, timing.threads): timing.seconds_per_simulated_second for timing in timings}
-    baseline = paces.get(("brian2", 1))
-    return [
-        replace(timing, speedup=baseline / pace)
-        if baseline and (pace := timing.seconds_per_simulated_second)
-        else timing
-        for timing in timings
-    ]
+    if not set(engines) & set(COMPILED_ENGINES):
+        if batches or device == "cuda":
+            raise InputError("the references run one fly on the CPU; a batch or cuda needs the engine fused or stock")
+        inputs = replace(inputs, device="cpu")
+    with inputs.open(progress, cached=False) as case:
+        for engine in set(engines) & set(COMPILED_ENGINES):
+            for flies in batches:
+                check_flies(flies, len(case.connectome), engine)
+        inputs_record, hardware = inputs.record(case), describe_device(case.device)
+        if saved:
+            saved.require_same(inputs_record, hardware)
+        needed = {name for engine in engines for name in needed_checks(engine, case.device)}
+        checks = {name: run_check(case, name) for name in CHECKS if name in needed}
+        with output.staging() as stage:
+            traces = stage if profile else None
+            timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
+            comparison = saved.compare(timings) if saved else None
+            result = Benchmark(timings, list(checks.values()), inputs_record, output.path, hardware, comparison)
+            write_evidence(stage, inputs, case, result.checks)
+            result.plot(stage / "bench.png")
+            write_json(stage / "bench.json", result.record())
+    return replace(result, folder=output.path)

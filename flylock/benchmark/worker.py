@@ -1,4 +1,4 @@
-"""Times one workload in a fresh process, so that its memory and start-up are its own."""
+"""Times one workload on the CPU in a fresh process, so that its memory and start-up are its own."""
 
 import json
 import re
@@ -6,15 +6,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from fly_core.engines.state import State
-from flylock.benchmark.workloads import Workload, recorded_sha256
-from flylock.engines import Runner
+from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
 from flylock.inputs import Inputs
 from flylock.siblings import ROOT
 from oracles.case import Case
+from reports.timings import Row
 
 _COMMAND = "import sys; sys.path.append(sys.argv[1]); from flylock.benchmark.worker import main; main(sys.argv[2])"
 
@@ -32,9 +33,9 @@ def measure(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:
             str(case.stimulus),
             workload.steps.stop / 10,
             case.adapt,
-            workload.threads,
+            workload.row.threads,
         ]
-        Path(folder, "job.json").write_text(json.dumps([inputs, workload.engine, repeats]))
+        Path(folder, "job.json").write_text(json.dumps([inputs, asdict(workload.row), repeats]))
         command = [sys.executable, "-P", "-c", _COMMAND, str(ROOT), folder]
         process = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if process.returncode:
@@ -43,13 +44,13 @@ def measure(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:
 
 
 def main(folder: str) -> None:
-    inputs, engine, repeats = json.loads(Path(folder, "job.json").read_text())
-    start = Path(folder, "start.safetensors")
+    inputs, fields, repeats = json.loads(Path(folder, "job.json").read_text())
+    row, start = Row(**fields), Path(folder, "start.safetensors")
     began = time.perf_counter()
-    with Inputs(*inputs).open(None, cached=False) as case:
+    with replace(Inputs(*inputs), device="cpu").open(None, cached=False) as case:
         load_seconds = time.perf_counter() - began
-        runner = Runner(case, engine, repeats, State.load(start) if start.exists() else None)
-        hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 if engine == "brian2" else repeats)]
+        runner = runner_for(case, row, State.load(start) if start.exists() else None, repeats)
+        hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 if row.engine == "brian2" else repeats)]
     result = {
         "threads": runner.threads,
         # The references are charged for their own reader, not for the loaders' look at the files.

@@ -4,7 +4,7 @@ import signal
 import sys
 import traceback
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -33,7 +33,10 @@ Stimulus = Annotated[
 ]
 Ms = Annotated[float, Option(metavar="N", help="Simulated milliseconds.")]
 Adapt = Annotated[bool, Option("--adapt", help="Raise each neuron's threshold as it spikes.")]
-Threads = Annotated[int | None, Option(metavar="N", help="Threads to step on.", show_default="by the network's size")]
+Device = Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="cuda where there is one")]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="CPU threads to step on.", show_default="by the network's size")
+]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The output folder.", show_default="a new one under runs/")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run's files in the output folder.")]
 _CHECKS, _ENGINES = ", ".join(flylock.CHECK_NAMES), ", ".join(flylock.ENGINES)
@@ -63,18 +66,23 @@ def verify(
     only: Annotated[
         list[str] | None, Option(metavar="CHECK", help=f"Run just this, and mark the run partial: {_CHECKS}.")
     ] = None,
-    require: Annotated[list[str] | None, Option(metavar="CHECK", help="Run this whatever --only says.")] = None,
+    require: Annotated[
+        list[str] | None, Option(metavar="CHECK", help="Run this whatever --only says, and never excuse it.")
+    ] = None,
+    device: Device = None,
     threads: Threads = None,
     stock_steps: Annotated[
         int | None,
         Option(
-            metavar="N", help="About how many steps the stock check compares.", show_default="by the network's size"
+            metavar="N",
+            help="About how many steps the stock check compares.",
+            show_default="all on CUDA; on a CPU, by the network's size",
         ),
     ] = None,
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Check that Brian2, float64, the fused engine and the stock layers agree."""
+    """Check that Brian2, float64, the fused engine, the stock layers and CUDA agree."""
     with display.progress_bars() as progress:
         result = flylock.verify(
             connectome,
@@ -83,6 +91,7 @@ def verify(
             adapt=adapt,
             only=only or (),
             require=require or (),
+            device=device,
             threads=threads,
             stock_steps=stock_steps,
             out=out,
@@ -96,28 +105,31 @@ def verify(
 @app.command()
 def simulate(
     connectome: Connectome = "demo",
-    stimulus: Stimulus = None,
+    stimulus: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="A table of time_ms, target, level. Repeat it for a batch, with one fly per file.",
+            show_default="a tour of the registers",
+        ),
+    ] = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
     engine: Annotated[str, Option(metavar="NAME", help=f"One of {_ENGINES}.")] = "fused",
+    device: Device = None,
     threads: Threads = None,
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Run the model once, and write its spikes, rates, motor readout and raster."""
     with display.progress_bars() as progress:
-        result = flylock.simulate(
-            connectome,
-            stimulus,
-            ms=ms,
-            adapt=adapt,
-            engine=engine,
-            threads=threads,
-            out=out,
-            overwrite=overwrite,
-            progress=progress,
-        )
-    display.show_simulation(result)
+        options: dict[str, Any] = {"ms": ms, "adapt": adapt, "engine": engine, "device": device, "threads": threads}
+        options |= {"out": out, "overwrite": overwrite, "progress": progress}
+        if stimulus and len(stimulus) > 1:
+            results = flylock.simulate_batch(connectome, stimulus, **options)
+        else:
+            results = [flylock.simulate(connectome, stimulus[0] if stimulus else None, **options)]
+    display.show_simulations(results)
 
 
 @app.command()
@@ -129,8 +141,17 @@ def bench(
     engine: Annotated[
         list[str] | None, Option(metavar="NAME", help=f"Time just this: {_ENGINES}.", show_default="all")
     ] = None,
+    device: Device = None,
     threads: Threads = None,
     repeats: Annotated[int, Option(metavar="N", help="Timed runs of each engine; the median is shown.")] = 3,
+    batch: Annotated[
+        list[int] | None,
+        Option(metavar="N", help="Time fused and stock on N flies at once.", show_default="1; on CUDA, several sizes"),
+    ] = None,
+    profile: Annotated[bool, Option("--profile", help="Also save a trace of each fused and stock row.")] = False,
+    baseline: Annotated[
+        Path | None, Option(metavar="RUN", help="An earlier benchmark. Fail if a row is slower beyond noise.")
+    ] = None,
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
@@ -143,7 +164,11 @@ def bench(
             adapt=adapt,
             engines=engine or (),
             threads=threads,
+            device=device,
+            batches=batch or (),
             repeats=repeats,
+            profile=profile,
+            baseline=baseline,
             out=out,
             overwrite=overwrite,
             progress=progress,
@@ -158,12 +183,15 @@ def replay(
     connectome: Annotated[
         str | None, Option(metavar="SOURCE", help="Where the connectome is now, if it has moved.")
     ] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="where it failed")] = None,
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Run a failed check again."""
     with display.progress_bars() as progress:
-        result = flylock.replay(counterexample, connectome=connectome, out=out, overwrite=overwrite, progress=progress)
+        result = flylock.replay(
+            counterexample, connectome=connectome, device=device, out=out, overwrite=overwrite, progress=progress
+        )
     display.show_verification(result)
     raise typer.Exit(result.exit_status)
 
@@ -187,7 +215,7 @@ def main() -> None:
     except (flylock.InputError, OSError) as error:
         display.complain(error)
         sys.exit(2)
-    except (flylock.Brian2Error, flylock.InexactDeviceError, flylock.WeightsError) as error:
+    except (flylock.Brian2Error, flylock.DeviceError, flylock.InexactDeviceError, flylock.WeightsError) as error:
         display.complain(error)
         sys.exit(3)
     except Exception:

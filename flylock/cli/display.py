@@ -75,8 +75,7 @@ def _table(*headings: str, right: tuple[str, ...] = ()) -> Table:
     return table
 
 
-def _show_inputs(inputs: dict[str, Any]) -> None:
-    connectome, stimulus = inputs["connectome"], inputs["stimulus"]
+def _show_connectome(connectome: dict[str, Any]) -> None:
     say(f"Connectome: {connectome['name']} ({connectome['description']})", "bold")
     for rule in connectome["rules"]:
         counts = (
@@ -87,10 +86,28 @@ def _show_inputs(inputs: dict[str, Any]) -> None:
         say(f"  {rule['rule']}: {rule['neurons']:,} neurons{counts}", "dim")
     for edit in connectome["edits"]:
         say(f"  edit: {edit}", "dim")
+
+
+def _show_stimulus(inputs: dict[str, Any]) -> None:
+    stimulus = inputs["stimulus"]
     late = (
         f"; {stimulus['rows_after_the_end']:,} of its rows come after the end" if stimulus["rows_after_the_end"] else ""
     )
     say(f"Stimulus: {stimulus['name']}, {inputs['ms']:,.10g} ms{', with adaptation' * inputs['adapt']}{late}", "bold")
+
+
+def _show_device(device: dict[str, Any]) -> None:
+    gpu, cpu = device["gpu"], f"CPU ({device['cpu']})"
+    if device["name"] == "cuda":
+        say(f"Device: CUDA ({gpu['name']})", "bold")
+    else:
+        say(f"Device: {cpu}; " + (f"the cuda check used the {gpu['name']}" if gpu else "nothing ran on a GPU"), "bold")
+
+
+def _show_setting(inputs: dict[str, Any], device: dict[str, Any]) -> None:
+    _show_connectome(inputs["connectome"])
+    _show_stimulus(inputs)
+    _show_device(device)
 
 
 def _show_checks(checks: list[flylock.CheckResult], folder: Path, *, timed: bool) -> None:
@@ -121,7 +138,7 @@ def _show_failure(check: flylock.CheckResult, folder: Path) -> None:
 
 
 def show_verification(result: flylock.Verification) -> None:
-    _show_inputs(result.inputs)
+    _show_setting(result.inputs, result.device)
     _show_checks(result.checks, result.folder, timed=True)
     words = {
         Status.PASSED: "PASSED",
@@ -129,39 +146,70 @@ def show_verification(result: flylock.Verification) -> None:
         Status.NOT_RUN: "NO VERDICT: a required check did not run",
     }
     partial = f" (partial: only {', '.join(result.selected)})" if result.partial else ""
-    say(f"{words[result.verdict]}{partial}. Results: {result.folder / 'results.json'}", STYLES[result.verdict])
+    excused = "".join(
+        f"; {name} did not run, and is excused on this machine" for name in result.excused if result.passed
+    )
+    say(f"{words[result.verdict]}{partial}{excused}. Results: {result.folder / 'results.json'}", STYLES[result.verdict])
 
 
-def show_simulation(result: flylock.Simulation) -> None:
-    record = result.record
-    _show_inputs(record["inputs"])
-    say(f"{result.spikes:,} spikes from {record['active_neurons']:,} neurons on the {record['engine']} engine")
+def show_simulations(results: list[flylock.Simulation]) -> None:
+    record = results[0].record
+    _show_connectome(record["inputs"]["connectome"])
+    for result in results:
+        _show_stimulus(result.record["inputs"])
+        place = f", in {result.folder.name}" * (len(results) > 1)
+        active = result.record["active_neurons"]
+        say(f"{result.spikes:,} spikes from {active:,} neurons on the {record['engine']} engine{place}")
+    _show_device(record["device"])
     setting_up = f"Loading {record['load_seconds']:.1f} s, compiling {record['compile_seconds']:.1f} s"
-    say(f"{setting_up}, stepping {result.step_seconds:.3f} s")
-    say(f"Outputs: {result.folder}", "bold")
+    say(f"{setting_up}, stepping {record['step_seconds']:.3f} s")
+    say(f"Outputs: {results[0].folder.parent if len(results) > 1 else results[0].folder}", "bold")
 
 
 def show_benchmark(result: flylock.Benchmark) -> None:
-    _show_inputs(result.inputs)
+    _show_setting(result.inputs, result.device)
     _show_checks(result.checks, result.folder, timed=False)
-    figures = ("threads", "steps", "load s", "compile s", "stepping s", "s per simulated s", "x Brian2", "peak GB")
-    table = _table("engine", *figures, right=figures)
-    for timing in result.timings:
-        if timing.status == Status.PASSED:
-            table.add_row(
-                timing.engine,
-                str(timing.threads),
-                f"{timing.steps:,}",
-                f"{timing.load_seconds:.1f}",
-                f"{timing.compile_seconds:.1f}",
-                f"{min(timing.step_seconds):.3g} to {max(timing.step_seconds):.3g}",
-                f"{timing.seconds_per_simulated_second:,.4g}",
-                f"{timing.speedup:.3g}" if timing.speedup else "",
-                f"{timing.peak_bytes / 1e9:.2f}" if timing.peak_bytes else "",
-            )
-    if table.row_count:
-        _console().print(table)
-    for timing in result.timings:
-        if timing.reason:
-            say(f"{timing.engine}: {timing.reason}", STYLES[timing.status])
+    show_timings(result.timings)
+    if result.baseline:
+        say(f"Baseline {result.baseline.status}: {result.baseline.summary}", STYLES[result.baseline.status])
     say(f"Results: {result.folder / 'bench.json'}", "bold")
+
+
+def show_timings(timings: list[flylock.Timing]) -> None:
+    """One table for each device, without the columns that it has no figures for."""
+    for device in ("cuda", "cpu"):
+        rows = [_timing_cells(each) for each in timings if each.status == Status.PASSED and each.device == device]
+        if rows:
+            headings = tuple(heading for heading in rows[0] if any(row[heading] for row in rows))
+            table = _table(*headings, right=headings[1:])
+            for row in rows:
+                table.add_row(*(row[heading] for heading in headings))
+            _console().print(table)
+    for timing in timings:
+        if timing.reason:
+            say(
+                f"{timing.row if timing.mode or timing.flies > 1 else timing.engine}: {timing.reason}",
+                STYLES[timing.status],
+            )
+
+
+def _timing_cells(timing: flylock.Timing) -> dict[str, str]:
+    def shown(figure: float | None, form: str, unit: float = 1) -> str:
+        return "" if figure is None else format(figure / unit, form)
+
+    return {
+        "engine": f"{timing.engine} {timing.mode}" if timing.mode else timing.engine,
+        "threads": shown(timing.threads, ".0f"),
+        "flies": str(timing.flies),
+        "steps": f"{timing.steps:,}",
+        "load s": shown(timing.load_seconds, ".1f"),
+        "compile s": "" if timing.mode else shown(timing.compile_seconds, ".1f"),
+        "capture s": shown(timing.capture_seconds, ".2g"),
+        "stepping s": f"{min(timing.step_seconds):.3g} to {max(timing.step_seconds):.3g}",
+        "s per simulated s": shown(timing.seconds_per_simulated_second, ",.4g"),
+        "fly s per s": shown(timing.fly_seconds_per_second, ",.3g"),
+        "launches per step": shown(timing.launches_per_step, ",.3g"),
+        "x Brian2": shown(timing.speedup, ",.4g"),
+        "peak GB": shown(timing.peak_bytes, ".2f", 1e9),
+        "GPU GB": shown(timing.peak_gpu_bytes, ".2f", 1e9),
+    }

@@ -1,6 +1,6 @@
 """The fused engine: sets up the kernel's buffers from the weights, and moves state in and out of them."""
 
-import os
+import copy
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
@@ -8,14 +8,15 @@ import numpy as np
 from scipy import sparse
 
 from fly_core import limits
-from fly_core.compiler import leaks
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.scales import FLOOR
 from fly_core.compiler.weights import Weights
-from fly_core.dynamics import LOOK_BACK, PHASES, REFRACTORY_STEPS
+from fly_core.devices import usable_cores
+from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.engine import Engine, Recording
 from fly_core.engines.fused import buffers
 from fly_core.engines.fused.buffers import NEURON_BITS, NEURON_MASK
+from fly_core.engines.fused.forms import numbers_of, ring_of, travelling_spikes, waits_of
 from fly_core.engines.fused.kernel import run_thread
 from fly_core.engines.fused.readout import Readout
 from fly_core.engines.fused.teamwork import ABANDONED
@@ -31,8 +32,19 @@ NEURONS_WORTH_A_THREAD = 8192
 
 
 def default_threads(neurons: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, neurons // NEURONS_WORTH_A_THREAD))
+    return max(1, min(usable_cores(), neurons // NEURONS_WORTH_A_THREAD))
+
+
+def check_threads(threads: int) -> int:
+    if threads not in range(1, limits.THREADS + 1):
+        raise InputError(f"threads must be from 1 to the limit of {limits.THREADS}, not {threads}")
+    return int(threads)
+
+
+def check_block(block: int) -> int:
+    if block not in range(1, LOOK_BACK + 1):
+        raise InputError(f"block must be from 1 to {LOOK_BACK}, not {block}")
+    return int(block)
 
 
 def tile_for(neurons: int, tiles: int) -> int:
@@ -50,9 +62,7 @@ class FusedEngine(Engine):
     ) -> None:
         super().__init__(weights.layout)
         self._neurons = neurons = len(self.layout.labels.ids)
-        threads = default_threads(neurons) if threads is None else threads
-        if not (1 <= threads <= limits.THREADS and 1 <= block <= LOOK_BACK):
-            raise InputError(f"threads must be from 1 to {limits.THREADS}, and block from 1 to {LOOK_BACK}")
+        threads = default_threads(neurons) if threads is None else check_threads(threads)
         if tile is None:
             tile = tile_for(neurons, threads * TILES_PER_THREAD if threads > 1 else 1)
         if tile % TILE_GRAIN or not neurons / MOST_TILES <= tile <= LARGEST_TILE:
@@ -60,17 +70,24 @@ class FusedEngine(Engine):
                 f"tile must be a multiple of {TILE_GRAIN} up to {LARGEST_TILE}, giving at most {MOST_TILES} tiles"
             )
         tiles = -(-neurons // tile)
-        self.threads, self.tile, self.block = min(threads, tiles), tile, block
+        self.threads, self.tile, self.block = min(threads, tiles), tile, check_block(block)
 
         circuit = read_circuit(weights)
         self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the packed copy is enough
-        modes = (circuit.slow, circuit.fast, circuit.adaptation or circuit.slow)
-        numbers = [number for mode in modes for number in (mode.lift, leaks.rate(mode.logit))]
-        self._numbers = buffers.Numbers(*np.array([*numbers, FLOOR, circuit.threshold], np.float32))
+        self._numbers = numbers_of(circuit)
         self._wiring = pack(circuit.counts, tiles, tile)
-        self._cells = buffers.new_cells(neurons)
-        self._desks = [buffers.new_desk(neurons, tile) for _ in range(self.threads)]
-        self._team = buffers.new_team(neurons, self.threads)
+        self._set_up()
+
+    def twin(self) -> "FusedEngine":
+        """Another fly at rest, which shares this one's wiring."""
+        twin = copy.copy(self)
+        twin._set_up()
+        return twin
+
+    def _set_up(self) -> None:
+        self._cells = buffers.new_cells(self._neurons)
+        self._desks = [buffers.new_desk(self._neurons, self.tile) for _ in range(self.threads)]
+        self._team = buffers.new_team(self._neurons, self.threads)
         self._helpers = ThreadPoolExecutor(self.threads, "flylock")
 
         # One step, taken back, compiles the kernel and starts the threads, so that stepping is only stepping.
@@ -138,13 +155,12 @@ class FusedEngine(Engine):
 
     def snapshot(self) -> State:
         cells, real = self._cells, slice(self._neurons)
-        waits = cells.wait[real].astype(np.int64)
         return State(
             labels=self.layout.labels.digest,
             step=self.step,
             phases=phases_before(self.step),
             levels=self._levels.copy(),
-            ring=np.where(waits >= 0, 1 << (self.step + waits) % PHASES, 0).astype(np.uint32),
+            ring=ring_of(cells.wait[real], self.step),
             slow=cells.slow[real].copy(),
             fast=cells.fast[real].copy(),
             adaptation=self.adaptations.copy(),
@@ -164,12 +180,10 @@ class FusedEngine(Engine):
         self._set_tonic(real)
         cells.busy.fill(True)
 
-        fired = np.flatnonzero(state.ring)
-        waits = (np.bitwise_count(state.ring[fired] - np.uint32(1)).astype(np.int64) - self.step) % PHASES
         cells.wait.fill(-1)
-        cells.wait[fired] = waits
-        spike_steps = self.step + waits - PHASES
-        travelling = ((spike_steps << NEURON_BITS) + fired)[spike_steps + LOOK_BACK >= self.step]
+        cells.wait[real] = waits = waits_of(state)
+        spike_steps, senders = travelling_spikes(waits, self.step)
+        travelling = (spike_steps << NEURON_BITS) + senders
         for desk in self._desks:
             desk.inbox.fill(0)
             desk.travelling[: len(travelling)], desk.travelling_size[0] = travelling, len(travelling)

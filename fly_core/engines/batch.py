@@ -1,0 +1,136 @@
+"""Independent flies that share their weights and step together, each under a stimulus of its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral
+from operator import attrgetter
+from typing import Generic, TypeAlias, TypeVar
+
+import numpy as np
+
+from fly_core import limits
+from fly_core.compiler.layout import Layout
+from fly_core.engines.engine import Engine, Recording, check_steps, check_write, concatenate
+from fly_core.engines.state import State, check_state
+from fly_core.errors import InputError
+from fly_core.inputs.stimulus import Write
+
+Stimuli: TypeAlias = Sequence[Sequence[Write]]  # by fly, each in order of time
+
+
+def check_flies(flies: int, neurons: int, engine: str) -> int:
+    most = min(limits.FLIES, limits.BATCH_NEURONS[engine] // neurons)
+    if not isinstance(flies, Integral) or not 1 <= flies <= most:
+        raise InputError(
+            f"a {engine} batch of {neurons:,} neurons a fly has from 1 to the limit of {most:,} flies, not {flies}"
+        )
+    return int(flies)
+
+
+class Batch(ABC):
+    """Its first `flies` rows hold a fly. The rest are padding, so that a smaller batch needs no new graph."""
+
+    engine: str
+    stride: int  # as an engine's
+    threads = 1
+    capture_seconds: float | None = None
+
+    def __init__(self, layout: Layout, rows: int) -> None:
+        self.layout, self.step = layout, 0
+        self.rows = self.flies = check_flies(rows, len(layout.labels.ids), self.engine)
+
+    def drive(self, fly: int, target: str, level: int) -> None:
+        self._write(self._checked(fly), *check_write(self.layout.labels, target, level))
+
+    def advance(self, steps: int, stimuli: Iterable[Iterable[Write]] | None = None) -> list[Recording]:
+        """A write's step counts from the start of the run. Those outside these steps are passed over."""
+        until = self.step + check_steps(steps)
+        ordered = [[]] * self.flies if stimuli is None else [self._ordered(writes) for writes in stimuli]
+        if len(ordered) != self.flies:
+            raise InputError(f"this batch has {self.flies} flies, and there are {len(ordered)} stimuli")
+        return [concatenate(pieces) for pieces in zip(*self.play(ordered, until), strict=True)]
+
+    def play(self, stimuli: Stimuli, until: int) -> Iterator[list[Recording]]:
+        while self.step < until:
+            yield self.follow(stimuli, min(until, self.step + self.stride))
+
+    def spike_logits(self, fly: int) -> np.ndarray:
+        return self._spike_logits(self._checked(fly))
+
+    def snapshot(self, fly: int) -> State:
+        return self._snapshot(self._checked(fly))
+
+    def restore(self, states: Sequence[State]) -> None:
+        """The batch then has as many flies as there are states."""
+        if not 1 <= len(states) <= self.rows:
+            raise InputError(f"this batch takes from 1 to {self.rows} states, not {len(states)}")
+        if len({state.step for state in states}) > 1:
+            raise InputError("the flies of a batch must be at the same step")
+        for state in states:
+            check_state(state, self.layout)
+        self.flies, self.step = len(states), int(states[0].step)
+        self._restore(states)
+
+    def _checked(self, fly: int) -> int:
+        if fly not in range(self.flies):
+            raise InputError(f"this batch has the flies 0 to {self.flies - 1}, and no fly {fly}")
+        return int(fly)
+
+    def _ordered(self, writes: Iterable[Write]) -> list[Write]:
+        checked: list[Write] = []
+        for write in writes:
+            if not isinstance(write, Write) or not isinstance(write.step, Integral) or write.step < 0:
+                raise InputError(f"{write!r} is not a Write with a whole step from 0 on")
+            _, level = check_write(self.layout.labels, write.target, write.level)
+            checked.append(Write(int(write.step), write.target, level))
+        return sorted(checked, key=attrgetter("step"))
+
+    @abstractmethod
+    def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
+        """As an engine's, for every fly."""
+
+    @abstractmethod
+    def _write(self, fly: int, register: int, level: int) -> None: ...
+
+    @abstractmethod
+    def _spike_logits(self, fly: int) -> np.ndarray: ...
+
+    @abstractmethod
+    def _snapshot(self, fly: int) -> State: ...
+
+    @abstractmethod
+    def _restore(self, states: Sequence[State]) -> None: ...
+
+
+AnyBatch = TypeVar("AnyBatch", bound=Batch)
+
+
+class Member(Engine, Generic[AnyBatch]):
+    """One fly of a batch, as an engine. The rest of the batch follows the stimuli in `others`."""
+
+    def __init__(self, batch: AnyBatch, position: int = 0, others: Stimuli = ()) -> None:
+        super().__init__(batch.layout)
+        self.batch, self._position, self._others = batch, position, others
+        self.step, self.stride, self.threads = batch.step, batch.stride, batch.threads
+
+    def follow(self, writes: Sequence[Write], end: int) -> Recording:
+        stimuli = [*self._others[: self._position], writes, *self._others[self._position :]]
+        recording = self.batch.follow(stimuli, end)[self._position]
+        self.step = self.batch.step
+        return recording
+
+    def _advance(self, steps: int) -> Recording:
+        return self.follow([], self.step + steps)
+
+    def _write(self, register: int, level: int) -> None:
+        self.batch.drive(self._position, self.layout.labels.registers[register], level)
+
+    def spike_logits(self) -> np.ndarray:
+        return self.batch.spike_logits(self._position)
+
+    def snapshot(self) -> State:
+        return self.batch.snapshot(self._position)
+
+    def restore(self, state: State) -> None:
+        self.batch.restore([state] * (1 + len(self._others)))
+        self.step = self.batch.step

@@ -1,0 +1,188 @@
+"""The fused engine on a GPU. The host gives each fly its orders, launches blocks, and reads the spikes back once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.weights import Weights
+from fly_core.devices import choose_device
+from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
+from fly_core.engines.batch import Batch, Member, Stimuli
+from fly_core.engines.cuda import first_use
+from fly_core.engines.cuda.buffers import END, FIRST_WRITE, FLY_SHIFT, NEURON_MASK, STEP_SHIFT, UNTIL, WRITTEN
+from fly_core.engines.cuda.graphs import Launch, capture, current_gpu
+from fly_core.engines.cuda.schedule import Schedule, end_that_fits
+from fly_core.engines.cuda.stepper import TILES, Stepper
+from fly_core.engines.engine import Recording
+from fly_core.engines.fused.engine import check_block
+from fly_core.engines.fused.forms import ring_of, travelling_spikes, waits_of
+from fly_core.engines.fused.readout import Readout
+from fly_core.engines.state import State, phases_before, resting_state
+from fly_core.errors import InexactDeviceError, InputError
+
+DEFAULT_TILE = 512
+BLOCKS_PER_GRAPH = (10, 1)
+
+
+class CudaBatch(Batch):
+    """Graphs, tile and block change the speed and never a bit."""
+
+    engine, stride = "fused", 100 * LOOK_BACK
+
+    def __init__(
+        self, weights: Weights, rows: int, *, graphs: bool = True, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
+    ) -> None:
+        super().__init__(weights.layout, rows)
+        if tile not in TILES:
+            raise InputError(f"on a GPU, tile must be one of {TILES}, not {tile}")
+        self.tile, self.block = tile, check_block(block)
+        choose_device("cuda")
+        first_use.prove(CudaBatch, self.layout.adapt, graphs=graphs, tile=tile)
+
+        circuit = read_circuit(weights)
+        self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the GPU's copy is enough
+        self._device, self._neurons = current_gpu(), len(self.layout.labels.ids)
+        self._stepper = Stepper(circuit, rows, self._device, tile, self.block)
+        self._keep_books([resting_state(self.layout)] * rows)
+        # No fly has an order yet, so the blocks that load the kernels are empty.
+        self._launches: list[Launch] = [partial(self._stepper.run, blocks) for blocks in BLOCKS_PER_GRAPH]
+        if graphs:
+            self._launches, self.capture_seconds = capture(self._launches)
+        else:
+            self._stepper.run(1)
+
+    def _keep_books(self, states: Sequence[State]) -> None:
+        """Levels and readouts stay on the host: the first come from there, and the second feed nothing back."""
+        self._schedules = [Schedule(self.layout.labels, state.levels) for state in states]
+        self._readouts = [Readout(self._circuit, state) for state in states]
+
+    def _write(self, fly: int, register: int, level: int) -> None:
+        self._schedules[fly].levels[register] = level
+
+    def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
+        start, origin = self.step, self.step - self.step % LOOK_BACK
+        end = min(end_that_fits(writes, start, min(end, start + self.stride)) for writes in stimuli)
+        orders, most_writes = np.zeros(self._stepper.orders.shape, np.int32), 0
+        for row, schedule, writes in zip(orders, self._schedules, stimuli, strict=False):
+            order = schedule.order(writes, start, end, origin)
+            row[: len(order)] = order
+            most_writes = max(most_writes, len({step for step in order[FIRST_WRITE:-1:3] if step >= 0}))
+        with torch.cuda.device(self._device):
+            self._stepper.orders.copy_(torch.from_numpy(orders))
+            spikes, reached = self._run(start - origin, end - origin, most_writes)
+        self.step = origin + reached
+        for schedule, writes in zip(self._schedules, stimuli, strict=True):
+            schedule.note(writes, start, self.step)
+        return self._recordings(spikes, start, origin)
+
+    def _run(self, behind: int, until: int, most_writes: int) -> tuple[torch.Tensor, int]:
+        """The spikes, and the step that all flies reached. A full log ends the run where the foremost fly stands."""
+        stepper, pieces = self._stepper, []
+        while behind < until:
+            stepper.tally.zero_()
+            self._launch(min(until - behind, -(-(until - behind) // self.block) + most_writes))
+            written, ends = int(stepper.tally[WRITTEN]), stepper.orders[: self.flies, END].tolist()
+            if written > len(stepper.log) or not behind < min(ends) <= max(ends) <= until:
+                raise InexactDeviceError(f"the GPU's kernels did not keep to their orders near step {self.step}")
+            pieces.append(stepper.log[:written].clone())
+            behind, until = min(ends), max(ends)
+            if behind < until:
+                stepper.orders[: self.flies, UNTIL] = until
+        return torch.cat(pieces), until
+
+    def _launch(self, blocks: int) -> None:
+        for size, launch in zip(BLOCKS_PER_GRAPH, self._launches, strict=True):
+            times, blocks = divmod(blocks, size)
+            for _ in range(times):
+                launch()
+
+    def _recordings(self, spikes: torch.Tensor, start: int, origin: int) -> list[Recording]:
+        words = spikes.sort().values.cpu().numpy()
+        bounds = np.searchsorted(words, np.arange(self.flies + 1) << FLY_SHIFT).tolist()
+        if (bounds[0], bounds[-1]) != (0, len(words)):
+            raise InexactDeviceError(f"the GPU gave spikes for a row without a fly near step {start}")
+        recordings = []
+        for fly, readout in enumerate(self._readouts):
+            own = words[bounds[fly] : bounds[fly + 1]]
+            steps, neurons = own >> STEP_SHIFT, own.astype(np.int32) & NEURON_MASK
+            steps += origin - (fly << (FLY_SHIFT - STEP_SHIFT))
+            recordings.append(
+                Recording(start, steps, neurons, readout.follow(start, self.step - start, steps, neurons))
+            )
+        return recordings
+
+    def levels(self, fly: int) -> np.ndarray:
+        return self._schedules[fly].levels
+
+    def membranes(self, fly: int) -> torch.Tensor:
+        """What the threshold was applied to in the step that has just run, in mV above rest. It stays on the GPU."""
+        cells, real = self._stepper.cells, (fly, slice(self._neurons))
+        return torch.where(cells.wait[real] == REFRACTORY_STEPS, cells.peak[real], cells.slow[real] - cells.fast[real])
+
+    def adaptations(self, fly: int) -> torch.Tensor:
+        return self._stepper.cells.adaptation[fly, : self._neurons * self.layout.adapt]
+
+    def _spike_logits(self, fly: int) -> np.ndarray:
+        excess = self.membranes(fly) - self.adaptations(fly) if self.layout.adapt else self.membranes(fly)
+        return excess.cpu().numpy() - np.float32(self._circuit.threshold)
+
+    def _snapshot(self, fly: int) -> State:
+        cells = self._stepper.cells
+        slow, fast, waits = (each[fly, : self._neurons].cpu().numpy() for each in (cells.slow, cells.fast, cells.wait))
+        return State(
+            labels=self.layout.labels.digest,
+            step=self.step,
+            phases=phases_before(self.step),
+            levels=self.levels(fly).copy(),
+            ring=ring_of(waits, self.step),
+            slow=slow,
+            fast=fast,
+            adaptation=self.adaptations(fly).cpu().numpy(),
+            readouts=self._readouts[fly].rates.copy(),
+        )
+
+    def _restore(self, states: Sequence[State]) -> None:
+        stepper, cells, travelling = self._stepper, self._stepper.cells, []
+        self._keep_books(states)
+        for tensor in cells:
+            tensor.zero_()
+        cells.wait.fill_(-1)
+        for fly, state in enumerate(states):
+            waits, drive = waits_of(state), (state.levels @ self._circuit.gains).astype(np.int32)
+            homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive
+            for tensor, array in zip(homes, (state.slow, state.fast, state.adaptation, waits, drive), strict=True):
+                tensor[fly, : len(array)].copy_(torch.from_numpy(array.copy()))
+            steps, senders = travelling_spikes(waits, self.step)
+            travelling.append((fly << FLY_SHIFT) + (steps % LOOK_BACK << STEP_SHIFT) + senders)
+        spikes = torch.from_numpy(np.concatenate(travelling))
+        stepper.log[: len(spikes)].copy_(spikes)
+        stepper.tally.zero_()
+        stepper.tally[WRITTEN].fill_(len(spikes))
+        with torch.cuda.device(self._device):
+            stepper.deliver()
+
+
+class CudaEngine(Member[CudaBatch]):
+    """One fly, with the views that `FusedEngine` has."""
+
+    def __init__(
+        self, weights: Weights, *, graphs: bool = True, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
+    ) -> None:
+        super().__init__(CudaBatch(weights, 1, graphs=graphs, tile=tile, block=block))
+        self.tile, self.block = tile, block
+
+    @property
+    def levels(self) -> np.ndarray:
+        return self.batch.levels(0)
+
+    def membranes(self) -> torch.Tensor:
+        return self.batch.membranes(0)
+
+    @property
+    def adaptations(self) -> torch.Tensor:
+        return self.batch.adaptations(0)

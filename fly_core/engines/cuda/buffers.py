@@ -1,0 +1,58 @@
+"""The tensors that the kernels work on. A graph holds their addresses, so they are written into and never replaced."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from fly_core.dynamics import LOOK_BACK
+
+# A spike is one integer, which sorts by fly, then by step, then by neuron. Its step counts from a multiple of 19.
+STEP_SHIFT, FLY_SHIFT = 24, 44
+NEURON_MASK, STEP_MASK = 2**STEP_SHIFT - 1, 2 ** (FLY_SHIFT - STEP_SHIFT) - 1
+# A fly's order: its block's start and end, the step to stop at, and where its next write is. From FIRST_WRITE on
+# come the writes, each a step, a register and a change of level, and then a step that is never reached.
+ORDER_FIELDS = START, END, UNTIL, CURSOR, FIRST_WRITE = range(5)
+NEVER = 2**30
+SCHEDULED_WRITES = 256
+# Spikes in the log, and how many of them are in the inbox already.
+TALLY_FIELDS = WRITTEN, DELIVERED = range(2)
+FEWEST_SPARE_SPIKES = 2**17
+
+
+class Rows(NamedTuple):
+    """A sparse matrix of integers."""
+
+    starts: torch.Tensor
+    columns: torch.Tensor
+    values: torch.Tensor
+
+
+class Cells(NamedTuple):
+    """By fly and neuron, padded to whole tiles."""
+
+    slow: torch.Tensor
+    fast: torch.Tensor
+    adaptation: torch.Tensor
+    peak: torch.Tensor  # the membrane at the last spike, before its reset
+    wait: torch.Tensor
+    drive: torch.Tensor  # the sum of gain times level
+    inbox: torch.Tensor  # [fly, step modulo 19, neuron], in synapses
+
+
+def upload_rows(matrix: sparse.csr_array, device: torch.device) -> Rows:
+    """One spare entry each, since a tensor without entries has no address to give a kernel."""
+    arrays = (np.append(array.astype(np.int32), np.int32(0)) for array in (matrix.indptr, matrix.indices, matrix.data))
+    return Rows(*(torch.from_numpy(array).to(device) for array in arrays))
+
+
+def new_cells(rows: int, width: int, device: torch.device) -> Cells:
+    slow, fast, adaptation, peak = (torch.zeros(rows, width, dtype=torch.float32, device=device) for _ in range(4))
+    wait = torch.full((rows, width), -1, dtype=torch.int32, device=device)
+    return Cells(slow, fast, adaptation, peak, wait, torch.zeros_like(wait), wait.new_zeros(rows, LOOK_BACK, width))
+
+
+def order_width(registers: int) -> int:
+    """Room for one unmade write to each register, besides those that are scheduled."""
+    return FIRST_WRITE + 3 * (registers + SCHEDULED_WRITES) + 1

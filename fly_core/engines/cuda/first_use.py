@@ -1,0 +1,93 @@
+"""A short run against the CPU, once in each process, so that an untried GPU or driver cannot err silently."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from fly_core.compiler.compiling import compile_fly
+from fly_core.compiler.weights import Weights
+from fly_core.connectomes.connectome import Connectome
+from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.engines.batch import Batch
+from fly_core.engines.fused.batch import FusedBatch
+from fly_core.engines.state import State, phases_before, resting_state
+from fly_core.errors import DeviceError, InexactDeviceError
+from fly_core.inputs.stimulus import Write
+
+NEURONS, FLIES, START = 600, 2, 100
+STEPS = LOOK_BACK + 7  # past every phase, and past the arrival of spikes that the GPU itself gave
+STIMULI = [[Write(START + 2, "type:A", 15)], [Write(START + 20, "type:B", 3), Write(START + 20, "type:A", 9)]]
+
+_lock = threading.RLock()
+_trusted: set[tuple[Any, ...]] = set()
+
+
+def prove(make: Callable[..., Batch], adapt: bool, **options: Any) -> None:
+    """Raises unless `make(weights, rows, **options)` gives the CPU's bits. It runs the kernels that real work will."""
+    key = (torch.cuda.current_device(), make, adapt, *sorted(options.items()))
+    with _lock:
+        if key in _trusted:
+            return
+        _trusted.add(key)  # for the batch that the test itself makes; other threads wait at the lock
+        try:
+            _compare(make, adapt, options)
+        except BaseException as error:
+            _trusted.remove(key)
+            if isinstance(error, InexactDeviceError | DeviceError) or not isinstance(error, Exception):
+                raise
+            raise DeviceError(f"the GPU could not run its first-use test ({error!r}); use --device cpu") from error
+
+
+def _compare(make: Callable[..., Batch], adapt: bool, options: dict[str, Any]) -> None:
+    random = np.random.default_rng(0)
+    weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt)
+    states = [_lively_state(weights, random) for _ in range(FLIES)]
+    expected, found = (
+        _outcome(batch, states)
+        for batch in (FusedBatch(weights, FLIES, threads=1), make(weights, FLIES + 1, **options))
+    )
+    if differing := [name for name in expected if expected[name].tobytes() != found[name].tobytes()]:
+        raise InexactDeviceError(
+            f"the {torch.cuda.get_device_name()} failed its first-use test: its {differing[0]} differ from the CPU's"
+        )
+
+
+def _network(random: np.random.Generator) -> Connectome:
+    """The first few neurons reach all the others, which takes a kernel several rounds."""
+    counts = random.integers(-30, 60, (NEURONS, NEURONS), np.int32)
+    counts[8:] *= random.random((NEURONS - 8, NEURONS)) < 0.05
+    types, blank = np.resize(["A", "B", "C"], NEURONS), np.full(NEURONS, "")
+    return Connectome("plain", np.arange(NEURONS), types, blank, blank, blank, sparse.csr_array(counts), 1.0, ())
+
+
+def _lively_state(weights: Weights, random: np.random.Generator) -> State:
+    rest = resting_state(weights.layout)
+    fired = random.random(NEURONS) < 0.05
+    slow, fast = (np.where(fired, 0, random.uniform(-top, top, NEURONS)).astype(np.float32) for top in (7, 2))
+    slow[:8][~fired[:8]] = 20
+    return replace(
+        rest,
+        step=START,
+        phases=phases_before(START),
+        levels=rest.levels + 1,
+        ring=(fired << random.integers(PHASES, size=NEURONS)).astype(np.uint32),
+        slow=slow,
+        fast=fast,
+        adaptation=random.random(len(rest.adaptation), np.float32),
+    )
+
+
+def _outcome(batch: Batch, states: list[State]) -> dict[str, np.ndarray]:
+    batch.restore(states)
+    arrays: dict[str, np.ndarray] = {}
+    for fly, recording in enumerate(batch.advance(STEPS, STIMULI)):
+        found = {"spikes": np.stack([recording.spike_steps, recording.spike_neurons]), "rates": recording.readouts}
+        found |= {"logits": batch.spike_logits(fly)}
+        found |= {f"{name} values": array for name, array in batch.snapshot(fly).arrays().items()}
+        arrays |= {f"{name} for fly {fly}": array for name, array in found.items()}
+    return arrays

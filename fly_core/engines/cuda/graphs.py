@@ -1,0 +1,40 @@
+"""Capturing a function over fixed buffers as a CUDA graph."""
+
+import gc
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import torch
+
+Launch: TypeAlias = Callable[[], None]
+
+
+def current_gpu() -> torch.device:
+    return torch.device("cuda", torch.cuda.current_device())
+
+
+def capture(functions: Sequence[Launch]) -> tuple[list[Launch], float]:
+    """Functions that replay these, and the seconds that capturing took.
+
+    Each is first run once, which compiles and loads its kernels. The caller sees to it that this changes no state.
+    """
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for function in functions:
+            function()
+    torch.cuda.synchronize()
+
+    graphs, began = [torch.cuda.CUDAGraph() for _ in functions], time.perf_counter()
+    collecting = gc.isenabled()
+    gc.disable()  # freeing an old graph during a capture would invalidate the capture
+    try:
+        for graph, function in zip(graphs, functions, strict=True):
+            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+                function()
+    finally:
+        if collecting:
+            gc.enable()
+    torch.cuda.synchronize()
+    return [graph.replay for graph in graphs], time.perf_counter() - began

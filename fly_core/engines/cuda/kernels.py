@@ -1,0 +1,169 @@
+"""One block of steps for every fly, in three launches. Nothing here depends on the order in which programs run.
+
+A spike arrives 19 steps after it left, so the inbox has one row per step modulo 19. `step_neurons` empties a block's
+rows, and `deliver_spikes` fills the same rows again with that block's spikes.
+"""
+
+import triton
+import triton.language as tl
+
+from fly_core import dynamics
+from fly_core.engines.cuda import buffers
+
+LOOK_BACK, PHASES = tl.constexpr(dynamics.LOOK_BACK), tl.constexpr(dynamics.PHASES)
+START, END, UNTIL, CURSOR, FIRST_WRITE = map(tl.constexpr, buffers.ORDER_FIELDS)
+WRITTEN, DELIVERED = map(tl.constexpr, buffers.TALLY_FIELDS)
+STEP_SHIFT, FLY_SHIFT = tl.constexpr(buffers.STEP_SHIFT), tl.constexpr(buffers.FLY_SHIFT)
+NEURON_MASK, STEP_MASK = tl.constexpr(buffers.NEURON_MASK), tl.constexpr(buffers.STEP_MASK)
+
+
+@triton.jit
+def _add_row(
+    totals: tl.tensor,
+    row: tl.tensor,
+    factor: tl.tensor,
+    starts: tl.tensor,
+    columns: tl.tensor,
+    values: tl.tensor,
+    lanes: tl.constexpr,
+) -> None:
+    """Adds a multiple of one row of a sparse matrix. The sums are of integers, so their order is free."""
+    end = tl.load(starts + row + 1)
+    for first in range(tl.load(starts + row), end, lanes):
+        entry = first + tl.arange(0, lanes)
+        inside = entry < end
+        column, value = tl.load(columns + entry, inside, other=0), tl.load(values + entry, inside, other=0)
+        tl.atomic_add(totals + column, value * factor, mask=inside, sem="relaxed")
+
+
+@triton.jit(do_not_specialize=["order_width", "block", "spare"])
+def plan_block(
+    orders: tl.tensor,
+    tally: tl.tensor,
+    drive: tl.tensor,
+    gain_starts: tl.tensor,
+    members: tl.tensor,
+    gains: tl.tensor,
+    width: int,
+    order_width: int,
+    block: int,
+    spare: int,
+    lanes: tl.constexpr,
+) -> None:
+    """One program per fly makes the writes that are due, and ends the block at the fly's next write.
+
+    The block is empty once the fly is done, and while the log lacks room for every neuron to fire.
+    """
+    fly = tl.program_id(0).to(tl.int64)
+    order = orders + fly * order_width
+    start, until, cursor = tl.load(order + END), tl.load(order + UNTIL), tl.load(order + CURSOR)
+    written = tl.load(tally + WRITTEN)
+    end = start
+    if (start < until) & (written <= spare):
+        write_step = tl.load(order + cursor)
+        while write_step < start:
+            register, change = tl.load(order + cursor + 1), tl.load(order + cursor + 2)
+            _add_row(drive + fly * width, register, change, gain_starts, members, gains, lanes)
+            cursor += 3
+            write_step = tl.load(order + cursor)
+        end = tl.minimum(tl.minimum(start + block, until), write_step + 1)
+    tl.debug_barrier()  # every warp has read the order before one of them changes it
+    tl.store(order + START, start)
+    tl.store(order + END, end)
+    tl.store(order + CURSOR, cursor)
+    if fly == 0:
+        tl.store(tally + DELIVERED, written)
+
+
+@triton.jit
+def _leak(state: tl.tensor, arrived: tl.tensor, lift: tl.tensor, rate: tl.tensor) -> tl.tensor:
+    return state + (arrived * lift - state) * rate
+
+
+@triton.jit(do_not_specialize=["order_width", "capacity"])
+def step_neurons(
+    orders: tl.tensor,
+    tally: tl.tensor,
+    log: tl.tensor,
+    numbers: tl.tensor,
+    slows: tl.tensor,
+    fasts: tl.tensor,
+    adaptations: tl.tensor,
+    peaks: tl.tensor,
+    waits: tl.tensor,
+    drive: tl.tensor,
+    inbox: tl.tensor,
+    width: int,
+    order_width: int,
+    capacity: int,
+    adapt: tl.constexpr,
+    tile: tl.constexpr,
+) -> None:
+    """One program takes a tile of one fly's neurons through the block: the layers' operations, in their order."""
+    fly = tl.program_id(1).to(tl.int64)
+    start, end = tl.load(orders + fly * order_width + START), tl.load(orders + fly * order_width + END)
+    if start < end:
+        slow_lift, slow_rate = tl.load(numbers), tl.load(numbers + 1)
+        fast_lift, fast_rate = tl.load(numbers + 2), tl.load(numbers + 3)
+        adaptation_lift, adaptation_rate = tl.load(numbers + 4), tl.load(numbers + 5)
+        floor, threshold, drive_synapses = tl.load(numbers + 6), tl.load(numbers + 7), tl.load(numbers + 8)
+
+        neuron = tl.program_id(0) * tile + tl.arange(0, tile)
+        cell, mail = fly * width + neuron, inbox + fly * LOOK_BACK * width + neuron
+        slow, fast, wait = tl.load(slows + cell), tl.load(fasts + cell), tl.load(waits + cell)
+        tonic = tl.load(drive + cell).to(tl.float32) * drive_synapses + floor
+        peak, adaptation = tl.full((tile,), 0, tl.float32), tl.full((tile,), 0, tl.float32)
+        if adapt:
+            adaptation = tl.load(adaptations + cell)
+
+        span = end - start
+        coming = tl.load(mail + start % LOOK_BACK * width)
+        for offset in range(span):
+            synapses, step = coming, start + offset
+            coming = tl.load(mail + (step + 1) % LOOK_BACK * width, offset + 1 < span, other=0)  # a step ahead of use
+            tl.store(mail + step % LOOK_BACK * width, 0, synapses != 0)
+            arrived, free = synapses.to(tl.float32), wait <= offset
+            slow = _leak(slow, tl.where(free, arrived + tonic, floor), slow_lift, slow_rate)
+            fast = _leak(fast, tl.where(free, arrived + floor, floor), fast_lift, fast_rate)
+            membrane = slow - fast
+            excess = membrane
+            if adapt:
+                adaptation = _leak(adaptation, tl.where(free, floor, 1.0), adaptation_lift, adaptation_rate)
+                excess = membrane - adaptation
+            over = excess > threshold
+            slow, fast = tl.where(over, 0.0, slow), tl.where(over, 0.0, fast)
+            wait, peak = tl.where(over, offset + PHASES, wait), tl.where(over, membrane, peak)
+
+        tl.store(slows + cell, slow)
+        tl.store(fasts + cell, fast)
+        tl.store(waits + cell, tl.maximum(wait - span, -1))
+        if adapt:
+            tl.store(adaptations + cell, adaptation)
+
+        # No neuron fires twice in a block, so its wait says when it did.
+        fired = wait >= PHASES
+        tl.store(peaks + cell, peak, fired)
+        slot = tl.atomic_add(tally + WRITTEN + tl.full((tile,), 0, tl.int32), 1, mask=fired, sem="relaxed")
+        spike = (fly << FLY_SHIFT) + ((start + wait - PHASES).to(tl.int64) << STEP_SHIFT) + neuron
+        tl.store(log + slot, spike, fired & (slot < capacity))
+
+
+@triton.jit(do_not_specialize=["capacity"])
+def deliver_spikes(
+    tally: tl.tensor,
+    log: tl.tensor,
+    inbox: tl.tensor,
+    starts: tl.tensor,
+    receivers: tl.tensor,
+    counts: tl.tensor,
+    width: int,
+    capacity: int,
+    lanes: tl.constexpr,
+) -> None:
+    """A fixed number of programs share out the log's new spikes, however many there are."""
+    slot, end = tl.load(tally + DELIVERED) + tl.program_id(0), tl.minimum(tl.load(tally + WRITTEN), capacity)
+    while slot < end:
+        spike = tl.load(log + slot)
+        fly, step, sender = spike >> FLY_SHIFT, (spike >> STEP_SHIFT & STEP_MASK).to(tl.int32), spike & NEURON_MASK
+        _add_row(inbox + (fly * LOOK_BACK + step % LOOK_BACK) * width, sender, 1, starts, receivers, counts, lanes)
+        slot += tl.num_programs(0)

@@ -1,0 +1,58 @@
+"""The fused kernels bound to their buffers: what a graph captures."""
+
+import numpy as np
+import torch
+
+from fly_core.compiler.circuit import Circuit
+from fly_core.engines.cuda import buffers, kernels
+from fly_core.engines.fused.forms import numbers_of
+
+TILES = (128, 256, 512, 1024)
+NEURONS_PER_WARP = 128  # four to a thread, which makes each load 16 bytes wide
+LANES = 256
+DELIVERY_PROGRAMS_PER_PROCESSOR = 16
+
+
+class Stepper:
+    def __init__(self, circuit: Circuit, rows: int, device: torch.device, tile: int, block: int) -> None:
+        registers, neurons = circuit.gains.shape
+        self._rows, self._tile, self._block, self._adapt = rows, tile, block, circuit.adaptation is not None
+        self._width = -(-neurons // tile) * tile
+        self._wiring, self._gains = (buffers.upload_rows(each, device) for each in (circuit.counts, circuit.gains))
+        numbers = np.array([*numbers_of(circuit), circuit.drive_synapses], np.float32)
+        self._numbers = torch.from_numpy(numbers).to(device)
+        processors = torch.cuda.get_device_properties(device).multi_processor_count
+        self._delivery_programs = processors * DELIVERY_PROGRAMS_PER_PROCESSOR
+
+        self.cells = buffers.new_cells(rows, self._width, device)
+        self.orders = torch.zeros(rows, buffers.order_width(registers), dtype=torch.int32, device=device)
+        # A block starts only while the log holds at most `_spare` spikes, and adds at most one per neuron.
+        self._spare = max(buffers.FEWEST_SPARE_SPIKES, rows * neurons)
+        self.log = torch.zeros(self._spare + rows * neurons, dtype=torch.int64, device=device)
+        self.tally = torch.zeros(len(buffers.TALLY_FIELDS), dtype=torch.int64, device=device)
+
+    def run(self, blocks: int) -> None:
+        for _ in range(blocks):
+            self._plan()
+            self._step()
+            self.deliver()
+
+    def _plan(self) -> None:
+        sizes = self._width, self.orders.shape[1], self._block, self._spare
+        kernels.plan_block[self._rows,](self.orders, self.tally, self.cells.drive, *self._gains, *sizes, LANES)
+
+    def _step(self) -> None:
+        tensors = self.orders, self.tally, self.log, self._numbers, *self.cells
+        sizes = self._width, self.orders.shape[1], len(self.log)
+        kernels.step_neurons[self._width // self._tile, self._rows](
+            *tensors,
+            *sizes,
+            self._adapt,
+            self._tile,
+            num_warps=self._tile // NEURONS_PER_WARP,
+            enable_fp_fusion=False,  # a fused multiply-add rounds once where the layers round twice
+        )
+
+    def deliver(self) -> None:
+        tensors = self.tally, self.log, self.cells.inbox, *self._wiring
+        kernels.deliver_spikes[self._delivery_programs,](*tensors, self._width, len(self.log), LANES)

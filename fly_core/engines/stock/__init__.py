@@ -1,0 +1,1 @@
+"""The Hugging Face layers themselves: the definition of what the model computes."""

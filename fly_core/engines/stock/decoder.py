@@ -1,0 +1,46 @@
+"""Greedy decoding a step at a time, over fixed buffers and with no host read: what a graph captures."""
+
+import torch
+
+from fly_core.model.causal_lm import FlyForCausalLM
+
+
+class Decoder:
+    """A row whose token is PAD keeps its state, which is how padding and warm-up change nothing."""
+
+    def __init__(self, model: FlyForCausalLM, rows: int, steps: int) -> None:
+        """There is room to record that many steps."""
+        tokens, labels, device = model.layout.tokens, model.layout.labels, model.device
+        self._model, self._tokens, self.pad = model, tokens, tokens.first("PAD")
+        self.cache = model.new_cache(rows)
+        self.ticks = torch.full((rows,), self.pad, dtype=torch.int64, device=device)
+        self.inserted = self.ticks.clone()
+        self.logits = torch.zeros(rows, tokens.size, dtype=torch.float32, device=device)
+        self.chosen = torch.zeros_like(self.logits, dtype=torch.bool)
+        self.recorded = self.ticks.new_zeros(1)
+        self.fired = self.chosen.new_zeros(steps, rows, len(labels.ids))
+        self.readouts = self.logits.new_zeros(steps, rows, len(labels.roles))
+
+    def step(self) -> None:
+        self.read_tick()
+        self.read_spikes()
+
+    def read_tick(self) -> None:
+        """Reads each row's TICK, and chooses its SPIKE tokens and the next TICK from the logits."""
+        tokens, live = self._tokens, self.ticks != self.pad
+        self.logits.copy_(self._model.read(self._model.embed_tokens(self.ticks), self.cache))
+        fired = (self.logits[:, tokens.span("SPIKE")] > 0) & live[:, None]
+        self.chosen[:, tokens.span("SPIKE")].copy_(fired)
+        self.chosen[:, self.pad].copy_(~fired.any(dim=1))
+        best = self.logits[:, tokens.span("TICK")].argmax(dim=1) + tokens.first("TICK")
+        self.ticks.copy_(torch.where(live, best, self.ticks))
+        self.fired.index_copy_(0, self.recorded, fired[None])
+        self.readouts.index_copy_(0, self.recorded, self.logits[None, :, tokens.span("MOVE")])
+        self.recorded.add_(1)
+
+    def read_spikes(self) -> None:
+        """All at once, since they touch separate heads."""
+        self._model.absorb(self._model.embed_tokens.union(self.chosen), self.cache)
+
+    def read_inserted(self) -> None:
+        self._model.absorb(self._model.embed_tokens(self.inserted), self.cache)

@@ -1,0 +1,55 @@
+"""Where a state's arrays live in the layers' cache."""
+
+import numpy as np
+import torch
+
+from fly_core.compiler.layout import Layout
+from fly_core.compiler.scales import RING_MARK, TINY
+from fly_core.dynamics import PHASES
+from fly_core.engines.state import State
+from fly_core.model.cache import FlyCache
+
+# (layer, heads)
+HOMES = {
+    "phases": (0, "phase"),
+    "levels": (0, "register"),
+    "slow": (2, "slow"),
+    "fast": (2, "fast"),
+    "adaptation": (2, "adaptation"),
+    "readouts": (2, "readout"),
+}
+RING_COPIES = ("delayed", "recent")
+MALFORMED_RING = np.uint32(1 << 31)
+
+
+class Heads:
+    """One row of a cache."""
+
+    def __init__(self, layout: Layout, cache: FlyCache, row: int) -> None:
+        self._layout, self._cache, self._row = layout, cache, row
+
+    def _view(self, layer: int, name: str) -> torch.Tensor:
+        return self._cache.heads(layer)[self._row, self._layout.layers[layer].heads.span(name)]
+
+    def read(self, step: int) -> State:
+        arrays = {name: self._view(*home)[:, 0].cpu().numpy() / np.float32(TINY) for name, home in HOMES.items()}
+        return State(self._layout.labels.digest, step, ring=self._packed_ring(), **arrays)
+
+    def _packed_ring(self) -> np.ndarray:
+        """A neuron whose two copies differ, or hold anything but marks, gets a bit that no true ring has."""
+        delayed, recent = (self._view(1, copy) for copy in RING_COPIES)
+        places = torch.nonzero(delayed.view(torch.int32) | recent.view(torch.int32), as_tuple=True)
+        marked = (delayed[places] == RING_MARK * TINY) & (recent[places] == RING_MARK * TINY)
+        neurons, slots, proper = (each.cpu().numpy() for each in (*places, marked))
+        ring = np.zeros(len(delayed), np.uint32)
+        bits = np.where(proper & (slots < PHASES), 1 << slots, MALFORMED_RING)
+        np.bitwise_or.at(ring, neurons, bits.astype(np.uint32))
+        return ring
+
+    def write(self, state: State) -> None:
+        for name, home in HOMES.items():
+            self._view(*home)[:, 0].copy_(torch.from_numpy(getattr(state, name) * np.float32(TINY)))
+        for view in (self._view(1, copy) for copy in RING_COPIES):
+            ring = torch.from_numpy(state.ring.astype(np.int32)).to(view.device)
+            marks = (ring[:, None] >> torch.arange(view.shape[1], dtype=torch.int32, device=view.device)) & 1
+            view.copy_(marks.float() * (RING_MARK * TINY))

@@ -1,0 +1,100 @@
+"""Compares a benchmark with a saved one, and fails on a slowdown that noise does not explain."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from fly_core.errors import InputError
+from fly_core.inputs.tables import check_file
+from reports.results import CheckResult, Status, worst
+from reports.timings import FORMAT, VERSION, Row, Timing
+
+NAME = "baseline"
+FEWEST_REPEATS = 3
+LEAST_ALLOWANCE, MOST_ALLOWANCE = 0.10, 0.50
+DEVIATIONS = 3
+MAD_TO_DEVIATION = 1.4826  # for a normal distribution
+
+
+@dataclass(frozen=True)
+class Baseline:
+    path: Path
+    conditions: dict[str, Any]
+    seconds: dict[Row, list[float]]  # per step
+
+    def require_same(self, inputs: dict[str, Any], device: dict[str, Any]) -> None:
+        for name, now in _conditions(inputs, device).items():
+            if (then := self.conditions[name]) != now:
+                shown = "" if name in ("connectome", "stimulus") else f" ({then}, not {now})"
+                raise InputError(f"{self.path}: its {name} differs from this run's{shown}, so the times do not compare")
+
+    def compare(self, timings: list[Timing]) -> CheckResult:
+        """Every row must be in the baseline. The baseline may have more."""
+        rows = [_compare(timing, self.seconds.get(timing.row)) for timing in timings]
+        status = worst(row["status"] for row in rows)
+        complaints = [f"{row['row']}: {row['reason']}" for row in rows if row["status"] == status != Status.PASSED]
+        summary = "; ".join(complaints) or f"no row is slower than in {self.path} by more than its noise"
+        return CheckResult(NAME, status, summary, {"path": str(self.path), "rows": rows})
+
+
+def read_baseline(run: str | Path) -> Baseline:
+    path = Path(run).expanduser()
+    path = path / "bench.json" if path.is_dir() else path
+    check_file(path)
+    try:
+        record = json.loads(path.read_text(encoding="utf-8-sig"))
+        if record["format"] != FORMAT:
+            raise ValueError(f"it is a {record['format']} file")
+        if record["version"] > VERSION:
+            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        timed = [Timing(**timing) for timing in record["timings"] if timing["status"] == Status.PASSED]
+        seconds = {timing.row: _per_step(timing) for timing in timed}
+        if not all(0 < time < math.inf for times in seconds.values() for time in times):
+            raise ValueError("a time in it is not a positive number")
+        return Baseline(path, _conditions(record["inputs"], record.get("device")), seconds)
+    except KeyError as error:
+        raise InputError(f"{path}: not a saved benchmark: it lacks {error}") from error
+    except (ValueError, TypeError, AttributeError, ZeroDivisionError) as error:
+        raise InputError(f"{path}: not a saved benchmark: {error}") from error
+
+
+def _conditions(inputs: dict[str, Any], device: dict[str, Any] | None) -> dict[str, Any]:
+    device = device or {"cpu": "not recorded", "gpu": None}
+    return {
+        "connectome": sorted(inputs["connectome"]["files"].values()),
+        "duration in ms": inputs["ms"],
+        "stimulus": inputs["stimulus"]["sha256"],
+        "adaptation": inputs["adapt"],
+        "GPU": device["gpu"] and device["gpu"]["name"],
+        "CPU": device["cpu"],
+    }
+
+
+def _per_step(timing: Timing) -> list[float]:
+    return [seconds / (timing.steps or 0) for seconds in timing.step_seconds]
+
+
+def _compare(timing: Timing, before: list[float] | None) -> dict[str, Any]:
+    row: dict[str, Any] = {"row": str(timing.row), "status": Status.NOT_RUN}
+    if timing.status != Status.PASSED:
+        return row | {"reason": "it was not timed"}
+    if not before or len(before) < FEWEST_REPEATS:
+        return row | {"reason": f"the baseline does not have {FEWEST_REPEATS} times for it"}
+    now = _per_step(timing)
+    slowdown = median(now) / median(before) - 1
+    allowed = max(LEAST_ALLOWANCE, DEVIATIONS * math.hypot(_spread(before), _spread(now)))
+    row |= {"slowdown": slowdown, "allowed": allowed}
+    if slowdown > allowed:
+        return row | {"status": Status.FAILED, "reason": f"{slowdown:.0%} slower, where noise explains {allowed:.0%}"}
+    if allowed > MOST_ALLOWANCE:
+        return row | {"reason": f"too noisy to tell, since noise could hide a slowdown of {allowed:.0%}"}
+    return row | {"status": Status.PASSED, "reason": None}
+
+
+def _spread(times: list[float]) -> float:
+    """Relative, and unmoved by one stray repeat."""
+    middle = median(times)
+    return MAD_TO_DEVIATION * median(abs(time - middle) for time in times) / middle

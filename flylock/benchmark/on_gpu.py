@@ -1,0 +1,29 @@
+"""Times one workload on the GPU, in this process."""
+
+import gc
+from typing import Any
+
+from flylock.benchmark.worker import WorkerError
+from flylock.benchmark.workloads import Workload, recorded_sha256
+from oracles.case import Case
+
+
+def measure_on_gpu(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:
+    import torch
+
+    gc.collect()
+    torch.cuda.empty_cache()
+    torch.cuda.reset_peak_memory_stats()
+    held_before = torch.cuda.memory_reserved()
+    try:
+        runner = workload.runner(case)
+        hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 + repeats)]
+    except torch.OutOfMemoryError:
+        raise WorkerError("it does not fit in the GPU's memory") from None
+    return {
+        "compile_seconds": runner.compile_seconds,
+        "capture_seconds": runner.batch.capture_seconds,
+        "step_seconds": runner.step_seconds[1:],  # the first run is the warm-up
+        "peak_gpu_bytes": torch.cuda.max_memory_reserved() - held_before,
+        "hashes": hashes,
+    }

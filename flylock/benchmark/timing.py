@@ -1,0 +1,73 @@
+"""Times each row whose checks passed."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from statistics import median
+
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.choice import COMPILED_ENGINES
+from flylock.benchmark.on_gpu import measure_on_gpu
+from flylock.benchmark.profiling import profile
+from flylock.benchmark.worker import WorkerError, measure
+from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
+from oracles.case import Case
+from reports.results import CheckResult, Status
+from reports.timings import Timing
+
+
+def time_engines(
+    case: Case,
+    engines: Sequence[str],
+    checks: dict[str, CheckResult],
+    *,
+    batches: Sequence[int] = (),
+    repeats: int = 3,
+    traces: Path | None = None,
+) -> list[Timing]:
+    """With `traces`, each row of fused and stock leaves a trace in that folder."""
+    workloads, timings = Workloads(case, checks), []
+    for engine in engines:
+        needed = (checks[name] for name in needed_checks(engine, case.device))
+        if unmet := next((check for check in needed if check.status != Status.PASSED), None):
+            device = case.device if engine in COMPILED_ENGINES else "cpu"
+            timings.append(Timing(engine, unmet.status, f"not timed: {unmet.name} {unmet.status}", device=device))
+        else:
+            timings += [_time(case, workloads.of(row), repeats) for row in rows(case, engine, batches)]
+    # Last, because a profiler that has once been attached to a GPU slows every later launch.
+    return _with_speedups([_profiled(case, workloads, timing, traces) for timing in timings])
+
+
+def _time(case: Case, workload: Workload, repeats: int) -> Timing:
+    row = workload.row
+    case.progress(f"timing {row}", 0, None)
+    try:
+        measured = (measure_on_gpu if row.device == "cuda" else measure)(case, workload, repeats)
+    except WorkerError as error:
+        return Timing(status=Status.NOT_RUN, reason=f"not timed: {error}", **asdict(row))
+    if any(hashes != workload.spikes_sha256 for hashes in measured.pop("hashes")):
+        return Timing(status=Status.FAILED, reason="not timed: its spikes differ from the checked run's", **asdict(row))
+    pace = median(measured["step_seconds"]) / len(workload.steps) * 1000 * STEPS_PER_MS
+    rates = {"seconds_per_simulated_second": pace, "fly_seconds_per_second": row.flies / pace}
+    return Timing(status=Status.PASSED, steps=len(workload.steps), **asdict(row) | rates | measured)
+
+
+def _profiled(case: Case, workloads: Workloads, timing: Timing, traces: Path | None) -> Timing:
+    row = timing.row
+    if timing.status != Status.PASSED or row.engine not in COMPILED_ENGINES or not (traces or row.device == "cuda"):
+        return timing
+    case.progress(f"profiling {row}", 0, None)
+    name = f"trace-{row.engine}-{row.mode or f'{row.threads}-threads'}-{row.flies}.json"
+    launches, operations = profile(case, workloads.of(row), traces and traces / name)
+    return replace(timing, launches_per_step=launches, gpu_operations_per_step=operations)
+
+
+def _with_speedups(timings: list[Timing]) -> list[Timing]:
+    paces = {(timing.engine, timing.threads): timing.seconds_per_simulated_second for timing in timings}
+    baseline = paces.get(("brian2", 1))
+    return [
+        replace(timing, speedup=baseline / pace * timing.flies)
+        if baseline and (pace := timing.seconds_per_simulated_second)
+        else timing
+        for timing in timings
+    ]

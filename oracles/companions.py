@@ -1,0 +1,21 @@
+"""Stimuli for the other flies of a batch."""
+
+from dataclasses import replace
+
+from fly_core.inputs.stimulus import Write
+
+LONGEST_DELAY = 200
+
+
+def delayed(writes: list[Write], steps: int) -> list[Write]:
+    return [replace(write, step=write.step + steps) for write in writes]
+
+
+def unlike(writes: list[Write]) -> list[list[Write]]:
+    """A fly whose blocks end at other steps, and one at rest. Anything that leaks between flies then shows."""
+    return [delayed(writes, 5), []]
+
+
+def staggered(writes: list[Write], flies: int) -> list[list[Write]]:
+    """Equally busy flies, each a step behind the last."""
+    return [delayed(writes, fly % LONGEST_DELAY) for fly in range(flies)]

@@ -1,0 +1,134 @@
+"""`cuda`: CUDA eager, CUDA graphs and the CPU agree in every bit, for one fly and a batch."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from fly_core.devices import choose_device
+from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.engines.batch import Batch, Member, Stimuli
+from fly_core.engines.choice import COMPILED_ENGINES, new_batch
+from fly_core.engines.state import State
+from fly_core.errors import InexactDeviceError
+from oracles.case import Case
+from oracles.companions import unlike
+from oracles.differences import Difference, logit_difference, recording_difference, state_difference
+from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.probes import probe_states
+from oracles.stretches import choose_stretches
+from reports.results import CheckResult, Status
+
+NAME = "cuda"
+STOCK_STEPS = 200
+STATES_COMPARED_EVERY = {"fused": 2000, "stock": 25}
+PROBED_STEPS = {"fused": PHASES, "stock": 2}  # fused's spikes must pass through its inbox
+
+
+@dataclass(frozen=True)
+class Path:
+    """One way to step on the GPU."""
+
+    engine: str
+    graphs: bool
+    flies: int
+
+    def __str__(self) -> str:
+        company = "one fly" if self.flies == 1 else f"{self.flies} flies"
+        return f"{self.engine} {'graphs' if self.graphs else 'eager'}, {company}"
+
+    def batch(self, case: Case) -> Batch:
+        """A batch of several also gets a row of padding."""
+        return new_batch(case.weights, self.flies + (self.flies > 1), self.engine, device="cuda", graphs=self.graphs)
+
+
+def check(case: Case) -> CheckResult:
+    choose_device("cuda")
+    case = case.on("cpu")
+    stretches = {"fused": [range(case.steps)], "stock": choose_stretches(case, case.stock_steps or STOCK_STEPS)}
+    steps = {engine: sum(map(len, each)) for engine, each in stretches.items()}
+    batches: list[Stimuli] = [[case.writes], [*unlike(case.writes), case.writes]]
+    figures: dict[str, Any] = {"paths": []}
+    ways = list(product(COMPILED_ENGINES, (False, True), batches))
+    for engine, graphs, stimuli in ways:
+        case.progress(NAME, len(figures["paths"]), len(ways))
+        path = Path(engine, graphs, len(stimuli))
+        try:
+            pair = Pair(case, path, stimuli)
+            failure = pair.run(stretches[engine]) or pair.probe()
+        except InexactDeviceError as error:
+            failure = CheckResult(NAME, Status.FAILED, f"{path}: {error}")
+        if failure:
+            return CheckResult(NAME, Status.FAILED, failure.summary, figures, failure.failure)
+        figures["paths"].append({"path": str(path), "steps": steps[engine], "spikes": pair.spikes})
+        del pair  # before the next path takes the GPU's memory
+    if not all(each["spikes"] for each in figures["paths"]):
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
+    summary = (
+        f"eager and graphs equal the CPU in every bit, for one fly and a batch: "
+        f"fused on all {case.steps:,} steps, stock on {steps['stock']:,}"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+class Pair:
+    """A path and the CPU's fused engine side by side. The last fly is the one under the user's stimulus."""
+
+    def __init__(self, case: Case, path: Path, stimuli: Stimuli) -> None:
+        self._case, self._path, self._stimuli, self.spikes = case, path, stimuli, 0
+        self._cpu = new_batch(case.weights, path.flies, device="cpu", threads=case.threads)
+        self._gpu = path.batch(case)
+
+    def run(self, stretches: list[range]) -> CheckResult | None:
+        cpu, gpu = self._cpu, self._gpu
+        for stretch in stretches:
+            if stretch.start:
+                cpu.advance(stretch.start - cpu.step, self._stimuli)
+            if stretch.start or gpu.flies != cpu.flies:  # otherwise the GPU starts from its own initial state
+                gpu.restore([cpu.snapshot(fly) for fly in range(cpu.flies)])
+            while cpu.step < stretch.stop:
+                before = cpu.snapshot(cpu.flies - 1)
+                steps = min(stretch.stop - cpu.step, STATES_COMPARED_EVERY[self._path.engine])
+                fly, difference = self._advance(steps, self._stimuli)
+                if difference and fly == cpu.flies - 1:
+                    return self._explain(difference, before)
+                if difference:
+                    return self._state(f"fly {fly}, step {difference.step}", difference)
+        return None
+
+    def probe(self) -> CheckResult | None:
+        for name, state in probe_states(self._case.weights.layout):
+            for batch in (self._cpu, self._gpu):
+                batch.restore([state] * self._path.flies)
+            if difference := self._advance(PROBED_STEPS[self._path.engine], None)[1]:
+                return self._state(f"with {name}", difference)
+        return None
+
+    def _advance(self, steps: int, stimuli: Stimuli | None) -> tuple[int, Difference | None]:
+        """The last fly that differs, and how."""
+        cpu, gpu, labels = self._cpu, self._gpu, self._cpu.layout.labels
+        expected, found = cpu.advance(steps, stimuli), gpu.advance(steps, stimuli)
+        if stimuli:
+            self.spikes += len(found[-1].spike_steps)
+        for fly in reversed(range(cpu.flies)):
+            if difference := (
+                recording_difference(expected[fly], found[fly], labels)
+                or state_difference(cpu.snapshot(fly), gpu.snapshot(fly), labels)
+                or logit_difference(cpu.step - 1, cpu.spike_logits(fly), gpu.spike_logits(fly))
+            ):
+                return fly, difference
+        return 0, None
+
+    def _state(self, where: str, difference: Difference) -> CheckResult:
+        words = in_words(self._case, difference, ("CPU", "CUDA"))
+        return CheckResult(NAME, Status.FAILED, f"{self._path}, {where}, {words}")
+
+    def _explain(self, difference: Difference, before: State) -> CheckResult:
+        case, others = self._case, self._stimuli[:-1]
+        steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= before.step]
+        traces = {}
+        for side, batch in (("CPU", self._cpu), (f"CUDA ({self._path})", self._gpu)):
+            engine = Member(batch, len(others), others)
+            engine.restore(before)
+            traces[side] = engine_trace(case, engine, difference, steps)
+        recording = case.production.recording
+        return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), {})

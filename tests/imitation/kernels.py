@@ -1,0 +1,65 @@
+"""The real kernels in Triton's interpreter, with programs in a random order and every address checked."""
+
+import numpy as np
+import torch
+import triton
+from torch.utils._python_dispatch import _disable_current_modes
+from triton.runtime import interpreter
+
+from fly_core.engines.cuda import kernels
+from imitation.tensors import on_gpu, tensors_in
+
+# Where the pointers and the mask are among each access's arguments.
+ACCESSES = {"create_masked_load": (0, 1), "create_masked_store": (0, 2), "create_atomic_rmw": (1, 3)}
+
+
+class Launcher:
+    def __init__(self, monkeypatch, recorder):
+        self._recorder, self._random, builder = recorder, np.random.default_rng(0), interpreter.interpreter_builder
+        self._spans, self._order, set_index = None, None, builder.set_grid_idx
+        monkeypatch.setattr(builder, "set_grid_idx", lambda *index: set_index(*next(self._order)))
+        for name, places in ACCESSES.items():
+            monkeypatch.setattr(builder, name, self._checked(getattr(builder, name), *places))
+
+    def _checked(self, access, pointers, mask):
+        def checked(*args):
+            addresses, used = np.broadcast_arrays(args[pointers].data, args[mask].data)
+            if used.any():
+                low, high = addresses[used].min(), addresses[used].max()
+                assert any(start <= low and high < end for start, end in self._spans), "an access is out of bounds"
+            return access(*args)
+
+        return checked
+
+    def launch(self, kernel, grid, args):
+        def run():
+            self._spans = [(each.data_ptr(), each.data_ptr() + each.nbytes) for each in tensors_in(args)]
+            self._order = iter(self._random.permutation(list(np.ndindex(*grid, *[1] * (3 - len(grid))))).tolist())
+            kernel[grid](*args)
+
+        with torch._C.DisableTorchFunction(), _disable_current_modes():
+            assert all(on_gpu(tensor) and tensor.is_contiguous() for tensor in tensors_in(args))
+            if capture := self._recorder.capture:
+                capture.graph.operations.append(run)
+                return
+            self._recorder.launches += 1
+            with torch.profiler.record_function("cuLaunchKernelEx"):
+                run()
+
+
+class Kernel:
+    def __init__(self, function, launcher):
+        self._interpreted, self._launcher = interpreter.InterpretedFunction(function), launcher
+
+    def __getitem__(self, grid):
+        return lambda *args, **options: self._launcher.launch(self._interpreted, grid, args)
+
+    def __call__(self, *args):
+        return self._interpreted.rewrite()(*args)
+
+
+def interpret_kernels(monkeypatch, recorder):
+    launcher = Launcher(monkeypatch, recorder)
+    for name, kernel in list(vars(kernels).items()):
+        if isinstance(kernel, triton.JITFunction):
+            monkeypatch.setattr(kernels, name, Kernel(kernel.fn, launcher))

@@ -1,0 +1,81 @@
+"""CPU tensors that behave as if they were on a GPU: they mix with no others, and reach NumPy only as copies."""
+
+import torch
+from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_leaves
+
+GPU = torch.device("cuda", 0)
+BETWEEN_DEVICES = {"copy_", "__set__", "_has_compatible_shallow_copy_type"}
+HOST_READS = {"tolist", "item", "cpu", "__bool__", "__int__", "__float__", "__index__"}
+
+
+def tensors_in(*things):
+    return [leaf for leaf in tree_leaves(things) if isinstance(leaf, torch.Tensor)]
+
+
+def storage_of(tensor):
+    return (tensor if tensor.layout == torch.strided else tensor.values()).untyped_storage()
+
+
+def on_gpu(tensor):
+    return getattr(storage_of(tensor), "on_gpu", False)
+
+
+def _placed(result):
+    for tensor in tensors_in(result):
+        storage_of(tensor).on_gpu = True
+    return result
+
+
+def _like_cuda(name, args):
+    """Where CUDA's kernels are known to round otherwise than the CPU's, or may."""
+    if name == "sigmoid" and args[0].dtype == torch.float32:
+        exact = args[0].sigmoid()
+        return exact.where((exact == 0) | (exact == 1), exact.nextafter(torch.ones_like(exact)))
+    if name in ("div", "__truediv__") and isinstance(args[1], int | float):
+        return args[0] * (1 / torch.full((), args[1], dtype=args[0].dtype))
+    return None
+
+
+class SeparateMemory(TorchFunctionMode):
+    def __init__(self, recorder):
+        super().__init__()
+        self._recorder = recorder
+
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        name, kwargs = func.__name__, dict(kwargs or {})
+        if name == "__get__":
+            answers = {"device": GPU, "is_cuda": True, "is_cpu": False}
+            return answers[func.__self__.__name__] if func.__self__.__name__ in answers and on_gpu(args[0]) else func(*args)
+        inputs = tensors_in(args, kwargs)
+        remote = any(map(on_gpu, inputs))
+        if remote and name in ("numpy", "__array__"):
+            raise TypeError("can't convert a cuda:0 tensor to numpy")
+        if remote and name in HOST_READS:
+            self._recorder.refuse_in_capture(f"a host read ({name})")
+        if name in ("to", "cpu", "cuda"):
+            return self._moved(args[0], *((args[1:], kwargs) if name == "to" else ((name,), {})))
+
+        if remote and any(tensor.dim() and not on_gpu(tensor) for tensor in inputs):
+            indices = tensors_in(args[1]) if name in ("__getitem__", "__setitem__") and on_gpu(args[0]) else []
+            if not (name in BETWEEN_DEVICES or indices):
+                raise RuntimeError(f"{name} got tensors on two devices")
+            self._recorder.refuse_in_capture(f"a copy between devices ({name})")
+        if kwargs.get("device") is not None:
+            remote = torch.device(kwargs["device"]).type == "cuda"
+            if remote:
+                kwargs["device"] = "cpu"
+        if not remote or name in BETWEEN_DEVICES:
+            return func(*args, **kwargs)
+        rounded_otherwise = _like_cuda(name, args)
+        return _placed(func(*args, **kwargs) if rounded_otherwise is None else rounded_otherwise)
+
+    def _moved(self, tensor, args, kwargs):
+        other = args[0] if args and isinstance(args[0], torch.Tensor) else None
+        device, dtype, _, memory_format = torch._C._nn._parse_to(*args, **kwargs)
+        remote = on_gpu(other) if other is not None else device.type == "cuda" if device else on_gpu(tensor)
+        crossing = remote != on_gpu(tensor)
+        if crossing:
+            self._recorder.refuse_in_capture("a copy between devices (to)")
+        result = tensor.to(dtype or tensor.dtype, copy=crossing, memory_format=memory_format or torch.preserve_format)
+        return _placed(result) if remote else result
