@@ -1,4 +1,6 @@
 import os
+import signal
+import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +14,7 @@ os.environ["FLYLOCK_CACHE"] = _CACHE.name
 from imitation.machine import imitate_driver, imitate_gpu  # noqa: E402
 
 from fly_core.devices import find_gpu  # noqa: E402
+from flylock import cli  # noqa: E402
 from flylock.inputs import Inputs  # noqa: E402
 from properties.networks import write_random_network  # noqa: E402
 
@@ -29,11 +32,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(autouse=True)
 def without_a_gpu(request, monkeypatch):
     """A test sees a GPU only if it asks for one, whatever the machine has."""
+    find_gpu.cache_clear()
     if not {"gpu", "imitation"} & set(request.fixturenames):
         imitate_driver(monkeypatch, status=None)
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    yield
-    find_gpu.cache_clear()
 
 
 @pytest.fixture
@@ -69,8 +71,9 @@ def shared():
 def open_case():
     with ExitStack() as stack:
 
-        def open_(connectome, stimulus=None, ms=40, adapt=False, **options):
-            return stack.enter_context(Inputs(connectome, stimulus, ms, adapt, **options).open(None, cached=False))
+        def open_(connectome, stimulus=None, ms=40, adapt=False, device="cpu", **options):
+            inputs = Inputs(connectome, stimulus, ms, adapt, device=device, **options)
+            return stack.enter_context(inputs.open(None, cached=False))
 
         yield open_
 
@@ -79,3 +82,18 @@ def open_case():
 def network(tmp_path_factory):
     """The folder and stimulus of 203 neurons: four tiles, the last of them partly filled."""
     return write_random_network(tmp_path_factory.mktemp("network"), 203, seed=0, steps=4000)
+
+
+@pytest.fixture
+def flylock_(monkeypatch, capsys, network):
+    """Runs a command in this process, on the small network. Returns its exit status and everything it printed."""
+
+    def run(command, *arguments):
+        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] if command != "replay" else []
+        monkeypatch.setattr(sys, "argv", ["flylock", command, *map(str, [*inputs, *arguments])])
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        return exit_.value.code, "".join(capsys.readouterr())
+
+    return run

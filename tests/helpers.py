@@ -4,6 +4,9 @@ import sys
 
 import pyarrow.parquet as pq
 
+from fly_core.engines.engine import play
+from oracles.differences import recording_difference
+
 
 def spike_rows(table):
     return list(zip(table["step"].to_pylist(), table["id"].to_pylist(), strict=True))
@@ -20,3 +23,29 @@ def run_python(*arguments, **environment):
 
 def run_flylock(*arguments, **environment):
     return run_python("-m", "flylock", *arguments, **environment)
+
+
+def after(monkeypatch, owner, name, change):
+    """Pass what a function returns, and its arguments, through `change`."""
+    original = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *args, **kwargs: change(original(*args, **kwargs), *args))
+
+
+def assert_equal_steps(case, first, second, until):
+    labels, spikes = case.weights.layout.labels, 0
+    for ours, theirs in zip(play(first, case.writes, until, 1), play(second, case.writes, until, 1), strict=True):
+        assert first.spike_logits().tobytes() == second.spike_logits().tobytes()
+        assert recording_difference(ours, theirs, labels) is None
+        assert first.snapshot().digest() == second.snapshot().digest()
+        spikes += len(ours.spike_steps)
+    return spikes
+
+
+def assert_equal_batches(first, second, steps, stimuli=None):
+    """Advances both. Returns each fly's number of spikes."""
+    recordings = first.advance(steps, stimuli), second.advance(steps, stimuli)
+    for fly, (ours, theirs) in enumerate(zip(*recordings, strict=True)):
+        assert recording_difference(ours, theirs, first.layout.labels) is None
+        assert first.spike_logits(fly).tobytes() == second.spike_logits(fly).tobytes()
+        assert first.snapshot(fly).digest() == second.snapshot(fly).digest()
+    return [len(recording.spike_steps) for recording in recordings[0]]

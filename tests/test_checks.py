@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers import after
 
 import flylock
 from fly_core import dynamics
@@ -27,7 +28,7 @@ def test_the_demo_fly_passes_every_check():
     result = flylock.verify(ms=300, adapt=True, stock_steps=200)
     record = json.loads((result.folder / "results.json").read_text())
     assert [(check["name"], check["status"]) for check in record["checks"]] == [
-        (name, "passed") for name in flylock.CHECK_NAMES
+        (name, "not run" if name == "cuda" else "passed") for name in flylock.CHECK_NAMES
     ]
     assert (result.exit_status, bool(result), record["verdict"], record["partial"]) == (0, True, "passed", False)
     assert "synthetic" in record["inputs"]["connectome"]["description"]
@@ -46,8 +47,8 @@ def test_a_narrowed_run_is_partial(network):
 
 def test_a_comparison_of_nothing_is_not_a_pass(network):
     result = flylock.verify(*network, ms=2.5)
-    assert [check.status for check in result.checks] == [Status.NOT_RUN] * 4
-    assert all("no neuron spiked" in check.reason for check in result.checks)
+    assert [check.status for check in result.checks] == [Status.NOT_RUN] * 5
+    assert all("no neuron spiked" in check.reason for check in result.checks[:4])
     assert (result.exit_status, bool(result)) == (3, False)
 
 
@@ -58,12 +59,6 @@ def test_a_broken_brian2_or_a_crash_is_not_a_pass(network, monkeypatch):
     assert "Brian2 did not run" in result["brian2"].reason
     assert "ZeroDivisionError" in result["lockstep"].reason
     assert result.exit_status == 3
-
-
-def after(monkeypatch, owner, name, change):
-    """Pass what a function returns, and its arguments, through `change`."""
-    original = getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *args, **kwargs: change(original(*args, **kwargs), *args))
 
 
 def one_count_off(monkeypatch):
@@ -94,6 +89,14 @@ def spurious_spike(monkeypatch):
 
 def nan_in_the_state(monkeypatch):
     after(monkeypatch, FusedEngine, "_write", lambda _, engine, *rest: engine._cells.slow.put(3, np.nan))
+
+
+def deaf_twin(monkeypatch):
+    def change(twin, _):
+        twin._numbers = twin._numbers._replace(threshold=np.float32(7.5))
+        return twin
+
+    after(monkeypatch, FusedEngine, "twin", change)
 
 
 def late_write(monkeypatch):
@@ -135,6 +138,11 @@ FAULTS = {
     "a spike lost in short blocks": (
         "determinism",
         lambda patch: dropped_spike(patch, lambda engine, _: engine.block < 19),
+        "spike",
+    ),
+    "a threshold too high in a batch": (
+        "determinism",
+        deaf_twin,
         "spike",
     ),
     "a reference with a short delay": ("brian2", constant(float64, "DELAY", 17), "spike"),
@@ -283,10 +291,8 @@ def test_a_head_that_decodes_the_wrong_tick_is_caught(network, monkeypatch):
         return head.tocsr()[order].tocsc()
 
     after(monkeypatch, construction, "_head", change)
-    assert flylock.verify(*network, ms=20, only="stock")["stock"].failure.values == {
-        "stock": "TICK_12",
-        "fused": "TICK_11",
-    }
+    failure = flylock.verify(*network, ms=20, only="stock")["stock"].failure
+    assert (failure.step, failure.quantity) == (1, "phase 1")
 
 
 def test_weights_that_fused_refuses_fail(open_case, network, monkeypatch):

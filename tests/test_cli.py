@@ -1,31 +1,14 @@
 """The command, its exit statuses and what it prints."""
 
 import json
-import signal
-import sys
 from pathlib import Path
 
 import pytest
 from helpers import run_flylock, run_python
 
 from fly_core import dynamics
-from flylock import FusedEngine, cli
-from flylock.benchmark import bench as benchmarks
-
-
-@pytest.fixture
-def flylock_(monkeypatch, capsys, network):
-    """Runs a command in this process, on the small network. Returns its exit status and everything it printed."""
-
-    def run(command, *arguments):
-        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] if command != "replay" else []
-        monkeypatch.setattr(sys, "argv", ["flylock", command, *map(str, [*inputs, *arguments])])
-        monkeypatch.setattr(signal, "signal", lambda *_: None)
-        with pytest.raises(SystemExit) as exit_:
-            cli.main()
-        return exit_.value.code, "".join(capsys.readouterr())
-
-    return run
+from flylock import FusedEngine
+from flylock.benchmark import timing as benchmarks
 
 
 def test_a_pass(flylock_):
@@ -62,7 +45,12 @@ def test_a_failure_explains_itself(flylock_, monkeypatch):
         ("simulate", "--engine", "steam"),
         ("simulate", "--threads", 0),
         ("simulate", "--connectome", "[/absent]"),
+        ("simulate", "--device", "cuda:1"),
+        ("simulate", "--engine", "float64", "--device", "cuda"),
         ("bench", "--repeats", 0),
+        ("bench", "--batch", 0),
+        ("bench", "--batch", 5000),
+        ("bench", "--baseline", "absent"),
     ],
 )
 def test_bad_usage_exits_2_and_writes_nothing(flylock_, arguments):
@@ -129,3 +117,15 @@ def test_the_fused_engine_needs_neither_pytorch_nor_brian2():
         "import sys, flylock; flylock.simulate(ms=10); print({'torch', 'transformers', 'brian2'} & set(sys.modules))"
     )
     assert run_python("-c", script).stdout == "set()\n"
+
+
+def test_bench_times_and_traces_a_batch_on_the_cpu(flylock_):
+    status, text = flylock_("bench", "--engine", "fused", "--batch", 3, "--threads", 2, "--profile", "--out", "out")
+    (timing,) = json.loads(Path("out/bench.json").read_text())["timings"]
+    assert (status, timing["flies"], timing["threads"], timing["launches_per_step"]) == (0, 3, 2, None)
+    assert "nothing ran on a GPU" in text
+    assert sorted(path.name for path in Path("out").iterdir()) == [
+        "bench.json",
+        "bench.png",
+        "trace-fused-2-threads-3.json",
+    ]

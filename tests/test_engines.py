@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import run_python
+from helpers import assert_equal_steps, run_python
 from scipy import sparse
 
 import flylock
@@ -15,16 +15,6 @@ from oracles.differences import recording_difference, state_difference
 from properties.networks import write_network, write_random_network
 
 CONNECTOME = "layers.1.linear_attn.out_proj.weight"
-
-
-def assert_equal_steps(case, first, second, until):
-    labels, spikes = case.weights.layout.labels, 0
-    for ours, theirs in zip(play(first, case.writes, until, 1), play(second, case.writes, until, 1), strict=True):
-        assert first.spike_logits().tobytes() == second.spike_logits().tobytes()
-        assert recording_difference(ours, theirs, labels) is None
-        assert first.snapshot().digest() == second.snapshot().digest()
-        spikes += len(ours.spike_steps)
-    return spikes
 
 
 @pytest.mark.parametrize(

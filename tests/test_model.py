@@ -13,8 +13,8 @@ from transformers.models.qwen3_5 import modeling_qwen3_5 as qwen
 from fly_core.compiler import leaks
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.layout import Host
-from fly_core.model.arithmetic import check_device
 from fly_core.model.cache import CACHE_ARGUMENT
+from fly_core.model.transcendentals import WIDE, check_device
 from flylock import FlyForCausalLM, FusedEngine, InexactDeviceError, StockEngine
 
 
@@ -78,7 +78,7 @@ def test_a_steps_spikes_at_once_equal_them_one_by_one(case):
     engine.drive("type:A", 15)
     assert np.bincount(engine.advance(129).spike_steps).max() > 5
     for layer in range(3):
-        assert cache.heads(layer).numpy().tobytes() == engine._cache.heads(layer).numpy().tobytes()
+        assert cache.heads(layer).numpy().tobytes() == engine.batch._decoder.cache.heads(layer).numpy().tobytes()
 
 
 def test_any_split_of_a_stream_gives_the_same_bits(case):
@@ -166,17 +166,29 @@ def test_a_model_cast_to_bf16_is_refused(case):
         FlyForCausalLM(case.weights).to(torch.bfloat16)(torch.tensor([[1]]))
 
 
-def test_a_device_that_rounds_a_leak_differently_is_refused(monkeypatch):
-    logits = [leaks.steady_logit(tau) for tau in (5, 20, 30, 200)]
-    check_device(torch.device("cpu"), logits)
-    true_sigmoid = torch.sigmoid
+def one_lane_off(monkeypatch, name):
+    true_function = getattr(torch, name)
 
-    def sigmoid(x):
-        return torch.cat([true_sigmoid(x[:-1]), true_sigmoid(x[-1:]).nextafter(torch.tensor(1.0))])
+    def function(x):
+        return torch.cat([true_function(x[:-1]), true_function(x[-1:]).nextafter(torch.tensor(2.0))])
 
-    monkeypatch.setattr(torch, "sigmoid", sigmoid)
-    with pytest.raises(InexactDeviceError, match="sigmoid"):
-        check_device(torch.device("cpu"), logits)
+    function.__name__ = name
+    monkeypatch.setattr(torch, name, function)
+
+
+def test_a_function_that_rounds_differently_is_widened_or_refused(monkeypatch):
+    cpu, logits = torch.device("cpu"), [leaks.steady_logit(tau) for tau in (5, 20, 30, 200)]
+    assert check_device(cpu, logits) == set()
+    one_lane_off(monkeypatch, "sigmoid")
+    assert check_device(cpu, logits) == {"sigmoid"}
+    one_lane_off(monkeypatch, "exp")
+    with pytest.raises(InexactDeviceError, match="exp"):
+        check_device(cpu, logits)
+
+
+def test_widening_every_function_changes_no_bit(case, monkeypatch):
+    monkeypatch.setattr(FlyForCausalLM, "widened_on", lambda *_: frozenset(WIDE))
+    assert case.finish(StockEngine(case.weights)).final.digest() == case.production.final.digest()
 
 
 STOCK_CHECK = """

@@ -77,6 +77,8 @@ class Batch(ABC):
         return int(fly)
 
     def _ordered(self, writes: Iterable[Write]) -> list[Write]:
+        if not isinstance(writes, Iterable):
+            raise InputError("the stimuli must be one list of writes for each fly")
         checked: list[Write] = []
         for write in writes:
             if not isinstance(write, Write) or not isinstance(write.step, Integral) or write.step < 0:

@@ -46,7 +46,11 @@ class SeparateMemory(TorchFunctionMode):
         name, kwargs = func.__name__, dict(kwargs or {})
         if name == "__get__":
             answers = {"device": GPU, "is_cuda": True, "is_cpu": False}
-            return answers[func.__self__.__name__] if func.__self__.__name__ in answers and on_gpu(args[0]) else func(*args)
+            return (
+                answers[func.__self__.__name__]
+                if func.__self__.__name__ in answers and on_gpu(args[0])
+                else func(*args)
+            )
         inputs = tensors_in(args, kwargs)
         remote = any(map(on_gpu, inputs))
         if remote and name in ("numpy", "__array__"):

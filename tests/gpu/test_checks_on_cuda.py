@@ -1,0 +1,138 @@
+"""The checks on a GPU, and faults on a GPU that they must catch."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import after
+
+import flylock
+from fly_core import dynamics
+from fly_core.engines.cuda import first_use
+from fly_core.engines.stock.decoder import Decoder
+from flylock import Status
+from oracles import cuda
+from oracles.runner import run_check
+from properties.networks import write_random_network
+from references import float64_gpu
+
+pytestmark = pytest.mark.usefixtures("gpu")
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    return write_random_network(tmp_path_factory.mktemp("small"), 30, seed=1, steps=400)
+
+
+@pytest.fixture
+def trusting(monkeypatch):
+    """For faults that get past the first-use test."""
+    monkeypatch.setattr(first_use, "prove", lambda *args, **options: None)
+
+
+def test_verify_uses_the_gpu_by_default_and_says_so(small):
+    result = flylock.verify(*small, ms=8, adapt=True, only=[name for name in flylock.CHECK_NAMES if name != "brian2"])
+    assert result.passed, result.checks
+    record = json.loads((result.folder / "results.json").read_text())
+    assert (record["device"]["name"], bool(record["device"]["gpu"]["name"]), record["excused"]) == ("cuda", True, [])
+    assert result["stock"].figures["steps"] == 80
+    assert "the second fly of a batch of three" in result["determinism"].figures["variations"]
+    assert [path["path"] for path in result["cuda"].figures["paths"]] == [
+        f"{engine} {mode}, {flies}"
+        for engine in ("fused", "stock")
+        for mode in ("eager", "graphs")
+        for flies in ("one fly", "3 flies")
+    ]
+    assert (
+        result["lockstep"].figures
+        == flylock.verify(*small, ms=8, adapt=True, only="lockstep", device="cpu")["lockstep"].figures
+    )
+
+
+def test_the_cpu_alone_makes_a_partial_run_on_a_machine_with_a_gpu(small, monkeypatch):
+    monkeypatch.setattr("flylock.verification.CHECKS", {"lockstep": None, "cuda": None})
+    result = flylock.verify(*small, ms=8, device="cpu")
+    assert (result.selected, result.partial, result.device["gpu"]) == (("lockstep",), True, None)
+
+
+@pytest.mark.parametrize("adapt", [False, True])
+def test_float64_on_the_gpu_gives_numpys_run(open_case, network, adapt):
+    case = open_case(*network, ms=30, adapt=adapt)
+    expected, found = (each.reference().run(case.steps) for each in (case, case.on("cuda")))
+    assert len(expected[0]) > 100
+    assert all(map(np.array_equal, expected, found))
+
+
+def test_a_float64_that_strays_on_the_gpu_gives_no_verdict(open_case, small, monkeypatch):
+    monkeypatch.setattr(float64_gpu, "A", np.nextafter(float64_gpu.A, 0).item())
+    result = run_check(open_case(*small, ms=5, device="cuda"), "lockstep")
+    assert (result.status, result.reason) == (
+        Status.NOT_RUN,
+        "float64 on the GPU and in NumPy give different u by step 50",
+    )
+
+
+def test_lockstep_on_the_gpu_explains_a_fault_and_replays_it_there(small, monkeypatch, trusting):
+    monkeypatch.setattr(dynamics, "SYNAPSE_MV", 0.276)
+    result = flylock.verify(*small, ms=8, only="lockstep")
+    failure = result["lockstep"].failure
+    assert failure == flylock.verify(*small, ms=8, only="lockstep", device="cpu")["lockstep"].failure
+    again = flylock.replay(result.folder / "counterexample-lockstep.json")
+    assert (again.device["name"], again["lockstep"].failure) == ("cuda", failure)
+
+
+def wrong_count_in_graphs(monkeypatch):
+    from fly_core.engines.cuda.batch import CudaBatch
+
+    def change(_, batch, *rest):
+        if batch.capture_seconds:
+            batch._stepper._wiring.values.add_(1)
+
+    after(monkeypatch, CudaBatch, "__init__", change)
+
+
+def spike_given_to_the_wrong_fly(monkeypatch):
+    from fly_core.engines.cuda.batch import CudaBatch
+
+    def change(recordings, *_):
+        if len(recordings) > 1:
+            recordings[1] = replace(recordings[1], spike_steps=np.array([1]), spike_neurons=np.array([0], np.int32))
+        return recordings
+
+    after(monkeypatch, CudaBatch, "_recordings", change)
+
+
+def restore_that_forgets_spikes_under_way(monkeypatch):
+    from fly_core.engines.cuda.batch import CudaBatch
+
+    after(monkeypatch, CudaBatch, "_restore", lambda _, batch, states: batch._stepper.cells.inbox.zero_())
+
+
+def spikes_not_read_in_graphs(monkeypatch):
+    monkeypatch.setattr(Decoder, "step", Decoder.read_tick)
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("stock",))
+
+
+@pytest.mark.parametrize(
+    ("plant", "reason"),
+    [
+        (wrong_count_in_graphs, "CUDA (fused graphs, one fly): "),
+        (spike_given_to_the_wrong_fly, "fused eager, 3 flies, fly 1, step 1, spike of neuron"),
+        (restore_that_forgets_spikes_under_way, "fused eager, one fly, with the spikes of odd neurons arriving"),
+        (spikes_not_read_in_graphs, "CUDA (stock eager, one fly): spike"),
+    ],
+)
+def test_the_cuda_check_catches_a_planted_fault(small, monkeypatch, trusting, plant, reason):
+    plant(monkeypatch)
+    result = flylock.verify(*small, ms=6, only="cuda", device="cpu", out="out")
+    assert (result.exit_status, reason in result["cuda"].reason) == (1, True), result["cuda"]
+    assert Path("out/failure-cuda.png").exists() == reason.startswith("CUDA")
+    assert result.device["gpu"]
+
+
+def test_a_comparison_of_nothing_on_the_gpu_is_not_a_pass(small, monkeypatch):
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("fused",))
+    result = flylock.verify(*small, ms=1, adapt=True, only="cuda")
+    assert (result.exit_status, "no neuron spiked" in result["cuda"].reason) == (3, True)

@@ -1,0 +1,85 @@
+"""`simulate` and `bench` on a GPU."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import after
+
+import flylock
+from flylock.benchmark import timing
+from flylock.benchmark.workloads import NEEDED_CHECKS
+from flylock.engines import Runner
+from oracles.runner import run_check
+from properties.networks import write_network, write_table
+from reports.results import CheckResult, Status
+from reports.timings import Row
+
+pytestmark = pytest.mark.usefixtures("gpu")
+
+
+@pytest.fixture
+def pair(tmp_path):
+    return write_network(tmp_path, [(1, "A", "", ""), (2, "", "", "")], [(1, 2, 9000)], [(0, "type:A", 15)])
+
+
+def test_a_batch_on_the_gpu_writes_the_cpus_files(pair):
+    stimuli = [pair[1], write_table(Path("other.csv"), ("time_ms", "target", "level"), [(1, "id:2", 14)])]
+    runs = flylock.simulate_batch(pair[0], stimuli, ms=10, adapt=True)
+    for run, stimulus in zip(runs, stimuli, strict=True):
+        alone = flylock.simulate(pair[0], stimulus, ms=10, adapt=True, device="cpu")
+        assert (run.record["device"]["name"], alone.record["device"]["gpu"], run.spikes > 0) == ("cuda", None, True)
+        for name in ("spikes.parquet", "motor.csv", "rates.csv"):
+            assert (run.folder / name).read_bytes() == (alone.folder / name).read_bytes()
+    assert flylock.simulate(*pair, ms=10, engine="float64").record["device"]["gpu"] is None
+
+
+def test_bench_times_eager_and_graphs_by_batch_size(pair, flylock_):
+    inputs = ["--connectome", pair[0], "--stimulus", pair[1], "--ms", 3.6, "--adapt", "--repeats", 1]
+    status, text = flylock_(
+        "bench",
+        *inputs,
+        "--engine",
+        "fused",
+        "--engine",
+        "stock",
+        "--batch",
+        1,
+        "--batch",
+        2,
+        "--profile",
+        "--out",
+        "out",
+    )
+    assert status == 0, text
+    record = json.loads(Path("out/bench.json").read_text())
+    rows = {
+        (each["engine"], each["mode"], each["flies"]): each for each in record["timings"] if each["device"] == "cuda"
+    }
+    assert list(rows) == [
+        (engine, mode, flies) for engine in ("fused", "stock") for flies in (1, 2) for mode in ("eager", "graphs")
+    ]
+    assert [check["name"] for check in record["checks"]] == ["lockstep", "stock", "cuda"]
+    for (engine, mode, flies), row in rows.items():
+        assert len(row["step_seconds"]) == 1
+        assert row["fly_seconds_per_second"] == flies / row["seconds_per_simulated_second"]
+        assert (row["capture_seconds"] is None) == (mode == "eager")
+        assert json.loads(Path(f"out/trace-{engine}-{mode}-{flies}.json").read_text())["traceEvents"]
+    assert 0 < rows["fused", "graphs", 1]["launches_per_step"] < rows["fused", "eager", 1]["launches_per_step"]
+    assert record["device"]["gpu"]["name"] in text
+    assert Path("out/bench.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_no_row_is_timed_without_the_cuda_check_or_with_a_wrong_fly(open_case, pair, monkeypatch):
+    case = open_case(*pair, ms=6, adapt=True, device="cuda")
+    checks = {name: run_check(case, name) for name in NEEDED_CHECKS["fused"]}
+    (row,) = timing.time_engines(case, ["fused"], checks | {"cuda": CheckResult("cuda", Status.FAILED, "")})
+    assert (row.reason, row.step_seconds) == ("not timed: cuda failed", [])
+
+    def mixed_up(_, runner):
+        runner.stimuli[-1] = runner.stimuli[0]
+
+    after(monkeypatch, Runner, "__post_init__", mixed_up)
+    monkeypatch.setattr(timing, "rows", lambda *_: [Row("fused", "cuda", "graphs", 2)])
+    (row,) = timing.time_engines(case, ["fused"], checks | {"cuda": CheckResult("cuda", Status.PASSED, "")})
+    assert (row.status, row.step_seconds) == (Status.FAILED, [])
