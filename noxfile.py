@@ -49,6 +49,13 @@ def bench(session: nox.Session) -> None:
     session.run("pytest", "benchmarks", *session.posargs)
 
 
+@nox.session(reuse_venv=True)
+def gpu(session: nox.Session) -> None:
+    """Everything that needs a real GPU. Without the pins, since it must get a PyTorch that suits the driver."""
+    session.install("--quiet", "--editable", ".[dev]")
+    session.run("python", "tests/gpu/run.py", *session.posargs)
+
+
 @nox.session
 def wheel(session: nox.Session) -> None:
     """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""

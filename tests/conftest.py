@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 # Before flylock is imported, so that no test touches the user's cache.
-_CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
-os.environ["FLYLOCK_CACHE"] = _CACHE.name
+if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers share their parent's
+    _CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
+    os.environ["FLYLOCK_CACHE"] = _CACHE.name
+# Idle PyTorch threads would otherwise spin on the cores that other workers need.
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
 from imitation.machine import imitate_driver, imitate_gpu  # noqa: E402
 
@@ -51,6 +54,8 @@ def imitation(monkeypatch):
 def gpu(request):
     """The machine's GPU if it has one, and otherwise the imitation."""
     if not REAL_GPU:
+        if os.environ.get("FLYLOCK_REQUIRE_GPU"):
+            pytest.fail("needs a real GPU")
         request.getfixturevalue("imitation")
 
 

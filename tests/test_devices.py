@@ -20,7 +20,7 @@ def test_without_a_gpu_cuda_is_not_run_and_excused(flylock_, monkeypatch, driver
     assert (status, record["checks"][-1]["status"], record["excused"]) == (0, "not run", ["cuda"])
     assert (record["device"]["name"], record["device"]["gpu"]) == ("cpu", None)
     assert "nothing ran on a GPU" in text
-    assert "cuda did not run" in text.splitlines()[-1]
+    assert "PASSED (partial: only lockstep, cuda); cuda did not run" in text
 
 
 @pytest.mark.parametrize(

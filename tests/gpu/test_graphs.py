@@ -8,7 +8,6 @@ from helpers import assert_equal_batches
 
 from fly_core.engines.state import resting_state
 from flylock import FlyForCausalLM, Write, new_batch
-from oracles.companions import unlike
 
 pytestmark = pytest.mark.usefixtures("gpu")
 ENGINES = ["fused", "stock"]
@@ -61,7 +60,7 @@ def test_padded_rows_touch_no_live_fly_and_stay_as_they_are(case, engine, graphs
     slow = state_tensors(gpu)[0] if engine == "fused" else state_tensors(gpu)[2][:, :203]
     slow[3].fill_(100 if engine == "fused" else 100 * 2.0**-56)  # far over the threshold
     padding = [bits(tensor[3]) for tensor in state_tensors(gpu)]
-    stimuli = [[Write(51, "type:C", 15)], *unlike([Write(50, "type:A", 0)])]
+    stimuli = [[Write(51, "type:C", 15)], [Write(55, "type:B", 15)], []]
     assert min(assert_equal_batches(cpu, gpu, 44, stimuli)) > 0
     assert [bits(tensor[3]) for tensor in state_tensors(gpu)] == padding
 

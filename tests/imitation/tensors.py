@@ -2,7 +2,6 @@
 
 import torch
 from torch.overrides import TorchFunctionMode
-from torch.utils._pytree import tree_leaves
 
 GPU = torch.device("cuda", 0)
 BETWEEN_DEVICES = {"copy_", "__set__", "_has_compatible_shallow_copy_type"}
@@ -10,7 +9,13 @@ HOST_READS = {"tolist", "item", "cpu", "__bool__", "__int__", "__float__", "__in
 
 
 def tensors_in(*things):
-    return [leaf for leaf in tree_leaves(things) if isinstance(leaf, torch.Tensor)]
+    found = []
+    for thing in things:
+        if isinstance(thing, torch.Tensor):
+            found.append(thing)
+        elif isinstance(thing, tuple | list | dict) and thing:
+            found += tensors_in(*(thing.values() if isinstance(thing, dict) else thing))
+    return found
 
 
 def storage_of(tensor):
@@ -75,11 +80,11 @@ class SeparateMemory(TorchFunctionMode):
         return _placed(func(*args, **kwargs) if rounded_otherwise is None else rounded_otherwise)
 
     def _moved(self, tensor, args, kwargs):
-        other = args[0] if args and isinstance(args[0], torch.Tensor) else None
+        copy, other = kwargs.pop("copy", False), args[0] if args and isinstance(args[0], torch.Tensor) else None
         device, dtype, _, memory_format = torch._C._nn._parse_to(*args, **kwargs)
         remote = on_gpu(other) if other is not None else device.type == "cuda" if device else on_gpu(tensor)
         crossing = remote != on_gpu(tensor)
         if crossing:
             self._recorder.refuse_in_capture("a copy between devices (to)")
-        result = tensor.to(dtype or tensor.dtype, copy=crossing, memory_format=memory_format or torch.preserve_format)
+        result = tensor.to(dtype or tensor.dtype, copy=copy or crossing, memory_format=memory_format)
         return _placed(result) if remote else result
