@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from flylock.siblings import own_packages_first
 
 with own_packages_first():
+    from fly_core.checkpoint import load_checkpoint, save_checkpoint
     from fly_core.compiler.weights import Weights
     from fly_core.engines.batch import Batch
     from fly_core.engines.choice import new_batch, new_engine
@@ -14,17 +15,27 @@ with own_packages_first():
     from fly_core.engines.state import State
     from fly_core.errors import DeviceError, InexactDeviceError, InputError, WeightsError
     from fly_core.inputs.stimulus import Write
+    from fly_core.model.registration import register_with_transformers
     from flylock.benchmark.bench import Benchmark, bench
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
     from flylock.inputs import compile_fly
+    from flylock.judging import judge
+    from flylock.models import audit, build
+    from flylock.mutation import mutate
+    from flylock.reporting import diff_reports, sign_report, verify_report
     from flylock.simulation import Simulation, simulate, simulate_batch
+    from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
     from oracles.case import Progress
     from references.brian2_run import Brian2Error
+    from reports.diffs import Change
+    from reports.gate import Acceptance
     from reports.results import CheckResult, Failure, Status, Verification
     from reports.timings import Timing
+
+register_with_transformers()
 
 if TYPE_CHECKING:
     from fly_core.engines.stock.engine import StockEngine
@@ -36,9 +47,13 @@ _ON_DEMAND = {"StockEngine": "fly_core.engines.stock.engine", "FlyForCausalLM": 
 __all__ = [
     "CHECK_NAMES",
     "ENGINES",
+    "ENGINE_PROPERTIES",
+    "SIMULATOR_PROPERTIES",
+    "Acceptance",
     "Batch",
     "Benchmark",
     "Brian2Error",
+    "Change",
     "CheckResult",
     "DeviceError",
     "Engine",
@@ -59,15 +74,25 @@ __all__ = [
     "WeightsError",
     "Write",
     "__version__",
+    "assert_property",
+    "audit",
     "bench",
+    "build",
     "compile_fly",
+    "diff_reports",
     "fetch",
+    "judge",
+    "load_checkpoint",
+    "mutate",
     "new_batch",
     "new_engine",
     "replay",
+    "save_checkpoint",
+    "sign_report",
     "simulate",
     "simulate_batch",
     "verify",
+    "verify_report",
 ]
 
 

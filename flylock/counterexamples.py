@@ -1,63 +1,111 @@
-"""What a failed check leaves behind: a plot, and a small file from which `replay` runs it again."""
+"""The small file from which `replay` runs a failed check again."""
 
 import base64
+import inspect
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from fly_core.checkpoint import recorded_hashes
+from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
 from oracles.case import Case
-from reports.plots import plot_failure
-from reports.results import CheckResult, Status, write_json
+from oracles.runner import CHECKS
+from properties.catalogue import PROPERTIES
+from properties.networks import Network
+from properties.subjects import Subject, own_subjects
+from reports.results import CheckResult, write_json
 
 FORMAT, VERSION = "flylock.counterexample", 1
+EXAMPLE_KEYS = ("property", "subject", "example")
 
 
-def write_evidence(folder: Path, inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
-    for check in checks:
-        if check.status != Status.FAILED:
-            continue
-        if check.failure:
-            title = f"{check.name} failed on {inputs.connectome} ({case.source.description})"
-            plot_failure(folder / f"failure-{check.name}.png", check.failure, title)
-        named = case.source.folder != Path(inputs.connectome).expanduser()
-        record = {
-            "format": FORMAT,
-            "version": VERSION,
-            "check": check.name,
-            "found": check.summary,
-            "connectome": str(inputs.connectome if named else case.source.folder.absolute()),
-            "sha256": case.source.hashes,
-            # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
-            "steps": case.steps,
-            "adapt": case.adapt,
-            "threads": case.threads,
-            "stock_steps": case.stock_steps,
-            "device": case.device,
-            # The file itself, not what the loader made of it, since the loader may be at fault.
-            "stimulus_suffix": case.stimulus.suffix,
-            "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
-        }
-        write_json(folder / f"counterexample-{check.name}.json", record)
+def write_counterexample(case: Case, inputs: Inputs, check: CheckResult) -> None:
+    if "example" in check.figures:
+        write_example(case.evidence, check)
+    if check.name not in CHECKS:
+        return
+    named = case.source.folder != Path(inputs.connectome).expanduser()
+    record = {
+        "connectome": str(inputs.connectome if named else case.source.folder.absolute()),
+        "sha256": case.source.hashes,
+        "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
+        # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
+        "steps": case.steps,
+        "adapt": case.adapt,
+        "threads": case.threads,
+        "stock_steps": case.stock_steps,
+        "device": case.device,
+        # The file itself, not what the loader made of it, since the loader may be at fault.
+        "stimulus_suffix": case.stimulus.suffix,
+        "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
+    }
+    _write(case.evidence, check, record)
 
 
-def read_counterexample(path: Path, scratch: Path) -> tuple[str, Inputs, dict[str, str]]:
-    """The check, its inputs and the connectome's hashes. The stimulus is written into `scratch`."""
-    check_file(path)
+def write_example(folder: Path, check: CheckResult) -> None:
+    """A property's example holds its whole network."""
+    _write(folder, check, {key: check.figures[key] for key in EXAMPLE_KEYS})
+
+
+def _write(folder: Path, check: CheckResult, record: dict[str, Any]) -> None:
+    heading = {"format": FORMAT, "version": VERSION, "check": check.name, "found": check.summary}
+    write_json(folder / f"counterexample-{check.name}.json", heading | record)
+
+
+@contextmanager
+def _parsing(path: Path) -> Iterator[None]:
     try:
-        record = json.loads(path.read_text(encoding="utf-8-sig"))
-        if record["format"] != FORMAT:
-            raise ValueError(f"it is a {record['format']} file")
-        if record["version"] > VERSION:
-            raise ValueError(f"its format version {record['version']} needs a newer flylock")
-        stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
-        stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
-        settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
-        inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"))
-        return str(record["check"]), inputs, dict(record["sha256"])
+        yield
     except KeyError as error:
         raise InputError(f"{path}: not a counterexample: it lacks {error}") from error
     except (ValueError, TypeError) as error:
         raise InputError(f"{path}: not a counterexample: {error}") from error
+
+
+def read_counterexample(path: Path) -> dict[str, Any]:
+    check_file(path)
+    with _parsing(path):
+        record = dict(json.loads(path.read_text(encoding="utf-8-sig")))
+        if record["format"] != FORMAT:
+            raise ValueError(f"it is a {record['format']} file")
+        if record["version"] > VERSION:
+            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        return record | {"check": str(record["check"])}
+
+
+def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:
+    """With the connectome's hashes. The stimulus is written into `scratch`."""
+    with _parsing(path):
+        stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
+        stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
+        settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
+        model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
+        inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])
+        hashes = dict(record["sha256"])
+    if model and recorded_hashes(model[0]) != model[1]:
+        raise InputError(f"{model[0]}: this is not the checkpoint that the counterexample was found on")
+    return inputs, hashes
+
+
+def example_of(path: Path, record: dict[str, Any], device: str | None) -> tuple[str, Subject, dict[str, Any]]:
+    """With `device`, the same engine there."""
+    check_device_name(device)
+    with _parsing(path):
+        name, wanted, example = (record[key] for key in EXAMPLE_KEYS)
+        subjects = {subject.name: subject for subject in own_subjects("cuda")}
+        if name not in PROPERTIES or wanted not in subjects or not PROPERTIES[name].applies_to(subjects[wanted]):
+            raise ValueError(f"there is no property {name!r} for {wanted!r}")
+        if device and device != subjects[wanted].device:
+            wanted = wanted.split()[0] + " graphs" * (device == "cuda" and wanted != "float64")
+        inspect.signature(PROPERTIES[name].test).bind(subjects[wanted], **example)
+        if "network" in example:
+            example = example | {"network": Network(**example["network"])}
+            with example["network"].opened():  # which refuses a malformed one
+                pass
+    return name, subjects[wanted], example

@@ -1,18 +1,20 @@
 """From a user's arguments to a case, and from a case to the record of its inputs."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fly_core import limits
+from fly_core.checkpoint import CONFIG, TENSORS, read_config, recorded_hashes
 from fly_core.compiler import compiling
 from fly_core.compiler.weights import Weights
+from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.connectomes.loading import load, load_cached
-from fly_core.connectomes.sources import find_source
+from fly_core.connectomes.sources import Source, find_source
 from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
@@ -36,6 +38,30 @@ class Inputs:
     threads: int | None = None
     stock_steps: int | None = None
     device: str | None = None
+    model: Path | None = None
+
+    @classmethod
+    def of(
+        cls,
+        connectome: str | Path | None,
+        stimulus: str | Path | None,
+        ms: float,
+        adapt: bool,
+        threads: int | None,
+        stock_steps: int | None,
+        device: str | None,
+        model: str | Path | None,
+    ) -> "Inputs":
+        """A checkpoint brings its own adaptation setting, and names the connectome unless the user does."""
+        folder = None if model is None else Path(model).expanduser()
+        if folder:
+            built_adapting = bool(read_config(folder).get("adapt"))
+            if adapt and not built_adapting:
+                raise InputError(f"{folder}: was built without adaptation; build it again with --adapt")
+            adapt = built_adapting
+        if connectome is None:
+            connectome = source_of(folder) if folder else "demo"
+        return cls(connectome, stimulus, ms, adapt, threads, stock_steps, device, folder)
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -70,31 +96,23 @@ class Inputs:
                 stimulus = Path(scratch, "tour.csv")
                 write_tour(stimulus, connectome, self.ms)
             writes = read_stimulus(stimulus, connectome)
-            yield Case(
-                source,
-                stimulus,
-                connectome,
-                writes,
-                self.steps,
-                bool(self.adapt),
-                self.threads,
-                self.stock_steps,
-                progress,
-                device,
-            )
+            options = self.threads, self.stock_steps, progress, device, self.model
+            case = Case(source, stimulus, connectome, writes, self.steps, Path(scratch), bool(self.adapt), *options)
+            if self.model:
+                require_registers(case)
+            yield case
+
+    def options(self) -> dict[str, Any]:
+        """By the names of the command's options."""
+        return asdict(self) | {"ms": float(self.ms), "adapt": bool(self.adapt)}
+
+    def seeds(self) -> dict[str, int]:
+        kind, *numbers = self.connectome.split(":") if isinstance(self.connectome, str) else [""]
+        return {"the demo fly": int(numbers[1]) if len(numbers) > 1 else 0} if kind == "demo" else {}
 
     def record(self, case: Case) -> dict[str, Any]:
-        source, connectome = case.source, case.connectome
         return {
-            "connectome": {
-                "name": str(self.connectome),
-                "description": source.description,
-                "published_release": source.published,
-                "files": {path.name: source.hashes[part] for part, path in source.files.items()},
-                **{key: value for key, value in asdict(connectome.stages[-1]).items() if key != "rule"},
-                "rules": [asdict(stage) for stage in connectome.stages],
-                "edits": list(connectome.edits),
-            },
+            "connectome": connectome_record(self.connectome, case.source, case.connectome),
             "stimulus": {
                 "name": "the built-in tour" if self.stimulus is None else str(self.stimulus),
                 "sha256": file_sha256(case.stimulus),
@@ -104,7 +122,58 @@ class Inputs:
             "ms": case.steps / STEPS_PER_MS,
             "steps": case.steps,
             "adapt": case.adapt,
+            **({"model": model_record(self.model)} if self.model else {}),
         }
+
+
+def require_registers(case: Case) -> None:
+    registers = case.weights.layout.labels.register_indices
+    if absent := next((write.target for write in case.writes if write.target not in registers), None):
+        raise InputError(f"{case.model}: has no register for {absent}; build it with this connectome and stimulus")
+
+
+def source_record(name: str | Path, source: Source) -> dict[str, Any]:
+    return {
+        "name": str(name),
+        "description": source.description,
+        "published_release": source.published,
+        "files": {path.name: source.hashes[part] for part, path in source.files.items()},
+    }
+
+
+def connectome_record(name: str | Path, source: Source, connectome: Connectome) -> dict[str, Any]:
+    counts = {key: value for key, value in asdict(connectome.stages[-1]).items() if key != "rule"}
+    rules = [asdict(stage) for stage in connectome.stages]
+    return source_record(name, source) | counts | {"rules": rules, "edits": list(connectome.edits)}
+
+
+def model_record(folder: Path) -> dict[str, Any]:
+    hashes = recorded_hashes(folder)
+    return {"name": str(folder), "files": {name: hashes.get(name) for name in (TENSORS, CONFIG)}}
+
+
+def with_origin(weights: Weights, name: str | Path, source: Source) -> Weights:
+    is_folder = source.folder == Path(name).expanduser()
+    return replace(
+        weights, origin=source_record(source.folder.absolute() if is_folder else name, source) | weights.origin
+    )
+
+
+def source_of(checkpoint: Path) -> str:
+    """The connectome that a checkpoint was built from, if it is still where it was."""
+    origin = read_config(checkpoint).get("origin")
+    name = origin.get("name") if isinstance(origin, dict) else None
+    if not isinstance(name, str) or (Path(name).is_absolute() and not Path(name).is_dir()):
+        raise InputError(f"{checkpoint}: its connectome ({name or 'unnamed'}) is not here; give it with --connectome")
+    return name
+
+
+def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[str]:
+    lookup = Targets(connectome)
+    try:
+        return [lookup.name(target) for target in targets]
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def compile_fly(connectome: str | Path = "demo", targets: Sequence[str] = (), *, adapt: bool = False) -> Weights:
@@ -112,10 +181,7 @@ def compile_fly(connectome: str | Path = "demo", targets: Sequence[str] = (), *,
 
     They have a register for each command and sense that the connectome has neurons for, and for each of `targets`.
     """
-    loaded = load_cached(find_source(connectome))
-    lookup = Targets(loaded)
-    try:
-        names = [lookup.name(target) for target in ([targets] if isinstance(targets, str) else targets)]
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    return compiling.compile_fly(loaded, names, adapt=adapt)
+    source = find_source(connectome)
+    loaded = load_cached(source)
+    names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
+    return with_origin(compiling.compile_fly(loaded, names, adapt=adapt), connectome, source)

@@ -11,13 +11,30 @@ from itertools import count
 from pathlib import Path
 
 from fly_core.errors import InputError
+from oracles.audit import verdict as audit
 from oracles.runner import CHECKS
+from reports.pages import PAGES
+from reports.signing import ENVELOPE, PUBLIC_KEY
 
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
-OUTPUTS = {*SUMMARIES, "spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png"}
-OUTPUTS |= {name for check in CHECKS for name in (f"failure-{check}.png", f"counterexample-{check}.json")}
+OUTPUTS = {*SUMMARIES, *PAGES, ENVELOPE, PUBLIC_KEY, *audit.FILES, "mutants.csv"}
+OUTPUTS |= {"spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png", "run.png"}
+OUTPUTS |= {f"failure-{check}.png" for check in (*CHECKS, "judge")}
+OUTPUTS |= {f"counterexample-{check}.json" for check in (*CHECKS, "properties")}
 TRACE, FLY_FOLDER = re.compile(r"trace-(fused|stock)-[a-z0-9-]+\.json"), re.compile(r"fly-[0-9]+")
+
+
+def is_output(name: str) -> bool:
+    return name in OUTPUTS or bool(TRACE.fullmatch(name))
+
+
+def require_writable(path: Path) -> Path:
+    """Returns the nearest folder on its way that exists."""
+    nearest = next(each for each in (path.absolute(), *path.absolute().parents) if os.path.lexists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{path}: cannot write here, because {nearest} is not a writable folder")
+    return nearest
 
 
 class OutputFolder:
@@ -30,13 +47,10 @@ class OutputFolder:
         )
         if self._named:
             self._earlier_outputs()
-        nearest = self._nearest_folder()
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError(f"{self.path}: cannot write here, because {nearest} is not a writable folder")
+        self._nearest_folder()
 
     def _nearest_folder(self) -> Path:
-        path = self.path.absolute() if self._named else self.path.absolute().parent
-        return next(each for each in (path, *path.parents) if os.path.lexists(each))
+        return require_writable(self.path if self._named else self.path.parent)
 
     def _earlier_outputs(self) -> list[Path]:
         earlier = _summaries_first(_outputs_in(self.path) if self.path.is_dir() else [])
@@ -48,11 +62,24 @@ class OutputFolder:
     @contextmanager
     def staging(self) -> Iterator[Path]:
         """Yields a hidden folder on the same disk, whose files move into place if the block succeeds."""
+        with self._hidden_folder() as stage:
+            yield stage
+            self._commit(stage)
+
+    @contextmanager
+    def adding(self) -> Iterator[Path]:
+        """As `staging`, but the run that is there stays."""
+        with self._hidden_folder() as stage:
+            yield stage
+            for file in stage.iterdir():
+                file.replace(self.path / file.name)
+
+    @contextmanager
+    def _hidden_folder(self) -> Iterator[Path]:
         stage = self._nearest_folder() / f".flylock-{uuid.uuid4().hex[:12]}"
         stage.mkdir()
         try:
             yield stage
-            self._commit(stage)
         finally:
             shutil.rmtree(stage, ignore_errors=True)
 
@@ -83,7 +110,7 @@ class OutputFolder:
 
 def _outputs_in(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
-        if path.name in OUTPUTS or TRACE.fullmatch(path.name):
+        if is_output(path.name):
             yield path
         elif FLY_FOLDER.fullmatch(path.name) and path.is_dir():
             yield from (file for file in path.iterdir() if file.name in OUTPUTS)

@@ -11,16 +11,12 @@ import pyarrow.parquet as pq
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import Recording
-from reports.plots import plot_raster
+from reports.plots import RASTER_BANDS, RASTER_SPANS, plot_raster
+from reports.text import in_a_spreadsheet
 
 SPIKE_SCHEMA = pa.schema([("step", pa.int64()), ("id", pa.int64())])
 ROW_GROUP_SPIKES = 2**17
-RASTER_BANDS, RASTER_SPANS, RATE_SPANS = 550, 1000, 200
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return "'" + cell if cell.startswith(("=", "+", "-", "@")) else cell
+RATE_SPANS = 200
 
 
 class RunFiles:
@@ -71,7 +67,13 @@ class RunFiles:
             columns = (connectome.ids, connectome.types, connectome.sides, self.spike_counts)
             for neuron_id, kind, side, spikes in zip(*(column.tolist() for column in columns), strict=True):
                 table.writerow(
-                    [neuron_id, as_text(kind), as_text(side), spikes, round(1000 * spikes / milliseconds, 6)]
+                    [
+                        neuron_id,
+                        in_a_spreadsheet(kind),
+                        in_a_spreadsheet(side),
+                        spikes,
+                        round(1000 * spikes / milliseconds, 6),
+                    ]
                 )
         spans = len(self._activity)
         steps_in_span = np.diff(-(-np.arange(spans + 1) * self._steps // spans))

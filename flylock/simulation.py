@@ -19,7 +19,7 @@ from fly_core.errors import InputError
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
 from flylock.engines import Runner, check_engine_name
-from flylock.inputs import DEFAULT_MS, Inputs
+from flylock.inputs import DEFAULT_MS, Inputs, require_registers
 from flylock.outputs import OutputFolder
 from flylock.run_files import RunFiles
 from flylock.versions import versions
@@ -44,11 +44,12 @@ class Simulation:
 
 
 def simulate(
-    connectome: str | Path = "demo",
+    connectome: str | Path | None = None,
     stimulus: str | Path | None = None,
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    model: str | Path | None = None,
     engine: str = "fused",
     device: str | None = None,
     threads: int | None = None,
@@ -57,16 +58,17 @@ def simulate(
     progress: Progress | None = None,
 ) -> Simulation:
     """Run the model and write its spikes, rates, motor readout and raster to `out`, by default under runs/."""
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device)
+    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
     return _simulate({"": inputs}, engine, OutputFolder(out, "simulate", overwrite), progress)[0]
 
 
 def simulate_batch(
-    connectome: str | Path,
+    connectome: str | Path | None,
     stimuli: Iterable[str | Path],
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    model: str | Path | None = None,
     engine: str = "fused",
     device: str | None = None,
     threads: int | None = None,
@@ -80,9 +82,8 @@ def simulate_batch(
         raise InputError(f"a run takes from 1 to the limit of {limits.SIMULATED_FLIES} stimuli, not {len(files)}")
     for file in files:
         check_file(Path(file).expanduser())
-    flies = {
-        f"fly-{fly}": Inputs(connectome, file, ms, adapt, threads, device=device) for fly, file in enumerate(files)
-    }
+    first = Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model)
+    flies = {f"fly-{fly}": replace(first, stimulus=file) for fly, file in enumerate(files)}
     return _simulate(flies, engine, OutputFolder(out, "simulate", overwrite), progress)
 
 
@@ -93,8 +94,10 @@ def _simulate(
     first, *others = flies.values()
     check_engine_name(engine)
     if engine not in COMPILED_ENGINES:
-        if others or first.device == "cuda":
-            raise InputError(f"{engine} runs one fly on the CPU; a batch or cuda needs the engine fused or stock")
+        if others or first.device == "cuda" or first.model:
+            raise InputError(
+                f"{engine} runs one fly from the files on the CPU; a batch, a checkpoint or cuda needs fused or stock"
+            )
         first = replace(first, device="cpu")
     began = time.perf_counter()
     with first.open(progress, cached=True) as case:
@@ -126,7 +129,12 @@ def _with_stimulus(case: Case, stimulus: Path) -> Case:
 
 def _runner(cases: list[Case], engine: str) -> Runner:
     case, began = cases[0], time.perf_counter()
-    if engine in COMPILED_ENGINES:
+    if case.model:
+        _require_its_source(case)
+        for other in cases[1:]:
+            other.weights = case.weights
+            require_registers(other)
+    elif engine in COMPILED_ENGINES:
         targets = list({write.target for each in cases for write in each.writes})
         if len(targets) > limits.REGISTERS:
             raise InputError(f"together the stimuli have more than the limit of {limits.REGISTERS:,} different targets")
@@ -138,6 +146,13 @@ def _runner(cases: list[Case], engine: str) -> Runner:
     if not np.array_equal(runner.ids, case.connectome.ids):
         raise RuntimeError("the loaders and the references read different neurons; `flylock verify` says which")
     return runner
+
+
+def _require_its_source(case: Case) -> None:
+    """Or the outputs would name wiring that did not run."""
+    built_from = case.weights.origin.get("files", {})
+    if sorted(built_from.values()) != sorted(case.source.hashes.values()):
+        raise InputError(f"{case.model}: was built from other files than those in {case.source.folder}")
 
 
 def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: dict[str, Any]) -> dict[str, Any]:

@@ -2,46 +2,68 @@
 
 import tempfile
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from fly_core.connectomes.sources import find_source
-from fly_core.devices import describe_device, find_gpu
+from fly_core.devices import choose_device, describe_device, find_gpu
 from fly_core.errors import InputError
-from flylock.counterexamples import read_counterexample, write_evidence
+from flylock import counterexamples, spike_baseline
+from flylock.evidence import weights_record, write_failures, write_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
-from flylock.outputs import OutputFolder
-from flylock.versions import versions
-from oracles import cuda
-from oracles.case import Progress
-from oracles.runner import CHECKS, run_checks
-from reports.results import Verification, write_json
+from flylock.reporting import Report
+from oracles import cuda, lockstep
+from oracles.case import Case, Progress
+from oracles.runner import CHECKS, guarded, run_check
+from properties import suite
+from reports.results import NOT_SELECTED, CheckResult, Status, Verification
 
-CHECK_NAMES = tuple(CHECKS)
+CHECK_NAMES = (*CHECKS, suite.NAME)
+
+
+@dataclass(frozen=True)
+class Plan:
+    selected: tuple[str, ...]
+    required: tuple[str, ...]
+    effort: suite.Effort = suite.QUICK
+    seed: int = 0
+    baseline: spike_baseline.SpikeBaseline | None = None
 
 
 def verify(
-    connectome: str | Path = "demo",
+    connectome: str | Path | None = None,
     stimulus: str | Path | None = None,
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    model: str | Path | None = None,
     only: Iterable[str] = (),
     require: Iterable[str] = (),
+    baseline: str | Path | None = None,
     device: str | None = None,
     threads: int | None = None,
     stock_steps: int | None = None,
+    seed: int = 0,
+    key: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Verification:
-    """Run every check, or those in `only` and `require`, and write results.json to `out`, by default under runs/."""
-    narrowed, required = _check_names(only), _check_names(require)
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads, stock_steps, device)
+    """Run every check, or those in `only` and `require`, and write a signed report to `out`, by default under runs/."""
+    narrowed, required = (_check_names(names, baseline is not None) for names in (only, require))
+    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model)
     # Asked to keep to the CPU, a run leaves the machine's GPU alone, and is partial for it.
-    usual = [name for name in CHECKS if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
-    selected = tuple(name for name in CHECKS if name in (narrowed or usual) or name in required)
-    return _verify(inputs, selected, required, OutputFolder(out, "verify", overwrite), progress)
+    usual = [name for name in CHECK_NAMES if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
+    plan = Plan(
+        tuple(name for name in CHECK_NAMES if name in (narrowed or usual) or name in required),
+        tuple(required),
+        suite.LONG if suite.NAME in narrowed else suite.QUICK,
+        seed,
+        None if baseline is None else spike_baseline.read_spike_baseline(baseline, inputs.steps),
+    )
+    options = inputs.options() | {"only": narrowed, "require": required, "baseline": baseline, "seed": seed or None}
+    return _verify(inputs, plan, Report("verify", out, overwrite, key, **options), progress)
 
 
 def replay(
@@ -49,6 +71,7 @@ def replay(
     *,
     connectome: str | Path | None = None,
     device: str | None = None,
+    key: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
@@ -57,31 +80,81 @@ def replay(
 
     `connectome` says where its files are now, if they have moved.
     """
+    path = Path(counterexample).expanduser()
+    record = counterexamples.read_counterexample(path)
+    report = Report("replay", out, overwrite, key, counterexample, connectome=connectome, device=device)
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-        check, inputs, hashes = read_counterexample(Path(counterexample), Path(scratch))
+        if record["check"] == suite.NAME:
+            return _replay_example(path, record, device, report, Path(scratch))
+        inputs, hashes = counterexamples.inputs_of(path, record, Path(scratch))
         inputs = replace(inputs, connectome=connectome or inputs.connectome, device=device or inputs.device)
         if find_source(inputs.connectome).hashes != hashes:
             raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")
-        return _verify(inputs, tuple(_check_names(check)), [check], OutputFolder(out, "replay", overwrite), progress)
+        checks = tuple(_check_names(record["check"]))
+        return _verify(inputs, Plan(checks, checks), report, progress)
 
 
-def _check_names(names: Iterable[str]) -> list[str]:
+def _replay_example(
+    path: Path, record: dict[str, object], device: str | None, report: Report, scratch: Path
+) -> Verification:
+    name, subject, example = counterexamples.example_of(path, record, device)
+    check = guarded(suite.NAME, partial(suite.check_example, name, subject, example))
+    if check.status == Status.FAILED:
+        counterexamples.write_example(scratch, check)
+    checks = [check if name == suite.NAME else _not_selected(name) for name in CHECK_NAMES]
+    hardware = describe_device(choose_device(subject.device))
+    return report.publish(
+        Verification(checks, (suite.NAME,), {"networks": f"the example in {path}"}, hardware), scratch
+    )
+
+
+def _check_names(names: Iterable[str], with_baseline: bool = False) -> list[str]:
     names = [names] if isinstance(names, str) else list(names)
     for name in names:
-        if name not in CHECKS:
-            raise InputError(f"unknown check {name!r}; choose from {', '.join(CHECKS)}")
+        if name == spike_baseline.NAME and not with_baseline:
+            raise InputError(f"the check {name!r} needs --baseline RUN")
+        if name not in (*CHECK_NAMES, spike_baseline.NAME):
+            raise InputError(f"unknown check {name!r}; choose from {', '.join(CHECK_NAMES)}")
     return names
 
 
-def _verify(
-    inputs: Inputs, selected: tuple[str, ...], required: list[str], output: OutputFolder, progress: Progress | None
-) -> Verification:
-    excused = (cuda.NAME,) if cuda.NAME in selected and cuda.NAME not in required and not find_gpu().present else ()
+def _not_selected(name: str) -> CheckResult:
+    return CheckResult(name, Status.NOT_RUN, NOT_SELECTED)
+
+
+def run_named(case: Case, name: str, effort: suite.Effort = suite.QUICK, seed: int = 0) -> CheckResult:
+    if name == suite.NAME:
+        return guarded(name, partial(suite.check, case.device, effort, seed, case.progress))
+    return run_check(case, name)
+
+
+def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | None) -> Verification:
+    selected = plan.selected
+    excused = (
+        (cuda.NAME,) if cuda.NAME in selected and cuda.NAME not in plan.required and not find_gpu().present else ()
+    )
     with inputs.open(progress, cached=False) as case:
-        inputs_record, checks = inputs.record(case), run_checks(case, selected)
+        record = inputs.record(case)
+        checks = {
+            name: run_named(case, name, plan.effort, plan.seed) if name in selected else _not_selected(name)
+            for name in CHECK_NAMES
+        }
+        if plan.baseline:
+            checks[spike_baseline.NAME] = guarded(spike_baseline.NAME, partial(plan.baseline.check, case, record))
+            selected += (spike_baseline.NAME,)
+
+        case.progress("writing the report", 0, None)
+        write_failures(inputs, case, list(checks.values()))
+        details = {}
+        if "production" in vars(case):
+            run, ids = case.production.recording, case.weights.layout.labels.ids
+            details = write_spikes(
+                inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
+            )
         device = describe_device(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
-        result = Verification(checks, selected, inputs_record, versions(), output.path, device, excused)
-        with output.staging() as stage:
-            write_evidence(stage, inputs, case, result.checks)
-            write_json(stage / "results.json", result.record())
-    return replace(result, folder=output.path)
+        result = Verification(
+            list(checks.values()), selected, record | weights_record(case), device, excused, details=details
+        )
+        return report.publish(
+            result, case.evidence, inputs.seeds() | ({suite.NAME: plan.seed} if suite.NAME in selected else {})
+        )

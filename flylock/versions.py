@@ -6,7 +6,18 @@ from importlib import metadata
 
 __version__ = "0.1.0"
 
-LIBRARIES = ("torch", "transformers", "triton", "numpy", "scipy", "numba", "brian2", "pyarrow")
+LIBRARIES = (
+    "torch",
+    "transformers",
+    "triton",
+    "numpy",
+    "scipy",
+    "numba",
+    "brian2",
+    "pyarrow",
+    "safetensors",
+    "hypothesis",
+)
 
 
 def versions() -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
@@ -49,11 +50,13 @@ class Case:
     connectome: Connectome
     writes: list[Write]
     steps: int
+    scratch: Path  # a folder that lasts as long as the case
     adapt: bool = False
     threads: int | None = None
     stock_steps: int | None = None
     progress: Progress = no_progress
     device: str = "cpu"
+    model: Path | None = None  # a checkpoint, whose weights are stepped in place of freshly compiled ones
 
     def on(self, device: str) -> "Case":
         """The same inputs and weights, stepped there."""
@@ -65,9 +68,25 @@ class Case:
         return other
 
     @cached_property
-    def weights(self) -> Weights:
+    def compiled(self) -> Weights:
         self.progress("compiling", 0, None)
         return compile_fly(self.connectome, [write.target for write in self.writes], adapt=self.adapt)
+
+    @cached_property
+    def weights(self) -> Weights:
+        return load_checkpoint(self.model) if self.model else self.compiled
+
+    @cached_property
+    def checkpoint(self) -> Path:
+        if not self.model:
+            save_checkpoint(self.weights, self.scratch / "checkpoint")
+        return self.model or self.scratch / "checkpoint"
+
+    @cached_property
+    def evidence(self) -> Path:
+        """What a check writes here joins the run's outputs."""
+        (self.scratch / "evidence").mkdir(exist_ok=True)
+        return self.scratch / "evidence"
 
     @cached_property
     def experiment(self) -> Experiment:

@@ -83,7 +83,7 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
     for name, read_again in (("shuffling the rows", _read_with_shuffled_rows), ("the cache", _read_through_the_cache)):
         connectome, writes = read_again(case)
         weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt)
-        changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.weights.digest())
+        changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.compiled.digest())
         yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None
 
 

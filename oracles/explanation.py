@@ -1,10 +1,12 @@
 """Turns a difference into a failure that explains itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from fly_core.compiler.weights import Weights
 from fly_core.engines.engine import Engine
 from oracles.case import Case
 from oracles.differences import Difference
@@ -29,23 +31,28 @@ def failed(
     spikes: tuple[np.ndarray, np.ndarray],
     figures: dict[str, Any],
 ) -> CheckResult:
-    """The keys of `traces` name the two sides. `spikes` are (steps, neurons), which both had up to the difference."""
+    """The keys of `traces` name the two sides."""
+    failure = replace(explain(case, difference, list(traces), spikes, case.weights), traces=traces)
+    return CheckResult(name, Status.FAILED, str(failure), figures, failure)
+
+
+def explain(
+    case: Case,
+    difference: Difference,
+    sides: Sequence[str],
+    spikes: tuple[np.ndarray, np.ndarray],
+    weights: Weights | None,
+) -> Failure:
+    """`spikes` are (steps, neurons), which both sides had up to the difference."""
     details: dict[str, Any] = {}
     if difference.neuron is not None:
         details["neuron"] = _neuron(case, difference.neuron)
-        details["arrivals"] = _arrivals(case, difference.neuron, difference.step, *spikes)
+        details["arrivals"] = _arrivals(case, difference.neuron, difference.step, *spikes, weights)
         details["drives"] = _drives(case, difference.neuron, difference.step)
     else:
         details["trace_of"] = difference.quantity
-    failure = Failure(
-        difference.step,
-        difference.quantity,
-        dict(zip(traces, difference.values, strict=True)),
-        allowed=difference.allowed,
-        traces=traces,
-        **details,
-    )
-    return CheckResult(name, Status.FAILED, str(failure), figures, failure)
+    values = dict(zip(sides, difference.values, strict=True))
+    return Failure(difference.step, difference.quantity, values, allowed=difference.allowed, **details)
 
 
 def in_words(case: Case, difference: Difference, sides: tuple[str, str]) -> str:
@@ -78,15 +85,19 @@ def _neuron(case: Case, index: int) -> Neuron:
     return Neuron(str(cell.id), cell.type, cell.side)
 
 
-def _arrivals(case: Case, neuron: int, step: int, spike_steps: np.ndarray, senders: np.ndarray) -> list[Arrival]:
+def _arrivals(
+    case: Case, neuron: int, step: int, spike_steps: np.ndarray, senders: np.ndarray, weights: Weights | None
+) -> list[Arrival]:
     """Latest first, and within a step those on which the files and the weights disagree."""
     arrival_steps = spike_steps + DELAY
     recent = (step - ARRIVAL_STEPS <= arrival_steps) & (arrival_steps < step)
     in_source = case.experiment.network.synapses[:, [neuron]].toarray().ravel()
-    row = case.weights.layout.channels.first("input") + neuron
-    in_weights = case.weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
+    in_weights = in_source
+    if weights:
+        row = weights.layout.channels.first("input") + neuron
+        in_weights = weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
     arrivals = [
-        Arrival(at, _neuron(case, sender), int(in_source[sender]), float(in_weights[sender]))
+        Arrival(at, _neuron(case, sender), int(in_source[sender]), weights and float(in_weights[sender]))
         for at, sender in zip(arrival_steps[recent].tolist(), senders[recent].tolist(), strict=True)
         if in_source[sender] or in_weights[sender]
     ]

@@ -14,9 +14,11 @@ from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
 from references.float64 import THRESHOLD_MV, Array
 from references.float64_gpu import GpuFloat64
 from reports.results import CheckResult, Status, Trace
+from reports.text import counted
 
 NAME = "lockstep"
 JOINED_STEPS = 1000
+MOST_SPANS, LISTED_TIES = 200, 100
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Lockstep:
         self.bound = RoundingBound(self.reference)
         self._steps = play(self.engine, self.case.writes, self.case.steps, stride=1)
         self._labels = self.engine.layout.labels
+        self._span_steps = -(-self.case.steps // MOST_SPANS)
+        self._distances: dict[int, float] = {}  # the largest of a membrane's, by span
 
     def step(self) -> Difference | None:
         recording = next(self._steps)
@@ -79,6 +83,9 @@ class Lockstep:
                 if quantity == "readout":
                     return replace(difference, quantity=f"readout {self._labels.roles[index]}", neuron=None, role=index)
                 return difference
+            if quantity == "membrane":
+                span = reference.step // self._span_steps
+                self._distances[span] = max(self._distances.get(span, 0), farthest)
             self.largest[unit], self.largest["share"] = (
                 max(self.largest[unit], farthest),
                 max(self.largest["share"], share),
@@ -129,6 +136,9 @@ class Lockstep:
             "largest_distance_mv": self.largest["mv"],
             "largest_readout_distance_hz": self.largest["hz"],
             "largest_share_of_bound": self.largest["share"],
+            "first_ties": [asdict(tie) for tie in self.ties[:LISTED_TIES]],
+            "span_steps": self._span_steps,
+            "distance_mv_by_span": list(self._distances.values()),
         }
 
 
@@ -155,7 +165,7 @@ def check(case: Case) -> CheckResult:
     figures["spikes_sha256"] = spikes_sha256(production.recording.spike_steps, ids)
     summary = (
         f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
-        f"{figures['ties']:,} tie{'s' * (figures['ties'] != 1)}, at most {figures['largest_distance_mv']:.1e} mV apart"
+        f"{counted(figures['ties'], 'tie')}, at most {figures['largest_distance_mv']:.1e} mV apart"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 

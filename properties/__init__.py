@@ -1,1 +1,1 @@
-"""Generated networks and schedules on which the model's promises are tested."""
+"""Generated networks, what must hold on all of them, and planted faults that the checks must catch."""

@@ -1,13 +1,49 @@
-"""Seeded random networks that do spike, written as plain tables with a stimulus."""
+"""Small networks as plain tables with a stimulus."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from fly_core.connectomes.loading import load
+from fly_core.connectomes.sources import find_source
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.inputs.stimulus import read_stimulus
+from oracles.case import Case
+
 TYPES = ("A", "B", "C", "D", "E")
 FIRST_ID = 720575940620900446  # past 2^53, so that a float anywhere on its way would show
+
+
+@dataclass(frozen=True)
+class Network:
+    """In the form that JSON keeps, so IDs are text."""
+
+    neurons: list[list[Any]]  # ID, type, side, transmitter
+    edges: list[list[Any]]  # pre, post, count
+    writes: list[list[Any]]  # step, target, level
+    steps: int
+    adapt: bool = False
+
+    def write(self, folder: Path) -> tuple[Path, Path]:
+        stimulus = [(step / STEPS_PER_MS, target, level) for step, target, level in self.writes]
+        return write_network(folder, self.neurons, self.edges, stimulus)
+
+    @contextmanager
+    def opened(self) -> Iterator[Case]:
+        with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+            yield read_case(*self.write(Path(scratch, "network")), self.steps, Path(scratch), adapt=self.adapt)
+
+
+def read_case(connectome: str | Path, stimulus: Path, steps: int, scratch: Path, **options: Any) -> Case:
+    source = find_source(connectome)
+    loaded = load(source)
+    return Case(source, stimulus, loaded, read_stimulus(stimulus, loaded), steps, scratch, **options)
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from references.tables import batches, first_column_ids, integers, number, text_columns
+
+GAP_JUNCTION_SYNAPSES = 250
 
 
 @dataclass
@@ -37,6 +40,16 @@ class Network:
     synapses: sparse.csr_array  # [pre, post], signed
     scale: float = 1.0
     flywire: bool = False
+    rules: list[dict[str, Any]] = field(default_factory=list)  # what is left after each
+    edits: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.rules = self.rules or [_left_after("rows for the same pair add up", self.synapses)]
+
+
+def _left_after(rule: str, synapses: sparse.sparray) -> dict[str, Any]:
+    counts = {"connections": int(np.count_nonzero(synapses.data)), "synapses": int(abs(synapses.data).sum())}
+    return {"rule": rule, "neurons": synapses.shape[0], **counts}
 
 
 def read_network(folder: Path) -> Network:
@@ -116,13 +129,29 @@ def _malecns(annotations: Path, transmitters: Path, weights: Path) -> Network:
         ]
     )
     edges = _signed(cells, _counts(cells, weights, "body_pre", "body_post", "weight")).tocoo(copy=False)
+    rules: list[dict[str, Any]] = [
+        {"rule": "bodies with a superclass are neurons", "neurons": len(cells), "connections": None, "synapses": None},
+        _left_after("rows between two neurons", edges),
+    ]
+    edits = []
     kenyon = np.array([cell.family == "Kenyon_Cell" for cell in cells])
-    edges.data[(edges.row == edges.col) | (kenyon[edges.row] & kenyon[edges.col])] = 0
+    for name, dropped in (
+        ("self-connections", edges.row == edges.col),
+        ("connections between Kenyon cells", kenyon[edges.row] & kenyon[edges.col]),
+    ):
+        edges.data[dropped] = 0
+        rules.append(_left_after(f"without {name}", edges))
+        lost = [rules[-2][key] - rules[-1][key] for key in ("connections", "synapses")]
+        edits.append(f"dropped {lost[0]:,} {name} ({lost[1]:,} synapses)")
 
     gap_junctions = sparse.dok_array(edges.shape, dtype=np.int32)
     for pre, fiber in enumerate(cells):
         if fiber.type == "DNp01" and fiber.side in ("L", "R"):
             for post, cell in enumerate(cells):
                 if cell.type in ("TTMn", "PSI") and cell.side == fiber.side:
-                    gap_junctions[pre, post] = 250
-    return Network(cells, edges.tocsr() + gap_junctions.tocsr(), scale=0.73)
+                    gap_junctions[pre, post] = GAP_JUNCTION_SYNAPSES
+                    ends = f"from DNp01 {fiber.id} to {cell.type} {cell.id}"
+                    edits.append(f"added {GAP_JUNCTION_SYNAPSES} excitatory synapses {ends}")
+    synapses = edges.tocsr() + gap_junctions.tocsr()
+    rules.append(_left_after("with the giant fiber's gap junctions", synapses))
+    return Network(cells, synapses, scale=0.73, rules=rules, edits=[*edits, "scaled every synapse by 0.73"])

@@ -8,7 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-VERSION = 1
+FORMAT, VERSION = "flylock.results", 1
+NOT_SELECTED = "not selected"
 
 
 class Status(StrEnum):
@@ -46,7 +47,7 @@ class Arrival:
     step: int
     sender: Neuron
     synapses_in_source: int
-    synapses_in_weights: float
+    synapses_in_weights: float | None  # None for a table from another simulator
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,15 @@ class Verification:
     checks: list[CheckResult]
     selected: tuple[str, ...]
     inputs: dict[str, Any]
-    versions: dict[str, str]
-    folder: Path
     device: dict[str, Any]
     excused: tuple[str, ...] = ()
+    narrowed: bool = False  # in some other way than by leaving a check out
+    details: dict[str, Any] = field(default_factory=dict)  # what only some commands record
+    # The rest is filled in when the report is written.
+    run: dict[str, Any] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    folder: Path = Path()
+    signer: str | None = None  # the key's fingerprint
 
     def __getitem__(self, name: str) -> CheckResult:
         return {check.name: check for check in self.checks}[name]
@@ -121,7 +127,7 @@ class Verification:
 
     @property
     def partial(self) -> bool:
-        return len(self.selected) < len(self.checks)
+        return self.narrowed or len(self.selected) < len(self.checks)
 
     @property
     def verdict(self) -> Status:
@@ -138,14 +144,17 @@ class Verification:
 
     def record(self) -> dict[str, Any]:
         return {
-            "format": "flylock.results",
+            "format": FORMAT,
             "version": VERSION,
             "verdict": self.verdict,
             "partial": self.partial,
+            "selected": self.selected,
             "excused": self.excused,
             "device": self.device,
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
+            **self.details,
+            "run": self.run,
             "versions": self.versions,
         }
 

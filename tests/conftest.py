@@ -7,19 +7,20 @@ from pathlib import Path
 
 import pytest
 
-# Before flylock is imported, so that no test touches the user's cache.
+# Before flylock is imported, so that no test touches the user's cache or key.
 if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers share their parent's
     _CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
-    os.environ["FLYLOCK_CACHE"] = _CACHE.name
+    os.environ["FLYLOCK_CACHE"] = os.environ["XDG_CONFIG_HOME"] = _CACHE.name
+    os.environ.pop("FLYLOCK_SIGNING_KEY", None)
 # Idle PyTorch threads would otherwise spin on the cores that other workers need.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
-from imitation.machine import imitate_driver, imitate_gpu  # noqa: E402
+from imitation.machine import imitate_driver, imitate_gpu
 
-from fly_core.devices import find_gpu  # noqa: E402
-from flylock import cli  # noqa: E402
-from flylock.inputs import Inputs  # noqa: E402
-from properties.networks import write_random_network  # noqa: E402
+from fly_core.devices import find_gpu
+from flylock import cli
+from flylock.inputs import Inputs
+from properties.networks import write_random_network
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 REAL_GPU = not find_gpu().problem

@@ -1,6 +1,7 @@
 """The compiler's passes, in order."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from fly_core.compiler.circuit import describe
 from fly_core.compiler.construction import set_weights
@@ -21,4 +22,5 @@ def compile_fly(
     circuit = describe(connectome, list(registers.values()), list(readouts.values()), adapt=adapt)
     validate(circuit)
     layout = Layout(Labels(connectome.ids, tuple(registers), tuple(readouts)), adapt, host)
-    return Weights(layout, set_weights(circuit, layout))
+    origin = {"rules": [asdict(stage) for stage in connectome.stages], "edits": list(connectome.edits)}
+    return Weights(layout, set_weights(circuit, layout), origin)

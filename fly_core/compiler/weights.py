@@ -1,7 +1,7 @@
 """Compiled weights, under their names in the model, without PyTorch."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +19,7 @@ class Weights:
 
     layout: Layout
     tensors: dict[str, Tensor]
+    origin: dict[str, Any] = field(default_factory=dict)  # where they came from, as JSON; it changes no bit
 
     def digest(self) -> str:
         digest = hashlib.sha256(self.layout.labels.digest.encode())

@@ -11,6 +11,7 @@ from fly_core import limits
 from fly_core.errors import InputError
 from fly_core.inputs.tables import Batch
 
+NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?"
 ROUNDED = "has been rounded, as spreadsheets and float columns do; export it again as text or 64-bit integers"
 
 

@@ -58,7 +58,7 @@ def _step(cell: str, decimal_commas: bool) -> int:
         cells.refuse_grouped_digits(cell, points_too=decimal_commas)
     except ValueError as error:
         raise ValueError(f"time_ms {error}") from None
-    if not re.fullmatch(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?", cell):
+    if not re.fullmatch(cells.NUMBER, cell):
         raise ValueError(f"time_ms {cell!r} is not a number" if cell else "time_ms is empty")
     milliseconds = Decimal(cell.replace(",", "."))
     if not 0 <= milliseconds <= limits.DURATION_MS:

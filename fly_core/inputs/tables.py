@@ -33,6 +33,8 @@ class Table:
     columns: tuple[str, ...]
     most_rows: int
     landmark: str | None = None  # a further column that, if it is there, tells the header from a title
+    either: tuple[tuple[str, ...], ...] = ()  # of each group, at least one column must be there; all that are, are read
+    optional: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -118,18 +120,19 @@ def _plain(name: str) -> str:
 
 def _missing(table: Table, header: Sequence[str]) -> list[str]:
     names = {FIRST_COLUMN.replace(" ", "_"), *map(_plain, header)}
-    return [name for name in table.columns if _plain(name) not in names]
+    groups = [*((name,) for name in table.columns), *table.either]
+    return [" or ".join(map(repr, group)) for group in groups if names.isdisjoint(map(_plain, group))]
 
 
 def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int]:
     if missing := _missing(table, header):
         found = ", ".join(name.strip()[:40] for name in header[:20])
-        raise InputError(f"{where}: no column named {' or '.join(map(repr, missing))} (found: {found or 'nothing'})")
+        raise InputError(f"{where}: no column named {' or '.join(missing)} (found: {found or 'nothing'})")
     names = [_plain(name) for name in header]
     if FIRST_COLUMN in table.columns and names[0].isdigit():
         raise InputError(f"{where}: expected a header above the IDs, but found {header[0]}")
     positions = {FIRST_COLUMN: 0} if FIRST_COLUMN in table.columns else {}
-    for name in table.columns:
+    for name in chain(table.columns, *table.either, table.optional):
         if names.count(_plain(name)) > 1:
             raise InputError(f"{where}: more than one column is named {name!r}")
         if _plain(name) in names:

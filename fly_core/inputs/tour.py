@@ -13,12 +13,16 @@ LEVELS = (14, 12, 15, 13)
 AFTERGLOW_LEVEL = 5
 
 
+def toured_targets(connectome: Connectome) -> list[str]:
+    if targets := list(named_targets(connectome)) or [f"type:{name}" for name in commonest_types(connectome)]:
+        return targets
+    busiest = np.argsort(-np.diff(connectome.counts.indptr), kind="stable")[:8]
+    return [f"id:{neuron_id}" for neuron_id in connectome.ids[busiest]]
+
+
 def write_tour(path: Path, connectome: Connectome, milliseconds: float) -> None:
     """Each second, every target in turn is driven hard, then weakly, then released. Neighbours overlap."""
-    targets = list(named_targets(connectome)) or [f"type:{name}" for name in commonest_types(connectome)]
-    if not targets:
-        busiest = np.argsort(-np.diff(connectome.counts.indptr), kind="stable")[:8]
-        targets = [f"id:{neuron_id}" for neuron_id in connectome.ids[busiest]]
+    targets = toured_targets(connectome)
     slot = LAP_MS // (len(targets) + 3)
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)

@@ -1,5 +1,6 @@
 """Three unmodified Qwen3.5 decoder layers between an embedding and a head. Greedy decoding is the simulation."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 from transformers.modeling_outputs import CausalLMOutputWithPast
 from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer, Qwen3_5RMSNorm
 
+from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
-from fly_core.errors import InexactDeviceError
+from fly_core.devices import choose_device
+from fly_core.errors import InexactDeviceError, InputError
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.config import FlyConfig, fly_config, layer_config
@@ -28,7 +31,7 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
         """With `dense`, every projection is an ordinary `nn.Linear`; that suits a few hundred neurons."""
         layout = weights.layout
         super().__init__(fly_config(layout))
-        self.layout = layout
+        self.layout, self._origin = layout, weights.origin
         with torch.device("meta"):
             configs = [layer_config(layout, shape) for shape in layout.layers]
             self.layers = nn.ModuleList(Qwen3_5DecoderLayer(config, index) for index, config in enumerate(configs))
@@ -51,6 +54,20 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
         self._dense = dense
         self._widened: dict[torch.device, frozenset[str]] = {}
 
+    @classmethod
+    def from_pretrained(cls, folder: str | Path, *, dense: bool = False, **options: Any) -> "FlyForCausalLM":
+        """From a checkpoint's folder. Of transformers' options, `dtype`, `device_map` and `subfolder` matter here."""
+        dtype, device = options.get("dtype") or options.get("torch_dtype"), options.get("device_map")
+        if dtype not in (None, "auto", "float32", torch.float32) or options.get("quantization_config"):
+            raise InputError("the fly is exact only in float32; load it without a dtype or quantization")
+        if isinstance(device, dict):
+            raise InputError("the fly stays on one device; give device_map a device's name, or 'auto'")
+        model = cls(load_checkpoint(Path(folder, options.get("subfolder") or "")), dense=dense)
+        return model if device is None else model.to(choose_device(None) if device == "auto" else device)
+
+    def save_pretrained(self, folder: str | Path, **unused: Any) -> None:
+        save_checkpoint(self.export_weights(), folder)
+
     def _place(self, name: str, tensor: Tensor, dense: bool) -> None:
         owner, _, attribute = name.rpartition(".")
         if isinstance(tensor, np.ndarray) or dense:
@@ -69,7 +86,7 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
             for key, parameter in module.named_parameters(name, recurse=False):
                 array = parameter.detach().cpu().numpy()
                 tensors[key] = sparse.csc_array(array) if isinstance(module, nn.Linear) else array.copy()
-        return Weights(self.layout, tensors)
+        return Weights(self.layout, tensors, self._origin)
 
     def new_cache(self, batch: int = 1) -> FlyCache:
         return FlyCache(self.config, self.layout, batch, self.device)

@@ -4,12 +4,13 @@ from typing import Any
 
 from transformers import PreTrainedConfig, Qwen3_5TextConfig
 
+from fly_core.checkpoint import MODEL_TYPE
 from fly_core.compiler.layout import LayerShape, Layout
 from fly_core.compiler.scales import NORM_EPS
 
 
 class FlyConfig(PreTrainedConfig):
-    model_type = "flylock"
+    model_type = MODEL_TYPE
 
 
 def _common(layout: Layout) -> dict[str, Any]:

@@ -10,17 +10,17 @@ from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
-from flylock.benchmark.timing import time_engines
+from flylock.benchmark.timing import all_timed, time_engines
 from flylock.benchmark.workloads import needed_checks
-from flylock.counterexamples import write_evidence
 from flylock.engines import ENGINES, check_engine_name
+from flylock.evidence import weights_record, write_failures
 from flylock.inputs import DEFAULT_MS, Inputs
-from flylock.outputs import OutputFolder
+from flylock.reporting import Report
 from flylock.versions import versions
 from oracles.case import Progress
 from oracles.runner import CHECKS, run_check
 from reports.plots import plot_timings
-from reports.results import CheckResult, exit_status, worst, write_json
+from reports.results import CheckResult, Verification, write_json
 from reports.timings import FORMAT, VERSION, Timing
 
 MOST_REPEATS = 100
@@ -31,13 +31,17 @@ class Benchmark:
     timings: list[Timing]
     checks: list[CheckResult]
     inputs: dict[str, Any]
-    folder: Path
     device: dict[str, Any]
-    baseline: CheckResult | None = None
+    baseline: CheckResult | None
+    report: Verification
+
+    @property
+    def folder(self) -> Path:
+        return self.report.folder
 
     @property
     def exit_status(self) -> int:
-        return exit_status(worst(each.status for each in (*self.timings, self.baseline) if each))
+        return self.report.exit_status
 
     def record(self) -> dict[str, Any]:
         return {
@@ -46,8 +50,7 @@ class Benchmark:
             "device": self.device,
             "timings": [asdict(timing) for timing in self.timings],
             "baseline": self.baseline and self.baseline.record(),
-            # A check's duration is left out, since it would be a time for an engine that may have failed.
-            "checks": [check.record() | {"seconds": None} for check in self.checks],
+            "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": versions(),
         }
@@ -74,11 +77,12 @@ def bench(
     repeats: int = 3,
     profile: bool = False,
     baseline: str | Path | None = None,
+    key: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Benchmark:
-    """Time the engines side by side, and write bench.json and a chart to `out`, by default under runs/."""
+    """Time the engines side by side, and write bench.json, a chart and a report to `out`, by default under runs/."""
     engines = [engines] if isinstance(engines, str) else list(dict.fromkeys(engines)) or list(ENGINES)
     batches = [batches] if isinstance(batches, int) else sorted(set(batches))
     for engine in engines:
@@ -88,10 +92,9 @@ def bench(
         purpose = " to compare with a baseline" * (baseline is not None)
         raise InputError(f"repeats must be from {fewest} to {MOST_REPEATS}{purpose}, not {repeats}")
     saved = None if baseline is None else read_baseline(baseline)
-    inputs, output = (
-        Inputs(connectome, stimulus, ms, adapt, threads, device=device),
-        OutputFolder(out, "bench", overwrite),
-    )
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device)
+    options = {"engine": engines, "batch": batches, "repeats": repeats, "profile": profile, "baseline": baseline}
+    report = Report("bench", out, overwrite, key, **inputs.options() | options)
     if not set(engines) & set(COMPILED_ENGINES):
         if batches or device == "cuda":
             raise InputError("the references run one fly on the CPU; a batch or cuda needs the engine fused or stock")
@@ -104,13 +107,17 @@ def bench(
         if saved:
             saved.require_same(inputs_record, hardware)
         needed = {name for engine in engines for name in needed_checks(engine, case.device)}
-        checks = {name: run_check(case, name) for name in CHECKS if name in needed}
-        with output.staging() as stage:
-            traces = stage if profile else None
-            timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
-            comparison = saved.compare(timings) if saved else None
-            result = Benchmark(timings, list(checks.values()), inputs_record, output.path, hardware, comparison)
-            write_evidence(stage, inputs, case, result.checks)
-            result.plot(stage / "bench.png")
-            write_json(stage / "bench.json", result.record())
-    return replace(result, folder=output.path)
+        # A check's duration is left out, since it would be a time for an engine that may have failed.
+        checks = {name: replace(run_check(case, name), seconds=0) for name in CHECKS if name in needed}
+        traces = case.evidence if profile else None
+        timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
+        comparison = saved.compare(timings) if saved else None
+
+        verdicts = [*checks.values(), all_timed(timings), *filter(None, [comparison])]
+        names, details = tuple(each.name for each in verdicts), {"timings": [asdict(each) for each in timings]}
+        verdict = Verification(verdicts, names, inputs_record | weights_record(case), hardware, details=details)
+        result = Benchmark(timings, list(checks.values()), inputs_record, hardware, comparison, verdict)
+        write_failures(inputs, case, result.checks)
+        result.plot(case.evidence / "bench.png")
+        write_json(case.evidence / "bench.json", result.record())
+        return replace(result, report=report.publish(verdict, case.evidence, inputs.seeds()))

@@ -3,7 +3,7 @@
 import gc
 from typing import Any
 
-from flylock.benchmark.worker import WorkerError
+from fly_core.errors import DeviceError
 from flylock.benchmark.workloads import Workload, recorded_sha256
 from oracles.case import Case
 
@@ -19,7 +19,7 @@ def measure_on_gpu(case: Case, workload: Workload, repeats: int) -> dict[str, An
         runner = workload.runner(case)
         hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 + repeats)]
     except torch.OutOfMemoryError:
-        raise WorkerError("it does not fit in the GPU's memory") from None
+        raise DeviceError("it does not fit in the GPU's memory") from None
     return {
         "compile_seconds": runner.compile_seconds,
         "capture_seconds": runner.batch.capture_seconds,

@@ -7,12 +7,15 @@ from statistics import median
 
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.choice import COMPILED_ENGINES
+from fly_core.errors import DeviceError
+from fly_core.processes import ProcessError
 from flylock.benchmark.on_gpu import measure_on_gpu
 from flylock.benchmark.profiling import profile
-from flylock.benchmark.worker import WorkerError, measure
+from flylock.benchmark.worker import measure
 from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
 from oracles.case import Case
-from reports.results import CheckResult, Status
+from reports.results import CheckResult, Status, worst
+from reports.text import counted
 from reports.timings import Timing
 
 
@@ -38,12 +41,20 @@ def time_engines(
     return _with_speedups([_profiled(case, workloads, timing, traces) for timing in timings])
 
 
+def all_timed(timings: list[Timing]) -> CheckResult:
+    reasons = [
+        f"{each.row if each.mode or each.flies > 1 else each.engine}: {each.reason}" for each in timings if each.reason
+    ]
+    summary = "; ".join(reasons) or f"{counted(len(timings), 'row')} timed, each with the spikes of a checked run"
+    return CheckResult("timing", worst(each.status for each in timings), summary)
+
+
 def _time(case: Case, workload: Workload, repeats: int) -> Timing:
     row = workload.row
     case.progress(f"timing {row}", 0, None)
     try:
         measured = (measure_on_gpu if row.device == "cuda" else measure)(case, workload, repeats)
-    except WorkerError as error:
+    except (DeviceError, ProcessError) as error:
         return Timing(status=Status.NOT_RUN, reason=f"not timed: {error}", **asdict(row))
     if any(hashes != workload.spikes_sha256 for hashes in measured.pop("hashes")):
         return Timing(status=Status.FAILED, reason="not timed: its spikes differ from the checked run's", **asdict(row))

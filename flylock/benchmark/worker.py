@@ -1,8 +1,6 @@
 """Times one workload on the CPU in a fresh process, so that its memory and start-up are its own."""
 
-import json
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -10,48 +8,32 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.state import State
+from fly_core.processes import call_in_new_process
 from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
 from flylock.inputs import Inputs
-from flylock.siblings import ROOT
 from oracles.case import Case
 from reports.timings import Row
-
-_COMMAND = "import sys; sys.path.append(sys.argv[1]); from flylock.benchmark.worker import main; main(sys.argv[2])"
-
-
-class WorkerError(RuntimeError):
-    pass
 
 
 def measure(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
+        start = Path(folder, "start.safetensors")
         if workload.start:
-            workload.start.save(Path(folder, "start.safetensors"))
-        inputs = [
-            str(case.source.folder.absolute()),
-            str(case.stimulus),
-            workload.steps.stop / 10,
-            case.adapt,
-            workload.row.threads,
-        ]
-        Path(folder, "job.json").write_text(json.dumps([inputs, asdict(workload.row), repeats]))
-        command = [sys.executable, "-P", "-c", _COMMAND, str(ROOT), folder]
-        process = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-        if process.returncode:
-            raise WorkerError("".join(process.stderr.strip().splitlines()[-1:]) or f"exit status {process.returncode}")
-        return dict(json.loads(Path(folder, "result.json").read_text()))
+            workload.start.save(start)
+        files = str(case.source.folder.absolute()), str(case.stimulus)
+        inputs = [*files, workload.steps.stop / STEPS_PER_MS, case.adapt, workload.row.threads]
+        return dict(call_in_new_process(work, inputs, asdict(workload.row), repeats, workload.start and str(start)))
 
 
-def main(folder: str) -> None:
-    inputs, fields, repeats = json.loads(Path(folder, "job.json").read_text())
-    row, start = Row(**fields), Path(folder, "start.safetensors")
-    began = time.perf_counter()
+def work(inputs: list[Any], fields: dict[str, Any], repeats: int, start: str | None) -> dict[str, Any]:
+    row, began = Row(**fields), time.perf_counter()
     with replace(Inputs(*inputs), device="cpu").open(None, cached=False) as case:
         load_seconds = time.perf_counter() - began
-        runner = runner_for(case, row, State.load(start) if start.exists() else None, repeats)
+        runner = runner_for(case, row, State.load(start) if start else None, repeats)
         hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 if row.engine == "brian2" else repeats)]
-    result = {
+    return {
         "threads": runner.threads,
         # The references are charged for their own reader, not for the loaders' look at the files.
         "load_seconds": runner.load_seconds or load_seconds,
@@ -60,7 +42,6 @@ def main(folder: str) -> None:
         "peak_bytes": _peak_bytes(),
         "hashes": hashes,
     }
-    Path(folder, "result.json").write_text(json.dumps(result))
 
 
 def _peak_bytes() -> int | None:

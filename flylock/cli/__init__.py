@@ -1,5 +1,8 @@
 """The `flylock` command: a thin layer over the Python API."""
 
-from flylock.cli.commands import main
+from flylock.siblings import own_packages_first
+
+with own_packages_first():
+    from flylock.cli.application import main
 
 __all__ = ["main"]

@@ -1,4 +1,4 @@
-"""Compiles the kernels, with the very arguments and options that the engine launches them with, for a GPU that is absent.
+"""Compiles the kernels for an absent GPU, with the very arguments and options that the engine launches them with.
 
     python compile_ahead.py CAPABILITY FOLDER [--allow-fusion]
 

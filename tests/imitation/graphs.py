@@ -1,4 +1,4 @@
-"""Capture and replay as CUDA does them: operations are recorded with their addresses and values, and no Python reruns."""
+"""Capture and replay as CUDA does them: operations keep their addresses and values, and no Python reruns."""
 
 import weakref
 from contextlib import contextmanager

@@ -60,6 +60,11 @@ class Kernel:
 
 def interpret_kernels(monkeypatch, recorder):
     launcher = Launcher(monkeypatch, recorder)
+
+    def jit(function=None, **options):
+        return Kernel(function, launcher) if function else jit
+
+    monkeypatch.setattr(triton, "jit", jit)  # for kernels that a mutant writes
     for name, kernel in list(vars(kernels).items()):
         if isinstance(kernel, triton.JITFunction):
             monkeypatch.setattr(kernels, name, Kernel(kernel.fn, launcher))

@@ -37,12 +37,13 @@ class StockBatch(Batch):
         graphs: bool = True,
         dense: bool = False,
         threads: int | None = None,
+        model: FlyForCausalLM | None = None,
     ) -> None:
-        """`threads` sets PyTorch's number of threads, which holds for the whole process. `graphs` is for CUDA."""
+        """`threads` holds for all of PyTorch in this process. `graphs` is for CUDA. `model` has these weights."""
         super().__init__(weights.layout, rows)
         if threads is not None:
             torch.set_num_threads(check_threads(threads))
-        self.threads, self.model = torch.get_num_threads(), FlyForCausalLM(weights, dense=dense)
+        self.threads, self.model = torch.get_num_threads(), model or FlyForCausalLM(weights, dense=dense)
         on_gpu = choose_device(device) == "cuda"
         if on_gpu:
             prove_layers(self.layout.adapt, dense=dense, graphs=graphs)

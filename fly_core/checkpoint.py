@@ -1,0 +1,164 @@
+"""Weights in a folder: safetensors, a config, and the SHA-256 of both. docs/checkpoints.md gives the format."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from scipy import sparse
+
+from fly_core import limits
+from fly_core.compiler.layout import Host, Labels, Layout
+from fly_core.compiler.weights import Tensor, Weights, arrays_of
+from fly_core.errors import InputError
+from fly_core.inputs.tables import check_file
+from fly_core.storage import file_sha256
+
+FORMAT, VERSION = "flylock.checkpoint", 1
+MODEL_TYPE = "flylock"
+FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
+IDS = "neuron_ids"
+MATRIX_PARTS = ("column_starts", "rows", "values")
+
+
+def weights_sha256(weights: Weights) -> str:
+    """Of the file that they would be saved in."""
+    return hashlib.sha256(_serialized(weights)).hexdigest()
+
+
+def save_checkpoint(weights: Weights, folder: str | Path) -> None:
+    """A new folder appears whole. In one that exists the hashes arrive last, so a half-replaced one is refused."""
+    folder, layout = Path(folder).expanduser().absolute(), weights.layout
+    config = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model_type": MODEL_TYPE,
+        "architectures": ["FlyForCausalLM"],
+        "adapt": layout.adapt,
+        "registers": layout.labels.registers,
+        "roles": layout.labels.roles,
+        "host": vars(layout.host),
+        "origin": weights.origin,
+    }
+    contents = {TENSORS: _serialized(weights), CONFIG: f"{json.dumps(config, indent=2)}\n".encode()}
+    contents[HASHES] = "".join(
+        f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in contents.items()
+    ).encode()
+    stage = (folder if folder.is_dir() else folder.parent) / f".flylock-{uuid.uuid4().hex[:12]}"
+    stage.mkdir(parents=True)
+    try:
+        for name, data in contents.items():
+            with (stage / name).open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        if not folder.is_dir():
+            stage.rename(folder)
+            return
+        for name in FILES:
+            (stage / name).replace(folder / name)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _serialized(weights: Weights) -> bytes:
+    arrays = {IDS: weights.layout.labels.ids}
+    for name, tensor in weights.tensors.items():
+        if isinstance(tensor, np.ndarray):
+            arrays[name] = tensor
+            continue
+        arrays[f"{name}.shape"] = np.array(tensor.shape, np.int64)
+        for part, array, kind in zip(MATRIX_PARTS, arrays_of(tensor), (np.int32, np.int32, np.float32), strict=True):
+            arrays[f"{name}.{part}"] = array.astype(kind, copy=False)
+    return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+
+def read_config(folder: str | Path) -> dict[str, Any]:
+    """Without reading the weights."""
+    folder = Path(folder).expanduser()
+    if not folder.is_dir():
+        cause = "is a file; give the checkpoint's folder" if folder.exists() else "no such folder"
+        raise InputError(f"{folder}: {cause}")
+    check_file(path := folder / CONFIG)
+    try:
+        config = dict(json.loads(path.read_bytes()))
+        if config.get("format") != FORMAT:
+            raise InputError(f"{path}: not the config of a flylock checkpoint")
+        if config["version"] > VERSION:
+            raise InputError(f"{path}: its format version {config['version']} needs a newer flylock")
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path}: damaged ({error})") from error
+    _check_hash(path)
+    return config
+
+
+def recorded_hashes(folder: Path) -> dict[str, str]:
+    check_file(folder / HASHES)
+    lines = re.findall(r"^([0-9a-f]{64}) [ *](.+)$", (folder / HASHES).read_text("utf-8-sig", "replace"), re.MULTILINE)
+    return {name: digest for digest, name in lines}
+
+
+def _check_hash(path: Path) -> None:
+    check_file(path)
+    if not (recorded := recorded_hashes(path.parent).get(path.name)):
+        raise InputError(f"{path.with_name(HASHES)}: damaged; it has no hash for {path.name}")
+    if file_sha256(path) != recorded:
+        raise InputError(f"{path}: damaged or edited; its SHA-256 is not the one in {HASHES}")
+
+
+def load_checkpoint(folder: str | Path) -> Weights:
+    """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
+    config, path = read_config(folder), Path(folder).expanduser() / TENSORS
+    _check_hash(path)
+    try:
+        arrays = safetensors.numpy.load_file(path)
+        layout = _layout(config, arrays.pop(IDS))
+        tensors: dict[str, Tensor] = {}
+        for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
+            tensors[name] = _matrix(
+                name, arrays.pop(f"{name}.shape"), *(arrays.pop(f"{name}.{p}") for p in MATRIX_PARTS)
+            )
+        if clashing := tensors.keys() & arrays.keys():
+            raise ValueError(f"{min(clashing)} is stored twice")
+        if others := [name for name, tensor in (tensors | arrays).items() if tensor.dtype != np.float32]:
+            raise ValueError(f"{others[0]} is not float32")
+        return Weights(layout, tensors | arrays, dict(config["origin"]))
+    except KeyError as error:
+        raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
+    except (ValueError, TypeError, safetensors.SafetensorError) as error:
+        raise InputError(f"{folder}: not a valid checkpoint: {error}") from error
+
+
+def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
+    if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
+        raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
+    for names in (config["registers"], config["roles"]):
+        if not isinstance(names, list) or len({name for name in names if isinstance(name, str)}) != len(names):
+            raise ValueError("its registers and its roles must be lists of different names")
+    if not isinstance(config["adapt"], bool) or not all(
+        type(size) is int and 0 <= size < 2**24 for size in config["host"].values()
+    ):
+        raise ValueError("its adapt or host setting is malformed")
+    return Layout(
+        Labels(ids, tuple(config["registers"]), tuple(config["roles"])), config["adapt"], Host(**config["host"])
+    )
+
+
+def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> sparse.csc_array:
+    try:
+        if (starts.dtype, rows.dtype) != (np.int32, np.int32) or starts[-1:].tolist() != [len(values)]:
+            raise ValueError("its indices do not fit its values")
+        matrix = sparse.csc_array((values, rows, starts), shape=tuple(shape.tolist()))
+        matrix.check_format(full_check=True)  # whatever multiplies by it trusts these indices
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from error
+    return matrix

@@ -1,0 +1,36 @@
+"""Makes checkpoints known to transformers' Auto classes, once those are imported. Importing them takes seconds."""
+
+from types import ModuleType
+from typing import Any
+
+from wrapt import register_post_import_hook
+
+from fly_core.checkpoint import MODEL_TYPE
+
+
+def register_with_transformers() -> None:
+    register_post_import_hook(_register_config, "transformers.models.auto.configuration_auto")
+    register_post_import_hook(_register_model, "transformers.models.auto.modeling_auto")
+
+
+def _register_config(auto: ModuleType) -> None:
+    from fly_core.model.config import FlyConfig
+
+    auto.AutoConfig.register(MODEL_TYPE, FlyConfig, exist_ok=True)
+
+
+def _register_model(auto: ModuleType) -> None:
+    from fly_core.model.config import FlyConfig
+
+    class Loader:
+        """Stands for the model, which cannot be imported while transformers is still importing itself."""
+
+        config_class = FlyConfig
+
+        @staticmethod
+        def from_pretrained(*args: Any, **kwargs: Any) -> Any:
+            from fly_core.model.causal_lm import FlyForCausalLM
+
+            return FlyForCausalLM.from_pretrained(*args, **kwargs)
+
+    auto.AutoModelForCausalLM.register(FlyConfig, Loader, exist_ok=True)

@@ -1,0 +1,65 @@
+"""The commands put together, and their exit statuses."""
+
+import signal
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+from typer import Option
+
+import flylock
+from flylock.cli import report_commands, run_commands, terminal, verdict_commands
+
+app = typer.Typer(
+    help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
+    epilog="Exit status: 0 passed, 1 a check failed, 2 bad input or usage, 3 a required check or engine could not run.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+for command in (
+    verdict_commands.verify,
+    run_commands.simulate,
+    run_commands.bench,
+    run_commands.build,
+    verdict_commands.audit,
+    verdict_commands.judge,
+    verdict_commands.mutate,
+    verdict_commands.replay,
+    run_commands.fetch,
+):
+    app.command()(command)
+app.add_typer(report_commands.app, name="report")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"flylock {flylock.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    """Status 1 is kept for a failed check, so no crash may end with it."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written output is cleared away
+    try:
+        app(prog_name="flylock")
+    except (flylock.InputError, OSError) as error:
+        terminal.complain(error)
+        sys.exit(2)
+    except (flylock.Brian2Error, flylock.DeviceError, flylock.InexactDeviceError, flylock.WeightsError) as error:
+        terminal.complain(error)
+        sys.exit(3)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(3)

@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+_SOURCES = "A folder; demo or demo:NEURONS:SEED (synthetic); or malecns or flywire, once fetched."
+
+Connectome = Annotated[str, Option(metavar="SOURCE", help=_SOURCES)]
+ModelsConnectome = Annotated[
+    str | None, Option(metavar="SOURCE", help=_SOURCES, show_default="demo, or the one that --model was built from")
+]
+Stimulus = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A table of time_ms, target, level.", show_default="a tour of the registers"),
+]
+Ms = Annotated[float, Option(metavar="N", help="Simulated milliseconds.")]
+Adapt = Annotated[bool, Option("--adapt", help="Raise each neuron's threshold as it spikes.")]
+Model = Annotated[
+    Path | None, Option(metavar="CKPT", help="Step this checkpoint's weights.", show_default="compile them afresh")
+]
+Device = Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="cuda where there is one")]
+Threads = Annotated[
+    int | None, Option(metavar="N", help="CPU threads to step on.", show_default="by the network's size")
+]
+Key = Annotated[
+    str | None,
+    Option(
+        metavar="FILE",
+        help="The Ed25519 private key that signs the report.",
+        show_default="FLYLOCK_SIGNING_KEY, or one made in your config folder",
+    ),
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The output folder.", show_default="a new one under runs/")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier run's files in the output folder.")]

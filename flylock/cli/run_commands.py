@@ -1,0 +1,127 @@
+"""The commands that run, time, save or download a model."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import flylock
+from flylock.cli import display, terminal
+from flylock.cli.options import (
+    Adapt,
+    Connectome,
+    Device,
+    Key,
+    Model,
+    ModelsConnectome,
+    Ms,
+    Out,
+    Overwrite,
+    Stimulus,
+    Threads,
+)
+
+_ENGINES = ", ".join(flylock.ENGINES)
+
+
+def simulate(
+    connectome: ModelsConnectome = None,
+    stimulus: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="A table of time_ms, target, level. Repeat it for a batch, with one fly per file.",
+            show_default="a tour of the registers",
+        ),
+    ] = None,
+    ms: Ms = 1000,
+    adapt: Adapt = False,
+    model: Model = None,
+    engine: Annotated[str, Option(metavar="NAME", help=f"One of {_ENGINES}.")] = "fused",
+    device: Device = None,
+    threads: Threads = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Run the model once, and write its spikes, rates, motor readout and raster."""
+    with terminal.progress_bars() as progress:
+        options: dict[str, Any] = {"ms": ms, "adapt": adapt, "engine": engine, "device": device, "threads": threads}
+        options |= {"model": model, "out": out, "overwrite": overwrite, "progress": progress}
+        if stimulus and len(stimulus) > 1:
+            results = flylock.simulate_batch(connectome, stimulus, **options)
+        else:
+            results = [flylock.simulate(connectome, stimulus[0] if stimulus else None, **options)]
+    display.show_simulations(results)
+
+
+def bench(
+    connectome: Connectome = "demo",
+    stimulus: Stimulus = None,
+    ms: Ms = 1000,
+    adapt: Adapt = False,
+    engine: Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"Time just this: {_ENGINES}.", show_default="all")
+    ] = None,
+    device: Device = None,
+    threads: Threads = None,
+    repeats: Annotated[int, Option(metavar="N", help="Timed runs of each engine; the median is shown.")] = 3,
+    batch: Annotated[
+        list[int] | None,
+        Option(metavar="N", help="Time fused and stock on N flies at once.", show_default="1; on CUDA, several sizes"),
+    ] = None,
+    profile: Annotated[bool, Option("--profile", help="Also save a trace of each fused and stock row.")] = False,
+    baseline: Annotated[
+        Path | None, Option(metavar="RUN", help="An earlier benchmark. Fail if a row is slower beyond noise.")
+    ] = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Check the engines on a workload, then time those that passed side by side."""
+    with terminal.progress_bars() as progress:
+        result = flylock.bench(
+            connectome,
+            stimulus,
+            ms=ms,
+            adapt=adapt,
+            engines=engine or (),
+            threads=threads,
+            device=device,
+            batches=batch or (),
+            repeats=repeats,
+            profile=profile,
+            baseline=baseline,
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    display.show_verification(result.report)
+    raise typer.Exit(result.exit_status)
+
+
+def build(
+    out: Annotated[Path, Option(metavar="CKPT", help="The checkpoint's folder.")],
+    connectome: Connectome = "demo",
+    stimulus: Annotated[Path | None, Option(metavar="FILE", help="Also give each of its targets a register.")] = None,
+    ms: Annotated[float, Option(hidden=True)] = 1000,
+    adapt: Adapt = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a checkpoint in that folder.")] = False,
+) -> None:
+    """Compile a connectome and save the weights as a checkpoint."""
+    with terminal.progress_bars() as progress:
+        folder = flylock.build(
+            connectome, stimulus, ms=ms, adapt=adapt, out=out, overwrite=overwrite, progress=progress
+        )
+    display.show_checkpoint(folder)
+
+
+def fetch(
+    release: Annotated[str, Argument(help="malecns or flywire.")],
+    mirror: Annotated[str | None, Option(metavar="URL", help="A folder on another server with the same files.")] = None,
+) -> None:
+    """Download a published connectome into the cache folder."""
+    with terminal.progress_bars() as progress:
+        folder = flylock.fetch(release, mirror=mirror, progress=progress)
+    terminal.say(f"{release} is in {folder}, with its published hashes. Use it with --connectome {release}.")

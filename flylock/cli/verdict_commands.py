@@ -1,0 +1,182 @@
+"""The commands that give a verdict."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import flylock
+from flylock.cli import display, terminal
+from flylock.cli.options import (
+    Adapt,
+    Connectome,
+    Device,
+    Key,
+    Model,
+    ModelsConnectome,
+    Ms,
+    Out,
+    Overwrite,
+    Stimulus,
+    Threads,
+)
+
+
+def _finish(result: flylock.Verification) -> None:
+    display.show_verification(result)
+    raise typer.Exit(result.exit_status)
+
+
+def verify(
+    connectome: ModelsConnectome = None,
+    stimulus: Stimulus = None,
+    ms: Ms = 1000,
+    adapt: Adapt = False,
+    model: Model = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="CHECK", help=f"Run just this, and mark the run partial: {', '.join(flylock.CHECK_NAMES)}."),
+    ] = None,
+    require: Annotated[
+        list[str] | None, Option(metavar="CHECK", help="Run this whatever --only says, and never excuse it.")
+    ] = None,
+    baseline: Annotated[Path | None, Option(metavar="RUN", help="An earlier run. Fail if any spike differs.")] = None,
+    device: Device = None,
+    threads: Threads = None,
+    stock_steps: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="About how many steps the stock check compares.",
+            show_default="all on CUDA; on a CPU, by the network's size",
+        ),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="For the properties' generated networks.")] = 0,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Check the weights, and that Brian2, float64, the fused engine, the stock layers and CUDA agree."""
+    with terminal.progress_bars() as progress:
+        result = flylock.verify(
+            connectome,
+            stimulus,
+            ms=ms,
+            adapt=adapt,
+            model=model,
+            only=only or (),
+            require=require or (),
+            baseline=baseline,
+            device=device,
+            threads=threads,
+            stock_steps=stock_steps,
+            seed=seed,
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    _finish(result)
+
+
+def audit(
+    checkpoint: Annotated[Path, Argument(metavar="CKPT", help="A folder that `flylock build` wrote.")],
+    connectome: Annotated[
+        str | None, Option(metavar="SOURCE", help="The files to hold it to.", show_default="those that it names")
+    ] = None,
+    neuron: Annotated[list[str] | None, Option(metavar="ID", help="Also list this neuron's connections.")] = None,
+    type: Annotated[list[str] | None, Option(metavar="NAME", help="Also list this type's connections.")] = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Compare every saved weight with the connectome's files."""
+    with terminal.progress_bars() as progress:
+        result = flylock.audit(
+            checkpoint,
+            connectome,
+            neurons=neuron or (),
+            types=type or (),
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    _finish(result)
+
+
+def judge(
+    spikes: Annotated[Path, Argument(help="A table with step, t (seconds) or time_ms, and id or flywire_id.")],
+    connectome: Connectome = "demo",
+    stimulus: Stimulus = None,
+    ms: Ms = 1000,
+    adapt: Adapt = False,
+    tolerance_mv: Annotated[
+        float, Option(metavar="X", help="How near its threshold a membrane must be for either decision to be right.")
+    ] = 1e-3,
+    trial: Annotated[int | None, Option(metavar="N", help="Which trial, if the table holds several.")] = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Say whether another simulator's spikes are a valid run of the model, and if not, why."""
+    with terminal.progress_bars() as progress:
+        result = flylock.judge(
+            spikes,
+            connectome,
+            stimulus,
+            ms=ms,
+            adapt=adapt,
+            tolerance_mv=tolerance_mv,
+            trial=trial,
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    _finish(result)
+
+
+def mutate(
+    only: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Try just the mutants with this in their area or name.")
+    ] = None,
+    every_check: Annotated[
+        bool, Option("--every-check", help="Run the slow checks even on a fault that has been caught.")
+    ] = False,
+    device: Device = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Plant faults in the weights and the code, and show which check catches each."""
+    with terminal.progress_bars() as progress:
+        result = flylock.mutate(
+            only or (), every_check=every_check, device=device, key=key, out=out, overwrite=overwrite, progress=progress
+        )
+    _finish(result)
+
+
+def replay(
+    counterexample: Annotated[Path, Argument(help="A counterexample-*.json that a failed check wrote.")],
+    connectome: Annotated[
+        str | None, Option(metavar="SOURCE", help="Where the connectome is now, if it has moved.")
+    ] = None,
+    device: Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="where it failed")] = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Run a failed check again."""
+    with terminal.progress_bars() as progress:
+        result = flylock.replay(
+            counterexample,
+            connectome=connectome,
+            device=device,
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    _finish(result)

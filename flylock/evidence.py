@@ -1,0 +1,41 @@
+"""The plots, spikes and counterexamples that go beside a verdict."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fly_core.checkpoint import weights_sha256
+from flylock.counterexamples import write_counterexample
+from flylock.inputs import Inputs
+from flylock.run_files import SPIKE_SCHEMA
+from oracles.case import Case, spikes_sha256
+from oracles.judge.following import Spikes
+from reports.plots import plot_failure, plot_run
+from reports.results import CheckResult, Status
+
+
+def write_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
+    for check in checks:
+        if check.failure:
+            title = f"{check.name} failed on {inputs.connectome} ({case.source.description})"
+            plot_failure(case.evidence / f"failure-{check.name}.png", check.failure, title)
+        if check.status == Status.FAILED:
+            write_counterexample(case, inputs, check)
+
+
+def write_spikes(
+    inputs: Inputs, case: Case, spikes: Spikes, all_ids: np.ndarray, whose: str, lockstep: dict[str, Any]
+) -> dict[str, Any]:
+    """Returns what results.json records of them."""
+    steps, ids = spikes[0], all_ids[spikes[1]]
+    pq.write_table(pa.table([steps, ids], SPIKE_SCHEMA), case.evidence / "spikes.parquet")
+    title = f"{inputs.connectome} ({case.source.description}): {whose}'s spikes"
+    plot_run(case.evidence / "run.png", spikes, len(all_ids), case.steps, lockstep, title)
+    return {"spikes": {"count": len(steps), "sha256": spikes_sha256(steps, ids)}}
+
+
+def weights_record(case: Case) -> dict[str, Any]:
+    """Empty if no check needed weights."""
+    return {"weights": {"sha256": weights_sha256(case.weights)}} if "weights" in vars(case) and not case.model else {}

@@ -1,0 +1,55 @@
+"""A verdict on another simulator's spikes."""
+
+from functools import partial
+from pathlib import Path
+
+from fly_core.devices import describe_device
+from fly_core.errors import InputError
+from fly_core.inputs.spikes import read_spikes
+from fly_core.inputs.tables import check_file
+from fly_core.storage import file_sha256
+from flylock.evidence import write_failures, write_spikes
+from flylock.inputs import DEFAULT_MS, Inputs
+from flylock.reporting import Report
+from oracles.case import Progress
+from oracles.judge import verdict
+from oracles.judge.following import DEFAULT_TOLERANCE_MV
+from oracles.runner import guarded
+from reports.results import Verification
+
+WIDEST_TOLERANCE_MV = 0.1  # under half of what one step of the strongest drive adds
+
+
+def judge(
+    spikes: str | Path,
+    connectome: str | Path = "demo",
+    stimulus: str | Path | None = None,
+    *,
+    ms: float = DEFAULT_MS,
+    adapt: bool = False,
+    tolerance_mv: float = DEFAULT_TOLERANCE_MV,
+    trial: int | None = None,
+    key: str | Path | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
+    """Whether a spike table is a valid run of the model on these inputs, and if not, which mistake explains it."""
+    if not 0 <= tolerance_mv <= WIDEST_TOLERANCE_MV:
+        raise InputError(f"the tolerance must be from 0 to the limit of {WIDEST_TOLERANCE_MV} mV, not {tolerance_mv:g}")
+    check_file(path := Path(spikes).expanduser())
+    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu")
+    options = inputs.options() | {"device": None, "tolerance_mv": tolerance_mv, "trial": trial}
+    report = Report("judge", out, overwrite, key, spikes, **options)
+    if report.would_replace(path):
+        raise InputError(f"{path}: the report would replace this table; choose another --out")
+    with inputs.open(progress, cached=False) as case:
+        table = read_spikes(path, case.connectome.ids, case.steps, trial)
+        record = inputs.record(case) | {
+            "spike_table": {"name": str(spikes), "sha256": file_sha256(path), "trial": trial}
+        }
+        check = guarded(verdict.NAME, partial(verdict.check, case, table, tolerance_mv))
+        write_failures(inputs, case, [check])
+        details = write_spikes(inputs, case, table, case.connectome.ids, "the table", {})
+        result = Verification([check], (verdict.NAME,), record, describe_device("cpu"), details=details)
+        return report.publish(result, case.evidence, inputs.seeds())

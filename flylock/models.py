@@ -1,0 +1,96 @@
+"""Building a checkpoint, and auditing one."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from fly_core import checkpoint
+from fly_core.compiler.compiling import compile_fly
+from fly_core.connectomes.loading import load_cached
+from fly_core.connectomes.sources import find_source
+from fly_core.devices import describe_device
+from fly_core.errors import InputError
+from fly_core.inputs.tour import toured_targets
+from flylock.inputs import (
+    DEFAULT_MS,
+    Inputs,
+    canonical_targets,
+    connectome_record,
+    model_record,
+    source_of,
+    with_origin,
+)
+from flylock.outputs import require_writable
+from flylock.reporting import Report
+from oracles.audit import verdict
+from oracles.case import Progress, no_progress
+from oracles.runner import guarded
+from references.network import read_network
+from reports.results import CheckResult, Verification
+
+
+def build(
+    connectome: str | Path = "demo",
+    stimulus: str | Path | None = None,
+    *,
+    out: str | Path,
+    ms: float = DEFAULT_MS,
+    adapt: bool = False,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Path:
+    """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
+    folder = Path(out).expanduser()
+    require_writable(folder)
+    if not overwrite and (taken := [name for name in checkpoint.FILES if (folder / name).exists()]):
+        raise InputError(f"{folder}: already holds {taken[0]}; choose another --out, or add --overwrite")
+    with Inputs(connectome, stimulus, ms, adapt, device="cpu").open(progress, cached=False) as case:
+        case.progress("compiling", 0, None)
+        targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
+        weights = compile_fly(case.connectome, targets, adapt=case.adapt)
+        case.progress("writing", 0, None)
+        checkpoint.save_checkpoint(with_origin(weights, connectome, case.source), folder)
+    return folder
+
+
+def audit(
+    model: str | Path,
+    connectome: str | Path | None = None,
+    *,
+    neurons: Iterable[int | str] = (),
+    types: Iterable[str] = (),
+    key: str | Path | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Verification:
+    """Compare every saved weight with the connectome's files, by default those that the checkpoint names.
+
+    The connections of `neurons` and `types` are listed too. The verdict is always on the whole.
+    """
+    progress, folder = progress or no_progress, Path(model).expanduser()
+    neurons, types = ([each] if isinstance(each, str | int) else list(each) for each in (neurons, types))  # type: ignore[assignment]
+    name = source_of(folder) if connectome is None else connectome
+    report = Report("audit", out, overwrite, key, model, connectome=name, neuron=neurons, type=types)
+
+    # The loaders only refuse damaged files here, in words that name the cause. The audit reads everything again.
+    progress("checking the files", 0, None)
+    checkpoint.load_checkpoint(folder)
+    source = find_source(name)
+    loaded = load_cached(source)
+    asked = canonical_targets(loaded, [*(f"id:{each}" for each in neurons), *(f"type:{each}" for each in types)])
+    inputs = {"connectome": connectome_record(name, source, loaded), "model": model_record(folder)}
+    del loaded
+
+    with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
+
+        def compare() -> CheckResult:
+            progress("the references read the files", 0, None)
+            network = read_network(source.folder)
+            progress("comparing every weight", 0, None)
+            return verdict.audit(
+                folder, network, Path(evidence), published=source.published, asked=list(dict.fromkeys(asked))
+            )
+
+        result = Verification([guarded(verdict.NAME, compare)], (verdict.NAME,), inputs, describe_device("cpu"))
+        return report.publish(result, Path(evidence))

@@ -1,0 +1,75 @@
+"""Which code a run ran, from which commit, and by what command."""
+
+import hashlib
+import shlex
+import subprocess
+import uuid
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fly_core.processes import ROOT
+from flylock.outputs import is_output
+
+PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")
+LISTED_CHANGES = 10
+
+
+def describe_run(command: str, arguments: Iterable[object], options: dict[str, Any]) -> dict[str, Any]:
+    """The command line is rebuilt from the options, so that a call from Python has one too, and no key is in it."""
+    words = ["flylock", command, *map(str, arguments)]
+    for name, value in options.items():
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None and each is not False:
+                text = f"{each:.10g}" if isinstance(each, float) else str(each)
+                words += [f"--{name.replace('_', '-')}", *[text] * (each is not True)]
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    return {"command": command, "line": shlex.join(words), "id": str(uuid.uuid4()), "started": started, **checkout()}
+
+
+def checkout() -> dict[str, Any]:
+    """Of the repository that the run is made in or, outside any, of flylock's own."""
+    code, top = code_sha256(ROOT), _git(Path(), "rev-parse", "--show-toplevel")
+    root = Path(top.rstrip("\n")) if top else ROOT if (ROOT / ".git").exists() else None
+    commit = root and _git(root, "rev-parse", "--verify", "HEAD")
+    status = root and _git(root, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    if not root or not commit or status is None:
+        return {"commit": None, "dirty": None, "changes": [], "code_sha256": code}
+    # A file that Git does not know counts, since the commit may lack one that the run needed. Our outputs do not.
+    entries = [entry for entry in str(status).split("\0") if entry]
+    changes = [entry[3:] for entry in entries if not (entry.startswith("??") and is_output(Path(entry[3:]).name))]
+    if (root / "fly_core").is_dir() and code_sha256(root) != code:
+        changes.insert(0, "the flylock that ran is not this checkout's")
+    return {
+        "commit": str(commit).strip(),
+        "dirty": bool(changes),
+        "changes": changes[:LISTED_CHANGES],
+        "code_sha256": code,
+    }
+
+
+def at_the_end(run: dict[str, Any]) -> dict[str, Any]:
+    """Parts of the code are loaded late, so the tree must have stayed as it was."""
+    now = checkout()
+    if run["commit"] and not run["dirty"] and any(run[key] != value for key, value in now.items()):
+        return run | {"dirty": True, "changes": ["the tree changed during the run"]}
+    return run
+
+
+def code_sha256(root: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(
+        path for name in PACKAGES for kind in ("py", "jinja") for path in (root / name).rglob(f"*.{kind}")
+    ):
+        digest.update(f"{path.relative_to(root).as_posix()}\0".encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    command = ["git", "--no-optional-locks", *arguments]
+    try:
+        process = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return None
+    return process.stdout

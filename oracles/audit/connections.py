@@ -1,0 +1,69 @@
+"""The connectome in the weights beside the one in the files, by ID."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from oracles.audit.findings import Finding, differences, plain_number, write_rows
+from oracles.audit.saved import Saved
+from references.network import Network
+
+STRONGEST = 10
+COLUMNS = ("pre_id", "pre_type", "post_id", "post_type", "expected", "found")
+
+
+class Connections:
+    """Both matrices are indexed by the neurons that either side has."""
+
+    def __init__(self, network: Network, saved: Saved) -> None:
+        self._source_ids, self._saved_ids = np.array([cell.id for cell in network.cells], np.int64), saved.ids
+        self._ids = np.union1d(self._source_ids, saved.ids)
+        self._expected = self._spread(network.synapses, self._source_ids)
+        self._found = self._spread(saved.connections, saved.ids)
+        types = {cell.id: cell.type for cell in network.cells}
+        self._names = [(str(id), types.get(id, "")) for id in self._ids.tolist()]
+        self.same_neurons = len(self._ids) == len(self._source_ids) == len(saved.ids)
+
+    def _spread(self, matrix: sparse.csr_array, ids: np.ndarray) -> sparse.csr_array:
+        size, places = len(self._ids), np.searchsorted(self._ids, ids).astype(np.int32)
+        if len(ids) == size:
+            return matrix
+        lengths = np.zeros(size + 1, np.int32)
+        lengths[places + 1] = np.diff(matrix.indptr)
+        return sparse.csr_array((matrix.data, places[matrix.indices], lengths.cumsum()), shape=(size, size))
+
+    def findings(self) -> Iterator[Finding]:
+        for kind, ids in (("missing", self._saved_ids), ("stray", self._source_ids)):
+            for index in np.flatnonzero(~np.isin(self._ids, ids)).tolist():
+                id, type = self._names[index]
+                yield Finding(kind, f"neuron {id} (type {type or 'unknown'})")
+        for kind, pre, post, expected, found in differences(self._expected, self._found):
+            yield Finding(kind, "connection", *self._names[pre], *self._names[post], expected, found)
+
+    def around(self, members: list[int], path: Path) -> dict[str, Any]:
+        """Adds every connection of these neurons of the source to a CSV, and describes the strongest."""
+        chosen, figures = np.searchsorted(self._ids, self._source_ids[members]), {}
+        for direction in ("inputs", "outputs"):
+            inward = direction == "inputs"
+            expected, found = (
+                each[:, chosen].T.tocsr() if inward else each[chosen] for each in (self._expected, self._found)
+            )
+            own, others = ((expected != 0) + (found != 0)).nonzero()
+            values = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
+            ends = (others, chosen[own]) if inward else (chosen[own], others)
+            rows = [
+                (*self._names[pre], *self._names[post], want, plain_number(have))
+                for pre, post, want, have in zip(*ends, *values, strict=True)
+            ]
+            write_rows(path, COLUMNS, ((int(pre), a, int(post), b, *rest) for pre, a, post, b, *rest in rows))
+            rows.sort(key=lambda row: (row[-2] == row[-1], -abs(row[-2])))
+            figures[direction] = {
+                "connections": int(np.count_nonzero(values[0])),
+                "synapses": int(np.abs(values[0]).sum()),
+                "differing": sum(row[-2] != row[-1] for row in rows),
+                "strongest": [dict(zip(COLUMNS, row, strict=True)) for row in rows[:STRONGEST]],
+            }
+        return figures

@@ -1,0 +1,104 @@
+"""What an audit finds, streamed to a CSV, since a wrong connectome has millions."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from reports.text import counted, in_a_spreadsheet
+
+SHOWN = 20
+COMPARED_TOGETHER = 2**20
+
+
+@dataclass(slots=True)
+class Finding:
+    kind: str  # wrong, missing, doubled or stray
+    what: str
+    pre_id: str = ""
+    pre_type: str = ""
+    post_id: str = ""
+    post_type: str = ""
+    expected: float | str = ""
+    found: float | str = ""
+
+    def __str__(self) -> str:
+        ends = (
+            f"{id} (type {type or 'unknown'})"
+            for id, type in ((self.pre_id, self.pre_type), (self.post_id, self.post_type))
+        )
+        pair = " from {} to {}".format(*ends) if self.pre_id else ""
+        values = f": expected {self.expected}, found {self.found}" if self.expected != "" else ""
+        return f"{self.kind} {self.what}{pair}{values}"
+
+
+def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """IDs and numbers are given as numbers, so that only text is guarded against being run."""
+    with path.open("a", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        if not file.tell():
+            table.writerow(header)
+        table.writerows([in_a_spreadsheet(cell) if type(cell) is str else cell for cell in row] for row in rows)
+
+
+class Findings:
+    def __init__(self, path: Path) -> None:
+        self._path, self.first = path, list[Finding]()
+        self.counts: Counter[str] = Counter()
+        self.add([])
+
+    def add(self, findings: Iterable[Finding]) -> None:
+        write_rows(self._path, (field.name for field in fields(Finding)), map(self._noted, findings))
+
+    def _noted(self, each: Finding) -> tuple[object, ...]:
+        self.counts[each.kind] += 1
+        if len(self.first) < SHOWN:
+            self.first.append(each)
+        pre, post = (id and int(id) for id in (each.pre_id, each.post_id))
+        return each.kind, each.what, pre, each.pre_type, post, each.post_type, each.expected, each.found
+
+    def summary(self) -> str:
+        total = self.counts.total()
+        return f"{self.first[0]}" + f"; and {counted(total - 1, 'more finding')}" * (total > 1)
+
+    def figures(self) -> dict[str, Any]:
+        first = [asdict(each) | {"text": str(each)} for each in self.first]
+        return {"findings": self.counts.total(), "findings_by_kind": dict(self.counts), "first_findings": first}
+
+
+def differences(expected: sparse.csr_array, found: sparse.csr_array) -> Iterator[tuple[str, int, int, float, float]]:
+    """The kind, row, column and both values of each entry that is not stored exactly once with its expected value."""
+    bounds = np.searchsorted(
+        expected.indptr.astype(np.int64) + found.indptr,
+        np.arange(0, expected.nnz + found.nnz, COMPARED_TOGETHER),
+        "right",
+    )
+    starts = sorted({0, *(bounds - 1).tolist()})
+    for start, end in zip(starts, [*starts[1:], expected.shape[0]], strict=True):
+        wanted, stored = expected[start:end], found[start:end]
+        times = sparse.csr_array(
+            ((stored.data != 0).astype(np.int32), stored.indices, stored.indptr), stored.shape, copy=True
+        )
+        for each in (wanted, stored, times):
+            each.sum_duplicates()
+        rows, columns = ((wanted != stored) + (times > 1)).nonzero()
+        if not len(rows):
+            continue
+        values = (each[rows, columns].tolist() for each in (wanted, stored, times))
+        for row, column, want, have, copies in zip((rows + start).tolist(), columns.tolist(), *values, strict=True):
+            yield _kind(want, have, copies), row, column, plain_number(want), plain_number(have)
+
+
+def _kind(expected: float, found: float, copies: int) -> str:
+    if not expected or not copies:
+        return "missing" if expected else "stray"
+    return "doubled" if copies > 1 or (found == 2 * expected and abs(expected) > 1) else "wrong"
+
+
+def plain_number(value: float) -> float:
+    return int(value) if abs(value) < 2**53 and value == int(value) else value

@@ -1,0 +1,41 @@
+"""A checkpoint's files, read without the code that wrote them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from scipy import sparse
+
+from references.blueprint import CONNECTOME, Blueprint
+from references.network import Cell
+
+
+class Saved:
+    """`connections[pre, post]` is taken out of `tensors`. No matrix has had its repeated entries added up."""
+
+    def __init__(self, folder: Path, cells: list[Cell]) -> None:
+        self.config = config = json.loads((folder / "config.json").read_bytes())
+        self.tensors = arrays = safetensors.numpy.load_file(folder / "model.safetensors")
+        self.ids = arrays.pop("neuron_ids")
+        for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
+            *parts, shape = (arrays.pop(f"{name}.{part}") for part in ("values", "rows", "column_starts", "shape"))
+            arrays[name] = sparse.csc_array(tuple(parts), shape=tuple(shape))
+        types = {cell.id: cell.type for cell in cells}
+        neurons = [f"of neuron {id} (type {types.get(id) or 'unknown'})" for id in self.ids.tolist()]
+        self.blueprint = Blueprint(neurons, config["registers"], config["roles"], config["adapt"], config["host"])
+        self.connections = self._take_connections()
+
+    def _take_connections(self) -> sparse.csr_array:
+        size, holder = len(self.ids), self.tensors.get(CONNECTOME)
+        if not sparse.issparse(holder) or holder is None or holder.shape[1] < size:
+            return sparse.csr_array((size, size), dtype=np.float32)
+        starts = holder.indptr[: size + 1].copy()
+        receivers = holder.indices[: starts[-1]] - np.int32(self.blueprint.stream.input[0])
+        inside = (receivers >= 0) & (receivers < size)
+        counts = np.where(inside, holder.data[: starts[-1]], 0)
+        holder.data[: starts[-1]][inside] = 0
+        holder.eliminate_zeros()
+        connections = sparse.csr_array((counts, receivers * inside, starts), shape=(size, size))
+        connections.eliminate_zeros()
+        return connections

@@ -1,0 +1,76 @@
+"""`wiring`: the saved weights are the source's connections, each once, and nothing else but the blueprint."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from oracles.audit.connections import Connections
+from oracles.audit.findings import Finding, Findings
+from oracles.audit.members import by_side, describe_groups
+from oracles.audit.saved import Saved
+from oracles.audit.scaffolding import Scaffolding
+from references.anatomy import Anatomy
+from references.groups import Groups
+from references.network import Network
+from references.published import beside_published
+from reports.results import CheckResult, Status
+
+NAME = "wiring"
+FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "connections.csv"
+
+
+def audit(
+    checkpoint: Path, network: Network, folder: Path, *, published: bool = False, asked: Sequence[str] = ()
+) -> CheckResult:
+    """Writes its tables into `folder`. `asked` names targets whose connections are listed; the verdict is on all."""
+    saved, groups, findings = Saved(checkpoint, network.cells), Groups(network), Findings(folder / FINDINGS)
+    connections, scaffolding = Connections(network, saved), Scaffolding(groups, saved)
+    findings.add(connections.findings())
+    same_connections = not findings.first
+    findings.add(scaffolding.label_findings())
+    if connections.same_neurons:
+        findings.add(scaffolding.weight_findings())
+    if same_connections:  # otherwise the counts are bound to differ, and say nothing new
+        findings.add(_unlisted(network, saved.config["origin"]))
+
+    anatomy, total = Anatomy(network, scaffolding.roles), network.rules[-1]
+    figures: dict[str, Any] = {name: total[name] for name in ("neurons", "connections", "synapses")}
+    figures |= {
+        "other_weights": scaffolding.weights,
+        **findings.figures(),
+        "rules": network.rules,
+        "edits": network.edits,
+    }
+    figures["groups"] = describe_groups(groups, anatomy, scaffolding.targets, scaffolding.roles, folder / MEMBERS)
+    figures["published"] = beside_published(network, groups, anatomy) if published else []
+    figures["asked"] = []
+    for name, members in map(groups.target, asked):
+        within = [
+            group for group, cells in (scaffolding.targets | scaffolding.roles).items() if set(cells) & set(members)
+        ]
+        described = {"name": name, "groups": within, "sides": by_side(groups, anatomy, name, members)}
+        figures["asked"].append(described | connections.around(members, folder / CONNECTIONS))
+    if findings.first:
+        skipped = "; with other neurons, the remaining weights were not compared" * (not connections.same_neurons)
+        return CheckResult(NAME, Status.FAILED, findings.summary() + skipped, figures)
+    summary = (
+        f"the saved weights hold the source's {total['connections']:,} connections, each once, "
+        f"and {scaffolding.weights:,} other weights as the construction calls for"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _unlisted(network: Network, origin: dict[str, Any]) -> Iterator[Finding]:
+    """The checkpoint's list of edits is held to the same numbers and IDs, in whatever words."""
+    for made, listed in zip_longest(network.edits, origin.get("edits", []), fillvalue=""):
+        if _numbers(made) != _numbers(str(listed)):
+            kind = "wrong" if made and listed else "missing" if made else "stray"
+            yield Finding(
+                kind, "entry in the checkpoint's list of edits", expected=made or "none", found=listed or "none"
+            )
+
+
+def _numbers(text: str) -> list[str]:
+    return re.findall(r"\b[0-9]+(?:[.,][0-9]+)*\b", text)

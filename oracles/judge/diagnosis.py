@@ -1,0 +1,84 @@
+"""Finds a mistaken model under which the whole table is right."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from oracles.case import Case
+from oracles.judge.following import Spikes, decisions, first_wrong
+from references.mistakes import Mistaken, Rules, usual_mistakes
+
+MOST_AT_ONCE = 3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    rules: Rules
+    mistakes: tuple[tuple[str, str], ...]  # kinds and descriptions
+    holds_until: float  # the first step that is still wrong
+
+
+class Diagnosis:
+    def __init__(self, case: Case, spikes: Spikes, tolerance: float) -> None:
+        self._case, self._spikes, self._tolerance = case, spikes, tolerance
+        self._mistakes = list(usual_mistakes(case.experiment))
+
+    def explanations(self, wrong_step: int) -> list[Explanation]:
+        """Those that hold throughout, one of each kind. A mistake that only gets further is tried with the others."""
+        best = Explanation(Rules(), (), wrong_step)
+        for _ in range(MOST_AT_ONCE):
+            tried = self._one_more(best)
+            if whole := [each for each in tried if each.holds_until == math.inf]:
+                return whole
+            furthest = max(tried, key=lambda each: each.holds_until)
+            if furthest.holds_until <= best.holds_until + 1:  # a shift gains a step by itself
+                break
+            best = furthest
+        return []
+
+    def _one_more(self, known: Explanation) -> list[Explanation]:
+        taken, tried = {kind for kind, _ in known.mistakes}, []
+        for done, (kind, words, changes) in enumerate(self._mistakes):
+            self._case.progress("judge: trying the usual mistakes", done, len(self._mistakes))
+            if kind not in taken:
+                tried.append(self._try(known, replace(known.rules, **changes), kind, words))
+                taken |= {kind} if tried[-1].holds_until == math.inf else set()
+        if "scale" not in taken and (scale := self._fitted_scale(known.rules)) is not None:
+            right = self._case.experiment.network.scale
+            words = f"a wrong scale: every synapse is scaled by about {scale:g}, not {right:g}"
+            words = f"a wrong sign: every synapse has the opposite one, scaled by {-scale:g}" if scale < 0 else words
+            tried.append(
+                self._try(known, replace(known.rules, scale=scale / right), "sign" if scale < 0 else "scale", words)
+            )
+        return tried
+
+    def _run(self, rules: Rules) -> tuple[Mistaken, Spikes, int]:
+        steps, neurons = self._spikes
+        return (
+            Mistaken(self._case.experiment, rules),
+            (steps - rules.late_steps, neurons),
+            self._case.steps - abs(rules.late_steps),
+        )
+
+    def _try(self, known: Explanation, rules: Rules, kind: str, words: str) -> Explanation:
+        wrong = first_wrong(*self._run(rules), self._tolerance)
+        return Explanation(rules, (*known.mistakes, (kind, words)), wrong.step if wrong else math.inf)
+
+    def _fitted_scale(self, rules: Rules) -> float | None:
+        """Given the spikes, a membrane is linear in the scale, so each decision bounds the scale from one side."""
+        runs = [self._run(replace(rules, scale=scale)) for scale in (0, 1 / self._case.experiment.network.scale)]
+        low, high = -1000.0, 1000.0
+        for (fired, unconnected), (_, connected) in zip(*(decisions(*run) for run in runs), strict=True):
+            side = np.where(runs[0][0].free, -1.0, 0.0)
+            side[fired] = 1
+            # Each must have slope * scale + slack >= 0.
+            slope, slack = side * (connected - unconnected), side * unconnected + self._tolerance
+            rising, falling = slope > 1e-9, slope < -1e-9
+            low = np.max(-slack[rising] / slope[rising], initial=low)
+            high = np.min(-slack[falling] / slope[falling], initial=high)
+            if low > high or (slack[~(rising | falling)] < 0).any():
+                return None
+        middle = Decimal((low + high) / 2)
+        return next(rounded for digits in range(20) if low <= (rounded := float(round(middle, digits))) <= high)

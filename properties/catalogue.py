@@ -1,0 +1,43 @@
+"""Each property with the examples that it is tried on, and what it asks of a subject."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from hypothesis import strategies as st
+
+from properties import invariants, machine, strategies
+from properties.strategies import networks
+from properties.subjects import Subject
+
+
+@dataclass(frozen=True)
+class Property:
+    test: Callable[..., int]
+    examples: dict[str, st.SearchStrategy[Any]]
+    needs: str | None = None  # the field of a subject that must be set
+
+    def applies_to(self, subject: Subject) -> bool:
+        return self.needs is None or bool(getattr(subject, self.needs))
+
+
+PROPERTIES = {
+    "agreement": Property(invariants.agreement, {"network": networks()}),
+    "relabelling": Property(invariants.relabelling, {"network": networks(), "gaps": strategies.id_gaps}),
+    "shifting": Property(invariants.shifting, {"network": networks(), "steps": st.integers(1, 60)}),
+    "bystanders": Property(invariants.bystanders, {"network": networks(), "size": st.integers(1, 70)}),
+    "refractory_period": Property(invariants.refractory_period, {"network": networks()}),
+    "lost_input": Property(invariants.lost_input, {"start": st.integers(0, 45), "adapt": st.booleans()}),
+    "all_at_once": Property(invariants.all_at_once, {"size": st.integers(1, 1500), "adapt": st.booleans()}),
+    "splitting": Property(invariants.splitting, {"network": networks(), "cuts": strategies.cuts}, "engine"),
+    "any_sequence": Property(machine.any_sequence, {"network": networks(), "actions": strategies.actions}, "engine"),
+    "batching": Property(
+        invariants.batching,
+        {"network": networks(), "delays": st.lists(st.integers(1, 60), min_size=1, max_size=4)},
+        "batch",
+    ),
+    "token_splitting": Property(invariants.token_splitting, {"network": networks(), "cuts": strategies.cuts}, "layers"),
+}
+# Brian2 takes seconds to build, so it gets many networks in one, and nothing is shrunk.
+BRIAN2 = "agreement_with_brian2"
+PROPERTIES[BRIAN2] = Property(invariants.agreement_with_brian2, {"network": strategies.many_networks()}, "simulator")

@@ -1,0 +1,121 @@
+"""Tries each mutant against the checks."""
+
+import copy
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fly_core.replaying import recording_sha256
+from oracles import cuda
+from oracles.case import Case, Progress
+from oracles.runner import guarded, run_check
+from oracles.stretches import FEWEST_STEPS
+from properties import suite
+from properties.mutants import beds, in_code, in_weights
+from properties.mutants.planting import Mutant
+from properties.networks import read_case
+from reports.results import CheckResult, Status, worst
+
+MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *beds.HARMLESS]
+QUICK_CHECKS = ("wiring", "lockstep", "stock", "determinism")
+SLOW_CHECKS = (cuda.NAME, "checkpoint", suite.NAME, "brian2")
+CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS)
+# Whichever slow check is nearest to a fault is tried first.
+NEAREST_CHECK = {"checkpoint": "checkpoint", "engines": suite.NAME, "references": "brian2", "cuda": cuda.NAME}
+SEED = 0
+
+
+@dataclass
+class Trial:
+    """`checks` has None for a check that was not tried. `problem` is None if the trial went as it must."""
+
+    area: str
+    name: str
+    harmless: bool
+    checks: dict[str, Status | None] = field(default_factory=lambda: dict.fromkeys(CHECK_ORDER))
+    evidence: dict[str, str] = field(default_factory=dict)
+    status: Status = Status.NOT_RUN
+    problem: str | None = None
+
+
+class Campaign:
+    def __init__(self, device: str, every_check: bool, progress: Progress) -> None:
+        self._device, self._every_check, self._progress = device, every_check, progress
+        self._recordings: dict[str, str] = {}
+
+    def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
+        """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
+        used = dict.fromkeys("plain" if each.harmless else each.bed for each in mutants)
+        controls = [self._try(Mutant("inputs", f"the {bed} network", bed=bed, harmless=True)) for bed in used]
+        trials: list[Trial] = []
+        for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
+            self._progress("mutants", len(trials), len(mutants))
+            trials.append(self._try(mutant))
+        return controls, trials
+
+    def _try(self, mutant: Mutant) -> Trial:
+        trial = Trial(mutant.area, mutant.name, mutant.harmless)
+        try:
+            with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+                (folder := Path(scratch, "network")).mkdir()
+                beds.BEDS[mutant.bed](folder)
+                with mutant.plant():
+                    self._run_checks(mutant, self._case(mutant, folder), trial)
+        except Exception as error:
+            trial.status, trial.problem = Status.NOT_RUN, f"it could not be tried: {error!r}"
+        return trial
+
+    def _case(self, mutant: Mutant, folder: Path) -> Case:
+        """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
+        options = {"adapt": True, "stock_steps": FEWEST_STEPS} | (mutant.options or {})
+        case = read_case(folder, folder / "stimulus.csv", beds.STEPS, folder.parent, **options)
+        if mutant.edit:
+            edited = copy.deepcopy(case.weights)
+            mutant.edit(edited, case)
+            case.weights = edited
+            vars(case).pop("production", None)
+        return case
+
+    def _run_checks(self, mutant: Mutant, case: Case, trial: Trial) -> None:
+        is_control = mutant.harmless and mutant not in MUTANTS
+        for name in (*QUICK_CHECKS, *sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))):
+            # The properties bring their own networks, so another input is nothing to them.
+            needless = name == suite.NAME and mutant.harmless and (not is_control or bool(self._recordings))
+            caught = Status.FAILED in trial.checks.values() and name in SLOW_CHECKS and not self._every_check
+            if not (needless or caught or (name == cuda.NAME and self._device != "cuda")):
+                result = self._check(case, name)
+                trial.checks[name] = result.status
+                trial.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
+        found = worst(status for status in trial.checks.values() if status)
+        if not mutant.harmless:
+            trial.status = Status.PASSED if found == Status.FAILED else Status.FAILED
+            trial.problem = None if found == Status.FAILED else "no check failed"
+        elif found != Status.PASSED:
+            trial.status, trial.problem = found, "; ".join(f"{name}: {why}" for name, why in trial.evidence.items())
+        else:
+            digest = recording_sha256(case.production.recording)
+            same = self._recordings.setdefault(mutant.bed if is_control else "plain", digest) == digest
+            trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
+
+    def _check(self, case: Case, name: str) -> CheckResult:
+        if name == suite.NAME:
+            return guarded(name, lambda: suite.check(self._device, suite.QUICK, SEED, shrink=False))
+        return run_check(case, name)
+
+
+def group_of(mutant: Mutant | Trial) -> str:
+    return "harmless" if mutant.harmless else cuda.NAME if mutant.area == cuda.NAME else "faults"
+
+
+def verdicts(controls: list[Trial], trials: list[Trial]) -> list[CheckResult]:
+    groups = {"unchanged": "networks pass every check as they are", "faults": "faults each fail at least one check"}
+    groups |= {"harmless": "harmless changes pass, with the same spikes", cuda.NAME: "faults on the GPU are caught"}
+    results = []
+    for name, words in groups.items():
+        members = controls if name == "unchanged" else [each for each in trials if group_of(each) == name]
+        problems = [f"{each.name}: {each.problem}" for each in members if each.problem]
+        summary = "; ".join(problems) or (f"all {len(members)} {words}" if members else "none was tried")
+        figures = {"tried": len(members), "problems": len(problems)}
+        results.append(CheckResult(name, worst(each.status for each in members), summary, figures))
+    return results

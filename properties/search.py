@@ -1,0 +1,115 @@
+"""Looks for an example that breaks a property, and makes it small."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import hypothesis
+from hypothesis import configuration
+from hypothesis import strategies as st
+
+from fly_core.errors import DeviceError, InexactDeviceError
+from fly_core.storage import cache_folder
+from properties.catalogue import PROPERTIES
+from properties.networks import Network
+from properties.subjects import Subject, Violation
+from references.brian2_run import Brian2Error
+
+SHRINKING_TRIES = 120  # for Hypothesis; deleting what is left gets as many again
+
+Example = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    property: str
+    subject: str
+    example: Example
+    found: str
+
+    def __str__(self) -> str:
+        network = self.example.get("network")
+        size = f", on a network of {len(network.neurons)} neuron{'s' * (len(network.neurons) > 1)}" if network else ""
+        return f"{self.property} does not hold for {self.subject}{size}: {self.found}"
+
+    def record(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def attempt(name: str, subject: Subject, example: Example) -> int | Counterexample:
+    """The spikes that it looked at, if it holds. A crash breaks it too, unless a tool or a device is at fault."""
+    try:
+        return PROPERTIES[name].test(subject, **example)
+    except (Brian2Error, DeviceError, InexactDeviceError, MemoryError, OSError):
+        raise
+    except Exception as error:
+        return Counterexample(name, subject.name, example, str(error) if isinstance(error, Violation) else repr(error))
+
+
+def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: bool = True) -> int | Counterexample:
+    """On how many examples with spikes it held, or else the smallest found on which it did not."""
+    held, tries_left, broken = 0, SHRINKING_TRIES * shrink, dict[str, Counterexample]()
+
+    @hypothesis.seed(f"{seed} {name} {subject.name}")
+    @hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink],
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(st.fixed_dictionaries(PROPERTIES[name].examples))
+    def test(example: Example) -> None:
+        nonlocal held, tries_left
+        if (key := repr(example)) not in broken and (not broken or tries_left > 0):
+            tries_left -= bool(broken)
+            if isinstance(outcome := attempt(name, subject, example), Counterexample):
+                broken[key] = outcome
+            else:
+                held += outcome > 0
+        if key in broken:
+            broken[key] = broken.pop(key)  # Hypothesis ends on the smallest, which so comes last
+            raise Violation
+
+    with _outside_the_users_folder(), suppress(Violation):
+        test()
+    if not broken:
+        return held
+    smallest = [*broken.values()][-1]
+    return _pruned(smallest, lambda example: attempt(name, subject, example)) if shrink else smallest
+
+
+@contextmanager
+def _outside_the_users_folder() -> Iterator[None]:
+    configuration.set_hypothesis_home_dir(cache_folder("hypothesis"))
+    try:
+        yield
+    finally:
+        configuration.set_hypothesis_home_dir(None)
+
+
+def _pruned(best: Counterexample, attempt_: Callable[[Example], int | Counterexample]) -> Counterexample:
+    """Hypothesis cannot delete single neurons of a crowd that came from a seed, so they go here, by halves."""
+    tries = iter(range(SHRINKING_TRIES))
+    for part in ("neurons", "edges", "writes") * ("network" in best.example):
+        length = len(getattr(best.example["network"], part))
+        while length:
+            start = 0
+            while start < len(rows := getattr(best.example["network"], part)):
+                smaller = _consistent(replace(best.example["network"], **{part: rows[:start] + rows[start + length :]}))
+                if smaller.writes and next(tries, None) is None:
+                    return best
+                outcome = attempt_(best.example | {"network": smaller}) if smaller.writes else 0
+                best, start = (outcome, start) if isinstance(outcome, Counterexample) else (best, start + length)
+            length //= 2
+    return best
+
+
+def _consistent(network: Network) -> Network:
+    targets = {target for id, type, *_ in network.neurons for target in (f"id:{id}", f"type:{type}")}
+    edges = [edge for edge in network.edges if {f"id:{edge[0]}", f"id:{edge[1]}"} <= targets]
+    return replace(network, edges=edges, writes=[write for write in network.writes if write[1] in targets])

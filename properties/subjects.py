@@ -1,0 +1,77 @@
+"""What the properties are tried on: an engine, which must keep every bit, or any simulator, which gives only spikes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from fly_core.compiler.weights import Weights
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.batch import Batch
+from fly_core.engines.choice import COMPILED_ENGINES, new_batch, new_engine
+from fly_core.engines.engine import Recording, concatenate, writes_within
+from oracles.case import Case
+from oracles.judge.following import Spikes
+from references.experiment import read_experiment
+from references.float64 import Float64
+
+# From a folder of plain tables, a stimulus file, milliseconds and whether to adapt, to (step, ID) pairs.
+Simulator: TypeAlias = Callable[[Path, Path, float, bool], Iterable[tuple[int, int]]]
+# From weights to anything with `drive`, `advance`, `snapshot` and `restore`.
+EngineMaker: TypeAlias = Callable[[Weights], Any]
+
+
+class Violation(AssertionError):
+    """A property does not hold."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    engine: EngineMaker | None = None
+    batch: Callable[[Weights, int], Batch] | None = None
+    simulator: Simulator | None = None
+    layers: bool = False  # whether it is the stock engine
+    device: str = "cpu"
+
+    def run(self, case: Case, stops: Iterable[int] = ()) -> tuple[Recording, Any]:
+        """On a new engine, which is returned too."""
+        assert self.engine
+        engine, pieces, step = self.engine(case.weights), [], 0
+        for end in sorted({min(each, case.steps) for each in (*stops, *(w.step + 1 for w in case.writes), case.steps)}):
+            pieces.append(engine.advance(end - step))
+            for write in writes_within(case.writes, step, end):
+                engine.drive(write.target, write.level)
+            step = end
+        return concatenate(pieces), engine
+
+    def spikes(self, case: Case) -> Spikes:
+        if not self.simulator:
+            recording, _ = self.run(case)
+            return recording.spike_steps, recording.spike_neurons
+        pairs = self.simulator(case.source.folder, case.stimulus, case.steps / STEPS_PER_MS, case.adapt)
+        indices = {id: index for index, id in enumerate(case.connectome.ids.tolist())}
+        rows = sorted((step, indices.get(int(id), -1)) for step, id in pairs)
+        if any(index < 0 or step not in range(case.steps) for step, index in rows):
+            raise Violation("a spike's ID is no neuron's, or its step is not a whole number within the run")
+        steps, neurons = np.array(rows, np.int64).reshape(-1, 2).T
+        return steps, neurons
+
+
+def _float64(connectome: Path, stimulus: Path, ms: float, adapt: bool) -> Iterable[tuple[int, int]]:
+    experiment = read_experiment(connectome, stimulus, adapt)
+    steps, neurons, _ = Float64(experiment).run(round(ms * STEPS_PER_MS))
+    return zip(steps.tolist(), experiment.ids[neurons].tolist(), strict=True)
+
+
+def own_subjects(device: str) -> Iterator[Subject]:
+    yield Subject("float64", simulator=_float64)
+    ways = {"": ("cpu", False)} | ({" eager": ("cuda", False), " graphs": ("cuda", True)} if device == "cuda" else {})
+    for engine in COMPILED_ENGINES:
+        for mode, (where, graphs) in ways.items():
+            options: dict[str, Any] = {"engine": engine, "device": where, "graphs": graphs}
+            makers = partial(new_engine, **options), partial(new_batch, **options)
+            yield Subject(engine + mode, *makers, layers=engine == "stock", device=where)

@@ -1,0 +1,65 @@
+"""`properties`: every property holds for each of our engines, on generated networks."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from oracles.case import Progress, no_progress
+from properties.catalogue import BRIAN2, PROPERTIES
+from properties.search import Counterexample, Example, attempt, search
+from properties.subjects import Subject, own_subjects
+from reports.results import CheckResult, Status
+
+NAME = "properties"
+LAYERS_ALWAYS = ("agreement", "any_sequence")
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Examples for each property. The layers are slow, so they get fewer."""
+
+    usual: int
+    layers: int
+    brian2: int = 0
+    every_property_on_the_layers: bool = False
+
+    def examples(self, name: str, subject: Subject) -> int:
+        if not PROPERTIES[name].applies_to(subject):
+            return 0
+        if subject.layers:
+            return self.layers * (self.every_property_on_the_layers or name in LAYERS_ALWAYS)
+        return self.brian2 if name == BRIAN2 else self.usual
+
+
+QUICK, LONG = Effort(4, 2), Effort(100, 6, 3, every_property_on_the_layers=True)
+
+
+def check(
+    device: str, effort: Effort, seed: int, progress: Progress = no_progress, *, shrink: bool = True
+) -> CheckResult:
+    plan = [(name, each) for each in own_subjects(device) for name in PROPERTIES if effort.examples(name, each)]
+    held: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys((subject.name for _, subject in plan), 0))
+    figures: dict[str, Any] = {"seed": seed}
+    for done, (name, subject) in enumerate(plan):
+        progress(NAME, done, len(plan))
+        outcome = search(name, subject, effort.examples(name, subject), seed, shrink=shrink and name != BRIAN2)
+        if isinstance(outcome, Counterexample):
+            return failed(outcome, figures)
+        if not outcome:
+            return CheckResult(NAME, Status.NOT_RUN, f"no example of {name} made {subject.name} spike", figures)
+        held[name][subject.name] = outcome
+    total, subjects = sum(sum(row.values()) for row in held.values()), ", ".join(held[plan[0][0]])
+    summary = f"{len(held)} properties hold on {total:,} generated examples, for {subjects}"
+    return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
+
+
+def check_example(name: str, subject: Subject, example: Example) -> CheckResult:
+    if isinstance(outcome := attempt(name, subject, example), Counterexample):
+        return failed(outcome, {})
+    if not outcome:
+        return CheckResult(NAME, Status.NOT_RUN, "no neuron spikes in this example, so there was nothing to compare")
+    return CheckResult(NAME, Status.PASSED, f"{name} holds for {subject.name} on this example")
+
+
+def failed(counterexample: Counterexample, figures: dict[str, Any]) -> CheckResult:
+    return CheckResult(NAME, Status.FAILED, str(counterexample), figures | counterexample.record())

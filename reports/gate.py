@@ -1,0 +1,82 @@
+"""Whether a signed run is one that a maintainer may merge on."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reports.reading import RESULTS, Record, ReportError, parse_results, read_bytes
+from reports.results import Status
+from reports.signing import ENVELOPE, SignatureError, sha256_of, unseal
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    """`record` is what results.json holds, and is None unless the signature and every file are sound."""
+
+    objections: list[str]
+    record: Record | None = None
+
+    @property
+    def passed(self) -> bool:
+        return not self.objections
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.passed else 1
+
+
+def accept(
+    envelope: Path, present: Collection[str], key: "Ed25519PublicKey", required: Collection[str], commit: str | None
+) -> Acceptance:
+    """`present` names the outputs that lie beside the envelope."""
+    if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{7,64}", commit):
+        raise ReportError(f"--commit takes at least 7 digits of a commit's hash, not {commit!r}")
+    folder = envelope.parent
+    try:
+        signed = unseal(read_bytes(envelope), key)
+    except SignatureError as error:
+        return Acceptance([str(error)])
+    if missing := sorted(name for name in {RESULTS, *signed} if not (folder / name).is_file()):
+        return Acceptance([f"{name} is missing" for name in missing])
+    results = read_bytes(folder / RESULTS)  # once, so that what is hashed is what is read
+    found = {name: sha256_of(folder / name) for name in signed} | {RESULTS: hashlib.sha256(results).hexdigest()}
+    objections = [f"{name} is not the file that was signed" for name in found if found[name] != signed.get(name)]
+    objections += [f"{name} was not signed" for name in sorted(present) if name not in (*found, ENVELOPE)]
+    if objections:
+        return Acceptance(objections)
+    record = parse_results(results, folder / RESULTS)
+    return Acceptance([*_about_the_checks(record, required), *_about_the_commit(record, commit)], record)
+
+
+def _about_the_checks(record: Record, required: Collection[str]) -> Iterator[str]:
+    """The verdict is worked out again from the checks, and the recorded one must agree."""
+    statuses = {check["name"]: check["status"] for check in record["checks"]}
+    needed = {*record["selected"]} - {*record["excused"]} | {*required}
+    unmet = [f"{check['name']} failed" for check in record["checks"] if check["status"] == Status.FAILED]
+    unmet += [f"{name} did not run" for name in sorted(needed) if statuses.get(name, Status.NOT_RUN) == Status.NOT_RUN]
+    yield from unmet
+    if not unmet and (record["verdict"] != Status.PASSED or Status.PASSED not in statuses.values()):
+        yield "the run did not pass"
+    if (record["partial"] or statuses.keys() - {*record["selected"]}) and not required:
+        yield "the run is partial; name the checks that are enough with --require"
+
+
+def _about_the_commit(record: Record, commit: str | None) -> Iterator[str]:
+    if commit is None:
+        return
+    run = record["run"]
+    if not run.get("commit"):
+        yield "the run was not made in a Git checkout"
+    elif not run["commit"].startswith(commit.lower()):
+        yield f"the run was made from commit {run['commit']}, not {commit}"
+    elif run["dirty"]:
+        yield f"the tree was not clean: {', '.join(run['changes'])}"

@@ -1,0 +1,61 @@
+"""What every form of a report says first."""
+
+from collections.abc import Iterator
+
+from reports.reading import Record
+from reports.results import NOT_SELECTED, Status
+from reports.text import counted
+
+VERDICTS = {Status.PASSED: "PASSED", Status.FAILED: "FAILED", Status.NOT_RUN: "NO VERDICT"}
+
+
+def headline(record: Record) -> str:
+    return VERDICTS[Status(record["verdict"])] + " (partial)" * record["partial"]
+
+
+def not_run(record: Record) -> list[tuple[str, str]]:
+    """Each check that did not run, with why and with what that means for the verdict."""
+    return [
+        (check["name"], check["summary"] + (" (excused)" if check["name"] in record["excused"] else ""))
+        for check in record["checks"]
+        if check["status"] == Status.NOT_RUN
+    ]
+
+
+def is_skipped(record: Record, check: Record) -> bool:
+    return bool(
+        check["status"] == Status.NOT_RUN and (check["name"] in record["excused"] or check["summary"] == NOT_SELECTED)
+    )
+
+
+def setting(record: Record) -> Iterator[tuple[str, str]]:
+    inputs, run = record["inputs"], record["run"]
+    if connectome := inputs.get("connectome"):
+        size = f"{counted(connectome['neurons'], 'neuron')}, {counted(connectome['connections'], 'connection')}"
+        yield "Connectome", f"{connectome['name']} ({connectome['description']}): {size}"
+    if "stimulus" in inputs:
+        yield "Stimulus", stimulus_words(inputs)
+    if "networks" in inputs:
+        yield "Networks", inputs["networks"]
+    if model := inputs.get("model"):
+        yield "Checkpoint", model["name"]
+    if table := inputs.get("spike_table"):
+        yield "Spike table", table["name"] + ("" if table["trial"] is None else f", trial {table['trial']}")
+    yield "Device", device_words(record["device"]) if record["device"] else "not recorded"
+    state = "with uncommitted changes" if run.get("dirty") else "clean"
+    yield "Commit", f"{run['commit'][:12]}, {state}" if run.get("commit") else "none: not run in a Git checkout"
+    if "started" in run:
+        yield "Started", run["started"]
+
+
+def stimulus_words(inputs: Record) -> str:
+    stimulus = inputs["stimulus"]
+    late = f"; {stimulus['rows_after_the_end']:,} of its rows come after the end" * bool(stimulus["rows_after_the_end"])
+    return f"{stimulus['name']}, {inputs['ms']:,.10g} ms{', with adaptation' * inputs['adapt']}{late}"
+
+
+def device_words(device: Record) -> str:
+    gpu = device["gpu"]
+    if device["name"] == "cuda":
+        return f"CUDA ({gpu['name']})"
+    return f"CPU ({device['cpu']}); " + (f"the cuda check used the {gpu['name']}" if gpu else "nothing ran on a GPU")

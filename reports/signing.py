@@ -1,0 +1,100 @@
+"""A run as an in-toto statement in a DSSE envelope. The libraries are imported late, since GPU images lack them."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reports.keys import fingerprint
+from reports.reading import RESULTS, Record
+from reports.results import Status
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+ENVELOPE, PUBLIC_KEY = "report.dsse.json", "signer.pub.pem"
+PAYLOAD_TYPE = "application/vnd.in-toto+json"
+STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
+PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1"
+INPUT_PREFIX = "inputs/"
+
+
+class SignatureError(ValueError):
+    pass
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def statement(record: Record, outputs: Iterable[Path]) -> dict[str, Any]:
+    """A partial pass is WARNED, so that a policy which reads only `result` does not take it for a whole one."""
+    files = sorted(outputs, key=lambda path: (path.name != RESULTS, path.name))
+    subjects = [(path.name, sha256_of(path)) for path in files]
+    subjects += [(INPUT_PREFIX + name, digest) for name, digest in input_hashes(record["inputs"])]
+    by_status = {
+        status: [check["name"] for check in record["checks"] if check["status"] == status] for status in Status
+    }
+    setting = record["run"] | {key: record[key] for key in ("verdict", "partial", "excused", "device", "versions")}
+    return {
+        "_type": STATEMENT_TYPE,
+        "subject": [{"name": name, "digest": {"sha256": digest}} for name, digest in subjects],
+        "predicateType": PREDICATE_TYPE,
+        "predicate": {
+            "result": "FAILED" if record["verdict"] != Status.PASSED else "WARNED" if record["partial"] else "PASSED",
+            "configuration": [{"name": RESULTS, "digest": {"sha256": subjects[0][1]}, "annotations": setting}],
+            "passedTests": by_status[Status.PASSED],
+            "warnedTests": by_status[Status.NOT_RUN],
+            "failedTests": by_status[Status.FAILED],
+        },
+    }
+
+
+def input_hashes(inputs: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, each in inputs.items():
+        if isinstance(each, dict):
+            yield from ((f"{name}/{file}", digest) for file, digest in each.get("files", {}).items())
+            if "sha256" in each:
+                yield name, each["sha256"]
+
+
+def seal(content: dict[str, Any], key: "Ed25519PrivateKey") -> str:
+    from securesystemslib.dsse import Envelope
+    from securesystemslib.signer import CryptoSigner
+
+    envelope = Envelope(json.dumps(content).encode(), PAYLOAD_TYPE, {})
+    envelope.sign(CryptoSigner(key, _library_key(key.public_key())))
+    return json.dumps(envelope.to_dict()) + "\n"
+
+
+def unseal(data: bytes, key: "Ed25519PublicKey") -> dict[str, str]:
+    """The SHA-256 of each output, by name, if this key signed them."""
+    from securesystemslib.dsse import Envelope
+    from securesystemslib.exceptions import Error, VerificationError
+
+    try:
+        envelope = Envelope.from_dict(json.loads(data))
+        envelope.verify([_library_key(key)], threshold=1)
+        content = json.loads(envelope.payload)
+        if (envelope.payload_type, content["_type"], content["predicateType"]) != (
+            PAYLOAD_TYPE,
+            STATEMENT_TYPE,
+            PREDICATE_TYPE,
+        ):
+            raise SignatureError("what was signed is not a test result")
+        subjects = {each["name"]: each["digest"]["sha256"] for each in content["subject"]}
+        return {name: digest for name, digest in subjects.items() if not name.startswith(INPUT_PREFIX)}
+    except SignatureError:
+        raise
+    except VerificationError as error:
+        raise SignatureError("this key did not sign the report, or the report has been changed") from error
+    except (Error, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise SignatureError(f"the report is damaged ({error!r})") from error
+
+
+def _library_key(key: "Ed25519PublicKey") -> Any:
+    from securesystemslib.signer import SSlibKey
+
+    return SSlibKey.from_crypto(key, keyid=fingerprint(key))

@@ -1,0 +1,217 @@
+"""A run's longer tables, as rows of text, for the terminal and the page alike."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from reports.reading import Record
+from reports.results import Status
+from reports.text import counted
+
+MARKS = {Status.FAILED: "caught", Status.PASSED: "·", Status.NOT_RUN: "no verdict", None: ""}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    rows: list[dict[str, str]]
+    note: str = ""
+
+    @property
+    def headings(self) -> list[str]:
+        """Without the columns that are empty."""
+        return [heading for heading in self.rows[0] if any(row[heading] for row in self.rows)]
+
+    @property
+    def numeric_headings(self) -> list[str]:
+        columns = {heading: "".join(row[heading] for row in self.rows).replace(" to ", "") for heading in self.headings}
+        return [heading for heading, text in columns.items() if set(text) <= set("0123456789,.%+-e")]
+
+
+def shown(figure: float | None, form: str = ",", unit: float = 1) -> str:
+    return "" if figure is None else format(figure / unit if unit != 1 else figure, form)
+
+
+def _filled(*tables: Table) -> list[Table]:
+    return [table for table in tables if table.rows]
+
+
+def finding_tables(figures: Record) -> list[Table]:
+    rows = [{"finding": each["text"]} for each in figures["first_findings"]]
+    kinds = ", ".join(f"{number:,} {kind}" for kind, number in figures["findings_by_kind"].items())
+    return _filled(Table(f"Findings: {kinds}", rows, "findings.csv has them all."))
+
+
+def wiring_tables(figures: Record) -> list[Table]:
+    counts = ("neurons", "connections", "synapses")
+    rules = [{"rule": rule["rule"], **{name: shown(rule[name]) for name in counts}} for rule in figures["rules"]]
+    groups = [{"group": each["name"], "kind": each["kind"], **_anatomy(each)} for each in figures["groups"]]
+    edits = [{"edit": edit} for edit in figures["edits"] or ["none"]]
+    note = "Shares are of output synapses. A path shows each connection's signed count. members.csv lists every member."
+    return _filled(
+        Table("What is left after each rule", rules),
+        Table("The model's edits to the source", edits),
+        Table("Beside the published figures", figures["published"]),
+        Table("Targets and roles", groups, note),
+        *(table for asked in figures["asked"] for table in _asked_tables(asked)),
+    )
+
+
+def _anatomy(side: Record) -> dict[str, str]:
+    types = [f"{number} {name}" for name, number in side["types"].items()]
+    return {
+        "side": side["side"],
+        "members": side["first_ids"][0] + f" ({types[0][2:]})"
+        if side["neurons"] == 1
+        else _some(types, side["neurons"]),
+        "own side": shown(side["own_side_share"], ".0%"),
+        "main target classes": ", ".join(f"{each['name']} {each['share']:.0%}" for each in side["main_classes"]),
+        "shortest path to its motor role": _path(side["path"]) if "path" in side else "",
+    }
+
+
+def _some(types: list[str], neurons: int) -> str:
+    return ", ".join(types) if len(types) <= 2 else f"{neurons}: {', '.join(types[:2])}, ..."
+
+
+def _path(path: Record | None) -> str:
+    if not path:
+        return "none"
+    first, *rest = (neuron["type"] or neuron["id"] for neuron in path["neurons"])
+    hops = "".join(f" ({count:+d}) {name}" for count, name in zip(path["synapses"], rest, strict=True))
+    return f"{first}{hops}: {path['sign']}, to {path['role']}"
+
+
+def _asked_tables(asked: Record) -> Iterator[Table]:
+    sides = [_anatomy(side) | {"transmitter": ", ".join(side["transmitters"])} for side in asked["sides"]]
+    yield Table(asked["name"], sides, f"In these targets and roles: {', '.join(asked['groups']) or 'none'}.")
+    for direction in ("inputs", "outputs"):
+        each = asked[direction]
+        size = f"{counted(each['connections'], 'connection')}, {counted(each['synapses'], 'synapse')}"
+        rows = [
+            {
+                word: f"{row[f'{end}_id']} ({row[f'{end}_type'] or 'unknown'})"
+                for word, end in (("from", "pre"), ("to", "post"))
+            }
+            | {"in the files": str(row["expected"]), "in the weights": str(row["found"])}
+            for row in each["strongest"]
+        ]
+        note = "Those that differ come first, then the strongest. connections.csv has them all."
+        yield Table(f"{asked['name']}, {direction}: {size}, {each['differing']:,} differing", rows, note)
+
+
+def tie_tables(figures: Record) -> list[Table]:
+    rows = [
+        {"step": shown(tie["step"]), "ID": tie["id"]}
+        | {"from the threshold, mV": shown(tie["distance_mv"], ".1e"), "bound, mV": shown(tie["bound_mv"], ".1e")}
+        for tie in figures.get("first_ties", [])
+    ]
+    note = "fp32 and float64 fell on different sides of the threshold, within the rounding bound."
+    return _filled(Table(f"Ties: {len(rows)} of {figures.get('ties', 0):,}", rows, note))
+
+
+def property_tables(figures: Record) -> list[Table]:
+    rows = [
+        {"property": name} | {key: shown(each or None) for key, each in row.items()}
+        for name, row in figures.get("examples", {}).items()
+    ]
+    return _filled(Table("Examples on which each property held", rows))
+
+
+def mutant_tables(mutants: list[Record]) -> list[Table]:
+    def rows(harmless: bool, marks: dict[Any, str]) -> list[dict[str, str]]:
+        return [
+            {"in": each["area"], "change" if harmless else "fault": each["name"]}
+            | {check: marks[status] for check, status in each["checks"].items()}
+            | {"problem": each["problem"] or ""}
+            for each in mutants
+            if each["harmless"] == harmless
+        ]
+
+    note = "A dot is a check that passed in spite of the fault. An empty cell is one that was not tried."
+    plainly = {status: str(status or "") for status in MARKS}
+    return _filled(Table("Faults", rows(False, MARKS), note), Table("Harmless changes", rows(True, plainly)))
+
+
+def timing_tables(timings: Iterable[Record]) -> list[Table]:
+    timed = [each for each in timings if each["status"] == Status.PASSED]
+    return _filled(
+        *(
+            Table(f"Times on {name}", [_timing(each) for each in timed if each["device"] == device])
+            for device, name in (("cuda", "CUDA"), ("cpu", "the CPU"))
+        )
+    )
+
+
+def _timing(timing: Record) -> dict[str, str]:
+    mode, seconds = timing["mode"], timing["step_seconds"]
+    return {
+        "engine": f"{timing['engine']} {mode}" if mode else timing["engine"],
+        **{name: shown(timing[name]) for name in ("threads", "flies", "steps")},
+        "load s": shown(timing["load_seconds"], ".1f"),
+        "compile s": "" if mode else shown(timing["compile_seconds"], ".1f"),
+        "capture s": shown(timing["capture_seconds"], ".2g"),
+        "stepping s": f"{min(seconds):.3g} to {max(seconds):.3g}",
+        "s per simulated s": shown(timing["seconds_per_simulated_second"], ",.4g"),
+        "fly s per s": shown(timing["fly_seconds_per_second"], ",.3g"),
+        "launches per step": shown(timing["launches_per_step"], ",.3g"),
+        "x Brian2": shown(timing["speedup"], ",.4g"),
+        "peak GB": shown(timing["peak_bytes"], ".2f", 1e9),
+        "GPU GB": shown(timing["peak_gpu_bytes"], ".2f", 1e9),
+    }
+
+
+def target_tables(targets: list[Record]) -> list[Table]:
+    rows = [
+        {"figure": each["name"], "aim": each["aim"], "measured": shown(each["measured"], ".3g") or "not measured"}
+        | {"met": "yes" if each["met"] else "no"}
+        for each in targets
+    ]
+    return _filled(Table("Aims for an H100", rows, "They decide no verdict."))
+
+
+def failure_lines(failure: Record, most: int) -> Iterator[str]:
+    """What reached the failing neuron."""
+    for target, level in failure["drives"].items():
+        yield f"driven by {target} at level {level}"
+    for arrival in failure["arrivals"][:most]:
+        sender, source, weights = arrival["sender"], arrival["synapses_in_source"], arrival["synapses_in_weights"]
+        mismatch = f" in the files, but {float(weights):+g} in the weights" if weights not in (source, None) else ""
+        who = f"neuron {sender['id']} (type {sender['type'] or 'unknown'}, side {sender['side'] or 'unknown'})"
+        yield f"input at step {arrival['step']} from {who}: {source:+d} synapses{mismatch}"
+    if failure["neuron"] and not failure["arrivals"]:
+        yield "no synaptic input in the steps before"
+
+
+def all_tables(record: Record) -> list[Table]:
+    figures = {check["name"]: check["figures"] for check in record["checks"]}
+    audited = "first_findings" in figures.get("wiring", {})
+    return [
+        *mutant_tables(record.get("mutants", [])),
+        *timing_tables(record.get("timings", [])),
+        *target_tables(record.get("targets", [])),
+        *tie_tables(figures.get("lockstep", {})),
+        *(wiring_tables(figures["wiring"]) if audited else []),
+        *property_tables(figures.get("properties", {})),
+    ]
+
+
+def failure_tables(check: Record) -> list[Table]:
+    if "first_findings" in check["figures"]:
+        return finding_tables(check["figures"])
+    example = check["figures"].get("example", {})
+    network = example.get("network", {})
+    columns = {"neurons": ("ID", "type", "side", "transmitter"), "edges": ("pre", "post", "count")}
+    columns |= {"writes": ("step", "target", "level")}
+    return _filled(
+        *(
+            Table(
+                f"Its {name}",
+                [dict(zip(columns[name], map(str, row), strict=True)) for row in network.get(name, [])[:20]],
+            )
+            for name in columns
+        ),
+        Table(
+            "Its other values", [{"name": key, "value": str(each)} for key, each in example.items() if key != "network"]
+        ),
+    )
