@@ -46,7 +46,7 @@ def full(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """`flylock bench`'s workloads under pytest-benchmark, which can save and compare runs."""
     install(session)
-    session.run("pytest", "benchmarks", *session.posargs)
+    session.run("pytest", "-n", "0", "benchmarks", *session.posargs)
 
 
 @nox.session(reuse_venv=True)

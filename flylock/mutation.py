@@ -10,9 +10,9 @@ from fly_core.devices import choose_device, describe_device, find_gpu
 from fly_core.errors import InputError
 from flylock.reporting import Report
 from flylock.siblings import own_packages_first
-from oracles import cuda
 from oracles.case import Progress, no_progress
 from properties.mutants import beds, campaign
+from properties.mutants.campaign import GPU_FAULTS
 from properties.mutants.planting import AREAS
 from reports.results import NOT_SELECTED, Verification
 
@@ -35,27 +35,27 @@ def mutate(
     chosen = [each for each in campaign.MUTANTS if not words or any(each.matches(word) for word in words)]
     if unknown := [word for word in words if not any(each.matches(word) for each in chosen)]:
         raise InputError(f"no mutant has {unknown[0]!r} in its name, and the areas are {', '.join(AREAS)}")
+    if all(campaign.group_of(each) == GPU_FAULTS for each in chosen):
+        device = "cuda"  # or there would be nothing to try
     report = Report("mutate", out, overwrite, key, only=words, every_check=every_check, device=device)
     used = choose_device(device)
-    possible = [each for each in chosen if each.area != cuda.NAME or used == "cuda"]
+    possible = [each for each in chosen if used == "cuda" or campaign.group_of(each) != GPU_FAULTS]
     with own_packages_first():  # faults are planted by name
         controls, trials = campaign.Campaign(used, every_check, progress or no_progress).run(possible)
 
+    gpu, checks = find_gpu(), {check.name: check for check in campaign.verdicts(controls, trials)}
     selected = {"unchanged", *map(campaign.group_of, chosen)} - (
-        {cuda.NAME} if device == "cpu" and find_gpu().present else set()
+        {GPU_FAULTS} if device == "cpu" and gpu.present else set()
     )
-    checks = [
-        replace(check, summary=NOT_SELECTED) if check.name not in selected
-        else replace(check, summary=f"cannot use CUDA: {find_gpu().problem}") if check.name == cuda.NAME and used != "cuda"
-        else check
-        for check in campaign.verdicts(controls, trials)
-    ]  # fmt: skip
+    reasons = {GPU_FAULTS: f"cannot use CUDA: {gpu.problem}"} if gpu.problem else {}
+    for name, reason in (reasons | dict.fromkeys(checks.keys() - selected, NOT_SELECTED)).items():
+        checks[name] = replace(checks[name], summary=reason)
     result = Verification(
-        checks,
-        tuple(check.name for check in checks if check.name in selected),
+        list(checks.values()),
+        tuple(name for name in checks if name in selected),
         {"networks": beds.DESCRIPTION},
         describe_device(used),
-        excused=(cuda.NAME,) * (cuda.NAME in selected and not find_gpu().present),
+        excused=(GPU_FAULTS,) * (GPU_FAULTS in selected and not gpu.present),
         narrowed=len(chosen) < len(campaign.MUTANTS),
         details={"mutants": [asdict(trial) for trial in trials]},
     )

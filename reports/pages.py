@@ -77,4 +77,5 @@ def summary(record: Record) -> Iterator[str]:
     reasons = dict(overview.not_run(record))
     for check in record["checks"]:
         status = check["status"] if check["status"] == Status.PASSED else f"**{check['status']}**"
-        yield f"| {in_markdown(check['name'])} | {status} | {in_markdown(reasons.get(check['name'], check['summary']))} |"
+        evidence = reasons.get(check["name"], check["summary"])
+        yield f"| {in_markdown(check['name'])} | {status} | {in_markdown(evidence)} |"

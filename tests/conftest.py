@@ -1,8 +1,10 @@
 import os
+import shutil
 import signal
 import sys
 import tempfile
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers share their parent's
 # Idle PyTorch threads would otherwise spin on the cores that other workers need.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
+from helpers import run_python
 from imitation.machine import imitate_driver, imitate_gpu
 
 from fly_core.devices import find_gpu
@@ -65,6 +68,14 @@ def in_empty_folder(tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
 
 
+@pytest.fixture(autouse=True)
+def pytorchs_threads_put_back():
+    """On one thread PyTorch takes a convolution that is a hundred times slower."""
+    yield
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(2)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """Real connectomes, the stand-in's generator and Brian2's expected spikes, kept beside the checkout."""
@@ -90,12 +101,38 @@ def network(tmp_path_factory):
     return write_random_network(tmp_path_factory.mktemp("network"), 203, seed=0, steps=4000)
 
 
+@pytest.fixture(scope="session")
+def standin(shared, tmp_path_factory):
+    """Makes the full-size stand-in of a seed, once."""
+
+    @cache
+    def make(seed):
+        process = run_python(shared / "connectomes/standin/make.py", folder := tmp_path_factory.mktemp("standin"), seed)
+        assert process.returncode == 0, process.stderr
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that only some tests need. .ci/run installs them all."""
+
+    def find(name):
+        if not (path := shutil.which(name)):
+            (pytest.fail if os.environ.get("FLYLOCK_REQUIRE_PROGRAMS") else pytest.skip)(f"needs {name}")
+        return path
+
+    return find
+
+
 @pytest.fixture
 def flylock_(monkeypatch, capsys, network):
     """Runs a command in this process, on the small network. Returns its exit status and everything it printed."""
 
     def run(command, *arguments):
-        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] if command != "replay" else []
+        takes_inputs = command in ("verify", "simulate", "bench", "build", "judge")
+        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] * takes_inputs
         monkeypatch.setattr(sys, "argv", ["flylock", command, *map(str, [*inputs, *arguments])])
         monkeypatch.setattr(signal, "signal", lambda *_: None)
         with pytest.raises(SystemExit) as exit_:

@@ -3,9 +3,15 @@ import subprocess
 import sys
 
 import pyarrow.parquet as pq
+import pytest
 
 from fly_core.engines.engine import play
 from oracles.differences import recording_difference
+
+
+def slow(*values):
+    """A case that only `nox -s full` runs."""
+    return pytest.param(*values, marks=pytest.mark.full_size)
 
 
 def spike_rows(table):

@@ -3,16 +3,18 @@
 import json
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import after
+from helpers import after, slow
 
 import flylock
 from fly_core import dynamics
 from fly_core.compiler import compiling, construction, leaks
 from fly_core.connectomes import groups, loading, neurons
 from fly_core.engines.fused import engine as fused
+from fly_core.engines.fused import forms
 from fly_core.inputs import stimulus
 from flylock import FusedEngine, InputError, Status
 from oracles import case as cases
@@ -36,7 +38,8 @@ def test_the_demo_fly_passes_every_check():
     assert result["stock"].figures["phases"] == 23
     assert result["stock"].figures["register_writes"] >= 1
     assert result["stock"].figures["generated_tokens"] > 1
-    assert [path.name for path in result.folder.iterdir()] == ["results.json"]
+    assert flylock.verify_report(result.folder, result.folder / "signer.pub.pem")
+    assert [path.name for path in Path().iterdir()] == ["runs"]
 
 
 def test_a_narrowed_run_is_partial(network):
@@ -45,10 +48,10 @@ def test_a_narrowed_run_is_partial(network):
     assert (result["stock"].status, result["stock"].reason) == (Status.NOT_RUN, "not selected")
 
 
-def test_a_comparison_of_nothing_is_not_a_pass(network):
-    result = flylock.verify(*network, ms=2.5)
-    assert [check.status for check in result.checks] == [Status.NOT_RUN] * 5
-    assert all("no neuron spiked" in check.reason for check in result.checks[:4])
+@pytest.mark.parametrize("name", [slow("brian2"), "lockstep", "stock", "determinism", "checkpoint"])
+def test_a_comparison_of_nothing_is_not_a_pass(network, name):
+    result = flylock.verify(*network, ms=2.5, only=name)
+    assert (result[name].status, "no neuron spiked" in result[name].reason) == (Status.NOT_RUN, True)
     assert (result.exit_status, bool(result)) == (3, False)
 
 
@@ -149,7 +152,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", [slow(name) if FAULTS[name][0] == "brian2" else name for name in FAULTS])
 def test_a_planted_fault_is_caught_and_explained(network, monkeypatch, name):
     check, plant, quantity = FAULTS[name]
     plant(monkeypatch)
@@ -223,8 +226,7 @@ def test_a_restart_that_forgets_spikes_under_way_is_caught(network, monkeypatch)
 
 
 def test_a_restart_that_forgets_only_the_oldest_spikes_is_caught(monkeypatch):
-    monkeypatch.setattr(fused, "LOOK_BACK", 18)
-    monkeypatch.setitem(FusedEngine.__init__.__kwdefaults__, "block", 18)
+    monkeypatch.setattr(forms, "LOOK_BACK", 18)
     assert "restart" in flylock.verify(only="determinism")["determinism"].reason
 
 

@@ -42,6 +42,14 @@ def test_a_failure_explains_itself(flylock_, monkeypatch):
         ("verify", "--stock-steps", 5),
         ("verify", "--ms", 0.05),
         ("verify", "--sooner"),
+        ("verify", "--baseline", "absent"),
+        ("verify", "--only", "baseline"),
+        ("verify", "--model", "absent"),
+        ("audit", "absent"),
+        ("judge", "absent"),
+        ("mutate", "--only", "nothing of the kind"),
+        ("report", "sign", "absent"),
+        ("report", "diff", "absent", "absent"),
         ("simulate", "--engine", "steam"),
         ("simulate", "--threads", 0),
         ("simulate", "--connectome", "[/absent]"),
@@ -68,6 +76,7 @@ def test_what_could_not_run_exits_3(flylock_, monkeypatch):
     assert flylock_("simulate")[0] == 3
 
 
+@pytest.mark.full_size
 def test_bench_times_every_engine(flylock_):
     status, text = flylock_("bench", "--repeats", 2, "--out", "out")
     timings = json.loads(Path("out/bench.json").read_text())["timings"]
@@ -101,12 +110,12 @@ def test_bench_gives_no_time_for_a_run_other_than_the_checked_one(flylock_, monk
     assert "its spikes differ from the checked run's" in text
 
 
-@pytest.mark.parametrize("own", ["reports.py", "reports/__init__.py", "references.py"])
+@pytest.mark.parametrize("own", ["reports/__init__.py", "properties.py"])
 def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
     Path(own).parent.mkdir(exist_ok=True)
     Path(own).write_text("MINE = True\n")
     name = own.split("/")[0].removesuffix(".py")
-    assert run_flylock("verify", "--ms", 10, "--only", "lockstep").returncode == 0
+    assert run_flylock("verify", "--ms", 10, "--only", "lockstep", "--only", "wiring").returncode == 0
     for imports in (f"{name}, flylock", f"flylock, {name}"):
         process = run_python("-c", f"import {imports}; assert {name}.MINE and flylock.simulate(ms=10).spikes")
         assert process.returncode == 0, process.stderr
@@ -124,8 +133,5 @@ def test_bench_times_and_traces_a_batch_on_the_cpu(flylock_):
     (timing,) = json.loads(Path("out/bench.json").read_text())["timings"]
     assert (status, timing["flies"], timing["threads"], timing["launches_per_step"]) == (0, 3, 2, None)
     assert "nothing ran on a GPU" in text
-    assert sorted(path.name for path in Path("out").iterdir()) == [
-        "bench.json",
-        "bench.png",
-        "trace-fused-2-threads-3.json",
-    ]
+    assert {"bench.json", "bench.png", "trace-fused-2-threads-3.json"} < {path.name for path in Path("out").iterdir()}
+    assert flylock_("report", "verify", "out", "--key", "out/signer.pub.pem", "--require", "timing")[0] == 0

@@ -17,7 +17,11 @@ def test_without_a_gpu_cuda_is_not_run_and_excused(flylock_, monkeypatch, driver
     imitate_driver(monkeypatch, driver)
     status, text = flylock_(*QUICK, "--out", "out")
     record = json.loads(Path("out/results.json").read_text())
-    assert (status, record["checks"][-1]["status"], record["excused"]) == (0, "not run", ["cuda"])
+    assert (status, record["checks"][flylock.CHECK_NAMES.index("cuda")]["status"], record["excused"]) == (
+        0,
+        "not run",
+        ["cuda"],
+    )
     assert (record["device"]["name"], record["device"]["gpu"]) == ("cpu", None)
     assert "nothing ran on a GPU" in text
     assert "PASSED (partial: only lockstep, cuda); cuda did not run" in text

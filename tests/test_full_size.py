@@ -1,28 +1,19 @@
 """166,700 neurons, on synthetic wiring."""
 
 import json
+import shutil
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.feather as feather
+import pyarrow.parquet as pq
 import pytest
-from helpers import expected_spikes, run_python
+from helpers import assert_equal_batches, expected_spikes, run_python, spike_rows
 
 import flylock
+from references.network import read_network
 
 pytestmark = pytest.mark.full_size
-
-
-@pytest.fixture(scope="module")
-def standin(shared, tmp_path_factory):
-    made = {}
-
-    def make(seed):
-        if seed not in made:
-            made[seed] = tmp_path_factory.mktemp("standin")
-            process = run_python(shared / "connectomes/standin/make.py", made[seed], seed)
-            assert process.returncode == 0, process.stderr
-        return made[seed]
-
-    return make
 
 
 @pytest.mark.parametrize("engine", ["float64", "brian2"])
@@ -42,6 +33,69 @@ def test_verify_passes(shared, standin, seed, stimulus, adapt):
     assert (result["lockstep"].figures["steps"], result["lockstep"].figures["neurons"]) == (10_000, 166_700)
     assert result["stock"].figures["phases"] == 23
     assert result["stock"].figures["spikes"] > 500
+
+
+def test_the_judge_accepts_brian2_and_fused_and_finds_one_dropped_spike(shared, standin):
+    files, expected = (standin(0), shared / "stimuli/tour.csv"), expected_spikes(shared, "tour")
+    for table in (shared / "expected/tour.parquet", flylock.simulate(*files).folder / "spikes.parquet"):
+        result = flylock.judge(table, *files)
+        print(f"{result['judge'].seconds:.0f} s: {result['judge'].summary}")
+        assert result.passed
+    pq.write_table(pa.concat_tables([expected[:100_000], expected[100_001:]]), "dropped.parquet")
+    result = flylock.judge("dropped.parquet", *files)["judge"]
+    print(f"{result.seconds:.0f} s: {result.summary}")
+    assert (result.failure.step, int(result.failure.neuron.id)) == spike_rows(expected)[100_000]
+
+
+AUDIT = """
+import re, sys, flylock
+print(flylock.audit(sys.argv[1], sys.argv[2], out="audit").exit_status)
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def test_the_audit_names_one_wrong_count_among_25_million(standin, tmp_path):
+    shutil.copytree(standin(0), "changed")
+    (path,) = Path("changed").glob("connectome-weights-*")
+    table, network = feather.read_table(path), read_network(standin(0))
+    sender, receiver = 100_000, network.synapses[[100_000]].indices[7]
+    pair, count = [network.cells[index].id for index in (sender, receiver)], int(network.synapses[sender, receiver])
+    weights = table["weight"].to_numpy().copy()
+    weights[((table["body_pre"].to_numpy() == pair[0]) & (table["body_post"].to_numpy() == pair[1])).argmax()] += 1
+    feather.write_feather(table.drop_columns("weight").append_column("weight", pa.array(weights)), path)
+    del table, network
+
+    process = run_python("-c", AUDIT, flylock.build("changed", out="model"), standin(0), FLYLOCK_CACHE=str(tmp_path))
+    status, peak_kb = map(int, process.stdout.split())
+    figures = json.loads(Path("audit/results.json").read_text())["checks"][0]["figures"]
+    (found,) = figures["first_findings"]
+    print(f"{found['text']}; peak {peak_kb * 1024 / 1e9:.2f} GB")
+    assert (status, figures["connections"], peak_kb * 1024 < 4e9) == (1, 25_741_125, True)
+    assert [int(found["pre_id"]), int(found["post_id"]), found["expected"], abs(found["found"])] == [
+        *pair,
+        count,
+        abs(count) + 1,
+    ]
+
+
+def test_the_full_size_demo_fly_is_the_workload_that_the_gpu_command_promises():
+    record = flylock.simulate("demo:166700").record
+    print(record["spikes"], record["inputs"]["connectome"]["connections"])
+    assert 180_000 < record["spikes"] < 220_000
+    assert 24e6 < record["inputs"]["connectome"]["connections"] < 26e6
+
+
+def test_the_kernels_give_the_cpus_bits_on_many_tiles(gpu, open_case):
+    case = open_case("demo:20000", ms=15, adapt=True)
+    batches = [flylock.new_batch(case.weights, 2, device=device) for device in ("cpu", "cuda")]
+    stimuli = [case.writes, [flylock.Write(0, "antenna", 15)]]
+    assert assert_equal_batches(*batches, case.steps, stimuli)[1] > 100
+
+
+def test_the_properties_hold_at_length():
+    result = flylock.verify(only="properties")["properties"]
+    print(f"{result.seconds:.0f} s: {result.summary}")
+    assert (result.status, len(result.figures["examples"])) == ("passed", 12)
 
 
 PEAK = """

@@ -7,8 +7,10 @@ import pytest
 from gpu import run
 from helpers import run_python
 
+import flylock
 from flylock import Status, Timing
 from flylock.inputs import Inputs
+from properties import suite
 from properties.networks import write_network
 
 # Stands in for a GPU image, which has none of these.
@@ -26,6 +28,10 @@ def test_without_a_gpu_it_says_so_and_gives_no_figure():
     assert (process.returncode, record["verdict"], record["device"]["gpu"]) == (3, "not run", None), process.stderr
     assert all("cannot use CUDA" in check["reason"] for check in record["checks"])
     assert [(target["measured"], target["met"]) for target in record["targets"]] == [(None, False)] * 4
+    assert [path.name for path in Path("out").iterdir()] == ["results.json"]
+
+    flylock.sign_report("out")
+    assert "lockstep did not run" in flylock.verify_report("out", "out/signer.pub.pem").objections
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,8 @@ def test_a_target_is_met_only_by_its_own_row():
 
 
 @pytest.mark.full_size
-def test_a_whole_run_on_the_imitation(imitation, tmp_path):
+def test_a_whole_run_on_the_imitation(imitation, tmp_path, monkeypatch):
+    monkeypatch.setattr(suite.Effort, "examples", lambda _, name, subject: name == "agreement")
     files = write_network(tmp_path, [(1, "A", "", ""), (2, "", "", "")], [(1, 2, 9000)], [(0, "type:A", 15)])
     (tmp_path / "test_it.py").write_text("def test_it(): pass")
     results = run.Results(tmp_path / "results.json")
@@ -66,3 +73,6 @@ def test_a_whole_run_on_the_imitation(imitation, tmp_path):
     assert (record["verdict"], record["device"]["gpu"]["name"]) == ("passed", "imitation of a GPU"), record["checks"]
     assert len(record["timings"]) == 9
     assert all(target["measured"] is not None for target in record["targets"])
+    flylock.sign_report(tmp_path)
+    assert flylock.verify_report(tmp_path, tmp_path / "signer.pub.pem", require="cuda")
+    assert "imitation of a GPU" in (tmp_path / "report.html").read_text()

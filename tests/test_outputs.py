@@ -70,7 +70,8 @@ def test_an_earlier_run_is_replaced_only_when_asked(network, tmp_path):
     assert {name: (tmp_path / name).read_bytes() for name in names(tmp_path)} == before
     assert flylock.simulate(*network, ms=20, out=tmp_path, overwrite=True).spikes > first.spikes
     flylock.verify(*network, ms=10, only="lockstep", out=tmp_path, overwrite=True)
-    assert names(tmp_path) == ["failure-notes.png", "results.json"]
+    assert {"failure-notes.png", "results.json"} < set(names(tmp_path))
+    assert set(names(tmp_path)) & set(FILES) == {"spikes.parquet"}
 
 
 def test_runs_in_the_same_second_get_folders_of_their_own(network):

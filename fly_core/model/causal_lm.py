@@ -78,6 +78,7 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
 
     def export_weights(self) -> Weights:
         """The weights as they are now, edits included, in the form that the engines take."""
+        self._require_float32()
         tensors: dict[str, Tensor] = {}
         for name, module in self.named_modules():
             if isinstance(module, SparseWeight):
@@ -102,10 +103,13 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
             self._widened[device] = check_device(device, self._leak_logits)
         return self._widened[device]
 
-    def absorb(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor:
-        """One position through the layers, [batch, width] in and out."""
+    def _require_float32(self) -> None:
         if self.dtype != torch.float32:
             raise InexactDeviceError(f"the fly is exact only in float32, and its weights are now {self.dtype}")
+
+    def absorb(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor:
+        """One position through the layers, [batch, width] in and out."""
+        self._require_float32()
         with exact_arithmetic(embedding.device, self.widened_on(embedding.device)):
             hidden = embedding[:, None]
             for layer in self.layers:
@@ -130,6 +134,7 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
         **unused: Any,
     ) -> CausalLMOutputWithPast:
         """Tokens go through one at a time, since the layers round differently on several. Masked ones read as PAD."""
+        self._require_float32()
         cache = self._cache_from(cache, past_key_values, len(input_ids))
         length = input_ids.shape[1]
         if attention_mask is not None:

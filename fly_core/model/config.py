@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from transformers import PreTrainedConfig, Qwen3_5TextConfig
+from transformers import PreTrainedConfig
 
 from fly_core.checkpoint import MODEL_TYPE
 from fly_core.compiler.layout import LayerShape, Layout
@@ -26,7 +26,9 @@ def fly_config(layout: Layout) -> FlyConfig:
     return FlyConfig(**_common(layout))
 
 
-def layer_config(layout: Layout, shape: LayerShape) -> Qwen3_5TextConfig:
+def layer_config(layout: Layout, shape: LayerShape) -> PreTrainedConfig:
+    from transformers import Qwen3_5TextConfig  # late, since this module is imported while the Auto classes are
+
     return Qwen3_5TextConfig(
         **_common(layout),
         intermediate_size=shape.mlp.size,

@@ -1,1 +1,1 @@
-"""Faults planted in the real code and weights, which some check must catch, and harmless changes, which all must pass."""
+"""Faults in the real code and weights, which some check must catch, and harmless changes, which all must pass."""

@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +24,7 @@ CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS)
 # Whichever slow check is nearest to a fault is tried first.
 NEAREST_CHECK = {"checkpoint": "checkpoint", "engines": suite.NAME, "references": "brian2", "cuda": cuda.NAME}
 SEED = 0
+GPU_FAULTS = "gpu_faults"
 
 
 @dataclass
@@ -40,8 +41,9 @@ class Trial:
 
 
 class Campaign:
-    def __init__(self, device: str, every_check: bool, progress: Progress) -> None:
+    def __init__(self, device: str, every_check: bool, progress: Progress, without: Collection[str] = ()) -> None:
         self._device, self._every_check, self._progress = device, every_check, progress
+        self._without = {*without, *[cuda.NAME] * (device != "cuda")}
         self._recordings: dict[str, str] = {}
 
     def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
@@ -83,7 +85,7 @@ class Campaign:
             # The properties bring their own networks, so another input is nothing to them.
             needless = name == suite.NAME and mutant.harmless and (not is_control or bool(self._recordings))
             caught = Status.FAILED in trial.checks.values() and name in SLOW_CHECKS and not self._every_check
-            if not (needless or caught or (name == cuda.NAME and self._device != "cuda")):
+            if not (needless or caught or name in self._without):
                 result = self._check(case, name)
                 trial.checks[name] = result.status
                 trial.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
@@ -105,12 +107,12 @@ class Campaign:
 
 
 def group_of(mutant: Mutant | Trial) -> str:
-    return "harmless" if mutant.harmless else cuda.NAME if mutant.area == cuda.NAME else "faults"
+    return "harmless" if mutant.harmless else GPU_FAULTS if mutant.area == cuda.NAME else "faults"
 
 
 def verdicts(controls: list[Trial], trials: list[Trial]) -> list[CheckResult]:
     groups = {"unchanged": "networks pass every check as they are", "faults": "faults each fail at least one check"}
-    groups |= {"harmless": "harmless changes pass, with the same spikes", cuda.NAME: "faults on the GPU are caught"}
+    groups |= {"harmless": "harmless changes pass, with the same spikes", GPU_FAULTS: "faults on the GPU are caught"}
     results = []
     for name, words in groups.items():
         members = controls if name == "unchanged" else [each for each in trials if group_of(each) == name]

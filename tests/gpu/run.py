@@ -24,21 +24,23 @@ os.environ.setdefault("FLYLOCK_CACHE", SCRATCH.name)  # before flylock is import
 
 from fly_core.devices import describe_device, find_gpu, usable_cores  # noqa: E402
 from fly_core.storage import written_atomically  # noqa: E402
-from flylock.benchmark.timing import time_engines  # noqa: E402
-from flylock.cli import display  # noqa: E402
+from flylock.benchmark.timing import all_timed, time_engines  # noqa: E402
+from flylock.cli import terminal  # noqa: E402
+from flylock.evidence import weights_record  # noqa: E402
 from flylock.inputs import Inputs  # noqa: E402
+from flylock.provenance import at_the_end, describe_run  # noqa: E402
+from flylock.verification import CHECK_NAMES, run_named  # noqa: E402
 from flylock.versions import versions  # noqa: E402
-from oracles.runner import CHECKS, run_check  # noqa: E402
-from reports.results import CheckResult, Status, exit_status, worst, write_json  # noqa: E402
+from reports import overview, tables  # noqa: E402
+from reports.results import CheckResult, Status, Verification, write_json  # noqa: E402
 
-FORMAT, VERSION = "flylock.gpu", 1
 FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda")
-CHECK_NAMES = [name for name in CHECKS if name != "brian2"]
+CHECKS = [name for name in CHECK_NAMES if name != "brian2"]
 MOST_TEST_PROCESSES = 8
 
 
 class Tests:
-    """The tests that take the `gpu` fixture. They run beside the checks, but never beside the benchmark."""
+    """The tests that take the `gpu` fixture, the mutants among them. They run beside the checks, but never beside the benchmark."""
 
     def __init__(self, scratch, selection):
         self._report, self._log = scratch / "tests.xml", scratch / "tests.log"
@@ -95,57 +97,47 @@ def targets(timings):
 
 class Results:
     def __init__(self, path):
-        names = ["tests", *CHECK_NAMES, "bench"]
+        names = [*CHECKS, "tests", "timing"]
         self.checks = {name: CheckResult(name, Status.NOT_RUN, "the run ended before it") for name in names}
-        self.path, self.timings, self.inputs, self._began = path, [], None, time.perf_counter()
-        self.device = describe_device("cpu" if find_gpu().problem else "cuda")
+        self.path, self.timings, self.inputs, self._began = path, [], {}, time.perf_counter()
+        self._run = describe_run("gpu", (), {}) | {"line": "python tests/gpu/run.py"}
+        self._device = describe_device("cpu" if find_gpu().problem else "cuda")
         self.save()
-
-    @property
-    def verdict(self):
-        return worst(check.status for check in self.checks.values())
 
     def add(self, check):
         self.checks[check.name] = check
-        display.say(f"{check.name} {check.status} ({check.seconds:.0f} s): {check.summary}")
+        terminal.say(f"{check.name} {check.status} ({check.seconds:.0f} s): {check.summary}")
         self.save()
 
     def save(self):
-        record = {
-            "format": FORMAT,
-            "version": VERSION,
-            "verdict": self.verdict,
-            "device": self.device,
-            "seconds": time.perf_counter() - self._began,
-            "checks": [check.record() for check in self.checks.values()],
-            "timings": [asdict(timing) for timing in self.timings],
-            "targets": targets(self.timings),
-            "inputs": self.inputs,
-            "versions": versions(),
-        }
+        details = {"timings": [asdict(timing) for timing in self.timings], "targets": targets(self.timings)}
+        self.result = Verification(
+            list(self.checks.values()),
+            tuple(self.checks),
+            self.inputs,
+            self._device,
+            details=details | {"seconds": time.perf_counter() - self._began},
+            run=at_the_end(self._run) | {"seeds": {"the demo fly": 0, "properties": 0}},
+            versions=versions(),
+        )
         with written_atomically(self.path) as scratch:
-            write_json(scratch, record)
+            write_json(scratch, self.result.record())
 
 
 def run(results, inputs, tests, batches=()):
     with inputs.open(None, cached=False) as case:
         results.inputs = inputs.record(case)
-        for name in CHECK_NAMES:
-            results.add(run_check(case, name))
+        for name in CHECKS:
+            results.add(run_named(case, name))
+        results.inputs |= weights_record(case)
         results.add(tests.result())
-        began = time.perf_counter()
         for engine in ("fused", "stock"):
             results.timings += time_engines(case, [engine], results.checks, batches=batches)
             results.save()
-    timed = sum(timing.status == Status.PASSED for timing in results.timings)
-    status, summary = (
-        worst(timing.status for timing in results.timings),
-        f"{timed} of {len(results.timings)} rows timed",
-    )
-    results.add(CheckResult("bench", status, summary, seconds=time.perf_counter() - began))
-    display.show_timings(results.timings)
-    for target in targets(results.timings):
-        display.say("{name}: {measured}; the aim on an H100 is {aim}".format(**target))
+    results.add(all_timed(results.timings))
+    details = results.result.details
+    for table in (*tables.timing_tables(details["timings"]), *tables.target_tables(details["targets"])):
+        terminal.show(table)
 
 
 def main():
@@ -160,9 +152,9 @@ def main():
         for check in list(results.checks.values()):
             results.add(replace(check, summary=f"cannot use CUDA: {problem}"))
     else:
-        run(results, FULL_SIZE, Tests(Path(SCRATCH.name), ["-m", "gpu and not full_size"]))
-    display.say(f"{results.verdict.upper()}. Results: {path}")
-    return exit_status(results.verdict)
+        run(results, FULL_SIZE, Tests(Path(SCRATCH.name), ["-m", "gpu"]))
+    terminal.say(f"{overview.VERDICTS[results.result.verdict]}. Results: {path}; `flylock report sign` signs them.")
+    return results.result.exit_status
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def trusting(monkeypatch):
 
 
 def test_verify_uses_the_gpu_by_default_and_says_so(small):
-    result = flylock.verify(*small, ms=8, adapt=True, only=[name for name in flylock.CHECK_NAMES if name != "brian2"])
+    result = flylock.verify(*small, ms=8, adapt=True, only=["lockstep", "stock", "determinism", "cuda"])
     assert result.passed, result.checks
     record = json.loads((result.folder / "results.json").read_text())
     assert (record["device"]["name"], bool(record["device"]["gpu"]["name"]), record["excused"]) == ("cuda", True, [])
@@ -52,7 +52,7 @@ def test_verify_uses_the_gpu_by_default_and_says_so(small):
 
 
 def test_the_cpu_alone_makes_a_partial_run_on_a_machine_with_a_gpu(small, monkeypatch):
-    monkeypatch.setattr("flylock.verification.CHECKS", {"lockstep": None, "cuda": None})
+    monkeypatch.setattr("flylock.verification.CHECK_NAMES", ("lockstep", "cuda"))
     result = flylock.verify(*small, ms=8, device="cpu")
     assert (result.selected, result.partial, result.device["gpu"]) == (("lockstep",), True, None)
 

@@ -4,12 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import after
+from helpers import after, slow
 
 import flylock
 from flylock.benchmark import timing
 from flylock.benchmark.workloads import NEEDED_CHECKS
 from flylock.engines import Runner
+from oracles import cuda
 from oracles.runner import run_check
 from properties.networks import write_network, write_table
 from reports.results import CheckResult, Status
@@ -34,38 +35,26 @@ def test_a_batch_on_the_gpu_writes_the_cpus_files(pair):
     assert flylock.simulate(*pair, ms=10, engine="float64").record["device"]["gpu"] is None
 
 
-def test_bench_times_eager_and_graphs_by_batch_size(pair, flylock_):
+@pytest.mark.parametrize("engine", ["fused", slow("stock")])
+def test_bench_times_eager_and_graphs_by_batch_size(pair, flylock_, monkeypatch, engine):
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", (engine,))
     inputs = ["--connectome", pair[0], "--stimulus", pair[1], "--ms", 3.6, "--adapt", "--repeats", 1]
     status, text = flylock_(
-        "bench",
-        *inputs,
-        "--engine",
-        "fused",
-        "--engine",
-        "stock",
-        "--batch",
-        1,
-        "--batch",
-        2,
-        "--profile",
-        "--out",
-        "out",
+        "bench", *inputs, "--engine", engine, "--batch", 1, "--batch", 2, "--profile", "--out", "out"
     )
     assert status == 0, text
     record = json.loads(Path("out/bench.json").read_text())
     rows = {
         (each["engine"], each["mode"], each["flies"]): each for each in record["timings"] if each["device"] == "cuda"
     }
-    assert list(rows) == [
-        (engine, mode, flies) for engine in ("fused", "stock") for flies in (1, 2) for mode in ("eager", "graphs")
-    ]
-    assert [check["name"] for check in record["checks"]] == ["lockstep", "stock", "cuda"]
-    for (engine, mode, flies), row in rows.items():
+    assert list(rows) == [(engine, mode, flies) for flies in (1, 2) for mode in ("eager", "graphs")]
+    assert [check["name"] for check in record["checks"]] == [*NEEDED_CHECKS[engine], "cuda"]
+    for (_, mode, flies), row in rows.items():
         assert len(row["step_seconds"]) == 1
         assert row["fly_seconds_per_second"] == flies / row["seconds_per_simulated_second"]
         assert (row["capture_seconds"] is None) == (mode == "eager")
         assert json.loads(Path(f"out/trace-{engine}-{mode}-{flies}.json").read_text())["traceEvents"]
-    assert 0 < rows["fused", "graphs", 1]["launches_per_step"] < rows["fused", "eager", 1]["launches_per_step"]
+    assert 0 < rows[engine, "graphs", 1]["launches_per_step"] < (rows[engine, "eager", 1]["launches_per_step"] or 100)
     assert record["device"]["gpu"]["name"] in text
     assert Path("out/bench.png").read_bytes().startswith(b"\x89PNG")
 

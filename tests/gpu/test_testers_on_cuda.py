@@ -1,0 +1,41 @@
+"""The properties and the mutants on a GPU."""
+
+import pytest
+from conftest import REAL_GPU
+
+from flylock import Status
+from oracles import cuda
+from oracles.case import no_progress
+from oracles.runner import run_check
+from properties.catalogue import PROPERTIES
+from properties.mutants import campaign
+from properties.mutants.planting import AREAS
+from properties.networks import write_random_network
+from properties.search import search
+from properties.subjects import own_subjects
+
+pytestmark = pytest.mark.usefixtures("gpu")
+GRAPHS = next(subject for subject in own_subjects("cuda") if subject.name == "fused graphs")
+
+
+@pytest.mark.parametrize("name", [name for name, each in PROPERTIES.items() if each.applies_to(GRAPHS)])
+def test_a_property_holds_for_the_kernels(name):
+    assert search(name, GRAPHS, 20 if REAL_GPU else 1, seed=1) in range(1, 21)
+
+
+@pytest.mark.parametrize(
+    "mutant", [each for each in campaign.MUTANTS if each.area == "cuda"], ids=lambda each: each.name
+)
+def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutant):
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("stock" if "layers" in mutant.name else "fused",))
+    case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True)
+    with mutant.plant():
+        assert run_check(case, "cuda").status == Status.FAILED
+
+
+@pytest.mark.skipif(not REAL_GPU, reason="too slow on the imitation")
+@pytest.mark.parametrize("area", AREAS)
+def test_every_mutant_that_needs_no_brian2(area):
+    mutants = [each for each in campaign.MUTANTS if each.area == area and "Brian2" not in each.name]
+    controls, trials = campaign.Campaign("cuda", False, no_progress, without=["brian2"]).run(mutants)
+    assert ([each.problem for each in controls + trials if each.problem], len(trials)) == ([], len(mutants))

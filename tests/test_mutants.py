@@ -1,0 +1,73 @@
+"""The checks catch every planted fault, and `mutate` says so only if they do."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import flylock
+from fly_core import dynamics
+from oracles import runner
+from properties.mutants import campaign
+from properties.mutants.planting import AREAS, Mutant, constant, rewritten
+from reports.results import CheckResult, Status
+
+
+def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
+    status, text = flylock_("mutate", "--out", "out")
+    assert status == 0, text
+    mutants = json.loads(Path("out/results.json").read_text())["mutants"]
+    faults, harmless = ([each for each in mutants if each["harmless"] == kind] for kind in (False, True))
+    assert (len({each["name"] for each in faults}) >= 40, len(harmless) >= 5) == (True, True)
+    assert {each["area"] for each in mutants} == set(AREAS) - {"cuda"}
+    catchers = [[name for name, status in each["checks"].items() if status == "failed"] for each in faults]
+    assert all(catchers)
+    assert {names[0] for names in catchers if len(names) == 1} == set(flylock.CHECK_NAMES) - {"cuda"}
+    assert len(list(csv.DictReader(Path("out/mutants.csv").read_text().splitlines()))) == len(mutants)
+    assert "gpu_faults did not run" in text
+
+
+@pytest.fixture
+def only_lockstep(monkeypatch):
+    monkeypatch.setattr(campaign, "QUICK_CHECKS", ("lockstep",))
+    monkeypatch.setattr(campaign, "SLOW_CHECKS", ())
+
+
+def crash(case):
+    if dynamics.SYNAPSE_MV != 0.275:
+        raise ZeroDivisionError
+    return CheckResult("lockstep", Status.PASSED, "")
+
+
+STRONG = constant("fly_core.dynamics.SYNAPSE_MV", 0.3)
+
+
+@pytest.mark.parametrize(
+    ("mutant", "check", "status", "problem"),
+    [
+        (Mutant("compiler", "it", STRONG), None, 0, None),
+        (Mutant("compiler", "it"), None, 1, "no check failed"),
+        (Mutant("compiler", "it", STRONG), crash, 1, "no check failed"),
+        (Mutant("compiler", "it", rewritten("fly_core.compiler.leaks:rate", "absent", "")), None, 3, "0 times"),
+        (Mutant("compiler", "it", STRONG, harmless=True), None, 1, "lockstep: step"),
+        (Mutant("inputs", "it", harmless=True, options={"adapt": False}), None, 1, "the spikes changed"),
+    ],
+)
+def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant, check, status, problem):
+    monkeypatch.setattr(campaign, "MUTANTS", [mutant])
+    monkeypatch.setitem(runner.CHECKS, "lockstep", check or runner.CHECKS["lockstep"])
+    result = flylock.mutate()
+    (trial,) = result.details["mutants"]
+    assert (result.exit_status, trial["problem"] and problem in trial["problem"]) == (status, problem and True)
+    assert dynamics.SYNAPSE_MV == 0.275
+
+
+def test_a_check_that_fails_anyway_catches_nothing(only_lockstep, monkeypatch):
+    monkeypatch.setitem(runner.CHECKS, "lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "always"))
+    result = flylock.mutate("weights")
+    assert (result.exit_status, result.partial, result["faults"].status) == (1, True, Status.NOT_RUN)
+
+
+def test_faults_on_a_gpu_alone_need_one(flylock_):
+    assert flylock_("mutate", "--only", "cuda")[0] == 3
