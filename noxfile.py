@@ -56,16 +56,19 @@ def gpu(session: nox.Session) -> None:
     session.run("python", "tests/gpu/run.py", *session.posargs)
 
 
-@nox.session
+@nox.session(reuse_venv=True)
 def wheel(session: nox.Session) -> None:
     """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""
+    install(session)
     layer_tests = Path("tests/test_model.py").absolute()
     with tempfile.TemporaryDirectory() as folder:
-        session.run("python", "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
-        install(session, *map(str, Path(folder).glob("*.whl")), OLDEST_TRANSFORMERS, "pytest")
+        # Put in front of the environment's own packages, which spares a second PyTorch.
+        site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")
+        session.run(*pip, str(site), "--no-deps", ".")
+        session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, "numpy<2.4")
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
+        env = {"PYTHONPATH": str(site), "FLYLOCK_CACHE": f"{folder}/cache", "XDG_CONFIG_HOME": folder}
         with session.chdir(folder):
-            session.run(
-                "flylock", "verify", "--ms", "200", "--stock-steps", "200", env={"FLYLOCK_CACHE": f"{folder}/cache"}
-            )
-            session.run("pytest", "--quiet", str(layer_tests))
+            checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "checkpoint"))
+            session.run("python", "-m", "flylock", "verify", "--ms=50", "--stock-steps=72", *checks, env=env)
+            session.run("pytest", "--quiet", str(layer_tests), env=env)

@@ -155,7 +155,7 @@ def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
 
 def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> sparse.csc_array:
     try:
-        if (starts.dtype, rows.dtype) != (np.int32, np.int32) or starts[-1:].tolist() != [len(values)]:
+        if starts.dtype != np.int32 or rows.dtype != np.int32 or starts[-1:].tolist() != [len(values)]:
             raise ValueError("its indices do not fit its values")
         matrix = sparse.csc_array((values, rows, starts), shape=tuple(shape.tolist()))
         matrix.check_format(full_check=True)  # whatever multiplies by it trusts these indices

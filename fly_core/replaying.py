@@ -42,8 +42,11 @@ def replay_checkpoint(checkpoint: str, folder: str) -> dict[str, str]:
         json.loads(Path(folder, "stream.json").read_text()),
     )
     weights, writes = model.export_weights(), [Write(*write) for write in stream["writes"]]
+    start, found = State.load(Path(folder, "start.safetensors")), {"weights": weights.digest()}
+    if start.labels != weights.layout.labels.digest:
+        return found
     fused, layers = FusedEngine(weights), Member(StockBatch(weights, 1, model=model))
     whole = concatenate(list(play(fused, writes, stream["steps"])))
-    layers.restore(State.load(Path(folder, "start.safetensors")))
-    found = {"weights": weights.digest(), "fused's spikes and readouts": recording_sha256(whole)}
+    layers.restore(start)
+    found["fused's spikes and readouts"] = recording_sha256(whole)
     return found | {"fused's final state": fused.snapshot().digest(), **digests(layers, writes, stream["layers_until"])}

@@ -56,7 +56,8 @@ class Report:
                 shutil.move(path, stage)
             write_json(stage / RESULTS, result.record())
             _write_report(read_results(stage), stage, stage, self._key)
-        return replace(result, folder=self._output.path, signer=self._key and keys.fingerprint(self._key.public_key()))
+        signer = keys.fingerprint(self._key.public_key()) if self._key else None
+        return replace(result, folder=self._output.path, signer=signer)
 
 
 def _outputs(folder: Path) -> dict[str, Path]:

@@ -97,7 +97,7 @@ def _arrivals(
         row = weights.layout.channels.first("input") + neuron
         in_weights = weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
     arrivals = [
-        Arrival(at, _neuron(case, sender), int(in_source[sender]), weights and float(in_weights[sender]))
+        Arrival(at, _neuron(case, sender), int(in_source[sender]), float(in_weights[sender]) if weights else None)
         for at, sender in zip(arrival_steps[recent].tolist(), senders[recent].tolist(), strict=True)
         if in_source[sender] or in_weights[sender]
     ]

@@ -8,7 +8,7 @@ from fly_core.engines.state import State
 from oracles.case import Case, Outcome
 from properties.invariants import require_same_bits
 from properties.networks import Network
-from properties.subjects import Subject
+from properties.subjects import EngineMaker, Subject
 
 WARM_UP_STEPS, LAST_STEPS = 40, 25
 
@@ -18,7 +18,11 @@ class Machine:
 
     def __init__(self, subject: Subject, case: Case) -> None:
         assert subject.engine
-        makers = [subject.engine, FusedEngine, partial(FusedEngine, threads=2, tile=TILE_GRAIN, block=5)]
+        makers: list[EngineMaker] = [
+            subject.engine,
+            FusedEngine,
+            partial(FusedEngine, threads=2, tile=TILE_GRAIN, block=5),
+        ]
         self._engines = [cache(partial(make, case.weights)) for make in makers]
         self._case, self._engine, self.spikes = case, self._engines[0](), 0
         self._history: list[tuple[Any, ...]] = []

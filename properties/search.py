@@ -1,5 +1,6 @@
 """Looks for an example that breaks a property, and makes it small."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
@@ -8,6 +9,7 @@ from typing import Any
 import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
+from hypothesis.errors import HypothesisWarning
 
 from fly_core.errors import DeviceError, InexactDeviceError
 from fly_core.storage import cache_folder
@@ -16,7 +18,7 @@ from properties.networks import Network
 from properties.subjects import Subject, Violation
 from references.brian2_run import Brian2Error
 
-SHRINKING_TRIES = 120  # for Hypothesis; deleting what is left gets as many again
+SHRINKING_TRIES = 60  # for Hypothesis; deleting what is left gets three times as many
 
 Example = dict[str, Any]
 
@@ -35,6 +37,10 @@ class Counterexample:
 
     def record(self) -> dict[str, Any]:
         return asdict(self)
+
+
+class _OutOfTries(BaseException):
+    """Not an Exception, so that Hypothesis takes it for an interrupt."""
 
 
 def attempt(name: str, subject: Subject, example: Example) -> int | Counterexample:
@@ -65,36 +71,38 @@ def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: boo
     @hypothesis.given(st.fixed_dictionaries(PROPERTIES[name].examples))
     def test(example: Example) -> None:
         nonlocal held, tries_left
-        if (key := repr(example)) not in broken and (not broken or tries_left > 0):
-            tries_left -= bool(broken)
+        if (key := repr(example)) not in broken:
+            if broken and (tries_left := tries_left - 1) < 0:
+                raise _OutOfTries
             if isinstance(outcome := attempt(name, subject, example), Counterexample):
                 broken[key] = outcome
             else:
                 held += outcome > 0
         if key in broken:
-            broken[key] = broken.pop(key)  # Hypothesis ends on the smallest, which so comes last
             raise Violation
 
-    with _outside_the_users_folder(), suppress(Violation):
+    with _unobtrusive(), suppress(Violation, _OutOfTries):
         test()
     if not broken:
         return held
-    smallest = [*broken.values()][-1]
+    smallest = broken[min(broken, key=len)]
     return _pruned(smallest, lambda example: attempt(name, subject, example)) if shrink else smallest
 
 
 @contextmanager
-def _outside_the_users_folder() -> Iterator[None]:
+def _unobtrusive() -> Iterator[None]:
+    """Hypothesis would make a folder in the user's, and warn about the size of an example."""
     configuration.set_hypothesis_home_dir(cache_folder("hypothesis"))
     try:
-        yield
+        with warnings.catch_warnings(action="ignore", category=HypothesisWarning):
+            yield
     finally:
         configuration.set_hypothesis_home_dir(None)
 
 
 def _pruned(best: Counterexample, attempt_: Callable[[Example], int | Counterexample]) -> Counterexample:
     """Hypothesis cannot delete single neurons of a crowd that came from a seed, so they go here, by halves."""
-    tries = iter(range(SHRINKING_TRIES))
+    tries = iter(range(3 * SHRINKING_TRIES))
     for part in ("neurons", "edges", "writes") * ("network" in best.example):
         length = len(getattr(best.example["network"], part))
         while length:

@@ -40,7 +40,7 @@ def networks(draw: st.DrawFn) -> Network:
     links = draw(st.lists(st.tuples(places, places, st.integers(1, LARGEST_COUNT)), max_size=16))
     if crowd := draw(st.integers(0, LARGEST_CROWD)):
         random = np.random.default_rng(draw(st.integers(0, 2**16)))
-        cells += [tuple(str(random.choice(each)) for each in (TYPES, SIDES, TRANSMITTERS)) for _ in range(crowd)]
+        cells += zip(*(random.choice(each, crowd).tolist() for each in (TYPES, SIDES, TRANSMITTERS)), strict=True)
         ends = random.integers(len(cells), size=(2, CROWD_FAN_OUT * crowd)).tolist()
         links += zip(*ends, random.geometric(1 / 40, CROWD_FAN_OUT * crowd).tolist(), strict=True)
 

@@ -58,7 +58,7 @@ class Anatomy:
         if not weakest[goals].any():
             return None
 
-        neurons, counts = [int(goals[weakest[goals].argmax()])], []
+        neurons, counts = [int(goals[weakest[goals].argmax()])], list[int]()
         for senders in reversed(layers[:-1]):
             onto = self._synapses[senders, np.full(len(senders), neurons[0])]
             best = np.minimum(weakest[senders], abs(onto)).argmax()

@@ -28,9 +28,8 @@ INHIBITORS = {"GABA": "gaba", "glutamate": "glu", "histamine": "his|ha$"}
 class Rules:
     delay: int = DELAY
     refractory: int = REFRACTORY
-    keeps_synapses: bool = False  # while refractory
-    keeps_drive: bool = False
-    resets_before_input: bool = False
+    keeps: str = ""  # which of u and g take input while refractory
+    keeps_when_spiking: str = ""  # and which in the spike's own step
     resets_g: bool = True
     leaks_while_refractory: str = ""  # which of u and g
     leak: str = "exact"
@@ -54,12 +53,16 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
         yield "delay", f"a delay of {DELAY + change} steps, not {DELAY}", {"delay": DELAY + change}
         period = REFRACTORY + change
         yield "refractory", f"a refractory period of {period} steps, not {REFRACTORY}", {"refractory": period}
-    kept = {"synaptic input": (True, False), "synaptic and drive input": (True, True), "drive input": (False, True)}
-    for what, leaking, early in product(kept, ("", "g", "ug"), (False, True)):
-        rules = {"keeps_synapses": kept[what][0], "keeps_drive": kept[what][1], "resets_before_input": early}
-        yield "kept input", f"{what} kept while refractory", rules | {"leaks_while_refractory": leaking}
-    for leaking in ("", "g", "ug"):
-        yield "reset", "g not reset after a spike", {"resets_g": False, "leaks_while_refractory": leaking}
+    kept = {"synaptic input": "g", "synaptic and drive input": "ug", "drive input": "u"}
+    for what, leaking, own_step in product(kept, ("", "g", "ug"), (False, True)):
+        rules = {"keeps": kept[what], "keeps_when_spiking": kept[what] * own_step, "leaks_while_refractory": leaking}
+        yield "kept input", f"{what} kept while refractory", rules
+    for what, leaking in product(kept, ("", "g", "ug")):
+        rules = {"keeps_when_spiking": kept[what], "leaks_while_refractory": leaking}
+        yield "kept input", f"{what} kept in the step of a spike", rules
+    for leaking, own_step in product(("", "g", "ug"), (False, True)):
+        rules = {"keeps_when_spiking": "g" * own_step, "leaks_while_refractory": leaking}
+        yield "reset", "g not reset after a spike", {"resets_g": False, **rules}
     for name in list(LEAKS)[1:]:
         yield "euler", f"{name}, in place of the exact solution", {"leak": name}
     transmitters = {cell.transmitter.lower() for cell in experiment.network.cells}
@@ -119,12 +122,9 @@ class Mistaken:
         self.u[fired] = 0
         if rules.resets_g:
             self.g[fired] = 0
-        for quantity, added, kept in (
-            (self.g, synaptic, rules.keeps_synapses),
-            (self.u, self._drive, rules.keeps_drive),
-        ):
-            hearing = self.free | kept
-            hearing[fired] = kept and (rules.resets_before_input or (quantity is self.g and not rules.resets_g))
+        for name, quantity, added in (("g", self.g, synaptic), ("u", self.u, self._drive)):
+            hearing = self.free | (name in rules.keeps)
+            hearing[fired] = name in rules.keeps_when_spiking
             quantity += added * hearing
         self.last[fired] = self.step
         self._in_flight.append(fired)

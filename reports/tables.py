@@ -45,7 +45,10 @@ def finding_tables(figures: Record) -> list[Table]:
 def wiring_tables(figures: Record) -> list[Table]:
     counts = ("neurons", "connections", "synapses")
     rules = [{"rule": rule["rule"], **{name: shown(rule[name]) for name in counts}} for rule in figures["rules"]]
-    groups = [{"group": each["name"], "kind": each["kind"], **_anatomy(each)} for each in figures["groups"]]
+    groups = [
+        {"group": each["name"], "kind": each["kind"].replace("target and role", "both"), **_anatomy(each)}
+        for each in figures["groups"]
+    ]
     edits = [{"edit": edit} for edit in figures["edits"] or ["none"]]
     note = "Shares are of output synapses. A path shows each connection's signed count. members.csv lists every member."
     return _filled(
@@ -53,8 +56,12 @@ def wiring_tables(figures: Record) -> list[Table]:
         Table("The model's edits to the source", edits),
         Table("Beside the published figures", figures["published"]),
         Table("Targets and roles", groups, note),
-        *(table for asked in figures["asked"] for table in _asked_tables(asked)),
     )
+
+
+def asked_tables(record: Record) -> list[Table]:
+    asked = (each for check in record["checks"] for each in check["figures"].get("asked", []))
+    return _filled(*(table for each in asked for table in _asked_tables(each)))
 
 
 def _anatomy(side: Record) -> dict[str, str]:
@@ -187,6 +194,7 @@ def all_tables(record: Record) -> list[Table]:
     figures = {check["name"]: check["figures"] for check in record["checks"]}
     audited = "first_findings" in figures.get("wiring", {})
     return [
+        *asked_tables(record),
         *mutant_tables(record.get("mutants", [])),
         *timing_tables(record.get("timings", [])),
         *target_tables(record.get("targets", [])),

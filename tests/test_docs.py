@@ -1,6 +1,7 @@
 """The manual's examples run."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,9 @@ EXAMPLES = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```"
 def test_an_example_runs(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
+
+
+def test_the_workflow_is_valid(program):
+    command = [program("actionlint"), ROOT / ".github/workflows/verify.yml"]
+    process = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert process.returncode == 0, process.stdout

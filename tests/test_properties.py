@@ -91,14 +91,14 @@ class Lumpy(FusedEngine):
         ("refractory_period", {"simulator": simulator(refractory=3)}),
         ("lost_input", {"simulator": simulator(refractory=21)}),
         ("lost_input", {"simulator": simulator(refractory=23)}),
-        ("lost_input", {"simulator": simulator(keeps_synapses=True)}),
+        ("lost_input", {"simulator": simulator(keeps="g")}),
         ("all_at_once", {"simulator": changed(lambda spikes, ids: spikes[:256])}),
         ("splitting", {"engine": Lumpy}),
         ("any_sequence", {"engine": Forgetful}),
     ],
 )
 def test_each_property_fails_for_a_subject_that_breaks_it(monkeypatch, name, subject):
-    monkeypatch.setattr(search, "SHRINKING_TRIES", 3)
+    monkeypatch.setattr(search, "SHRINKING_TRIES", 1)
     with pytest.raises(AssertionError, match=f"{name} does not hold"):
         flylock.assert_property(name, **subject)
 

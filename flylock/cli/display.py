@@ -59,7 +59,7 @@ def show_verification(result: flylock.Verification) -> None:
     _show_setting(record, with_rules=command != "audit")
     if command not in ("verify", "replay"):  # whose tables would bury the verdict; report.html has them
         say("")
-        for table in tables.all_tables(record):
+        for table in tables.asked_tables(record) or tables.all_tables(record):
             show(table)
     _show_checks(record["checks"])
     for check in record["checks"]:

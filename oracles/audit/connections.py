@@ -52,7 +52,7 @@ class Connections:
                 each[:, chosen].T.tocsr() if inward else each[chosen] for each in (self._expected, self._found)
             )
             own, others = ((expected != 0) + (found != 0)).nonzero()
-            values = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
+            values: list[Any] = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
             ends = (others, chosen[own]) if inward else (chosen[own], others)
             rows = [
                 (*self._names[pre], *self._names[post], want, plain_number(have))

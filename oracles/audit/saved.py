@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -16,8 +17,8 @@ class Saved:
 
     def __init__(self, folder: Path, cells: list[Cell]) -> None:
         self.config = config = json.loads((folder / "config.json").read_bytes())
-        self.tensors = arrays = safetensors.numpy.load_file(folder / "model.safetensors")
-        self.ids = arrays.pop("neuron_ids")
+        arrays: dict[str, Any] = safetensors.numpy.load_file(folder / "model.safetensors")
+        self.tensors, self.ids = arrays, arrays.pop("neuron_ids")
         for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
             *parts, shape = (arrays.pop(f"{name}.{part}") for part in ("values", "rows", "column_starts", "shape"))
             arrays[name] = sparse.csc_array(tuple(parts), shape=tuple(shape))
@@ -28,7 +29,7 @@ class Saved:
 
     def _take_connections(self) -> sparse.csr_array:
         size, holder = len(self.ids), self.tensors.get(CONNECTOME)
-        if not sparse.issparse(holder) or holder is None or holder.shape[1] < size:
+        if not isinstance(holder, sparse.csc_array) or holder.shape[1] < size:
             return sparse.csr_array((size, size), dtype=np.float32)
         starts = holder.indptr[: size + 1].copy()
         receivers = holder.indices[: starts[-1]] - np.int32(self.blueprint.stream.input[0])

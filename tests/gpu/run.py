@@ -40,7 +40,7 @@ MOST_TEST_PROCESSES = 8
 
 
 class Tests:
-    """The tests that take the `gpu` fixture, the mutants among them. They run beside the checks, but never beside the benchmark."""
+    """The tests that take the `gpu` fixture, with the mutants. They run beside the checks, and end before timing."""
 
     def __init__(self, scratch, selection):
         self._report, self._log = scratch / "tests.xml", scratch / "tests.log"
