@@ -93,6 +93,8 @@ def read_config(folder: str | Path) -> dict[str, Any]:
             raise InputError(f"{path}: not the config of a flylock checkpoint")
         if config["version"] > VERSION:
             raise InputError(f"{path}: its format version {config['version']} needs a newer flylock")
+        if config["model_type"] != MODEL_TYPE:  # transformers would load it as that other model
+            raise InputError(f"{path}: its model_type is not {MODEL_TYPE}")
     except InputError:
         raise
     except (ValueError, TypeError, KeyError) as error:

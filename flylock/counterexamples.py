@@ -2,7 +2,6 @@
 
 import base64
 import inspect
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 from fly_core.checkpoint import recorded_hashes
 from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.engine import check_steps
 from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
@@ -19,6 +19,7 @@ from oracles.runner import CHECKS
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
+from reports.reading import versioned
 from reports.results import CheckResult, write_json
 
 FORMAT, VERSION = "flylock.counterexample", 1
@@ -71,11 +72,7 @@ def _parsing(path: Path) -> Iterator[None]:
 def read_counterexample(path: Path) -> dict[str, Any]:
     check_file(path)
     with _parsing(path):
-        record = dict(json.loads(path.read_text(encoding="utf-8-sig")))
-        if record["format"] != FORMAT:
-            raise ValueError(f"it is a {record['format']} file")
-        if record["version"] > VERSION:
-            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        record = versioned(path.read_bytes(), FORMAT, VERSION)
         return record | {"check": str(record["check"])}
 
 
@@ -106,6 +103,6 @@ def example_of(path: Path, record: dict[str, Any], device: str | None) -> tuple[
         inspect.signature(PROPERTIES[name].test).bind(subjects[wanted], **example)
         if "network" in example:
             example = example | {"network": Network(**example["network"])}
-            with example["network"].opened():  # which refuses a malformed one
-                pass
+            with example["network"].opened() as case:  # which refuses malformed tables
+                check_steps(case.steps)
     return name, subjects[wanted], example

@@ -74,6 +74,9 @@ class Lockstep:
         for quantity, found, expected, allowed, cap, unit in pairs:
             distance = abs(found - expected)
             farthest, share = float(distance.max()), float((distance / allowed).max())
+            if quantity == "membrane" and np.isfinite(farthest):
+                span = reference.step // self._span_steps
+                self._distances[span] = max(self._distances.get(span, 0), farthest)
             if not (share <= 1 and farthest <= cap):  # written so that NaN fails
                 index = int(np.argmin(reference.on_host((distance <= allowed) & (distance <= cap))))
                 values = float(found[index]), float(expected[index])
@@ -83,9 +86,6 @@ class Lockstep:
                 if quantity == "readout":
                     return replace(difference, quantity=f"readout {self._labels.roles[index]}", neuron=None, role=index)
                 return difference
-            if quantity == "membrane":
-                span = reference.step // self._span_steps
-                self._distances[span] = max(self._distances.get(span, 0), farthest)
             self.largest[unit], self.largest["share"] = (
                 max(self.largest[unit], farthest),
                 max(self.largest["share"], share),

@@ -68,10 +68,10 @@ def _float64(connectome: Path, stimulus: Path, ms: float, adapt: bool) -> Iterab
 
 
 def own_subjects(device: str) -> Iterator[Subject]:
-    yield Subject("float64", simulator=_float64)
     ways = {"": ("cpu", False)} | ({" eager": ("cuda", False), " graphs": ("cuda", True)} if device == "cuda" else {})
     for engine in COMPILED_ENGINES:
         for mode, (where, graphs) in ways.items():
             options: dict[str, Any] = {"engine": engine, "device": where, "graphs": graphs}
             makers = partial(new_engine, **options), partial(new_batch, **options)
             yield Subject(engine + mode, *makers, layers=engine == "stock", device=where)
+    yield Subject("float64", simulator=_float64)

@@ -82,9 +82,11 @@ def plot_run(
         if ties := lockstep["first_ties"]:
             places = [tie["step"] / 10 for tie in ties], [tie["distance_mv"] for tie in ties]
             below.plot(*places, "x", color="#d55e00", clip_on=False, label="a tie's distance from its threshold")
+        if lockstep["steps"] < steps:
+            below.axvline(lockstep["steps"] / 10, color="grey", linestyle=":", label="lockstep stopped here")
         below.set(ylabel="fused from float64 (mV)", ylim=(0, 1.35 * max(*distances, 1e-9)))
         below.ticklabel_format(axis="y", scilimits=(0, 0))
-        below.legend(frameon=False, loc="upper right", ncols=2)
+        below.legend(frameon=False, loc="upper right", ncols=3)
     else:
         below.stairs(counts.sum(axis=0) / np.diff(times) * 1000, times, fill=True, color="#0072b2")
         below.set_ylabel("spikes / s")

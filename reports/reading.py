@@ -42,14 +42,20 @@ def read_results(run: str | Path) -> Record:
     return parse_results(read_bytes(path), path)
 
 
+def versioned(data: bytes, format: str, newest: int) -> Record:
+    """Raises KeyError, TypeError or ValueError, for the caller to name the file."""
+    record = dict(json.loads(data))
+    if record["format"] != format:
+        raise ValueError(f"it is a {record['format']} file")
+    if int(record["version"]) > newest:
+        raise ValueError(f"its format version {record['version']} needs a newer flylock")
+    return record
+
+
 def parse_results(data: bytes, path: Path) -> Record:
     """What a version 1 file may lack is filled in."""
     try:
-        record = dict(json.loads(data))
-        if record["format"] != FORMAT:
-            raise ValueError(f"it is a {record['format']} file")
-        if record["version"] > VERSION:
-            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        record = versioned(data, FORMAT, VERSION)
         Status(record["verdict"])
         checks = [(str(each["name"]), Status(each["status"]), str(each["summary"])) for each in record["checks"]]
         selected = [name for name, _, summary in checks if summary != NOT_SELECTED]

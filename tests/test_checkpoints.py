@@ -117,6 +117,7 @@ def in_the_tensors(name, edit):
         (lambda folder: (folder / "SHA256SUMS").write_text(""), "SHA256SUMS: damaged"),
         (in_the_config(version=2), r"config\.json: its format version 2 needs a newer flylock"),
         (in_the_config(registers=["a", "a"]), "different names"),
+        (in_the_config(model_type="llama"), "model_type"),
         (in_the_config(adapt="no"), "malformed"),
         (in_the_tensors("neuron_ids", lambda ids: ids[::-1].copy()), "ascending"),
         (in_the_tensors("lm_head.weight.rows", lambda rows: rows + 10**6), r"lm_head\.weight: "),

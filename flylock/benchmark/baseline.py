@@ -1,6 +1,5 @@
 """Compares a benchmark with a saved one, and fails on a slowdown that noise does not explain."""
 
-import json
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
+from reports.reading import versioned
 from reports.results import CheckResult, Status, worst
 from reports.timings import FORMAT, VERSION, Row, Timing
 
@@ -45,11 +45,7 @@ def read_baseline(run: str | Path) -> Baseline:
     path = path / "bench.json" if path.is_dir() else path
     check_file(path)
     try:
-        record = json.loads(path.read_text(encoding="utf-8-sig"))
-        if record["format"] != FORMAT:
-            raise ValueError(f"it is a {record['format']} file")
-        if record["version"] > VERSION:
-            raise ValueError(f"its format version {record['version']} needs a newer flylock")
+        record = versioned(path.read_bytes(), FORMAT, VERSION)
         timed = [Timing(**timing) for timing in record["timings"] if timing["status"] == Status.PASSED]
         seconds = {timing.row: _per_step(timing) for timing in timed}
         if not all(0 < time < math.inf for times in seconds.values() for time in times):

@@ -53,7 +53,7 @@ def _show_failure(check: Record, folder: Path) -> None:
     say("")
 
 
-def show_verification(result: flylock.Verification) -> None:
+def show_verification(result: flylock.Verification, main_file: str = RESULTS) -> None:
     record = read_results(result.folder)
     command = record["run"]["command"]
     _show_setting(record, with_rules=command != "audit")
@@ -72,7 +72,7 @@ def show_verification(result: flylock.Verification) -> None:
     excused = "".join(
         f"; {name} did not run, and is excused on this machine" for name in result.excused if result.passed
     )
-    say(f"{words}{partial}{excused}. Results: {result.folder / RESULTS}", STYLES[result.verdict])
+    say(f"{words}{partial}{excused}. Results: {result.folder / main_file}", STYLES[result.verdict])
 
 
 def show_simulations(results: list[flylock.Simulation]) -> None:

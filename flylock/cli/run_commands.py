@@ -97,7 +97,7 @@ def bench(
             overwrite=overwrite,
             progress=progress,
         )
-    display.show_verification(result.report)
+    display.show_verification(result.report, "bench.json")
     raise typer.Exit(result.exit_status)
 
 
