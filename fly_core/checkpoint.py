@@ -22,7 +22,8 @@ from fly_core.inputs.tables import check_file
 from fly_core.storage import file_sha256
 
 FORMAT, VERSION = "flylock.checkpoint", 1
-MODEL_TYPE = "flylock"
+MODEL_TYPE, ARCHITECTURE = "flylock", "FlyForCausalLM"
+CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
 FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
 IDS = "neuron_ids"
 MATRIX_PARTS = ("column_starts", "rows", "values")
@@ -40,7 +41,7 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         "format": FORMAT,
         "version": VERSION,
         "model_type": MODEL_TYPE,
-        "architectures": ["FlyForCausalLM"],
+        "architectures": [ARCHITECTURE],
         "adapt": layout.adapt,
         "registers": layout.labels.registers,
         "roles": layout.labels.roles,
@@ -93,14 +94,39 @@ def read_config(folder: str | Path) -> dict[str, Any]:
             raise InputError(f"{path}: not the config of a flylock checkpoint")
         if config["version"] > VERSION:
             raise InputError(f"{path}: its format version {config['version']} needs a newer flylock")
-        if config["model_type"] != MODEL_TYPE:  # transformers would load it as that other model
-            raise InputError(f"{path}: its model_type is not {MODEL_TYPE}")
+        _check_config(config)
     except InputError:
         raise
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"{path}: damaged ({error})") from error
     _check_hash(path)
     return config
+
+
+def _check_config(config: dict[str, Any]) -> None:
+    """transformers reads this file too, and another model_type or an added key could make it load something else."""
+    if odd := sorted(config.keys() ^ CONFIG_KEYS):
+        raise ValueError(f"it {'has the unknown key' if odd[0] in config else 'lacks'} {odd[0]!r}")
+    host, origin = config["host"], config["origin"]
+    sound = {
+        "model_type": config["model_type"] == MODEL_TYPE,
+        "architectures": config["architectures"] == [ARCHITECTURE],
+        "adapt": isinstance(config["adapt"], bool),
+        "registers": _are_different_names(config["registers"]),
+        "roles": _are_different_names(config["roles"]),
+        "host": isinstance(host, dict)
+        and host.keys() == vars(Host()).keys()
+        and all(type(size) is int and 0 <= size < 2**24 for size in host.values()),
+        "origin": isinstance(origin, dict)
+        and isinstance(origin.get("edits", []), list)
+        and isinstance(origin.get("files", {}), dict),
+    }
+    if malformed := [key for key in sound if not sound[key]]:
+        raise ValueError(f"its {malformed[0]} entry is malformed")
+
+
+def _are_different_names(names: Any) -> bool:
+    return isinstance(names, list) and len({name for name in names if isinstance(name, str)}) == len(names)
 
 
 def recorded_hashes(folder: Path) -> dict[str, str]:
@@ -133,7 +159,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
             raise ValueError(f"{min(clashing)} is stored twice")
         if others := [name for name, tensor in (tensors | arrays).items() if tensor.dtype != np.float32]:
             raise ValueError(f"{others[0]} is not float32")
-        return Weights(layout, tensors | arrays, dict(config["origin"]))
+        return Weights(layout, tensors | arrays, config["origin"])
     except KeyError as error:
         raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
     except (ValueError, TypeError, safetensors.SafetensorError) as error:
@@ -143,13 +169,6 @@ def load_checkpoint(folder: str | Path) -> Weights:
 def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
     if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
         raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
-    for names in (config["registers"], config["roles"]):
-        if not isinstance(names, list) or len({name for name in names if isinstance(name, str)}) != len(names):
-            raise ValueError("its registers and its roles must be lists of different names")
-    if not isinstance(config["adapt"], bool) or not all(
-        type(size) is int and 0 <= size < 2**24 for size in config["host"].values()
-    ):
-        raise ValueError("its adapt or host setting is malformed")
     return Layout(
         Labels(ids, tuple(config["registers"]), tuple(config["roles"])), config["adapt"], Host(**config["host"])
     )
@@ -163,4 +182,7 @@ def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, 
         matrix.check_format(full_check=True)  # whatever multiplies by it trusts these indices
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from error
+    # The audit looks at neither, so neither may reach an engine. Repeated entries stay, since it names those.
+    matrix.eliminate_zeros()
+    matrix.sort_indices()
     return matrix

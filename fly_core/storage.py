@@ -12,10 +12,9 @@ from fly_core.errors import InputError
 
 def cache_folder(*parts: str) -> Path:
     """Where a part of the cache lives. The folder may not exist yet."""
-    if not (root := os.environ.get("FLYLOCK_CACHE")):
-        import platformdirs  # late, since GPU images often lack it and cannot install it
-
-        root = platformdirs.user_cache_dir("flylock")
+    root = os.environ.get("FLYLOCK_CACHE") or Path(
+        os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "flylock"
+    )
     return Path(root).absolute().joinpath(*parts)
 
 

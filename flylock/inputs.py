@@ -55,7 +55,7 @@ class Inputs:
         """A checkpoint brings its own adaptation setting, and names the connectome unless the user does."""
         folder = None if model is None else Path(model).expanduser()
         if folder:
-            built_adapting = bool(read_config(folder).get("adapt"))
+            built_adapting = read_config(folder)["adapt"]
             if adapt and not built_adapting:
                 raise InputError(f"{folder}: was built without adaptation; build it again with --adapt")
             adapt = built_adapting
@@ -161,8 +161,7 @@ def with_origin(weights: Weights, name: str | Path, source: Source) -> Weights:
 
 def source_of(checkpoint: Path) -> str:
     """The connectome that a checkpoint was built from, if it is still where it was."""
-    origin = read_config(checkpoint).get("origin")
-    name = origin.get("name") if isinstance(origin, dict) else None
+    name = read_config(checkpoint)["origin"].get("name")
     if not isinstance(name, str) or (Path(name).is_absolute() and not Path(name).is_dir()):
         raise InputError(f"{checkpoint}: its connectome ({name or 'unnamed'}) is not here; give it with --connectome")
     return name

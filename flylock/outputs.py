@@ -29,6 +29,10 @@ def is_output(name: str) -> bool:
     return name in OUTPUTS or bool(TRACE.fullmatch(name))
 
 
+def is_in_a_run(path: Path) -> bool:
+    return is_output(path.name) and any(path.with_name(name).exists() for name in SUMMARIES)
+
+
 def require_writable(path: Path) -> Path:
     """Returns the nearest folder on its way that exists."""
     nearest = next(each for each in (path.absolute(), *path.absolute().parents) if os.path.lexists(each))

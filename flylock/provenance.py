@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fly_core.processes import ROOT
-from flylock.outputs import is_output
+from flylock.outputs import is_in_a_run
 
 PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")
 LISTED_CHANGES = 10
@@ -38,7 +38,10 @@ def checkout() -> dict[str, Any]:
         return {"commit": None, "dirty": None, "changes": [], "code_sha256": code}
     # A file that Git does not know counts, since the commit may lack one that the run needed. Our outputs do not.
     entries = [entry for entry in str(status).split("\0") if entry]
-    changes = [entry[3:] for entry in entries if not (entry.startswith("??") and is_output(Path(entry[3:]).name))]
+    changes = [entry[3:] for entry in entries if not (entry.startswith("??") and is_in_a_run(root / entry[3:]))]
+    flags = (_git(root, "ls-files", "-v", "-z") or "").split("\0")
+    unwatched = [entry[2:] for entry in flags if entry[:1].islower() or entry[:1] == "S"]
+    changes += [f"{name}, which Git is told not to look at" for name in unwatched if (root / name).exists()]
     if (root / "fly_core").is_dir() and code_sha256(root) != code:
         changes.insert(0, "the flylock that ran is not this checkout's")
     return {

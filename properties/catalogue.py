@@ -16,13 +16,18 @@ class Property:
     test: Callable[..., int]
     examples: dict[str, st.SearchStrategy[Any]]
     needs: str | None = None  # the field of a subject that must be set
+    always: tuple[dict[str, Any], ...] = ()  # tried before the generated ones
 
     def applies_to(self, subject: Subject) -> bool:
         return self.needs is None or bool(getattr(subject, self.needs))
 
 
 PROPERTIES = {
-    "agreement": Property(invariants.agreement, {"network": networks()}),
+    "agreement": Property(
+        invariants.agreement,
+        {"network": networks()},
+        always=tuple({"network": strategies.one_of_everything(adapt)} for adapt in (False, True)),
+    ),
     "relabelling": Property(invariants.relabelling, {"network": networks(), "gaps": strategies.id_gaps}),
     "shifting": Property(invariants.shifting, {"network": networks(), "steps": st.integers(1, 60)}),
     "bystanders": Property(invariants.bystanders, {"network": networks(), "size": st.integers(1, 70)}),

@@ -57,6 +57,18 @@ def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: boo
     """On how many examples with spikes it held, or else the smallest found on which it did not."""
     held, tries_left, broken = 0, SHRINKING_TRIES * shrink, dict[str, Counterexample]()
 
+    def try_(example: Example) -> None:
+        nonlocal held, tries_left
+        if (key := repr(example)) not in broken:
+            if broken and (tries_left := tries_left - 1) < 0:
+                raise _OutOfTries
+            if isinstance(outcome := attempt(name, subject, example), Counterexample):
+                broken[key] = outcome
+            else:
+                held += outcome > 0
+        if key in broken:
+            raise Violation
+
     @hypothesis.seed(f"{seed} {name} {subject.name}")
     @hypothesis.settings(
         max_examples=examples,
@@ -70,18 +82,11 @@ def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: boo
     )
     @hypothesis.given(st.fixed_dictionaries(PROPERTIES[name].examples))
     def test(example: Example) -> None:
-        nonlocal held, tries_left
-        if (key := repr(example)) not in broken:
-            if broken and (tries_left := tries_left - 1) < 0:
-                raise _OutOfTries
-            if isinstance(outcome := attempt(name, subject, example), Counterexample):
-                broken[key] = outcome
-            else:
-                held += outcome > 0
-        if key in broken:
-            raise Violation
+        try_(example)
 
     with _unobtrusive(), suppress(Violation, _OutOfTries):
+        for example in PROPERTIES[name].always:
+            try_(example)
         test()
     if not broken:
         return held

@@ -9,14 +9,14 @@ from fly_core.dynamics import TOP_LEVEL
 from properties.networks import FIRST_ID, Network
 
 TYPES, SIDES = ("A", "B", "", "C"), ("L", "R", "")
-TRANSMITTERS = ("acetylcholine", "gaba", "unclear", "glutamate")
+TRANSMITTERS = ("acetylcholine", "gaba", "unclear", "glutamate", "acetylcholine", "histamine", "dopamine")
 ID_GAP = 10  # leaves room for other neurons in between
 LARGEST_COUNT = 400  # keeps membranes small enough for fp32 to stay within the lockstep check's cap
 LARGEST_CROWD, CROWD_FAN_OUT = 140, 6  # more than two tiles
 FIRST_SPIKE_BY = 70  # at a level of 8 or more
 FEWEST_STEPS, MOST_STEPS = 80, 240
 
-levels = st.integers(0, TOP_LEVEL).map(lambda below_top: TOP_LEVEL - below_top)
+levels = st.sampled_from([TOP_LEVEL, 0]) | st.integers(0, TOP_LEVEL)
 places = st.integers(0, 255)  # taken modulo however many there are, so that a deletion elsewhere leaves them valid
 cuts = st.lists(st.integers(1, MOST_STEPS), min_size=1, max_size=8)
 id_gaps = st.lists(st.integers(1, 2**50), min_size=1, max_size=5)
@@ -59,6 +59,16 @@ def networks(draw: st.DrawFn) -> Network:
         steps,
         draw(st.booleans()),
     )
+
+
+def one_of_everything(adapt: bool) -> Network:
+    """Each rule of the model decides a spike here, so that no search depends on luck to meet it."""
+    senders = [[str(FIRST_ID + index), "A", "LLR"[index % 3], name] for index, name in enumerate(TRANSMITTERS)]
+    listeners = [[str(10 + index), "B", ("L", "R", "")[index % 3], ""] for index in range(len(senders))]
+    edges = [[pre[0], post[0], count] for pre, post in zip(senders, listeners, strict=True) for count in (100, 80)]
+    edges += [[pre[0], post[0], 60] for pre in listeners[:2] for post in listeners]
+    writes = [[0, "type:A", 15], [20, "type:B", 7], [75, "id:10", 12], [110, "type:A", 9], [170, "type:A", 0]]
+    return Network(senders + listeners, edges, writes, MOST_STEPS, adapt)
 
 
 def side_by_side(parts: list[Network]) -> Network:

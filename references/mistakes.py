@@ -10,6 +10,7 @@ import numpy as np
 
 from references.experiment import Experiment
 from references.float64 import ADAPTATION_MV, DELAY, NEVER, REFRACTORY, SYNAPSE_MV, A, B, D
+from references.groups import GAIN_OFFSETS
 
 # u and g after a step's leak are uu·u + ug·g and gg·g.
 LEAKS = {
@@ -35,9 +36,11 @@ class Rules:
     leak: str = "exact"
     scale: float = 1.0  # of the right one
     exciting: str = ""  # a pattern for the inhibitory transmitters that excite instead
-    unsigned: bool = False
+    inhibition: float = 1.0  # a factor on every inhibitory synapse
     transposed: bool = False
-    even_gains: bool = False
+    gains: str = ""  # even, or unsided
+    drive_before: str = ""  # the leak or the threshold, in place of after both
+    synapses_before_the_leak: bool = False
     other_adaptation: bool = False
     late_steps: int = 0  # of the table's times
 
@@ -63,19 +66,33 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
     for leaking, own_step in product(("", "g", "ug"), (False, True)):
         rules = {"keeps_when_spiking": "g" * own_step, "leaks_while_refractory": leaking}
         yield "reset", "g not reset after a spike", {"resets_g": False, **rules}
+    for leaking, kept_too in product(("", "g", "ug"), ("g", "ug")):
+        rules = {"keeps": kept_too, "keeps_when_spiking": "g", "leaks_while_refractory": leaking}
+        yield "reset", "g not reset after a spike, and input kept while refractory", {"resets_g": False, **rules}
+    for early, before in list(product((False, True), ("", "leak", "threshold")))[1:]:
+        parts = ["synaptic input added before the leak"] * early + [f"the drive added before the {before}"] * bool(
+            before
+        )
+        yield (
+            "order",
+            f"another order: {', and '.join(parts)}",
+            {"synapses_before_the_leak": early, "drive_before": before},
+        )
     for name in list(LEAKS)[1:]:
         yield "euler", f"{name}, in place of the exact solution", {"leak": name}
     transmitters = {cell.transmitter.lower() for cell in experiment.network.cells}
     present = {name: each for name, each in INHIBITORS.items() if any(re.match(each, word) for word in transmitters)}
     if (experiment.network.synapses.data < 0).any():
-        yield "sign", "a wrong sign: every synapse excites", {"unsigned": True}
+        yield "sign", "a wrong sign: every synapse excites", {"inhibition": -1}
+        yield "sign", "no inhibition: inhibitory synapses do nothing", {"inhibition": 0}
     if len(present) > 1:
         for name, pattern in present.items():
             yield "sign", f"a wrong sign: {name} excites", {"exciting": pattern}
     if len(present) > 2:
         yield "sign", "a wrong sign: only GABA inhibits", {"exciting": "glu|his|ha$"}
     yield "direction", "connections that run from post to pre", {"transposed": True}
-    yield "gains", "a drive without each member's gain", {"even_gains": True}
+    yield "gains", "a drive without each member's gain", {"gains": "even"}
+    yield "gains", "gains dealt without regard to the side", {"gains": "unsided"}
     words = "no adaptation; judge it without" if experiment.adapt else "adaptation; judge it with"
     yield "adaptation", f"{words} --adapt", {"other_adaptation": True}
 
@@ -94,38 +111,47 @@ class Mistaken:
         if rules.exciting:
             self._signs[[bool(re.match(rules.exciting, cell.transmitter.lower())) for cell in network.cells]] = -1
 
+    def _inputs(self) -> dict[str, np.ndarray]:
+        """What this step adds to g and to u."""
+        rules, experiment = self._rules, self._experiment
+        for name, level in experiment.changes.get(self.step, {}).items():
+            members, mv_per_level = experiment.targets[name]
+            unsided = (16 + np.resize(GAIN_OFFSETS, len(members))) / 1024
+            self._drive[members] += (level - self._levels[name]) * {"even": 1 / 64, "unsided": unsided}.get(
+                rules.gains, mv_per_level
+            )
+            self._levels[name] = level
+        senders = self._in_flight.pop(0)
+        arriving = self._synapses[senders]
+        counts = arriving.data * self._signs[senders].repeat(np.diff(arriving.indptr))
+        counts[counts < 0] *= rules.inhibition
+        mv = SYNAPSE_MV * experiment.network.scale * rules.scale
+        return {"g": mv * np.bincount(arriving.indices, counts, len(self.g)), "u": self._drive}
+
+    def _take(self, name: str, fired: np.ndarray | None = None) -> None:
+        hearing = self.free | (name in self._rules.keeps)
+        if fired is not None:
+            hearing[fired] = name in self._rules.keeps_when_spiking
+        getattr(self, name)[:] += self._waiting.pop(name) * hearing
+
     def leak(self) -> None:
         rules, (uu, ug, gg) = self._rules, LEAKS[self._rules.leak]
         if self._experiment.adapt != rules.other_adaptation:
             self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * (self.last >= self.step - REFRACTORY)
-        self.free = self.last <= self.step - rules.refractory
+        self.free, self._waiting = self.last <= self.step - rules.refractory, self._inputs()
+        for name in "g" * rules.synapses_before_the_leak + "u" * (rules.drive_before == "leak"):
+            self._take(name)
         np.copyto(self.u, uu * self.u + ug * self.g, where="u" in rules.leaks_while_refractory or self.free)
         np.copyto(self.g, gg * self.g, where="g" in rules.leaks_while_refractory or self.free)
+        if rules.drive_before == "threshold":
+            self._take("u")
 
     def finish(self, fired: np.ndarray) -> None:
-        rules, experiment = self._rules, self._experiment
-        for name, level in experiment.changes.get(self.step, {}).items():
-            members, mv_per_level = experiment.targets[name]
-            self._drive[members] += (level - self._levels[name]) * (1 / 64 if rules.even_gains else mv_per_level)
-            self._levels[name] = level
-        senders = self._in_flight.pop(0)
-        arriving = self._synapses[senders]
-        counts = (
-            abs(arriving.data)
-            if rules.unsigned
-            else arriving.data * self._signs[senders].repeat(np.diff(arriving.indptr))
-        )
-        synaptic = (
-            SYNAPSE_MV * experiment.network.scale * rules.scale * np.bincount(arriving.indices, counts, len(self.g))
-        )
-
         self.u[fired] = 0
-        if rules.resets_g:
+        if self._rules.resets_g:
             self.g[fired] = 0
-        for name, quantity, added in (("g", self.g, synaptic), ("u", self.u, self._drive)):
-            hearing = self.free | (name in rules.keeps)
-            hearing[fired] = name in rules.keeps_when_spiking
-            quantity += added * hearing
+        for name in list(self._waiting):
+            self._take(name, fired)
         self.last[fired] = self.step
         self._in_flight.append(fired)
         self.step += 1

@@ -1,4 +1,4 @@
-"""Ed25519 keys. No message quotes what was given as a private key, since that may be the key itself."""
+"""Ed25519 keys. No message quotes what was given as a key, since that may be a private one."""
 
 import base64
 import hashlib
@@ -28,10 +28,7 @@ def signing_key(given: str | Path | None) -> "Ed25519PrivateKey | None":
         return None
     if named is None:
         origin = named = str(_own_key())
-    try:
-        pem = named.encode() if "-----BEGIN" in named else read_bytes(Path(named).expanduser())
-    except (ReportError, OSError, RuntimeError):
-        raise ReportError(f"{origin} is neither a file that can be read nor a key in PEM form") from None
+    pem = _pem(named, origin)
 
     from cryptography.exceptions import UnsupportedAlgorithm
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -43,12 +40,18 @@ def signing_key(given: str | Path | None) -> "Ed25519PrivateKey | None":
     raise ReportError(f"{origin} is not an unencrypted Ed25519 private key in PEM form; {HOW_TO_MAKE_ONE}")
 
 
+def _pem(given: str, origin: str) -> bytes:
+    try:
+        return given.encode() if "-----BEGIN" in given else read_bytes(Path(given).expanduser())
+    except (ReportError, OSError, RuntimeError):
+        raise ReportError(f"{origin} is neither a file that can be read nor a key in PEM form") from None
+
+
 def _own_key() -> Path:
-    import platformdirs
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
     from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-    path = platformdirs.user_config_path("flylock") / "signing-key.pem"
+    path = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "flylock", "signing-key.pem")
     if path.exists():
         return path
     try:
@@ -67,7 +70,7 @@ def trusted_key(path: str | Path) -> "Ed25519PublicKey":
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
     from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
-    pem = str(path).encode() if "-----BEGIN" in str(path) else read_bytes(Path(path).expanduser())
+    pem = _pem(str(path), "--key")
     if b"PRIVATE KEY" in pem:
         raise ReportError("--key is a private key; give its public half, which `openssl pkey -pubout` writes")
     with suppress(ValueError, UnsupportedAlgorithm):

@@ -103,7 +103,7 @@ def _asked_tables(asked: Record) -> Iterator[Table]:
             | {"in the files": str(row["expected"]), "in the weights": str(row["found"])}
             for row in each["strongest"]
         ]
-        note = "Those that differ come first, then the strongest. connections.csv has them all."
+        note = "Those that differ come first, then the strongest. listed-connections.csv has them all."
         yield Table(f"{asked['name']}, {direction}: {size}, {each['differing']:,} differing", rows, note)
 
 

@@ -175,7 +175,7 @@ def test_a_reviewer_asks_for_a_neuron_and_a_type(flylock_):
         "audit", "model", "--connectome", wiring("source"), "--neuron", 4, "--type", "mn9", "--out", "out"
     )
     assert (status, "type:MN9, inputs: 2 connections, 10 synapses, 1 differing" in text) == (1, True)
-    assert Path("out/connections.csv").read_text().splitlines()[1:] == [
+    assert Path("out/listed-connections.csv").read_text().splitlines()[1:] == [
         "1,DNp09,4,brake,10,10",
         "4,brake,5,MN9,-8,-9",
         "3,weak,5,MN9,2,2",

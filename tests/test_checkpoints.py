@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from helpers import after, run_python, spike_rows
+from helpers import after, assert_equal_steps, run_python, spike_rows
+from scipy import sparse
 
 import flylock
 from fly_core import checkpoint
@@ -116,8 +117,11 @@ def in_the_tensors(name, edit):
         (lambda folder: (folder / "SHA256SUMS").unlink(), "SHA256SUMS: no such file"),
         (lambda folder: (folder / "SHA256SUMS").write_text(""), "SHA256SUMS: damaged"),
         (in_the_config(version=2), r"config\.json: its format version 2 needs a newer flylock"),
-        (in_the_config(registers=["a", "a"]), "different names"),
+        (in_the_config(registers=["a", "a"]), "its registers entry is malformed"),
         (in_the_config(model_type="llama"), "model_type"),
+        (in_the_config(auto_map={}), "unknown key 'auto_map'"),
+        (in_the_config(host=[]), "its host entry"),
+        (in_the_config(origin={"edits": None}), "its origin entry"),
         (in_the_config(adapt="no"), "malformed"),
         (in_the_tensors("neuron_ids", lambda ids: ids[::-1].copy()), "ascending"),
         (in_the_tensors("lm_head.weight.rows", lambda rows: rows + 10**6), r"lm_head\.weight: "),
@@ -132,6 +136,29 @@ def test_a_damaged_or_newer_checkpoint_is_refused_by_name(model, damage, cause):
         with pytest.raises(InputError, match=cause):
             use(model)
     assert [path.name for path in Path().iterdir()] == ["model"]
+
+
+def test_stored_zeros_and_another_order_of_entries_change_nothing(model, open_case, network):
+    """The audit passes over both."""
+    weights = flylock.load_checkpoint(model)
+    digest, old, layout = weights.digest(), weights.tensors["embed_tokens.weight"].tocoo(), weights.layout
+    rows, columns = (
+        np.append(*each) for each in ((old.row, layout.tokens["SPIKE"]), (old.col, layout.channels["spike"][::-1]))
+    )
+    order = np.lexsort((-rows, columns))
+    starts = np.searchsorted(columns[order], np.arange(layout.width + 1))
+    values = np.append(old.data, np.zeros(203, np.float32))
+    weights.tensors["embed_tokens.weight"] = sparse.csc_array((values[order], rows[order], starts), shape=old.shape)
+    flylock.save_checkpoint(weights, "odd")
+    assert (flylock.audit("odd").passed, flylock.load_checkpoint("odd").digest()) == (True, digest)
+    engines = flylock.StockEngine(weights), flylock.FusedEngine(flylock.load_checkpoint(model))
+    assert assert_equal_steps(open_case(*network), *engines, 45) > 20
+
+
+def test_the_model_refuses_weights_that_are_not_all_there(model):
+    in_the_tensors("norm.weight", lambda _: None)(model)
+    with pytest.raises(flylock.WeightsError, match=r"norm\.weight is missing"):
+        flylock.FlyForCausalLM.from_pretrained(model)
 
 
 def test_a_build_replaces_a_checkpoint_only_when_asked_and_whole(model, network, monkeypatch):

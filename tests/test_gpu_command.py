@@ -16,7 +16,7 @@ from properties.networks import write_network
 # Stands in for a GPU image, which has none of these.
 WITHOUT_EXTRAS = """
 import runpy, sys
-sys.modules.update(dict.fromkeys(["brian2", "nox", "platformdirs", "securesystemslib", "cryptography"]))
+sys.modules.update(dict.fromkeys(["brian2", "nox", "securesystemslib", "cryptography"]))
 sys.argv.pop(0)
 runpy.run_path(sys.argv[0], run_name="__main__")
 """

@@ -20,25 +20,37 @@ MS = 60
 
 
 def port(
-    files, delay=18, refractory=22, keep=False, reset_g=True, euler=False, scale=1, sign=None, shift=0, adapt=False
+    files,
+    delay=18,
+    refractory=22,
+    keep=False,
+    reset_g=True,
+    euler=False,
+    scale=1,
+    sign=None,
+    shift=0,
+    input_first=False,
 ):
     """The model as someone might write it, with a countdown and a queue, and the mistakes as options."""
-    experiment = read_experiment(*files, adapt)
+    experiment = read_experiment(*files, False)
     weights, size = experiment.network.synapses.toarray() * 0.275 * scale, len(experiment.ids)
     if sign:
         weights *= np.array([sign(cell) for cell in experiment.network.cells])[:, None]
     v, g, resting, queue = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros((10 * MS + 20, size))
     levels, spikes, (a, b) = {}, [], (math.exp(-0.005), math.exp(-0.02))
     for step in range(10 * MS):
-        awake = resting <= 0
+        awake, drive = resting <= 0, np.zeros(size)
+        levels |= experiment.changes.get(step, {})
+        for name, level in levels.items():
+            members, mv = experiment.targets[name]
+            drive[members] += level * mv
+        if input_first:
+            v, g = v + drive * awake, g + queue[step] * awake
         new = (v + (g - v) * 0.005, g - g * 0.02) if euler else (v * a + g * (a - b) / 3, g * b)
         v, g = np.where(awake, new[0], v), np.where(awake, new[1], g)
         fired = awake & (v > 7)
-        levels |= experiment.changes.get(step, {})
-        g += queue[step] * (awake | keep)
-        for name, level in levels.items():
-            members, mv = experiment.targets[name]
-            v[members] += level * mv * awake[members]
+        if not input_first:
+            v, g = v + drive * awake, g + queue[step] * (awake | keep)
         v[fired], resting[fired] = 0, refractory
         g[fired] *= not reset_g
         resting -= 1
@@ -71,6 +83,9 @@ def test_a_right_port_is_accepted_in_any_row_order(network, right):
         ({"refractory": 23}, "a refractory period of 23 steps"),
         ({"keep": True}, "synaptic input kept while refractory"),
         ({"reset_g": False}, "g not reset"),
+        ({"reset_g": False, "keep": True}, "g not reset after a spike, and input kept"),
+        ({"input_first": True}, "another order: synaptic input added before the leak, and the drive"),
+        ({"sign": lambda cell: cell.sign > 0}, "no inhibition"),
         ({"euler": True}, "forward Euler steps"),
         ({"scale": 0.73}, "a wrong scale: every synapse is scaled by about 0.73, not 1"),
         ({"scale": 1 / 0.275}, "a wrong scale: every synapse is scaled by about 3.636"),
@@ -130,7 +145,8 @@ def test_the_tolerance_decides_a_close_call_either_way(tmp_path):
 def test_nothing_is_not_a_pass_and_a_short_table_gets_a_hint(network, right):
     assert judge([], network, ms=1).status == "not run"
     assert "--ms" in judge([row for row in right if row[0] < 300], network).reason
-    assert "after the last step" in judge([*right, (600, FIRST_ID)], network).reason
+    one_step_long = judge([*right, (600, FIRST_ID)], network)
+    assert ("after the last step" in one_step_long.reason, one_step_long.figures["explanations"]) == (True, [])
 
 
 def test_times_in_seconds_or_milliseconds_and_shius_columns(network, right):

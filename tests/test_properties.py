@@ -103,6 +103,30 @@ def test_each_property_fails_for_a_subject_that_breaks_it(monkeypatch, name, sub
         flylock.assert_property(name, **subject)
 
 
+class NeverOff(FusedEngine):
+    def drive(self, target, level):
+        if level:
+            super().drive(target, level)
+
+
+RULES = [
+    *({"exciting": name} for name in ("gaba", "glu", "his")),
+    *({"gains": name} for name in ("even", "unsided")),
+    *({"keeps": name} for name in "gu"),
+    {"refractory": 21},
+    {"resets_g": False},
+    {"leak": "forward Euler steps"},
+    {"other_adaptation": True},
+]
+
+
+@pytest.mark.parametrize("subject", [{"engine": NeverOff}, *({"simulator": simulator(**rules)} for rules in RULES)])
+def test_the_usual_mistakes_are_met_whatever_the_seed(monkeypatch, subject):
+    monkeypatch.setattr(search, "SHRINKING_TRIES", 0)
+    with pytest.raises(AssertionError, match="agreement does not hold"):
+        flylock.assert_property("agreement", examples=1, **subject)
+
+
 def test_a_silent_simulator_passes_nothing():
     with pytest.raises(AssertionError, match="not tested"):
         flylock.assert_property("refractory_period", simulator=lambda *_: [], examples=2)

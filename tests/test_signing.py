@@ -159,7 +159,11 @@ def test_a_commit_is_accepted_only_with_its_clean_tree(verify, monkeypatch):
 
     assert "changed during the run" in after_a_run("meanwhile", head, progress=lambda *_: Path("new.py").touch())
     assert after_a_run("untracked", head) == "the tree was not clean: new.py"
-    Path("fly_core").mkdir(), Path("new.py").rename("fly_core/new.py")
+    Path("new.py").rename("rates.csv")
+    assert after_a_run("named-like-an-output", head) == "the tree was not clean: rates.csv"
+    Path("fly_core").mkdir(), Path("rates.csv").rename("fly_core/new.py")
+    git("update-index", "--assume-unchanged", "ours.pub")
+    assert "ours.pub, which Git is told not to look at" in after_a_run("hidden", head)
     git("add", "fly_core"), git("commit", "-m", "another flylock")
     assert "not this checkout's" in after_a_run("installed", git("rev-parse", "HEAD"))
 
@@ -179,6 +183,8 @@ def test_the_own_key_is_made_once_and_no_key_is_ever_shown(verify, monkeypatch, 
     secret, texts = pem.splitlines()[1], [flylock_("verify", f"--key={pem}", "--out", "given")[1]]
     for arguments in (
         ("verify", "--key", secret),
+        ("report", "verify", "run", "--key", secret),
+        ("report", "sign", pem),
         ("verify", f"--key={pem[:-40]}"),
         ("report", "verify", "run", f"--key={pem}"),
     ):

@@ -15,7 +15,7 @@ from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
 from fly_core.devices import choose_device
-from fly_core.errors import InexactDeviceError, InputError
+from fly_core.errors import InexactDeviceError, InputError, WeightsError
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.config import FlyConfig, fly_config, layer_config
@@ -37,6 +37,10 @@ class FlyForCausalLM(PreTrainedModel, GenerationMixin):
             self.layers = nn.ModuleList(Qwen3_5DecoderLayer(config, index) for index, config in enumerate(configs))
             self.norm = Qwen3_5RMSNorm(layout.width, NORM_EPS)
             self.lm_head = nn.Linear(layout.width, layout.tokens.size, bias=False)
+        shapes = {name: tuple(each.shape) for name, each in self.named_parameters()}
+        shapes["embed_tokens.weight"] = layout.tokens.size, layout.width
+        if odd := shapes.items() ^ {name: each.shape for name, each in weights.tensors.items()}.items():
+            raise WeightsError(f"{min(odd)[0]} is missing from these weights, stray, or of another shape")
         self.embed_tokens = SparseEmbedding(weights.tensors["embed_tokens.weight"])
         for name, tensor in weights.tensors.items():
             if name != "embed_tokens.weight":

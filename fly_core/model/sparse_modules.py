@@ -81,5 +81,5 @@ class SparseEmbedding(SparseWeight):
         Tokens that share a dim give it the same power of two, so their mean is exact.
         """
         chosen = chosen.to(self.values.dtype)
-        setters = _times(self._with(torch.ones_like(self.values)), chosen)
+        setters = _times(self._with((self.values != 0).to(self.values.dtype)), chosen)
         return _times(self.weight, chosen) / setters.clamp(min=1)

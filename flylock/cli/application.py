@@ -3,6 +3,7 @@
 import signal
 import sys
 import traceback
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -49,10 +50,18 @@ def _options(
     pass
 
 
+def _refuse_a_stray_key(words: list[str]) -> None:
+    """A usage error would print it, and a log would keep it."""
+    for before, word in pairwise(words):
+        if "PRIVATE KEY-----" in word and before != "--key" and not word.startswith("--key="):
+            raise flylock.InputError("an argument holds a private key; it belongs after --key")
+
+
 def main() -> None:
     """Status 1 is kept for a failed check, so no crash may end with it."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written output is cleared away
     try:
+        _refuse_a_stray_key(sys.argv)
         app(prog_name="flylock")
     except (flylock.InputError, OSError) as error:
         terminal.complain(error)

@@ -18,7 +18,7 @@ from references.published import beside_published
 from reports.results import CheckResult, Status
 
 NAME = "wiring"
-FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "connections.csv"
+FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "listed-connections.csv"
 
 
 def audit(

@@ -50,7 +50,8 @@ def check(case: Case, spikes: Spikes, tolerance: float) -> CheckResult:
 
 def _rejected(case: Case, spikes: Spikes, wrong: Wrong, figures: dict[str, Any]) -> CheckResult:
     failure = _failure(case, spikes, wrong, figures["tolerance_mv"])
-    explanations = Diagnosis(case, spikes, figures["tolerance_mv"]).explanations(wrong.step)
+    diagnosis = Diagnosis(case, spikes, figures["tolerance_mv"])
+    explanations = [] if wrong.kind == "late" else diagnosis.explanations(wrong.step)
     figures["explanations"] = [
         [{"kind": kind, "mistake": words} for kind, words in each.mistakes] for each in explanations
     ]
@@ -64,7 +65,9 @@ def _rejected(case: Case, spikes: Spikes, wrong: Wrong, figures: dict[str, Any])
     }[wrong.kind]
     causes = "; or by ".join(", together with ".join(words for _, words in each.mistakes) for each in explanations)
     why = f"The whole table is explained by {causes}" if causes else "None of the usual mistakes explains the table"
-    if not causes and not (spikes[0] >= wrong.step).any():
+    if wrong.kind == "late":
+        why = "Everything before is right; if the run was a step longer, say so with --ms"
+    elif not causes and not (spikes[0] >= wrong.step).any():
         why += ". It has no spike from there on; if the run was shorter, give its duration with --ms"
     summary = f"at step {wrong.step} ({wrong.step / 10:.1f} ms), {failure.neuron} {what}. {why}"
     return CheckResult(NAME, Status.FAILED, summary, figures, failure)

@@ -7,6 +7,7 @@ after each stage, so a run that is cut short leaves a file that says what was no
 """
 
 import argparse
+import atexit
 import os
 import subprocess
 import sys
@@ -51,6 +52,7 @@ class Tests:
         environment = os.environ | {"FLYLOCK_REQUIRE_GPU": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
         with self._log.open("w") as log:
             self._process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=log, stderr=log)
+        atexit.register(self._process.terminate)
 
     def result(self):
         status = self._process.wait()
