@@ -49,9 +49,3 @@ def test_a_gpu_that_cannot_be_used_is_not_excused(flylock_, network, monkeypatch
     status, text = flylock_(*QUICK)
     assert (status, cause in text) == (3, True)
     assert flylock.simulate(*network, ms=5).record["device"]["name"] == "cpu"
-
-
-def test_tritons_interpreter_does_not_pass_for_a_gpu(gpu, monkeypatch, flylock_):
-    monkeypatch.setenv("TRITON_INTERPRET", "1")
-    status, text = flylock_("verify", "--only", "cuda")
-    assert (status, "TRITON_INTERPRET" in text) == (3, True)

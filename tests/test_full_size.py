@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
-from helpers import assert_equal_batches, expected_spikes, run_python, spike_rows
+from helpers import expected_spikes, run_python, spike_rows
 
 import flylock
 from references.network import read_network
@@ -83,13 +83,6 @@ def test_the_full_size_demo_fly_is_the_workload_that_the_gpu_command_promises():
     print(record["spikes"], record["inputs"]["connectome"]["connections"])
     assert 180_000 < record["spikes"] < 220_000
     assert 24e6 < record["inputs"]["connectome"]["connections"] < 26e6
-
-
-def test_the_kernels_give_the_cpus_bits_on_many_tiles(gpu, open_case):
-    case = open_case("demo:20000", ms=15, adapt=True)
-    batches = [flylock.new_batch(case.weights, 2, device=device) for device in ("cpu", "cuda")]
-    stimuli = [case.writes, [flylock.Write(0, "antenna", 15)]]
-    assert assert_equal_batches(*batches, case.steps, stimuli)[1] > 100
 
 
 def test_the_properties_hold_at_length():

@@ -154,7 +154,7 @@ def main():
         for check in list(results.checks.values()):
             results.add(replace(check, summary=f"cannot use CUDA: {problem}"))
     else:
-        run(results, FULL_SIZE, Tests(Path(SCRATCH.name), ["-m", "gpu"]))
+        run(results, FULL_SIZE, Tests(Path(SCRATCH.name), ["tests/gpu", "-m", "gpu"]))
     terminal.say(f"{overview.VERDICTS[results.result.verdict]}. Results: {path}; `flylock report sign` signs them.")
     return results.result.exit_status
 

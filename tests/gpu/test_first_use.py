@@ -69,3 +69,9 @@ def test_a_gpu_that_cannot_build_the_kernels_names_the_way_out(gpu, monkeypatch)
     monkeypatch.setattr(Stepper, "run", without_a_compiler)
     with pytest.raises(DeviceError, match=r"C compiler.*--device cpu"):
         flylock.new_engine(flylock.compile_fly("demo:300"))
+
+
+def test_tritons_interpreter_does_not_pass_for_a_gpu(gpu, monkeypatch, flylock_):
+    monkeypatch.setenv("TRITON_INTERPRET", "1")
+    status, text = flylock_("verify", "--only", "cuda")
+    assert (status, "TRITON_INTERPRET" in text) == (3, True)
