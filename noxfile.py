@@ -71,5 +71,7 @@ def wheel(session: nox.Session) -> None:
         with session.chdir(folder):
             checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "checkpoint"))
             session.run("python", "-m", "flylock", "verify", "--ms=50", "--stock-steps=72", *checks, env=env)
+            if "--without-tests" in session.posargs:
+                return
             env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the newer packages' plugins are hidden by the older ones
             session.run("pytest", "--quiet", "-p", "xdist.plugin", str(layer_tests), env=env)

@@ -34,6 +34,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "gpu" in item.fixturenames:
             item.add_marker("gpu")
+    items.sort(key=lambda item: item.path.name != "test_mutants.py")  # the longest first, so that no worker ends alone
 
 
 @pytest.fixture(autouse=True)

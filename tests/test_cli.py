@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import run_flylock, run_python
+from helpers import run_flylock, run_python, slow
 
 from fly_core import dynamics
 from flylock import FusedEngine
@@ -110,7 +110,7 @@ def test_bench_gives_no_time_for_a_run_other_than_the_checked_one(flylock_, monk
     assert "its spikes differ from the checked run's" in text
 
 
-@pytest.mark.parametrize("own", ["reports/__init__.py", "properties.py"])
+@pytest.mark.parametrize("own", ["reports/__init__.py", slow("properties.py")])
 def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
     Path(own).parent.mkdir(exist_ok=True)
     Path(own).write_text("MINE = True\n")

@@ -4,13 +4,14 @@ import csv
 import math
 
 import pytest
-from helpers import spike_rows
+from helpers import slow, spike_rows
 
 import flylock
 from properties.networks import write_network
 
 A, B, C, D = (math.exp(-0.1 / tau) for tau in (20, 5, 30, 200))
 STEPS = 400
+ENGINES = [slow(name) if name == "brian2" else name for name in flylock.ENGINES]
 # One network of unconnected parts, so that Brian2 compiles once.
 DRIVEN, LISTENER, INHIBITOR, INHIBITED, BELOW, ABOVE = 1, 2, 3, 4, 5, 6
 GAIN_GROUP = range(10, 18)
@@ -51,7 +52,7 @@ def parts(tmp_path_factory):
     return write_network(tmp_path_factory.mktemp("parts"), neurons, edges, stimulus)
 
 
-@pytest.fixture(scope="module", params=flylock.ENGINES)
+@pytest.fixture(scope="module", params=ENGINES)
 def run(request, parts, tmp_path_factory):
     return flylock.simulate(*parts, ms=STEPS / 10, engine=request.param, out=tmp_path_factory.mktemp("run"))
 
@@ -105,7 +106,7 @@ def test_the_motor_readout(run):
     assert expected[-1] > 100
 
 
-@pytest.mark.parametrize("engine", flylock.ENGINES)
+@pytest.mark.parametrize("engine", ENGINES)
 def test_adaptation_raises_the_threshold(engine, parts):
     expected, free_from = [], 0
     for step in range(STEPS):

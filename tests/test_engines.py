@@ -18,7 +18,8 @@ CONNECTOME = "layers.1.linear_attn.out_proj.weight"
 
 
 @pytest.mark.parametrize(
-    ("dense", "adapt", "size"), [slow(False, False, 331), (False, True, 203), (True, False, 203), slow(True, True, 260)]
+    ("dense", "adapt", "size"),
+    [slow(False, False, 331), (False, True, 203), slow(True, False, 203), slow(True, True, 260)],
 )
 def test_every_step_of_4000(open_case, tmp_path, dense, adapt, size):
     case = open_case(*write_random_network(tmp_path, size, seed=size, steps=4000), ms=400, adapt=adapt)

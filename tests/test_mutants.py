@@ -28,6 +28,15 @@ def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
     assert "gpu_faults did not run" in text
 
 
+@pytest.mark.full_size
+def test_the_harmless_changes_pass_the_slow_checks_too():
+    result = flylock.mutate(["inputs", "three threads"], every_check=True)
+    assert result.passed
+    assert {(each["checks"]["brian2"], each["checks"]["checkpoint"]) for each in result.details["mutants"]} == {
+        ("passed", "passed")
+    }
+
+
 @pytest.fixture
 def only_lockstep(monkeypatch):
     monkeypatch.setattr(campaign, "QUICK_CHECKS", ("lockstep",))

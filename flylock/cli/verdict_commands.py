@@ -143,7 +143,7 @@ def mutate(
         list[str] | None, Option(metavar="WORD", help="Try just the mutants with this in their area or name.")
     ] = None,
     every_check: Annotated[
-        bool, Option("--every-check", help="Run the slow checks even on a fault that has been caught.")
+        bool, Option("--every-check", help="Run the slow checks even where the quick ones have decided.")
     ] = False,
     device: Device = None,
     key: Key = None,

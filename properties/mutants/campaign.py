@@ -44,11 +44,11 @@ class Campaign:
     def __init__(self, device: str, every_check: bool, progress: Progress, without: Collection[str] = ()) -> None:
         self._device, self._every_check, self._progress = device, every_check, progress
         self._without = {*without, *[cuda.NAME] * (device != "cuda")}
-        self._recordings: dict[str, str] = {}
+        self._plain: dict[str, str] = {}  # digests of the plain network as it is
 
     def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
         """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
-        used = dict.fromkeys("plain" if each.harmless else each.bed for each in mutants)
+        used = dict.fromkeys(["plain", *(each.bed for each in mutants if not each.harmless)])
         controls = [self._try(Mutant("inputs", f"the {bed} network", bed=bed, harmless=True)) for bed in used]
         trials: list[Trial] = []
         for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
@@ -79,13 +79,19 @@ class Campaign:
             vars(case).pop("production", None)
         return case
 
+    def _slow_checks(self, mutant: Mutant, case: Case) -> list[str]:
+        """Only the plain network passes them as a control, so only there can they catch a fault."""
+        if mutant.bed == "demo":
+            return []
+        if mutant.harmless and self._plain:
+            is_new = self._every_check or case.weights.digest() != self._plain["weights"]
+            return [name for name in SLOW_CHECKS if is_new and name != suite.NAME]  # which has its own networks
+        return sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))
+
     def _run_checks(self, mutant: Mutant, case: Case, trial: Trial) -> None:
-        is_control = mutant.harmless and mutant not in MUTANTS
-        for name in (*QUICK_CHECKS, *sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))):
-            # The properties bring their own networks, so another input is nothing to them.
-            needless = name == suite.NAME and mutant.harmless and (not is_control or bool(self._recordings))
+        for name in (*QUICK_CHECKS, *self._slow_checks(mutant, case)):
             caught = Status.FAILED in trial.checks.values() and name in SLOW_CHECKS and not self._every_check
-            if not (needless or caught or name in self._without):
+            if not (caught or name in self._without):
                 result = self._check(case, name)
                 trial.checks[name] = result.status
                 trial.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
@@ -96,8 +102,9 @@ class Campaign:
         elif found != Status.PASSED:
             trial.status, trial.problem = found, "; ".join(f"{name}: {why}" for name, why in trial.evidence.items())
         else:
-            digest = recording_sha256(case.production.recording)
-            same = self._recordings.setdefault(mutant.bed if is_control else "plain", digest) == digest
+            digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
+            self._plain = self._plain or digests
+            same = mutant.bed == "demo" or digests["spikes"] == self._plain["spikes"]
             trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
 
     def _check(self, case: Case, name: str) -> CheckResult:
@@ -111,7 +118,7 @@ def group_of(mutant: Mutant | Trial) -> str:
 
 
 def verdicts(controls: list[Trial], trials: list[Trial]) -> list[CheckResult]:
-    groups = {"unchanged": "networks pass every check as they are", "faults": "faults each fail at least one check"}
+    groups = {"unchanged": "networks pass their checks as they are", "faults": "faults each fail at least one check"}
     groups |= {"harmless": "harmless changes pass, with the same spikes", GPU_FAULTS: "faults on the GPU are caught"}
     results = []
     for name, words in groups.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import after
+from helpers import after, slow
 
 import flylock
 from fly_core import dynamics
@@ -32,7 +32,9 @@ def trusting(monkeypatch):
     monkeypatch.setattr(first_use, "prove", lambda *args, **options: None)
 
 
-def test_verify_uses_the_gpu_by_default_and_says_so(small):
+@pytest.mark.parametrize("engines", [("fused",), slow(("fused", "stock"))])
+def test_verify_uses_the_gpu_by_default_and_says_so(small, monkeypatch, engines):
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", engines)
     result = flylock.verify(*small, ms=8, adapt=True, only=["lockstep", "stock", "determinism", "cuda"])
     assert result.passed, result.checks
     record = json.loads((result.folder / "results.json").read_text())
@@ -41,7 +43,7 @@ def test_verify_uses_the_gpu_by_default_and_says_so(small):
     assert "the second fly of a batch of three" in result["determinism"].figures["variations"]
     assert [path["path"] for path in result["cuda"].figures["paths"]] == [
         f"{engine} {mode}, {flies}"
-        for engine in ("fused", "stock")
+        for engine in engines
         for mode in ("eager", "graphs")
         for flies in ("one fly", "3 flies")
     ]

@@ -4,7 +4,7 @@ import gc
 
 import pytest
 import torch
-from helpers import assert_equal_batches
+from helpers import assert_equal_batches, slow
 
 from fly_core.engines.state import resting_state
 from flylock import FlyForCausalLM, Write, new_batch
@@ -50,8 +50,9 @@ def test_a_restore_and_a_new_stimulus_reach_the_captured_buffers(case, engine):
     assert [tensor.data_ptr() for tensor in state_tensors(gpu)] == addresses
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("graphs", [False, True])
+@pytest.mark.parametrize(
+    ("engine", "graphs"), [("fused", False), ("fused", True), slow("stock", False), ("stock", True)]
+)
 def test_padded_rows_touch_no_live_fly_and_stay_as_they_are(case, engine, graphs):
     cpu, gpu = new_batch(case.weights, 3, device="cpu"), new_batch(case.weights, 4, engine, graphs=graphs)
     gpu.restore([case.production.final] * 4)
@@ -73,7 +74,7 @@ def test_the_layers_choose_the_next_tick_on_the_device(case):
     assert gpu._decoder.ticks.tolist() == [case.weights.layout.tick_token(25)]
 
 
-@pytest.mark.parametrize("dense", [False, True])
+@pytest.mark.parametrize("dense", [False, slow(True)])
 def test_generate_gives_the_cpus_tokens_whatever_the_tf32_setting(case, dense):
     layout, usual = case.weights.layout, torch.get_float32_matmul_precision()
     prompt = torch.tensor([[layout.tokens.first("INIT"), layout.tick_token(0), layout.drive_token(1, 15)]])
