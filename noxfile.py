@@ -63,7 +63,7 @@ def wheel(session: nox.Session) -> None:
     layer_tests = Path("tests/test_model.py").absolute()
     with tempfile.TemporaryDirectory() as folder:
         # Put in front of the environment's own packages, which spares a second PyTorch.
-        site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")
+        site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--target")
         session.run(*pip, str(site), "--no-deps", ".")
         session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, "numpy<2.4")
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
