@@ -103,8 +103,12 @@ def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Call
 
 
 def _relay(case: Case, stops: range) -> tuple[list[Recording], Engine]:
-    """Two engines hand the run to each other through a file at each stop. Returns the one that has it last."""
-    running, resting = case.fused(), case.fused(threads=2)
+    """Two engines hand the run to each other through a file at each stop. Returns the one that has it last.
+
+    That one has a single thread: which of two threads takes a tile is a race, and could hide a fault in one's buffers.
+    """
+    engines = [case.fused(threads=1), case.fused(threads=2)]
+    running, resting = engines[:: -1 if len(stops) % 2 else 1]
     recordings: list[Recording] = []
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
         for stop in stops:

@@ -18,7 +18,7 @@ from fly_core.engines.fused import forms
 from fly_core.inputs import stimulus
 from flylock import FusedEngine, InputError, Status
 from oracles import case as cases
-from oracles import rounding
+from oracles import determinism, rounding
 from oracles.differences import spike_difference
 from oracles.runner import run_check
 from oracles.stretches import choose_stretches, spikes_by_step
@@ -223,6 +223,11 @@ def test_a_loader_that_depends_on_row_order_is_caught(network, monkeypatch):
 def test_a_restart_that_forgets_spikes_under_way_is_caught(network, monkeypatch):
     after(monkeypatch, FusedEngine, "restore", lambda _, engine, state: engine._desks[0].travelling_size.fill(0))
     assert "restart" in flylock.verify(*network, ms=20, only="determinism")["determinism"].reason
+
+
+@pytest.mark.parametrize("stops", [range(30, 31), range(30, 32)])
+def test_the_engine_that_finishes_after_the_restarts_has_no_threads_to_race(open_case, network, stops):
+    assert determinism._relay(open_case(*network, threads=2), stops)[1].threads == 1
 
 
 def test_a_restart_that_forgets_only_the_oldest_spikes_is_caught(monkeypatch):
