@@ -1,11 +1,9 @@
-"""Weights in a folder: safetensors, a config, and the SHA-256 of both. docs/checkpoints.md gives the format."""
+"""Weights in a folder: safetensors, a config, and the SHA-256 of each file. docs/checkpoints.md gives the format."""
 
 import hashlib
 import json
 import os
 import re
-import shutil
-import uuid
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +13,15 @@ import safetensors.numpy
 from scipy import sparse
 
 from fly_core import limits
-from fly_core.compiler.layout import Host, Labels, Layout
+from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.errors import InputError
+from fly_core.hosts import shards
 from fly_core.inputs.tables import check_file
-from fly_core.storage import file_sha256
+from fly_core.storage import file_sha256, hidden_folder
 
 FORMAT, VERSION = "flylock.checkpoint", 1
-MODEL_TYPE, ARCHITECTURE = "flylock", "FlyForCausalLM"
+MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
 CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
 FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
 IDS = "neuron_ids"
@@ -41,32 +40,37 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         "format": FORMAT,
         "version": VERSION,
         "model_type": MODEL_TYPE,
-        "architectures": [ARCHITECTURE],
+        "architectures": ARCHITECTURES[bool(layout.host)],
         "adapt": layout.adapt,
         "registers": layout.labels.registers,
         "roles": layout.labels.roles,
-        "host": vars(layout.host),
+        "host": shards.host_entry(weights),
         "origin": weights.origin,
     }
-    contents = {TENSORS: _serialized(weights), CONFIG: f"{json.dumps(config, indent=2)}\n".encode()}
-    contents[HASHES] = "".join(
-        f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in contents.items()
-    ).encode()
-    stage = (folder if folder.is_dir() else folder.parent) / f".flylock-{uuid.uuid4().hex[:12]}"
-    stage.mkdir(parents=True)
-    try:
-        for name, data in contents.items():
-            with (stage / name).open("wb") as file:
-                file.write(data)
-                file.flush()
+    if weights.host and weights.host.folder.resolve() == folder.resolve() and weights.host.config_path.name == CONFIG:
+        raise InputError(f"{folder}: is the host's own folder, whose files a checkpoint would replace")
+    with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
+        (stage / TENSORS).write_bytes(_serialized(weights))
+        (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
+        names = [TENSORS, CONFIG, *(shards.write_host(weights.host, stage) if weights.host else ())]
+        (stage / HASHES).write_text("".join(f"{file_sha256(stage / name)}  {name}\n" for name in names), "utf-8")
+        for path in stage.iterdir():
+            with path.open("rb+") as file:
                 os.fsync(file.fileno())
         if not folder.is_dir():
             stage.rename(folder)
             return
-        for name in FILES:
+        earlier = recorded_hashes(folder) if (folder / HASHES).is_file() else {}
+        for name in (*names, HASHES):
             (stage / name).replace(folder / name)
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
+        for path in shards.host_files_in(folder):
+            if path.name in earlier and path.name not in names:
+                path.unlink()
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Those that saving a checkpoint there could replace."""
+    return [folder / name for name in FILES if (folder / name).exists()] + shards.host_files_in(folder)
 
 
 def _serialized(weights: Weights) -> bytes:
@@ -110,13 +114,11 @@ def _check_config(config: dict[str, Any]) -> None:
     host, origin = config["host"], config["origin"]
     sound = {
         "model_type": config["model_type"] == MODEL_TYPE,
-        "architectures": config["architectures"] == [ARCHITECTURE],
+        "architectures": config["architectures"] == ARCHITECTURES[host is not None],
         "adapt": isinstance(config["adapt"], bool),
         "registers": _are_different_names(config["registers"]),
         "roles": _are_different_names(config["roles"]),
-        "host": isinstance(host, dict)
-        and host.keys() == vars(Host()).keys()
-        and all(type(size) is int and 0 <= size < 2**24 for size in host.values()),
+        "host": host is None or shards.is_host_entry(host),
         "origin": isinstance(origin, dict)
         and isinstance(origin.get("edits", []), list)
         and isinstance(origin.get("files", {}), dict),
@@ -147,6 +149,12 @@ def load_checkpoint(folder: str | Path) -> Weights:
     """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
     config, path = read_config(folder), Path(folder).expanduser() / TENSORS
     _check_hash(path)
+    host = None
+    if config["host"]:
+        for name in sorted({*recorded_hashes(path.parent), *(each.name for each in shards.host_files_in(path.parent))}):
+            if shards.HOST_FILE.fullmatch(name):
+                _check_hash(path.with_name(name))
+        host = shards.saved_host(path.parent, config["host"])
     try:
         arrays = safetensors.numpy.load_file(path)
         layout = _layout(config, arrays.pop(IDS))
@@ -159,7 +167,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
             raise ValueError(f"{min(clashing)} is stored twice")
         if others := [name for name, tensor in (tensors | arrays).items() if tensor.dtype != np.float32]:
             raise ValueError(f"{others[0]} is not float32")
-        return Weights(layout, tensors | arrays, config["origin"])
+        return Weights(layout, tensors | arrays, config["origin"], host)
     except KeyError as error:
         raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
     except (ValueError, TypeError, safetensors.SafetensorError) as error:
@@ -169,9 +177,8 @@ def load_checkpoint(folder: str | Path) -> Weights:
 def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
     if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
         raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
-    return Layout(
-        Labels(ids, tuple(config["registers"]), tuple(config["roles"])), config["adapt"], Host(**config["host"])
-    )
+    host = Host(**config["host"]["shape"]) if config["host"] else NO_HOST
+    return Layout(Labels(ids, tuple(config["registers"]), tuple(config["roles"])), config["adapt"], host)
 
 
 def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> sparse.csc_array:

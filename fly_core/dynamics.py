@@ -14,6 +14,7 @@ SYNAPSE_MV = 0.275
 ADAPTATION_MV = 16.0
 
 TOP_LEVEL = 15
+LEVEL_PARTS = 2048  # a level is a multiple of 1/2048, so that sums of drives are exact in any order
 DRIVE_UNIT_MV = 1 / 1024  # one level at a gain of one sixteenth
 GAIN_SIXTEENTHS = (16, 17, 15, 18, 14, 19, 13)
 

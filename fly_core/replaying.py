@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write
 from fly_core.model.registration import register_with_transformers
+
+FULL_TOKENS = 4
 
 
 def recording_sha256(recording: Recording) -> str:
@@ -30,23 +33,43 @@ def digests(engine: Engine, writes: Sequence[Write], until: int) -> dict[str, st
     return found
 
 
-def replay_checkpoint(checkpoint: str, folder: str) -> dict[str, str]:
-    """On the CPU. It loads the model the way a user of transformers does."""
+def merged_digests(model: Any, tokens: list[int], start: State) -> dict[str, str]:
+    """A stream on the fast path, and its end again through the full forward."""
+    import torch
+
+    cache, found = model.new_cache(), {}
+    model.restore(cache, start)
+    for path, stream in (("the fast path", tokens), ("the full forward", tokens[-FULL_TOKENS:])):
+        logits = model(torch.tensor([stream]), cache=cache, full=path == "the full forward").logits
+        found[f"logits on {path}"] = hashlib.sha256(logits.numpy().tobytes()).hexdigest()
+        found[f"state of the fly after {path}"] = model.snapshot(cache, start.step).digest()
+        found[f"state of the host after {path}"] = cache.host.snapshot().digest()
+    return found
+
+
+def replay_checkpoint(checkpoint: str, merged: str | None, folder: str) -> dict[str, str]:
+    """On the CPU. It loads the models the way a user of transformers does."""
     register_with_transformers()
+    import torch
     from transformers import AutoModelForCausalLM
 
     from fly_core.engines.stock.engine import StockBatch
 
-    model, stream = (
-        AutoModelForCausalLM.from_pretrained(checkpoint),
-        json.loads(Path(folder, "stream.json").read_text()),
-    )
-    weights, writes = model.export_weights(), [Write(*write) for write in stream["writes"]]
-    start, found = State.load(Path(folder, "start.safetensors")), {"weights": weights.digest()}
+    model = AutoModelForCausalLM.from_pretrained(checkpoint)
+    stream, start = json.loads(Path(folder, "stream.json").read_text()), State.load(Path(folder, "start.safetensors"))
+    fly = model.fly if model.layout.host else model
+    weights, writes = fly.export_weights(), [Write(*write) for write in stream["writes"]]
+    found = {"weights": weights.digest()}
     if start.labels != weights.layout.labels.digest:
         return found
-    fused, layers = FusedEngine(weights), Member(StockBatch(weights, 1, model=model))
+    fused, layers = FusedEngine(weights), Member(StockBatch(weights, 1, model=fly))
     whole = concatenate(list(play(fused, writes, stream["steps"])))
     layers.restore(start)
     found["fused's spikes and readouts"] = recording_sha256(whole)
-    return found | {"fused's final state": fused.snapshot().digest(), **digests(layers, writes, stream["layers_until"])}
+    found |= {"fused's final state": fused.snapshot().digest(), **digests(layers, writes, stream["layers_until"])}
+    if merged:
+        torch.set_num_threads(stream["threads"])  # the host's sums are not free of their order
+        model = model if merged == checkpoint else AutoModelForCausalLM.from_pretrained(merged)
+        found |= {"merged weights": model.export_weights().digest(), **merged_digests(model, stream["tokens"], start)}
+        found["tokens for the same text"] = str(model.host.files.encode(stream["text"]))
+    return found

@@ -2,12 +2,18 @@
 
 import hashlib
 import os
+import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
+
+import safetensors
 
 from fly_core.errors import InputError
+
+Sealed = TypeVar("Sealed")
 
 
 def cache_folder(*parts: str) -> Path:
@@ -53,3 +59,46 @@ def written_atomically(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def hidden_folder(parent: Path) -> Iterator[Path]:
+    """For files that move into place once they are whole. Whatever is left in it is removed."""
+    folder = parent / f".flylock-{uuid.uuid4().hex[:12]}"
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def sharded(sizes: Mapping[str, int], most_bytes: int) -> list[list[str]]:
+    """The names in order, cut where a shard would grow too large."""
+    groups: list[list[str]] = []
+    room = 0
+    for name, size in sizes.items():
+        if size > room:
+            groups.append([])
+            room = most_bytes
+        groups[-1].append(name)
+        room -= size
+    return groups
+
+
+def read_sealed(
+    path: str | Path, framework: str, form: str, version: int, make: Callable[[dict[str, str], dict[str, Any]], Sealed]
+) -> Sealed:
+    """A state from a safetensors file, whose metadata gives its format, its version and its `digest()`."""
+    try:
+        with safetensors.safe_open(path, framework) as file:
+            facts = file.metadata() or {}
+            if facts.get("format") != form:
+                raise ValueError("it is some other safetensors file")
+            if int(facts["version"]) > version:
+                raise ValueError(f"its format version {facts['version']} needs a newer flylock")
+            state: Any = make(facts, {name: file.get_tensor(name) for name in file.offset_keys()})
+        if state.digest() != facts["sha256"]:
+            raise ValueError("it is damaged")
+    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
+        raise InputError(f"{path}: cannot be read as a saved state: {error}") from error
+    return state

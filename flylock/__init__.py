@@ -38,11 +38,21 @@ with own_packages_first():
 register_with_transformers()
 
 if TYPE_CHECKING:
+    from fly_core.engines.merged import Answer, MergedEngine
     from fly_core.engines.stock.engine import StockEngine
+    from fly_core.hosts.memory import HostState
     from fly_core.model.causal_lm import FlyForCausalLM
+    from fly_core.model.merged import MergedForCausalLM
 
 # These need PyTorch and transformers, which take seconds to import.
-_ON_DEMAND = {"StockEngine": "fly_core.engines.stock.engine", "FlyForCausalLM": "fly_core.model.causal_lm"}
+_ON_DEMAND = {
+    "Answer": "fly_core.engines.merged",
+    "FlyForCausalLM": "fly_core.model.causal_lm",
+    "HostState": "fly_core.hosts.memory",
+    "MergedEngine": "fly_core.engines.merged",
+    "MergedForCausalLM": "fly_core.model.merged",
+    "StockEngine": "fly_core.engines.stock.engine",
+}
 
 __all__ = [
     "CHECK_NAMES",
@@ -50,6 +60,7 @@ __all__ = [
     "ENGINE_PROPERTIES",
     "SIMULATOR_PROPERTIES",
     "Acceptance",
+    "Answer",
     "Batch",
     "Benchmark",
     "Brian2Error",
@@ -60,8 +71,11 @@ __all__ = [
     "Failure",
     "FlyForCausalLM",
     "FusedEngine",
+    "HostState",
     "InexactDeviceError",
     "InputError",
+    "MergedEngine",
+    "MergedForCausalLM",
     "Progress",
     "Recording",
     "Simulation",

@@ -12,10 +12,12 @@ from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
 from fly_core.errors import InputError
+from fly_core.hosts import tiny
+from fly_core.hosts.finding import find_host
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
 from oracles.case import Case
-from oracles.runner import CHECKS
+from oracles.runner import CHECKS, HOST_CHECKS
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
@@ -36,6 +38,7 @@ def write_counterexample(case: Case, inputs: Inputs, check: CheckResult) -> None
         "connectome": str(inputs.connectome if named else case.source.folder.absolute()),
         "sha256": case.source.hashes,
         "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
+        "host": case.hosted.files.origin if "hosted" in vars(case) else None,
         # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
         "steps": case.steps,
         "adapt": case.adapt,
@@ -84,7 +87,12 @@ def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
         model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
         inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])
-        hashes = dict(record["sha256"])
+        hashes, host = dict(record["sha256"]), record.get("host")
+        if host or record["check"] in HOST_CHECKS:
+            inputs = inputs.with_host(host and str(host["name"]))
+        host_files = host and dict(host["files"])
+    if host and inputs.host != tiny.NAME and find_host(str(inputs.host)).origin["files"] != host_files:
+        raise InputError(f"{inputs.host}: this is not the host that the counterexample was found on")
     if model and recorded_hashes(model[0]) != model[1]:
         raise InputError(f"{model[0]}: this is not the checkpoint that the counterexample was found on")
     return inputs, hashes

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fly_core.checkpoint import weights_sha256
+from fly_core.checkpoint import TENSORS, recorded_hashes, weights_sha256
 from flylock.counterexamples import write_counterexample
 from flylock.inputs import Inputs
 from flylock.run_files import SPIKE_SCHEMA
@@ -37,5 +37,9 @@ def write_spikes(
 
 
 def weights_record(case: Case) -> dict[str, Any]:
-    """Empty if no check needed weights."""
-    return {"weights": {"sha256": weights_sha256(case.weights)}} if "weights" in vars(case) and not case.model else {}
+    """Of those that the checks needed."""
+    record = {"host": case.hosted.files.origin} if "hosted" in vars(case) else {}
+    if "weights" in vars(case) and not case.model:
+        saved = recorded_hashes(case.checkpoint)[TENSORS] if "checkpoint" in vars(case) else None
+        record["weights"] = {"sha256": saved or weights_sha256(case.weights)}
+    return record

@@ -4,12 +4,14 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from fly_core import limits
-from fly_core.checkpoint import CONFIG, TENSORS, read_config, recorded_hashes
+from fly_core.checkpoint import read_config, recorded_hashes
 from fly_core.compiler import compiling
+from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
@@ -19,6 +21,8 @@ from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
 from fly_core.errors import InputError
+from fly_core.hosts import tiny
+from fly_core.hosts.finding import find_host
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
@@ -39,6 +43,7 @@ class Inputs:
     stock_steps: int | None = None
     device: str | None = None
     model: Path | None = None
+    host: str | Path | None = None
 
     @classmethod
     def of(
@@ -62,6 +67,10 @@ class Inputs:
         if connectome is None:
             connectome = source_of(folder) if folder else "demo"
         return cls(connectome, stimulus, ms, adapt, threads, stock_steps, device, folder)
+
+    def with_host(self, host: str | Path | None) -> "Inputs":
+        """By default the one that a merged checkpoint names, or else the built-in one."""
+        return replace(self, host=(self.model and host_of(self.model)) or tiny.NAME if host is None else host)
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -88,6 +97,10 @@ class Inputs:
         if stimulus:
             check_file(stimulus)
         device = choose_device(self.device)
+        host = None if self.host is None else cache(partial(find_host, self.host))
+        if host and self.host != tiny.NAME:  # so that a bad one is refused at once
+            progress("reading the host's files", 0, None)
+            host()
         progress("loading the connectome", 0, None)
         source = find_source(self.connectome)
         connectome = load_cached(source) if cached else load(source)
@@ -96,7 +109,7 @@ class Inputs:
                 stimulus = Path(scratch, "tour.csv")
                 write_tour(stimulus, connectome, self.ms)
             writes = read_stimulus(stimulus, connectome)
-            options = self.threads, self.stock_steps, progress, device, self.model
+            options = self.threads, self.stock_steps, progress, device, self.model, host
             case = Case(source, stimulus, connectome, writes, self.steps, Path(scratch), bool(self.adapt), *options)
             if self.model:
                 require_registers(case)
@@ -148,8 +161,7 @@ def connectome_record(name: str | Path, source: Source, connectome: Connectome) 
 
 
 def model_record(folder: Path) -> dict[str, Any]:
-    hashes = recorded_hashes(folder)
-    return {"name": str(folder), "files": {name: hashes.get(name) for name in (TENSORS, CONFIG)}}
+    return {"name": str(folder), "files": recorded_hashes(folder)}
 
 
 def with_origin(weights: Weights, name: str | Path, source: Source) -> Weights:
@@ -167,6 +179,14 @@ def source_of(checkpoint: Path) -> str:
     return name
 
 
+def host_of(checkpoint: Path) -> str | None:
+    """The base model that a checkpoint was merged with, if any, and if it is still where it was."""
+    entry = read_config(checkpoint)["host"]
+    if (name := entry and entry["origin"]["name"]) and Path(name).is_absolute() and not Path(name).is_dir():
+        raise InputError(f"{checkpoint}: its host ({name}) is not here; give it with --host")
+    return name or None
+
+
 def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[str]:
     lookup = Targets(connectome)
     try:
@@ -175,12 +195,15 @@ def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[st
         raise InputError(str(error)) from None
 
 
-def compile_fly(connectome: str | Path = "demo", targets: Sequence[str] = (), *, adapt: bool = False) -> Weights:
-    """Weights for `FusedEngine`, `StockEngine` or `FlyForCausalLM`.
+def compile_fly(
+    connectome: str | Path = "demo", targets: Sequence[str] = (), *, adapt: bool = False, host: str | Path | None = None
+) -> Weights:
+    """Weights for the engines and `FlyForCausalLM` or, with a host, also for `MergedEngine` and `MergedForCausalLM`.
 
     They have a register for each command and sense that the connectome has neurons for, and for each of `targets`.
     """
-    source = find_source(connectome)
+    files, source = None if host is None else find_host(host), find_source(connectome)
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    return with_origin(compiling.compile_fly(loaded, names, adapt=adapt), connectome, source)
+    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt), connectome, source)
+    return merge(weights, files) if files else weights

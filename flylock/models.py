@@ -6,16 +6,19 @@ from pathlib import Path
 
 from fly_core import checkpoint
 from fly_core.compiler.compiling import compile_fly
+from fly_core.compiler.merging import merge
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.sources import find_source
 from fly_core.devices import describe_device
 from fly_core.errors import InputError
+from fly_core.hosts.finding import find_host
 from fly_core.inputs.tour import toured_targets
 from flylock.inputs import (
     DEFAULT_MS,
     Inputs,
     canonical_targets,
     connectome_record,
+    host_of,
     model_record,
     source_of,
     with_origin,
@@ -25,6 +28,7 @@ from flylock.reporting import Report
 from oracles.audit import verdict
 from oracles.case import Progress, no_progress
 from oracles.runner import guarded
+from references.host import BaseModel
 from references.network import read_network
 from reports.results import CheckResult, Verification
 
@@ -36,18 +40,20 @@ def build(
     out: str | Path,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    host: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Path:
     """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
     folder = Path(out).expanduser()
     require_writable(folder)
-    if not overwrite and (taken := [name for name in checkpoint.FILES if (folder / name).exists()]):
-        raise InputError(f"{folder}: already holds {taken[0]}; choose another --out, or add --overwrite")
-    with Inputs(connectome, stimulus, ms, adapt, device="cpu").open(progress, cached=False) as case:
+    if not overwrite and (taken := checkpoint.files_in(folder)):
+        raise InputError(f"{folder}: already holds {taken[0].name}; choose another --out, or add --overwrite")
+    with Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).open(progress, cached=False) as case:
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
         weights = compile_fly(case.connectome, targets, adapt=case.adapt)
+        weights = merge(weights, case.host()) if case.host else weights
         case.progress("writing", 0, None)
         checkpoint.save_checkpoint(with_origin(weights, connectome, case.source), folder)
     return folder
@@ -57,6 +63,7 @@ def audit(
     model: str | Path,
     connectome: str | Path | None = None,
     *,
+    host: str | Path | None = None,
     neurons: Iterable[int | str] = (),
     types: Iterable[str] = (),
     key: str | Path | None = None,
@@ -64,14 +71,17 @@ def audit(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Verification:
-    """Compare every saved weight with the connectome's files, by default those that the checkpoint names.
+    """Compare every saved weight with the connectome's files, and the host's, by default those that it names.
 
     The connections of `neurons` and `types` are listed too. The verdict is always on the whole.
     """
     progress, folder = progress or no_progress, Path(model).expanduser()
     neurons, types = ([each] if isinstance(each, str | int) else list(each) for each in (neurons, types))  # type: ignore[assignment]
     name = source_of(folder) if connectome is None else connectome
-    report = Report("audit", out, overwrite, key, model, connectome=name, neuron=neurons, type=types)
+    if host is not None and not checkpoint.read_config(folder)["host"]:
+        raise InputError(f"{folder}: holds a fly alone, so there is nothing to compare with a host")
+    host = host_of(folder) if host is None else host
+    report = Report("audit", out, overwrite, key, model, connectome=name, host=host, neuron=neurons, type=types)
 
     # The loaders only refuse damaged files here, in words that name the cause. The audit reads everything again.
     progress("checking the files", 0, None)
@@ -81,6 +91,8 @@ def audit(
     asked = canonical_targets(loaded, [*(f"id:{each}" for each in neurons), *(f"type:{each}" for each in types)])
     inputs = {"connectome": connectome_record(name, source, loaded), "model": model_record(folder)}
     del loaded
+    files = None if host is None else find_host(host)
+    inputs |= {"host": files.origin} if files else {}
 
     with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
 
@@ -88,9 +100,8 @@ def audit(
             progress("the references read the files", 0, None)
             network = read_network(source.folder)
             progress("comparing every weight", 0, None)
-            return verdict.audit(
-                folder, network, Path(evidence), published=source.published, asked=list(dict.fromkeys(asked))
-            )
+            base, listed = files and BaseModel(files.folder), list(dict.fromkeys(asked))
+            return verdict.audit([folder], network, Path(evidence), base=base, published=source.published, asked=listed)
 
         result = Verification([guarded(verdict.NAME, compare)], (verdict.NAME,), inputs, describe_device("cpu"))
         return report.publish(result, Path(evidence))

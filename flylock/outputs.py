@@ -2,8 +2,6 @@
 
 import os
 import re
-import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -11,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from fly_core.errors import InputError
+from fly_core.storage import hidden_folder
 from oracles.audit import verdict as audit
 from oracles.runner import CHECKS
 from reports.pages import PAGES
@@ -66,26 +65,17 @@ class OutputFolder:
     @contextmanager
     def staging(self) -> Iterator[Path]:
         """Yields a hidden folder on the same disk, whose files move into place if the block succeeds."""
-        with self._hidden_folder() as stage:
+        with hidden_folder(self._nearest_folder()) as stage:
             yield stage
             self._commit(stage)
 
     @contextmanager
     def adding(self) -> Iterator[Path]:
         """As `staging`, but the run that is there stays."""
-        with self._hidden_folder() as stage:
+        with hidden_folder(self._nearest_folder()) as stage:
             yield stage
             for file in stage.iterdir():
                 file.replace(self.path / file.name)
-
-    @contextmanager
-    def _hidden_folder(self) -> Iterator[Path]:
-        stage = self._nearest_folder() / f".flylock-{uuid.uuid4().hex[:12]}"
-        stage.mkdir()
-        try:
-            yield stage
-        finally:
-            shutil.rmtree(stage, ignore_errors=True)
 
     def _commit(self, stage: Path) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

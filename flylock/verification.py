@@ -14,8 +14,8 @@ from flylock.evidence import weights_record, write_failures, write_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from oracles import cuda, lockstep
-from oracles.case import Case, Progress
-from oracles.runner import CHECKS, guarded, run_check
+from oracles.case import Progress
+from oracles.runner import CHECKS, guarded
 from properties import suite
 from reports.results import NOT_SELECTED, CheckResult, Status, Verification
 
@@ -38,6 +38,7 @@ def verify(
     ms: float = DEFAULT_MS,
     adapt: bool = False,
     model: str | Path | None = None,
+    host: str | Path | None = None,
     only: Iterable[str] = (),
     require: Iterable[str] = (),
     baseline: str | Path | None = None,
@@ -52,7 +53,7 @@ def verify(
 ) -> Verification:
     """Run every check, or those in `only` and `require`, and write a signed report to `out`, by default under runs/."""
     narrowed, required = (_check_names(names, baseline is not None) for names in (only, require))
-    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model)
+    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model).with_host(host)
     # Asked to keep to the CPU, a run leaves the machine's GPU alone, and is partial for it.
     usual = [name for name in CHECK_NAMES if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
     plan = Plan(
@@ -122,12 +123,6 @@ def _not_selected(name: str) -> CheckResult:
     return CheckResult(name, Status.NOT_RUN, NOT_SELECTED)
 
 
-def run_named(case: Case, name: str, effort: suite.Effort = suite.QUICK, seed: int = 0) -> CheckResult:
-    if name == suite.NAME:
-        return guarded(name, partial(suite.check, case.device, effort, seed, case.progress))
-    return run_check(case, name)
-
-
 def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | None) -> Verification:
     selected = plan.selected
     excused = (
@@ -136,7 +131,7 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
     with inputs.open(progress, cached=False) as case:
         record = inputs.record(case)
         checks = {
-            name: run_named(case, name, plan.effort, plan.seed) if name in selected else _not_selected(name)
+            name: suite.run_named(case, name, plan.effort, plan.seed) if name in selected else _not_selected(name)
             for name in CHECK_NAMES
         }
         if plan.baseline:

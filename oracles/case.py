@@ -19,6 +19,7 @@ from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
+from fly_core.hosts.files import HostFiles
 from fly_core.inputs.stimulus import Write
 from references.experiment import Experiment, read_experiment
 from references.float64 import Float64
@@ -26,6 +27,7 @@ from references.float64_gpu import GpuFloat64
 
 if TYPE_CHECKING:
     from fly_core.engines.cuda.batch import CudaEngine
+    from oracles.merged.hosted import Hosted
 
 # Called with what is being done, how much of it is done, and of how much (None if unknown).
 Progress = Callable[[str, int, int | None], None]
@@ -57,6 +59,7 @@ class Case:
     progress: Progress = no_progress
     device: str = "cpu"
     model: Path | None = None  # a checkpoint, whose weights are stepped in place of freshly compiled ones
+    host: Callable[[], HostFiles] | None = None  # finds the base model, once a check needs it
 
     def on(self, device: str) -> "Case":
         """The same inputs and weights, stepped there."""
@@ -64,7 +67,8 @@ class Case:
             return self
         other = copy.copy(self)
         other.device, other.weights = device, self.weights
-        vars(other).pop("production", None)
+        for made_there in ("production", "hosted"):
+            vars(other).pop(made_there, None)
         return other
 
     @cached_property
@@ -81,6 +85,13 @@ class Case:
         if not self.model:
             save_checkpoint(self.weights, self.scratch / "checkpoint")
         return self.model or self.scratch / "checkpoint"
+
+    @cached_property
+    def hosted(self) -> "Hosted":
+        self.progress("loading the host", 0, None)
+        from oracles.merged.hosted import Hosted  # late, since it loads PyTorch and transformers
+
+        return Hosted(self)
 
     @cached_property
     def evidence(self) -> Path:

@@ -4,12 +4,14 @@ import json
 import tempfile
 from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
 from fly_core.checkpoint import load_checkpoint
-from fly_core.engines.state import resting_state
+from fly_core.engines.state import State, resting_state
 from fly_core.errors import InputError
+from fly_core.hosts.words import QUESTION
 from fly_core.processes import ProcessError, call_in_new_process
-from fly_core.replaying import digests, recording_sha256, replay_checkpoint
+from fly_core.replaying import digests, merged_digests, recording_sha256, replay_checkpoint
 from oracles.case import Case
 from oracles.explanation import NO_SPIKE
 from oracles.stretches import spikes_by_step
@@ -17,14 +19,17 @@ from reports.results import CheckResult, Status
 
 NAME = "checkpoint"
 LAYER_STEPS = 6
+TEXT = "The fly is on the floor, 12 mm from the sugar. Its neurons: taste"
 
 
 def check(case: Case) -> CheckResult:
     production, spikes = case.production, spikes_by_step(case)
     if not spikes.any():
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
+    merged = case.hosted.checkpoint if case.host else None
     try:
-        load_checkpoint(case.checkpoint)
+        for saved in {case.checkpoint, merged or case.checkpoint}:
+            load_checkpoint(saved)
     except InputError as error:
         return CheckResult(NAME, Status.FAILED, f"what was saved is refused: {error}")
 
@@ -36,13 +41,17 @@ def check(case: Case) -> CheckResult:
     expected = {"weights": case.weights.digest(), "fused's spikes and readouts": recording_sha256(production.recording)}
     expected |= {"fused's final state": production.final.digest(), **digests(engine, case.writes, stop)}
 
+    stream = {"writes": [astuple(write) for write in case.writes], "steps": case.steps, "layers_until": stop}
+    if merged:
+        expected |= _expected_of_the_merged(case, start, stream)
+
     case.progress(f"{NAME}: loading in a new process", 0, None)
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
         start.save(Path(folder, "start.safetensors"))
-        stream = {"writes": [astuple(write) for write in case.writes], "steps": case.steps, "layers_until": stop}
         Path(folder, "stream.json").write_text(json.dumps(stream))
         try:
-            found = call_in_new_process(replay_checkpoint, str(case.checkpoint.absolute()), folder)
+            folders = (each and str(each.absolute()) for each in (case.checkpoint, merged))
+            found = call_in_new_process(replay_checkpoint, *folders, folder)
         except ProcessError as error:
             return CheckResult(NAME, Status.NOT_RUN, f"the new process did not finish: {error}")
 
@@ -53,4 +62,16 @@ def check(case: Case) -> CheckResult:
         f"loaded alone in a new process, it has the same weights, and replays all {case.steps:,} steps on fused "
         f"and {stop - first} on the layers bit for bit"
     )
-    return CheckResult(NAME, Status.PASSED, summary, figures)
+    return CheckResult(NAME, Status.PASSED, summary + "; so does the merged model, on a report" * bool(merged), figures)
+
+
+def _expected_of_the_merged(case: Case, start: State, stream: dict[str, Any]) -> dict[str, str]:
+    """Adds what the new process is to read to `stream`."""
+    import torch
+
+    hosted = case.on("cpu").hosted
+    layout, encode = hosted.weights.layout, hosted.reader.files.encode
+    tokens = [*encode(TEXT), layout.say_token("taste"), *encode(QUESTION), layout.tick_token(start.step)]
+    stream |= {"text": TEXT, "tokens": tokens, "threads": torch.get_num_threads()}
+    expected = {"merged weights": hosted.weights.digest(), "tokens for the same text": str(encode(TEXT))}
+    return expected | merged_digests(hosted.model, tokens, start)

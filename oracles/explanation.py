@@ -105,9 +105,9 @@ def _arrivals(
     return arrivals[:MOST_ARRIVALS]
 
 
-def _drives(case: Case, neuron: int, step: int) -> dict[str, int]:
+def _drives(case: Case, neuron: int, step: int) -> dict[str, float]:
     experiment = case.experiment
-    levels = {name: 0 for name, (members, _) in experiment.targets.items() if neuron in members}
+    levels: dict[str, float] = {name: 0 for name, (members, _) in experiment.targets.items() if neuron in members}
     for earlier in sorted(each for each in experiment.changes if each < step):
         levels |= {name: level for name, level in experiment.changes[earlier].items() if name in levels}
     return levels

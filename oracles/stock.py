@@ -45,17 +45,17 @@ def check(case: Case) -> CheckResult:
             decoding = step == decoded_step
             generated = stock.generate(min(int(spikes[step]) + 1, MOST_GENERATED_TOKENS)) if decoding else []
             recordings = [next(play(engine, case.writes, step + 1)) for engine in (stock, fused)]
-            difference = _difference(stock, fused, *recordings)
+            difference = step_difference(stock, fused, *recordings)
             if difference := difference or (_decoding_difference(generated, fused) if decoding else None):
                 return _explain(case, difference, stretch, new_stock, figures)
             figures["steps"] += 1
             figures["spikes"] += len(recordings[0].spike_steps)
             figures["generated_tokens"] += len(generated)
 
-    for probe, difference in _probe(case, stock, fused):
+    for name, difference in _probe(case, stock, fused):
         if difference:
             words = in_words(case, difference, ("stock", "fused"))
-            return CheckResult(NAME, Status.FAILED, f"with {probe}, {words}", figures)
+            return CheckResult(NAME, Status.FAILED, f"with {name}, {words}", figures)
         figures["probes"] += 1
 
     figures["phases"] = len(np.unique(steps % PHASES))
@@ -81,13 +81,17 @@ def _probe(case: Case, stock: Engine, fused: Engine) -> Iterator[tuple[str, Diff
         for engine in (stock, fused):
             engine.drive(target, level)
         yield f"{target} set to {level}", state_difference(stock.snapshot(), fused.snapshot(), fused.layout.labels)
+    yield from probe_every_neuron(stock, fused)
+
+
+def probe_every_neuron(stock: Engine, fused: Engine) -> Iterator[tuple[str, Difference | None]]:
     for name, state in probe_states(fused.layout):
         for engine in (stock, fused):
             engine.restore(state)
-        yield name, _difference(stock, fused, stock.advance(1), fused.advance(1))
+        yield name, step_difference(stock, fused, stock.advance(1), fused.advance(1))
 
 
-def _difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:
+def step_difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:
     labels = fused.layout.labels
     return (
         logit_difference(first.first_step, stock.spike_logits(), fused.spike_logits())

@@ -1,5 +1,8 @@
 """`wiring`: the audit, on the weights that the other checks step."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
 from oracles.audit.verdict import NAME, audit
 from oracles.case import Case
 from reports.results import CheckResult
@@ -8,6 +11,13 @@ __all__ = ["NAME", "check"]
 
 
 def check(case: Case) -> CheckResult:
-    checkpoint, network = case.checkpoint, case.experiment.network
+    network, base = case.experiment.network, case.hosted.base if case.host else None
     case.progress(f"{NAME}: comparing every weight", 0, None)
-    return audit(checkpoint, network, case.evidence, published=case.source.published)
+    return audit(_checkpoints(case), network, case.evidence, base=base, published=case.source.published)
+
+
+def _checkpoints(case: Case) -> Iterator[Path]:
+    """One at a time, since a fly whose weights fail may be of a form that cannot be merged."""
+    yield case.checkpoint
+    if case.host and not case.weights.host:
+        yield case.hosted.checkpoint

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from oracles.case import Progress, no_progress
+from oracles.case import Case, Progress, no_progress
+from oracles.runner import guarded, run_check
 from properties.catalogue import BRIAN2, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects
@@ -51,6 +52,13 @@ def check(
     total, subjects = sum(sum(row.values()) for row in held.values()), ", ".join(held[plan[0][0]])
     summary = f"{len(held)} properties hold on {total:,} generated examples, for {subjects}"
     return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
+
+
+def run_named(case: Case, name: str, effort: Effort = QUICK, seed: int = 0) -> CheckResult:
+    """This check or any other."""
+    if name == NAME:
+        return guarded(name, lambda: check(case.device, effort, seed, case.progress))
+    return run_check(case, name)
 
 
 def check_example(name: str, subject: Subject, example: Example) -> CheckResult:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-ON, INTO_HEAD, FLOOR, BALLAST = 2.0**7, 2.0**-55, 2.0**-26, 2.0**60
+ON, ON_GRID, INTO_HEAD, FLOOR, BALLAST = 2.0**7, 2.0**19, 2.0**-55, 2.0**-26, 2.0**60
 PHASES, LEVELS, ONCE = range(23), range(16), [""]
 CONNECTOME = "layers.1.linear_attn.out_proj.weight"
 
@@ -70,22 +70,29 @@ def leak(tau_ms: float) -> tuple[float, float, float]:
 
 class Blueprint:
     def __init__(
-        self, neurons: list[str], registers: list[str], roles: list[str], adapt: bool, host: dict[str, int]
+        self,
+        neurons: list[str],
+        registers: list[str],
+        roles: list[str],
+        adapt: bool,
+        host: dict[str, Any] | None = None,
+        hosts_channels: dict[str, Any] | None = None,
     ) -> None:
+        host, added = host or {"width": 0, "vocabulary": 0}, hosts_channels or {}
         self.neurons, self.registers, self.roles, self.adapting = neurons, registers, roles, neurons * adapt
         parts: dict[str, Sequence[object]] = {"host": range(host["width"]), "ballast": range(2)}
         parts |= dict.fromkeys(("one", "is_tick", "not_tick"), ONCE)
         parts |= {"tick_phase": PHASES, "write": registers, "level": registers, "spike": neurons}
-        parts |= {"phase": PHASES, "register": registers}
+        parts |= added | {"phase": PHASES, "register": registers}
         parts |= dict.fromkeys(("input", "recent", "tonic", "membrane"), neurons)
         parts |= {"adaptation": self.adapting, "readout": roles}
         used = Axis(**parts).size
         self._doublings = math.ceil(math.log2(used))
         self.stream = Axis(**parts, unused=range(2**self._doublings - used))
         drives = [f"{register} to {level}" for register in registers for level in LEVELS]
-        self.tokens = Axis(
-            host=range(host["vocabulary"]), PAD=ONCE, INIT=ONCE, TICK=PHASES, DRIVE=drives, MOVE=roles, SPIKE=neurons
-        )
+        tokens: dict[str, Sequence[object]] = {"host": range(host["vocabulary"]), "PAD": ONCE, "INIT": ONCE}
+        self.tokens = Axis(**tokens, TICK=PHASES, DRIVE=drives, MOVE=roles, SAY=added.get("say", []), SPIKE=neurons)
+        self.clipping = Axis(above_zero=added.get("answer", []), above_top=added.get("answer", []), unused=ONCE)
 
     def tensors(
         self, scale: float, gains: list[tuple[list[int], list[float]]], members: list[list[int]]
@@ -116,7 +123,7 @@ class Blueprint:
             matrix(
                 t,
                 s,
-                (np.concatenate([t.PAD, t.INIT, t.TICK, t.DRIVE]), s.one, -1),
+                (np.concatenate([t.PAD, t.INIT, t.TICK, t.DRIVE, t.SAY]), s.one, -1),
                 (t.TICK, np.roll(s.phase, 1), 1),
                 (t.MOVE, s.readout, 1),
                 (t.SPIKE, s.membrane, 1),
@@ -136,11 +143,11 @@ class Blueprint:
         return {
             "linear_attn.in_proj_qkv.weight": matrix(joint, s, *entries["qkv"]),
             "linear_attn.conv1d.weight": vector(joint, (unscaled, 1), *scaled, trailing=(1, 1)),
-            "linear_attn.in_proj_a.weight": matrix(heads, s, (heads.all, s.one, -ON), *entries.get("a", [])),
+            "linear_attn.in_proj_a.weight": matrix(heads, s, *entries.get("a", [])),
             "linear_attn.in_proj_b.weight": matrix(heads, s, *entries["b"]),
             "linear_attn.in_proj_z.weight": matrix(heads, s, *entries["z"]),
             "linear_attn.A_log": vector(heads),
-            "linear_attn.dt_bias": vector(heads),
+            "linear_attn.dt_bias": vector(heads, (heads.all, -ON)),
             "linear_attn.norm.weight": vector(Axis(gain=ONCE), (0, head_gain)),
             "linear_attn.out_proj.weight": matrix(s, heads, *entries["out"]),
             "mlp.gate_proj.weight": matrix(mlp, s, *entries.get("gate", [])),
@@ -155,7 +162,7 @@ class Blueprint:
         return self._layer(
             h,
             j,
-            Axis(unused=ONCE),
+            self.clipping,
             2.0**35,
             qkv=[(j.all[:2], s.one, ON), (j.phase, s.tick_phase, INTO_HEAD), (j.register, s.level, INTO_HEAD)],
             a=triggers,
@@ -168,7 +175,9 @@ class Blueprint:
         s, h = self.stream, Axis(delayed=self.neurons, recent=self.neurons)
         j = Axis(**dict.fromkeys(("delayed_query", "recent_query", "delayed_key", "recent_key"), range(25)), **h.parts)
         m = Axis(mute=self.neurons, drive=self.neurons, floor=ONCE)
-        drives = [(m.drive[cells], s.register[r], 16 * ON * np.array(gain)) for r, (cells, gain) in enumerate(gains)]
+        drives = [
+            (m.drive[cells], s.register[r], 16 * ON_GRID * np.array(gain)) for r, (cells, gain) in enumerate(gains)
+        ]
         return self._layer(
             h,
             j,
@@ -186,7 +195,7 @@ class Blueprint:
             gate=[(m.mute, s.recent, ON), *drives, (m.drive, s.recent, -(2.0**36)), (m.floor, s.is_tick, ON)],
             up=[
                 (m.mute, s.input, 1 / ON),
-                (m.drive, s.is_tick, 1 / 1024 / mode_mv / ON),
+                (m.drive, s.is_tick, 1 / 1024 / mode_mv / ON_GRID),
                 (m.floor, s.is_tick, FLOOR / ON),
             ],
             down=[(s.input, m.mute, -1), (s.tonic, m.drive, 1), (s.tonic, m.floor, 1)],

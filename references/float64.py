@@ -46,7 +46,7 @@ class Float64:
         self.u, self.g, self.theta, self.drive = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
         self.last = np.full(size, NEVER, np.int32)
         self.free = np.ones(size, bool)
-        self.levels = dict.fromkeys(experiment.targets, 0)
+        self.levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
         self.readout = Readout(experiment)
         self.in_flight = [np.empty(0, np.int64)] * DELAY
         self.added_to_g: Array = np.zeros(size)
@@ -81,7 +81,7 @@ class Float64:
     def finish(self, fired: np.ndarray) -> None:
         for name, level in self.experiment.changes.get(self.step, {}).items():
             members, mv_per_level = self.experiment.targets[name]
-            self.drive[members] += (level - self.levels[name]) * mv_per_level  # multiples of 1/1024, so exact
+            self.drive[members] += (level - self.levels[name]) * mv_per_level  # multiples of 2^-21, so exact
             self.levels[name] = level
         deaf = np.concatenate([np.flatnonzero(~self.free), fired])
         network = self.experiment.network

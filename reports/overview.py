@@ -37,6 +37,8 @@ def setting(record: Record) -> Iterator[tuple[str, str]]:
         yield "Stimulus", stimulus_words(inputs)
     if "networks" in inputs:
         yield "Networks", inputs["networks"]
+    if host := inputs.get("host"):
+        yield "Host", host_words(host)
     if model := inputs.get("model"):
         yield "Checkpoint", model["name"]
     if table := inputs.get("spike_table"):
@@ -46,6 +48,10 @@ def setting(record: Record) -> Iterator[tuple[str, str]]:
     yield "Commit", f"{run['commit'][:12]}, {state}" if run.get("commit") else "none: not run in a Git checkout"
     if "started" in run:
         yield "Started", run["started"]
+
+
+def host_words(host: Record) -> str:
+    return f"{host['name']} ({host['description']})"
 
 
 def stimulus_words(inputs: Record) -> str:

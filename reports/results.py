@@ -66,7 +66,7 @@ class Failure:
     neuron: Neuron | None = None
     allowed: float | None = None
     arrivals: list[Arrival] = field(default_factory=list)
-    drives: dict[str, int] = field(default_factory=dict)  # levels of the targets that hold the neuron
+    drives: dict[str, float] = field(default_factory=dict)  # levels of the targets that hold the neuron
     trace_of: str = "membrane (mV above rest)"
     traces: dict[str, Trace] = field(default_factory=dict)
 

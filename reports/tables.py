@@ -192,7 +192,7 @@ def failure_lines(failure: Record, most: int) -> Iterator[str]:
 
 def all_tables(record: Record) -> list[Table]:
     figures = {check["name"]: check["figures"] for check in record["checks"]}
-    audited = "first_findings" in figures.get("wiring", {})
+    audited = "groups" in figures.get("wiring", {})
     return [
         *asked_tables(record),
         *mutant_tables(record.get("mutants", [])),

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from fly_core import dynamics
 from fly_core.compiler import leaks
+from fly_core.compiler.coupling import Coupling
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import gains
 
@@ -33,6 +34,7 @@ class Circuit:
     readout_lifts: np.ndarray  # Hz per recent spike, by role
     drive_synapses: float  # one unit of drive, measured in synapses
     threshold: float
+    coupling: Coupling | None = None
 
 
 def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool) -> Circuit:

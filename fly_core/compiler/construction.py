@@ -4,8 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from fly_core.compiler.circuit import Circuit
-from fly_core.compiler.layout import LayerShape, Layout
-from fly_core.compiler.scales import BALLAST, FLOOR, INTO_HEAD, ON, OUT_OF_HEAD, RING_KEY_DIMS, RING_MARK, SHUT
+from fly_core.compiler.joining import join
+from fly_core.compiler.layer import Layer, ballast, identity_norm
+from fly_core.compiler.layout import Layout
+from fly_core.compiler.scales import BALLAST, FLOOR, INTO_HEAD, ON, ON_GRID, RING_KEY_DIMS, RING_MARK, SHUT
 from fly_core.compiler.weights import Matrix, Tensor
 from fly_core.dynamics import LOOK_BACK, PHASES, TOP_LEVEL
 
@@ -13,24 +15,14 @@ from fly_core.dynamics import LOOK_BACK, PHASES, TOP_LEVEL
 def set_weights(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     tensors: dict[str, Tensor] = {
         "embed_tokens.weight": _embedding(layout),
-        "norm.weight": _identity_norm(layout),
+        "norm.weight": identity_norm(layout),
         "lm_head.weight": _head(circuit, layout),
     }
     for index, layer in enumerate((_registers(layout), _ring(circuit, layout), _membranes(circuit, layout))):
         tensors |= {f"layers.{index}.{name}": tensor for name, tensor in layer.items()}
+    if circuit.coupling:
+        join(tensors, circuit.coupling, layout)
     return tensors
-
-
-def _ballast(layout: Layout) -> np.ndarray:
-    """One dim or two, whichever makes the mean square a power of four."""
-    return layout.channels["ballast"][: 1 + (layout.width.bit_length() - 1) % 2]
-
-
-def _identity_norm(layout: Layout) -> np.ndarray:
-    """Qwen's gain is 1 + weight, and at this size the 1 is lost."""
-    gain = np.zeros(layout.width, np.float32)
-    gain[layout.host.width :] = BALLAST * (len(_ballast(layout)) / layout.width) ** 0.5
-    return gain
 
 
 def _embedding(layout: Layout) -> sparse.csc_array:
@@ -38,7 +30,7 @@ def _embedding(layout: Layout) -> sparse.csc_array:
     fly_tokens = np.arange(layout.host.vocabulary, tokens.size)
     register, level = np.divmod(np.arange(len(tokens["DRIVE"])), TOP_LEVEL + 1)
     table = Matrix(tokens.size, layout.width)
-    table[fly_tokens[:, None], _ballast(layout)] = BALLAST
+    table[fly_tokens[:, None], ballast(layout)] = BALLAST
     table[fly_tokens, channels["one"]] = 1
     table[tokens["TICK"], channels["is_tick"]] = 1
     table[fly_tokens[~np.isin(fly_tokens, tokens["TICK"])], channels["not_tick"]] = 1
@@ -53,7 +45,7 @@ def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
     """The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1."""
     channels, tokens = layout.channels, layout.tokens
     head = Matrix(tokens.size, layout.width)
-    for kind in ("PAD", "INIT", "TICK", "DRIVE"):
+    for kind in ("PAD", "INIT", "TICK", "DRIVE", "SAY"):
         head[tokens[kind], channels["one"]] = -1
     head[np.roll(tokens["TICK"], -1), channels["phase"]] = 1
     head[tokens["SPIKE"], channels["membrane"]] = 1
@@ -62,44 +54,10 @@ def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
     return head.build()
 
 
-class _Layer:
-    """A decoder layer's weights, starting from one whose heads keep their state."""
-
-    def __init__(self, layout: Layout, shape: LayerShape) -> None:
-        self._layout = layout
-        width, heads, rows = layout.width, shape.heads.size, shape.mlp.size
-        self.qkv = Matrix(shape.first_value + heads, width)
-        self.convolution = np.ones((shape.first_value + heads, 1, 1), np.float32)
-        self.forget, self.write, self.show = Matrix(heads, width), Matrix(heads, width), Matrix(heads, width)
-        self.head_gain = OUT_OF_HEAD
-        self.out = Matrix(width, heads)
-        self.gate, self.up, self.down = Matrix(rows, width), Matrix(rows, width), Matrix(width, rows)
-        self.every_head = np.arange(heads)
-        self.forget[self.every_head, layout.channels["one"]] = -ON
-
-    def tensors(self) -> dict[str, Tensor]:
-        return {
-            "input_layernorm.weight": _identity_norm(self._layout),
-            "post_attention_layernorm.weight": _identity_norm(self._layout),
-            "linear_attn.in_proj_qkv.weight": self.qkv.build(),
-            "linear_attn.conv1d.weight": self.convolution,
-            "linear_attn.in_proj_a.weight": self.forget.build(),
-            "linear_attn.in_proj_b.weight": self.write.build(),
-            "linear_attn.in_proj_z.weight": self.show.build(),
-            "linear_attn.A_log": np.zeros(len(self.every_head), np.float32),
-            "linear_attn.dt_bias": np.zeros(len(self.every_head), np.float32),
-            "linear_attn.norm.weight": np.full(1, self.head_gain, np.float32),
-            "linear_attn.out_proj.weight": self.out.build(),
-            "mlp.gate_proj.weight": self.gate.build(),
-            "mlp.up_proj.weight": self.up.build(),
-            "mlp.down_proj.weight": self.down.build(),
-        }
-
-
 def _registers(layout: Layout) -> dict[str, Tensor]:
     """Layer 1 holds which TICK came last and each register's level. A write first forgets, so any value is exact."""
     channels, shape = layout.channels, layout.layers[0]
-    layer = _Layer(layout, shape)
+    layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
     layer.write[layer.every_head, channels["one"]] = -ON
     layer.show[layer.every_head, channels["one"]] = ON
@@ -118,7 +76,7 @@ def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     The other is read whole, as the refractory flag.
     """
     channels, shape = layout.channels, layout.layers[1]
-    layer = _Layer(layout, shape)
+    layer = Layer(layout, shape)
     delayed_query, recent_query, *keys = np.arange(shape.first_value).reshape(4, RING_KEY_DIMS)
     phase = np.arange(PHASES)
     layer.qkv[delayed_query[(phase - LOOK_BACK) % PHASES], channels["phase"]] = ON
@@ -140,9 +98,9 @@ def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     layer.up[shape.mlp["mute"], channels["input"]] = 1 / ON
     layer.down[channels["input"], shape.mlp["mute"]] = -1
     gains = circuit.gains.tocoo()
-    layer.gate[shape.mlp["drive"][gains.col], channels["register"][gains.row]] = ON * gains.data
+    layer.gate[shape.mlp["drive"][gains.col], channels["register"][gains.row]] = ON_GRID * gains.data
     layer.gate[shape.mlp["drive"], channels["recent"]] = -SHUT
-    layer.up[shape.mlp["drive"], channels["is_tick"]] = circuit.drive_synapses / ON
+    layer.up[shape.mlp["drive"], channels["is_tick"]] = circuit.drive_synapses / ON_GRID
     layer.down[channels["tonic"], shape.mlp["drive"]] = 1
     layer.gate[shape.mlp["floor"], channels["is_tick"]] = ON
     layer.up[shape.mlp["floor"], channels["is_tick"]] = FLOOR / ON
@@ -165,7 +123,7 @@ def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row
 def _membranes(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     """Layer 3 holds everything that leaks. The write strength is the leak, and the convolution scales the input."""
     channels, shape = layout.channels, layout.layers[2]
-    layer = _Layer(layout, shape)
+    layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
     layer.write[layer.every_head, channels["not_tick"]] = -ON
     layer.show[layer.every_head, channels["one"]] = ON

@@ -5,10 +5,13 @@ from scipy import sparse
 
 from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.construction import set_weights
-from fly_core.compiler.scales import INTO_HEAD, ON
+from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names
+from fly_core.compiler.joining import HOST_PREFIX
+from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON_GRID
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.errors import WeightsError
+from fly_core.hosts.words import SENSES
 
 
 def read_circuit(weights: Weights) -> Circuit:
@@ -49,7 +52,7 @@ def _decode(weights: Weights) -> Circuit:
     members = tensors["layers.2.linear_attn.in_proj_qkv.weight"][:, channels.span("recent")].tocsr()[readouts]
     return Circuit(
         counts=_connectome(tensors["layers.1.linear_attn.out_proj.weight"], neurons, channels.first("input")),
-        gains=sparse.csr_array(gates.T) * np.float32(1 / ON),
+        gains=sparse.csr_array(gates.T) * np.float32(1 / ON_GRID),
         members=members * np.float32(1 / INTO_HEAD),
         slow=leak("slow"),
         fast=leak("fast"),
@@ -57,8 +60,28 @@ def _decode(weights: Weights) -> Circuit:
         # Without a role there is no readout head, and any logit will do.
         readout_logit=leak("readout" if layout.labels.roles else "slow").logit,
         readout_lifts=lifts[membranes.heads.span("readout")],
-        drive_synapses=float(tensors["layers.1.mlp.up_proj.weight"][ring.mlp.first("drive"), is_tick]) * ON,
+        drive_synapses=float(tensors["layers.1.mlp.up_proj.weight"][ring.mlp.first("drive"), is_tick]) * ON_GRID,
         threshold=-float(tensors["lm_head.weight"][layout.tokens.first("SPIKE"), channels.first("one")]),
+        coupling=decode_coupling(weights) if layout.host else None,
+    )
+
+
+def decode_coupling(weights: Weights) -> Coupling:
+    """Only `read_circuit` says whether the weights hold anything else."""
+    layout, tensors = weights.layout, weights.tensors
+    channels, shape, width = layout.channels, layout.bridge, layout.host.width
+    values, one = shape.first_value + shape.heads["term"], channels["one"]
+    gains = {name: tensors[HOST_PREFIX + name].reshape(width) for name in norm_names(layout) if name != FINAL_NORM}
+    first_words = [layout.host.words[next(iter(sense.roles))] for sense in SENSES.values()]
+    return Coupling(
+        gains=gains | {FINAL_NORM: tensors[FINAL_NORM][:width]},
+        rows=tensors["bridge.linear_attn.in_proj_qkv.weight"][:, :width].toarray()[values] / np.float32(INTO_HEAD),
+        slopes=tensors["bridge.linear_attn.conv1d.weight"][values, 0, 0],
+        offsets=-tensors["bridge.mlp.gate_proj.weight"][:, one].toarray()[shape.mlp["term"], 0] / ON_GRID - GRID_SHIFT,
+        thresholds=-tensors["bridge.mlp.down_proj.weight"][channels.span("answer"), shape.mlp["constant"]].toarray()[
+            :, 0
+        ],
+        thresholds_hz=-tensors["lm_head.weight"][:, channels["say"]].toarray()[first_words].diagonal(),
     )
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from fly_core.compiler.scales import RING_KEY_DIMS
 from fly_core.dynamics import PHASES, TOP_LEVEL
+from fly_core.hosts.words import COMMANDS, SENSES, TERMS
 
 
 class Spans:
@@ -37,10 +38,20 @@ class Spans:
 
 @dataclass(frozen=True)
 class Host:
-    """Room kept at the front of the residual stream and the vocabulary for a language model."""
+    """The language model at the front of the residual stream and of the vocabulary."""
 
+    family: str = ""  # qwen3_5 or llama
     width: int = 0
     vocabulary: int = 0
+    eps: float = 0.0
+    layers: list[str] = field(default_factory=list)  # linear_attention or full_attention
+    state_heads: int = 0
+    attention_heads: int = 0
+    head_dims: int = 0
+    words: dict[str, int] = field(default_factory=dict)  # the tokens of the moves, the senses and a report's end
+
+    def __bool__(self) -> bool:
+        return bool(self.family)
 
 
 NO_HOST = Host()
@@ -83,6 +94,7 @@ class Layout:
         self.labels, self.adapt, self.host = labels, adapt, host
         neurons, registers, roles = len(labels.ids), len(labels.registers), len(labels.roles)
         adapting = neurons if adapt else 0
+        hosted, senses, terms, commands = (size * bool(host) for size in (1, len(SENSES), len(TERMS), len(COMMANDS)))
         self.channels = Spans(
             host=host.width,
             # Written by the embedding.
@@ -94,6 +106,13 @@ class Layout:
             write=registers,
             level=registers,
             spike=neurons,
+            word_next=hosted,
+            ends_report=hosted,
+            not_say=hosted,
+            say=senses,
+            # Written by the bridge.
+            term=terms,
+            answer=commands,
             # Written by layer 1.
             phase=PHASES,
             register=registers,
@@ -116,10 +135,13 @@ class Layout:
             TICK=PHASES,
             DRIVE=registers * (TOP_LEVEL + 1),
             MOVE=roles,
+            SAY=senses,
             SPIKE=neurons,
         )
+        self.bridge = LayerShape(1, 1, Spans(term=terms, constant=1), Spans(term=terms, constant=1))
+        clipping = Spans(above_zero=commands, above_top=commands, unused=1)
         self.layers = (
-            LayerShape(1, 1, Spans(phase=PHASES, register=registers), Spans(unused=1)),
+            LayerShape(1, 1, Spans(phase=PHASES, register=registers), clipping),
             LayerShape(
                 2, RING_KEY_DIMS, Spans(delayed=neurons, recent=neurons), Spans(mute=neurons, drive=neurons, floor=1)
             ),
@@ -130,6 +152,24 @@ class Layout:
                 Spans(adaptation=adapting, unused=1),
             ),
         )
+
+    @property
+    def cached_layers(self) -> tuple[LayerShape, ...]:
+        """In the cache the bridge comes last, so that the fly's layers have the same places with a host or without."""
+        return (*self.layers, self.bridge) if self.host else self.layers
+
+    @property
+    def command_registers(self) -> dict[int, int]:
+        """By the index of each command that the connectome has neurons for."""
+        registers = self.labels.register_indices
+        return {index: registers[name] for index, name in enumerate(COMMANDS) if name in registers}
+
+    @property
+    def widened_eps(self) -> float:
+        return self.host.eps * self.host.width / self.width
+
+    def say_token(self, sense: str) -> int:
+        return self.tokens.first("SAY") + list(SENSES).index(sense)
 
     def tick_token(self, step: int) -> int:
         return self.tokens.first("TICK") + step % PHASES
@@ -144,4 +184,6 @@ class Layout:
             return f"DRIVE_{self.labels.registers[register]}_{level}"
         if kind in ("SPIKE", "MOVE"):
             return f"{kind}_{self.labels.ids[index] if kind == 'SPIKE' else self.labels.roles[index]}"
+        if kind == "SAY":
+            return f"SAY_{list(SENSES)[index]}"
         return kind if kind in ("PAD", "INIT") else f"{kind}_{index}"

@@ -6,10 +6,11 @@ from scipy import sparse
 from fly_core import limits
 from fly_core.compiler import leaks
 from fly_core.compiler.circuit import Circuit
-from fly_core.dynamics import TOP_LEVEL
+from fly_core.compiler.coupling import Coupling
+from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.errors import WeightsError
 
-MOST_DRIVE_UNITS = 2**20
+MOST_DRIVE_UNITS = 2**24 // LEVEL_PARTS
 
 
 def validate(circuit: Circuit) -> None:
@@ -31,6 +32,19 @@ def validate(circuit: Circuit) -> None:
     _require(((lifts >= 2**-12) & (lifts <= 512)).all(), "a readout scale is out of range")
     _require(2**-10 <= circuit.drive_synapses <= 1, "the unit of drive is out of range")
     _require(2**-10 <= circuit.threshold <= 2**10, "the threshold is out of range")
+    if circuit.coupling:
+        _validate_coupling(circuit.coupling)
+
+
+def _validate_coupling(coupling: Coupling) -> None:
+    """A negative constant would give a cleared bridge a level."""
+    parts = np.concatenate([coupling.offsets, coupling.thresholds]) * LEVEL_PARTS
+    _require(
+        ((parts == np.rint(parts)) & (parts >= 0) & (parts < 2**23)).all(), "a constant of the bridge is off its grid"
+    )
+    _require((abs(coupling.rows) < 2**10).all(), "a row of the bridge is out of range")
+    _require(((coupling.slopes >= 2**-4) & (coupling.slopes <= 2**10)).all(), "a slope of the bridge is out of range")
+    _require((coupling.thresholds_hz >= 1).all(), "a printed word's threshold is out of range")
 
 
 def _whole(matrix: sparse.csr_array) -> bool:

@@ -2,13 +2,16 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
 from fly_core.compiler.layout import Layout
+
+if TYPE_CHECKING:
+    from fly_core.hosts.files import HostFiles
 
 Tensor: TypeAlias = Any  # a NumPy array, or a scipy.sparse.csc_array for a matrix
 
@@ -20,6 +23,7 @@ class Weights:
     layout: Layout
     tensors: dict[str, Tensor]
     origin: dict[str, Any] = field(default_factory=dict)  # where they came from, as JSON; it changes no bit
+    host: "HostFiles | None" = None  # its own weights stay in their files until they are needed
 
     def digest(self) -> str:
         digest = hashlib.sha256(self.layout.labels.digest.encode())

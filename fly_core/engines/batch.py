@@ -39,7 +39,7 @@ class Batch(ABC):
         self.layout, self.step = layout, 0
         self.rows = self.flies = check_flies(rows, len(layout.labels.ids), self.engine)
 
-    def drive(self, fly: int, target: str, level: int) -> None:
+    def drive(self, fly: int, target: str, level: float) -> None:
         self._write(self._checked(fly), *check_write(self.layout.labels, target, level))
 
     def advance(self, steps: int, stimuli: Iterable[Iterable[Write]] | None = None) -> list[Recording]:
@@ -92,7 +92,7 @@ class Batch(ABC):
         """As an engine's, for every fly."""
 
     @abstractmethod
-    def _write(self, fly: int, register: int, level: int) -> None: ...
+    def _write(self, fly: int, register: int, level: float) -> None: ...
 
     @abstractmethod
     def _spike_logits(self, fly: int) -> np.ndarray: ...
@@ -124,7 +124,7 @@ class Member(Engine, Generic[AnyBatch]):
     def _advance(self, steps: int) -> Recording:
         return self.follow([], self.step + steps)
 
-    def _write(self, register: int, level: int) -> None:
+    def _write(self, register: int, level: float) -> None:
         self.batch.drive(self._position, self.layout.labels.registers[register], level)
 
     def spike_logits(self) -> np.ndarray:

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from operator import attrgetter
 
 import numpy as np
 
 from fly_core.compiler.layout import Labels, Layout
-from fly_core.dynamics import TOP_LEVEL
+from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.engines.state import State
 from fly_core.errors import InputError
 from fly_core.inputs.stimulus import Write
@@ -40,13 +40,13 @@ def concatenate(recordings: Sequence[Recording]) -> Recording:
     return Recording(recordings[0].first_step, *arrays)
 
 
-def check_write(labels: Labels, target: str, level: int) -> tuple[int, int]:
+def check_write(labels: Labels, target: str, level: float) -> tuple[int, float]:
     """The register's index and the level."""
     if target not in labels.register_indices:
         raise InputError(f"no register is named {target!r}; this model has {', '.join(labels.registers[:30])}")
-    if level not in range(TOP_LEVEL + 1):
-        raise InputError(f"level {level} is not a whole number from 0 to {TOP_LEVEL}")
-    return labels.register_indices[target], int(level)
+    if not (isinstance(level, Real) and 0 <= float(level) <= TOP_LEVEL and (float(level) * LEVEL_PARTS).is_integer()):
+        raise InputError(f"level {level} is not a multiple of 1/{LEVEL_PARTS} from 0 to {TOP_LEVEL}")
+    return labels.register_indices[target], abs(float(level))  # -0 would be other bits
 
 
 def check_steps(steps: int) -> int:
@@ -72,7 +72,7 @@ class Engine(ABC):
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
 
-    def drive(self, target: str, level: int) -> None:
+    def drive(self, target: str, level: float) -> None:
         """Set a register. The level is in force from the step that has just run, so the next step delivers it."""
         self._write(*check_write(self.layout.labels, target, level))
 
@@ -90,7 +90,7 @@ class Engine(ABC):
         return recording
 
     @abstractmethod
-    def _write(self, register: int, level: int) -> None: ...
+    def _write(self, register: int, level: float) -> None: ...
 
     @abstractmethod
     def _advance(self, steps: int) -> Recording:

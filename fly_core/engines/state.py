@@ -5,13 +5,12 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-import safetensors
 import safetensors.numpy
 
 from fly_core.compiler.layout import Layout
-from fly_core.dynamics import PHASES, TOP_LEVEL
+from fly_core.dynamics import LEVEL_PARTS, PHASES, TOP_LEVEL
 from fly_core.errors import InputError
-from fly_core.storage import written_atomically
+from fly_core.storage import read_sealed, written_atomically
 
 FORMAT, VERSION = "flylock.state", 1
 
@@ -50,19 +49,9 @@ class State:
 
     @classmethod
     def load(cls, path: str | Path) -> "State":
-        try:
-            with safetensors.safe_open(path, "numpy") as file:
-                facts, arrays = file.metadata() or {}, {name: file.get_tensor(name) for name in file.offset_keys()}
-            if facts.get("format") != FORMAT:
-                raise ValueError("it is some other safetensors file")
-            if int(facts["version"]) > VERSION:
-                raise ValueError(f"its format version {facts['version']} needs a newer flylock")
-            state = cls(facts["labels"], int(facts["step"]), **arrays)
-            if state.digest() != facts["sha256"]:
-                raise ValueError("it is damaged")
-        except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
-            raise InputError(f"{path}: cannot be read as a saved state: {error}") from error
-        return state
+        return read_sealed(
+            path, "numpy", FORMAT, VERSION, lambda facts, arrays: cls(facts["labels"], int(facts["step"]), **arrays)
+        )
 
 
 def phases_before(step: int) -> np.ndarray:
@@ -94,7 +83,7 @@ def check_state(state: State, layout: Layout) -> None:
     reachable = (
         state.step >= 0
         and np.array_equal(state.phases, phases_before(state.step))
-        and np.isin(state.levels, np.arange(TOP_LEVEL + 1)).all()
+        and ((state.levels >= 0) & (state.levels <= TOP_LEVEL) & (state.levels * LEVEL_PARTS % 1 == 0)).all()
         and (np.bitwise_count(state.ring) <= 1).all()
         and (state.ring < 1 << min(state.step, PHASES)).all()
         and all((np.abs(array) < 2**29).all() for array in (state.slow, state.fast, state.adaptation, state.readouts))

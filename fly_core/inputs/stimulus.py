@@ -22,7 +22,7 @@ class Write:
 
     step: int
     target: str
-    level: int
+    level: float
 
 
 def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table) -> list[Write]:

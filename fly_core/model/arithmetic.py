@@ -14,19 +14,25 @@ from fly_core.errors import InexactDeviceError
 from fly_core.model.transcendentals import Widening
 
 # At import, transformers points these at flash-linear-attention and causal-conv1d if they are installed.
-KERNEL_HOOKS = ("torch_recurrent_gated_delta_rule", "causal_conv1d_update")
+KERNEL_HOOKS = (
+    "torch_recurrent_gated_delta_rule",
+    "causal_conv1d_update",
+    "torch_chunk_gated_delta_rule",
+    "causal_conv1d_fn",
+)
 _SETTINGS_LOCK = threading.RLock()
 
 
 @contextmanager
-def exact_arithmetic(device: torch.device, widened: Collection[str]) -> Iterator[None]:
+def exact_arithmetic(device: torch.device, widened: Collection[str], *, own_kernels: bool = True) -> Iterator[None]:
     """Plain fp32, and the library's own PyTorch functions. Everything is put back afterwards.
 
-    `widened` comes from `check_device`.
+    `widened` comes from `check_device`. Without `own_kernels`, installed ones stay in use.
     """
     backends: Any = torch.backends
     with _SETTINGS_LOCK, torch.no_grad(), torch.autocast(device.type, enabled=False), ExitStack() as undo:
-        settings: list[tuple[Any, str, Any]] = [(modeling_qwen3_5, name, _own_function(name)) for name in KERNEL_HOOKS]
+        hooks = KERNEL_HOOKS if own_kernels else ()
+        settings: list[tuple[Any, str, Any]] = [(modeling_qwen3_5, name, _own_function(name)) for name in hooks]
         for backend in (backends.mkldnn.matmul, backends.mkldnn.conv, backends.cuda.matmul, backends.cudnn.conv):
             if backend.fp32_precision not in ("none", "ieee"):
                 settings.append((backend, "fp32_precision", "ieee"))

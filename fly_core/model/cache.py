@@ -20,7 +20,7 @@ class FlyCache(DynamicCache):
     def __init__(self, config: PreTrainedConfig, layout: Layout, batch: int, device: torch.device) -> None:
         super().__init__(config=config)
         self.tokens_seen = 0
-        for index, shape in enumerate(layout.layers):
+        for index, shape in enumerate(layout.cached_layers):
             window = torch.zeros(batch, shape.first_value + shape.heads.size, 1, dtype=torch.float32, device=device)
             self.update_conv_state(window, index, conv_kernel_size=1)
             self.update_recurrent_state(window.new_zeros(batch, shape.heads.size, shape.key_dims, 1), index)

@@ -17,8 +17,8 @@ def _common(layout: Layout) -> dict[str, Any]:
     return {
         "hidden_size": layout.width,
         "vocab_size": layout.tokens.size,
-        "num_hidden_layers": len(layout.layers),
-        "layer_types": ["linear_attention"] * len(layout.layers),
+        "num_hidden_layers": len(layout.cached_layers),
+        "layer_types": ["linear_attention"] * len(layout.cached_layers),
     }
 
 

@@ -1,11 +1,12 @@
 """Makes checkpoints known to transformers' Auto classes, once those are imported. Importing them takes seconds."""
 
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from wrapt import register_post_import_hook
 
-from fly_core.checkpoint import MODEL_TYPE
+from fly_core.checkpoint import MODEL_TYPE, read_config
 
 
 def register_with_transformers() -> None:
@@ -28,9 +29,11 @@ def _register_model(auto: ModuleType) -> None:
         config_class = FlyConfig
 
         @staticmethod
-        def from_pretrained(*args: Any, **kwargs: Any) -> Any:
+        def from_pretrained(folder: str, **options: Any) -> Any:
             from fly_core.model.causal_lm import FlyForCausalLM
+            from fly_core.model.merged import MergedForCausalLM
 
-            return FlyForCausalLM.from_pretrained(*args, **kwargs)
+            merged = read_config(Path(folder, options.get("subfolder") or ""))["host"]
+            return (MergedForCausalLM if merged else FlyForCausalLM).from_pretrained(folder, **options)
 
     auto.AutoModelForCausalLM.register(FlyConfig, Loader, exist_ok=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import flylock
 from fly_core.checkpoint import TENSORS, read_config, recorded_hashes
+from fly_core.hosts.shards import host_files_in
 from flylock import Status
 from flylock.cli.terminal import STYLES, say, show
 from reports import overview, tables
@@ -96,6 +97,9 @@ def show_checkpoint(folder: Path) -> None:
     _show_connectome(config["origin"])
     say(f"{len(config['registers']):,} registers, {len(config['roles'])} roles{', with adaptation' * config['adapt']}")
     say(f"{TENSORS}: {(folder / TENSORS).stat().st_size / 1e6:,.1f} MB, SHA-256 {recorded_hashes(folder)[TENSORS]}")
+    if host := config["host"]:
+        size = sum(path.stat().st_size for path in host_files_in(folder))
+        say(f"Host: {overview.host_words(host['origin'])}, {size / 1e6:,.1f} MB", "bold")
     say(f"Checkpoint: {folder}", "bold")
 
 

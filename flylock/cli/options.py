@@ -20,6 +20,8 @@ Adapt = Annotated[bool, Option("--adapt", help="Raise each neuron's threshold as
 Model = Annotated[
     Path | None, Option(metavar="CKPT", help="Step this checkpoint's weights.", show_default="compile them afresh")
 ]
+HOSTS = "A Qwen3.5 or Llama model: a folder, a Hub name such as Qwen/Qwen3.5-4B, or tiny (random weights)."
+HostDtype = Annotated[str, Option(metavar="NAME", help="What the host computes in: float32 or bfloat16.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="cuda where there is one")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="CPU threads to step on.", show_default="by the network's size")

@@ -9,6 +9,7 @@ from typer import Argument, Option
 import flylock
 from flylock.cli import display, terminal
 from flylock.cli.options import (
+    HOSTS,
     Adapt,
     Connectome,
     Device,
@@ -107,12 +108,13 @@ def build(
     stimulus: Annotated[Path | None, Option(metavar="FILE", help="Also give each of its targets a register.")] = None,
     ms: Annotated[float, Option(hidden=True)] = 1000,
     adapt: Adapt = False,
+    host: Annotated[str | None, Option(metavar="NAME", help=HOSTS, show_default="the fly alone")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a checkpoint in that folder.")] = False,
 ) -> None:
     """Compile a connectome and save the weights as a checkpoint."""
     with terminal.progress_bars() as progress:
         folder = flylock.build(
-            connectome, stimulus, ms=ms, adapt=adapt, out=out, overwrite=overwrite, progress=progress
+            connectome, stimulus, ms=ms, adapt=adapt, host=host, out=out, overwrite=overwrite, progress=progress
         )
     display.show_checkpoint(folder)
 

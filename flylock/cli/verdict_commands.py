@@ -9,6 +9,7 @@ from typer import Argument, Option
 import flylock
 from flylock.cli import display, terminal
 from flylock.cli.options import (
+    HOSTS,
     Adapt,
     Connectome,
     Device,
@@ -34,6 +35,9 @@ def verify(
     ms: Ms = 1000,
     adapt: Adapt = False,
     model: Model = None,
+    host: Annotated[
+        str | None, Option(metavar="NAME", help=HOSTS, show_default="tiny, or the one that --model was merged with")
+    ] = None,
     only: Annotated[
         list[str] | None,
         Option(metavar="CHECK", help=f"Run just this, and mark the run partial: {', '.join(flylock.CHECK_NAMES)}."),
@@ -57,7 +61,7 @@ def verify(
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Check the weights, and that Brian2, float64, the fused engine, the stock layers and CUDA agree."""
+    """Check the weights, that Brian2, float64, fused, the stock layers and CUDA agree, and the merged model."""
     with terminal.progress_bars() as progress:
         result = flylock.verify(
             connectome,
@@ -65,6 +69,7 @@ def verify(
             ms=ms,
             adapt=adapt,
             model=model,
+            host=host,
             only=only or (),
             require=require or (),
             baseline=baseline,
@@ -85,6 +90,9 @@ def audit(
     connectome: Annotated[
         str | None, Option(metavar="SOURCE", help="The files to hold it to.", show_default="those that it names")
     ] = None,
+    host: Annotated[
+        str | None, Option(metavar="NAME", help="The base model to hold it to.", show_default="the one that it names")
+    ] = None,
     neuron: Annotated[list[str] | None, Option(metavar="ID", help="Also list this neuron's connections.")] = None,
     type: Annotated[list[str] | None, Option(metavar="NAME", help="Also list this type's connections.")] = None,
     key: Key = None,
@@ -96,6 +104,7 @@ def audit(
         result = flylock.audit(
             checkpoint,
             connectome,
+            host=host,
             neurons=neuron or (),
             types=type or (),
             key=key,

@@ -9,13 +9,15 @@ import safetensors.numpy
 from scipy import sparse
 
 from references.blueprint import CONNECTOME, Blueprint
+from references.host import BaseModel
+from references.merged_blueprint import MergedBlueprint
 from references.network import Cell
 
 
 class Saved:
     """`connections[pre, post]` is taken out of `tensors`. No matrix has had its repeated entries added up."""
 
-    def __init__(self, folder: Path, cells: list[Cell]) -> None:
+    def __init__(self, folder: Path, cells: list[Cell], base: BaseModel | None) -> None:
         self.config = config = json.loads((folder / "config.json").read_bytes())
         arrays: dict[str, Any] = safetensors.numpy.load_file(folder / "model.safetensors")
         self.tensors, self.ids = arrays, arrays.pop("neuron_ids")
@@ -24,7 +26,8 @@ class Saved:
             arrays[name] = sparse.csc_array(tuple(parts), shape=tuple(shape))
         types = {cell.id: cell.type for cell in cells}
         neurons = [f"of neuron {id} (type {types.get(id) or 'unknown'})" for id in self.ids.tolist()]
-        self.blueprint = Blueprint(neurons, config["registers"], config["roles"], config["adapt"], config["host"])
+        fly = neurons, config["registers"], config["roles"], config["adapt"]
+        self.blueprint = MergedBlueprint(*fly, base) if base else Blueprint(*fly)
         self.connections = self._take_connections()
 
     def _take_connections(self) -> sparse.csr_array:

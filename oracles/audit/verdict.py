@@ -1,11 +1,13 @@
 """`wiring`: the saved weights are the source's connections, each once, and nothing else but the blueprint."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from oracles.audit import host
 from oracles.audit.connections import Connections
 from oracles.audit.findings import Finding, Findings
 from oracles.audit.members import by_side, describe_groups
@@ -13,6 +15,7 @@ from oracles.audit.saved import Saved
 from oracles.audit.scaffolding import Scaffolding
 from references.anatomy import Anatomy
 from references.groups import Groups
+from references.host import BaseModel
 from references.network import Network
 from references.published import beside_published
 from reports.results import CheckResult, Status
@@ -22,18 +25,35 @@ FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "listed-
 
 
 def audit(
-    checkpoint: Path, network: Network, folder: Path, *, published: bool = False, asked: Sequence[str] = ()
+    checkpoints: Iterable[Path],
+    network: Network,
+    folder: Path,
+    *,
+    base: BaseModel | None = None,
+    published: bool = False,
+    asked: Sequence[str] = (),
 ) -> CheckResult:
-    """Writes its tables into `folder`. `asked` names targets whose connections are listed; the verdict is on all."""
-    saved, groups, findings = Saved(checkpoint, network.cells), Groups(network), Findings(folder / FINDINGS)
-    connections, scaffolding = Connections(network, saved), Scaffolding(groups, saved)
-    findings.add(connections.findings())
-    same_connections = not findings.first
-    findings.add(scaffolding.label_findings())
-    if connections.same_neurons:
-        findings.add(scaffolding.weight_findings())
-    if same_connections:  # otherwise the counts are bound to differ, and say nothing new
-        findings.add(_unlisted(network, saved.config["origin"]))
+    """Writes its tables into `folder`. `asked` names targets whose connections are listed; the verdict is on all.
+
+    The checkpoints hold the same fly, and the first with a finding is the last one read. `base` is their host.
+    """
+    groups, findings = Groups(network), Findings(folder / FINDINGS)
+    for checkpoint in checkpoints:
+        entry = json.loads((checkpoint / "config.json").read_bytes())["host"]
+        if entry:
+            assert base
+            findings.add(host.shape_findings(entry["shape"], base))
+            if findings.first:
+                reason = f"{findings.summary()}; with another host, no weight was compared"
+                return CheckResult(NAME, Status.FAILED, reason, findings.figures())
+        saved = Saved(checkpoint, network.cells, entry and base)
+        connections, scaffolding = Connections(network, saved), Scaffolding(groups, saved)
+        _compare(network, saved, connections, scaffolding, findings)
+        if entry and base:
+            findings.add(host.document_findings(checkpoint, base))
+            findings.add(host.tensor_findings(checkpoint, base))
+        if findings.first:
+            break
 
     anatomy, total = Anatomy(network, scaffolding.roles), network.rules[-1]
     figures: dict[str, Any] = {name: total[name] for name in ("neurons", "connections", "synapses")}
@@ -59,7 +79,23 @@ def audit(
         f"the saved weights hold the source's {total['connections']:,} connections, each once, "
         f"and {scaffolding.weights:,} other weights as the construction calls for"
     )
+    if entry and base:
+        figures["host_weights"] = sum(each.numel() for each in base.tensors.values())
+        summary += (
+            f", the widened norm gains and the bridge's rows among them; "
+            f"the host's {figures['host_weights']:,} weights are the base model's, bit for bit"
+        )
     return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _compare(network: Network, saved: Saved, connections: Connections, rest: Scaffolding, findings: Findings) -> None:
+    findings.add(connections.findings())
+    same_connections = not findings.first
+    findings.add(rest.label_findings())
+    if connections.same_neurons:
+        findings.add(rest.weight_findings())
+    if same_connections:  # otherwise the counts are bound to differ, and say nothing new
+        findings.add(_unlisted(network, saved.config["origin"]))
 
 
 def _unlisted(network: Network, origin: dict[str, Any]) -> Iterator[Finding]:

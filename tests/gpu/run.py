@@ -30,12 +30,13 @@ from flylock.cli import terminal  # noqa: E402
 from flylock.evidence import weights_record  # noqa: E402
 from flylock.inputs import Inputs  # noqa: E402
 from flylock.provenance import at_the_end, describe_run  # noqa: E402
-from flylock.verification import CHECK_NAMES, run_named  # noqa: E402
+from flylock.verification import CHECK_NAMES  # noqa: E402
 from flylock.versions import versions  # noqa: E402
+from properties.suite import run_named  # noqa: E402
 from reports import overview, tables  # noqa: E402
 from reports.results import CheckResult, Status, Verification, write_json  # noqa: E402
 
-FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda")
+FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda", host="tiny")
 CHECKS = [name for name in CHECK_NAMES if name != "brian2"]
 MOST_TEST_PROCESSES = 8
 

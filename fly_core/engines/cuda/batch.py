@@ -11,7 +11,7 @@ from scipy import sparse
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.weights import Weights
 from fly_core.devices import choose_device
-from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
+from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.cuda import first_use
 from fly_core.engines.cuda.buffers import END, FIRST_WRITE, FLY_SHIFT, NEURON_MASK, STEP_SHIFT, UNTIL, WRITTEN
@@ -61,7 +61,7 @@ class CudaBatch(Batch):
         self._schedules = [Schedule(self.layout.labels, state.levels) for state in states]
         self._readouts = [Readout(self._circuit, state) for state in states]
 
-    def _write(self, fly: int, register: int, level: int) -> None:
+    def _write(self, fly: int, register: int, level: float) -> None:
         self._schedules[fly].levels[register] = level
 
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
@@ -153,7 +153,7 @@ class CudaBatch(Batch):
             tensor.zero_()
         cells.wait.fill_(-1)
         for fly, state in enumerate(states):
-            waits, drive = waits_of(state), (state.levels @ self._circuit.gains).astype(np.int32)
+            waits, drive = waits_of(state), (state.levels @ self._circuit.gains * LEVEL_PARTS).astype(np.int32)
             homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive
             for tensor, array in zip(homes, (state.slow, state.fast, state.adaptation, waits, drive), strict=True):
                 tensor[fly, : len(array)].copy_(torch.from_numpy(array.copy()))

@@ -37,7 +37,7 @@ class Cells(NamedTuple):
     adaptation: torch.Tensor
     peak: torch.Tensor  # the membrane at the last spike, before its reset
     wait: torch.Tensor
-    drive: torch.Tensor  # the sum of gain times level
+    drive: torch.Tensor  # the sum of gain times level, in parts of a level
     inbox: torch.Tensor  # [fly, step modulo 19, neuron], in synapses
 
 

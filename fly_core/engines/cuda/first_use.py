@@ -21,7 +21,7 @@ from fly_core.inputs.stimulus import Write
 
 NEURONS, FLIES, START = 600, 2, 100
 STEPS = LOOK_BACK + 7  # past every phase, and past the arrival of spikes that the GPU itself gave
-STIMULI = [[Write(START + 2, "type:A", 15)], [Write(START + 20, "type:B", 3), Write(START + 20, "type:A", 9)]]
+STIMULI = [[Write(START + 2, "type:A", 15)], [Write(START + 20, "type:B", 3 + 2**-11), Write(START + 20, "type:A", 9)]]
 
 _lock = threading.RLock()
 _trusted: set[tuple[Any, ...]] = set()

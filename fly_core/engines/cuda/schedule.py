@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fly_core.compiler.layout import Labels
+from fly_core.dynamics import LEVEL_PARTS
 from fly_core.engines.cuda.buffers import FIRST_WRITE, NEVER, SCHEDULED_WRITES
 from fly_core.engines.engine import writes_within
 from fly_core.inputs.stimulus import Write
@@ -26,11 +27,11 @@ class Schedule:
         """The fly's order for these steps, which it counts from `origin`."""
         order = [start - origin, start - origin, end - origin, FIRST_WRITE]
         for register in np.flatnonzero(self.levels != self._on_device).tolist():
-            order += [-1, register, int(self.levels[register] - self._on_device[register])]
+            order += [-1, register, int((self.levels[register] - self._on_device[register]) * LEVEL_PARTS)]
         levels = self.levels.copy()
         for write in writes_within(writes, start, end - 1):
             register = self._registers[write.target]
-            order += [write.step - origin, register, write.level - int(levels[register])]
+            order += [write.step - origin, register, int((write.level - float(levels[register])) * LEVEL_PARTS)]
             levels[register] = write.level
         return [*order, NEVER]
 

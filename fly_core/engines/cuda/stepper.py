@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from fly_core.compiler.circuit import Circuit
+from fly_core.dynamics import LEVEL_PARTS
 from fly_core.engines.cuda import buffers, kernels
 from fly_core.engines.fused.forms import numbers_of
 
@@ -19,7 +20,7 @@ class Stepper:
         self._rows, self._tile, self._block, self._adapt = rows, tile, block, circuit.adaptation is not None
         self._width = -(-neurons // tile) * tile
         self._wiring, self._gains = (buffers.upload_rows(each, device) for each in (circuit.counts, circuit.gains))
-        numbers = np.array([*numbers_of(circuit), circuit.drive_synapses], np.float32)
+        numbers = np.array([*numbers_of(circuit), circuit.drive_synapses / LEVEL_PARTS], np.float32)
         self._numbers = torch.from_numpy(numbers).to(device)
         processors = torch.cuda.get_device_properties(device).multi_processor_count
         self._delivery_programs = processors * DELIVERY_PROGRAMS_PER_PROCESSOR

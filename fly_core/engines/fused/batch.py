@@ -37,7 +37,7 @@ class FusedBatch(Batch):
         self.step = end
         return recordings
 
-    def _write(self, fly: int, register: int, level: int) -> None:
+    def _write(self, fly: int, register: int, level: float) -> None:
         self._engines[fly].drive(self.layout.labels.registers[register], level)
 
     def _spike_logits(self, fly: int) -> np.ndarray:

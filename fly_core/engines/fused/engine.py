@@ -99,7 +99,7 @@ class FusedEngine(Engine):
     def levels(self) -> np.ndarray:
         return self._levels
 
-    def _write(self, register: int, level: int) -> None:
+    def _write(self, register: int, level: float) -> None:
         gains = self._circuit.gains
         entries = slice(gains.indptr[register], gains.indptr[register + 1])
         members = gains.indices[entries]

@@ -15,6 +15,7 @@ class Decoder:
         self.cache = model.new_cache(rows)
         self.ticks = torch.full((rows,), self.pad, dtype=torch.int64, device=device)
         self.inserted = self.ticks.clone()
+        self.fractions = torch.zeros(rows, dtype=torch.float32, device=device)
         self.logits = torch.zeros(rows, tokens.size, dtype=torch.float32, device=device)
         self.chosen = torch.zeros_like(self.logits, dtype=torch.bool)
         self.recorded = self.ticks.new_zeros(1)
@@ -43,4 +44,7 @@ class Decoder:
         self._model.absorb(self._model.embed_tokens.union(self.chosen), self.cache)
 
     def read_inserted(self) -> None:
-        self._model.absorb(self._model.embed_tokens(self.inserted), self.cache)
+        """A DRIVE token has a whole level. The rest of a level is added to its embedding."""
+        embedding, channels = self._model.embed_tokens(self.inserted), self._model.layout.channels
+        embedding[:, channels.span("level")].add_(embedding[:, channels.span("write")] * self.fractions[:, None])
+        self._model.absorb(embedding, self.cache)

@@ -54,7 +54,8 @@ class StockBatch(Batch):
         self._read_inserted: Launch = decoder.read_inserted
         if on_gpu and graphs:
             (self._step, self._read_inserted), self.capture_seconds = capture([decoder.step, decoder.read_inserted])
-        self._insert([self.layout.tokens.first("INIT")] * rows)
+        self._fill(decoder.inserted, [self.layout.tokens.first("INIT")] * rows)
+        self._read_inserted()
         self._set_ticks()
 
     def _fill(self, buffer: torch.Tensor, tokens: Sequence[int]) -> None:
@@ -63,23 +64,28 @@ class StockBatch(Batch):
     def _set_ticks(self) -> None:
         self._fill(self._decoder.ticks, [self.layout.tick_token(self.step)] * self.flies)
 
-    def _insert(self, tokens: Sequence[int]) -> None:
+    def _insert(self, writes: Sequence[tuple[int, float] | None]) -> None:
+        """For each of the first flies, a register and its level, or nothing."""
+        tokens, fractions = [self._decoder.pad] * self.rows, [0.0] * self.rows
+        for fly, write in enumerate(writes):
+            if write:
+                tokens[fly], fractions[fly] = self.layout.drive_token(write[0], int(write[1])), write[1] % 1
         self._fill(self._decoder.inserted, tokens)
+        self._decoder.fractions.copy_(torch.tensor(fractions, dtype=torch.float32, device="cpu"))
         self._read_inserted()
 
-    def _write(self, fly: int, register: int, level: int) -> None:
-        self._insert([*[self._decoder.pad] * fly, self.layout.drive_token(register, level)])
+    def _write(self, fly: int, register: int, level: float) -> None:
+        self._insert([*[None] * fly, (register, level)])
 
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
         start, registers = self.step, self.layout.labels.register_indices
         end = min(end_at_a_write(writes, start, min(end, start + self.stride)) for writes in stimuli)
         recordings = self._run(end - start)
         self.step = end
-        tokens = [
-            [self.layout.drive_token(registers[write.target], write.level) for write in writes_within(each, start, end)]
-            for each in stimuli
+        due = [
+            [(registers[write.target], write.level) for write in writes_within(each, start, end)] for each in stimuli
         ]
-        for one_per_fly in zip_longest(*tokens, fillvalue=self._decoder.pad):
+        for one_per_fly in zip_longest(*due):
             self._insert(one_per_fly)
         return recordings
 

@@ -47,6 +47,9 @@ class Heads:
         return ring
 
     def write(self, state: State) -> None:
+        """Every level goes to layer 1, whoever wrote it, and the bridge is cleared."""
+        if self._layout.host:
+            self._cache.heads(len(self._layout.layers))[self._row].zero_()
         for name, home in HOMES.items():
             self._view(*home)[:, 0].copy_(torch.from_numpy(getattr(state, name) * np.float32(TINY)))
         for view in (self._view(1, copy) for copy in RING_COPIES):

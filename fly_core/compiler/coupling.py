@@ -1,0 +1,64 @@
+"""Every number that joins a fly to its host."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from fly_core.compiler.layout import Layout
+from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
+from fly_core.hosts.words import COMMANDS, MOVES, SENSES, TERMS
+
+FINAL_NORM = "norm.weight"
+TERM_COMMANDS = np.array([list(COMMANDS).index(name) for name, _ in TERMS])
+TERM_SIGNS = np.array([term.sign for _, term in TERMS])
+
+
+@dataclass(frozen=True)
+class Coupling:
+    gains: dict[str, np.ndarray]  # the host's residual norms once widened, under the host's names
+    rows: np.ndarray  # [term, host dim]: differences of unembedding rows
+    slopes: np.ndarray  # by term, in levels per logit
+    offsets: np.ndarray  # by term, in levels
+    thresholds: np.ndarray  # by command, in levels
+    thresholds_hz: np.ndarray  # by sense
+
+    def unclipped_levels(self, normed: np.ndarray) -> np.ndarray:
+        """By command, from the host's residual after its final norm."""
+        terms = np.rint(self.slopes * (self.rows @ normed) * LEVEL_PARTS) / LEVEL_PARTS
+        return np.bincount(TERM_COMMANDS, TERM_SIGNS * np.maximum(terms - self.offsets, 0)) - self.thresholds
+
+
+def clipped(levels: np.ndarray) -> np.ndarray:
+    return np.clip(levels, 0, TOP_LEVEL)
+
+
+def norm_names(layout: Layout) -> list[str]:
+    norms = ("input_layernorm", "post_attention_layernorm")
+    return [
+        *(f"layers.{index}.{norm}.weight" for index in range(len(layout.host.layers)) for norm in norms),
+        FINAL_NORM,
+    ]
+
+
+def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """A norm now averages over the whole stream. Qwen's norms, and so the merged model's last, store the gain less 1."""
+    host, gains = layout.host, {}
+    less_one = host.family == "qwen3_5"
+    for name in norm_names(layout):
+        gain = (stored[name].astype(np.float64) + less_one) * (host.width / layout.width) ** 0.5
+        gains[name] = (gain - (less_one or name == FINAL_NORM)).astype(np.float32)
+    return gains
+
+
+def couple(layout: Layout, gains: Mapping[str, np.ndarray], move_rows: np.ndarray) -> Coupling:
+    """From the host's norm weights as it stores them, and the unembedding row of each move word."""
+    row = dict(zip(MOVES, move_rows, strict=True))
+    return Coupling(
+        gains=widened_gains(layout, gains),
+        rows=np.stack([row[term.word] - row[term.reference] for _, term in TERMS]),
+        slopes=np.array([COMMANDS[name].slope for name, _ in TERMS], np.float32),
+        offsets=np.array([COMMANDS[name].slope * term.offset for name, term in TERMS], np.float32),
+        thresholds=np.array([command.slope * command.threshold for command in COMMANDS.values()], np.float32),
+        thresholds_hz=np.array([sense.threshold_hz for sense in SENSES.values()], np.float32),
+    )

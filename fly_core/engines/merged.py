@@ -1,0 +1,158 @@
+"""The merged model at its fastest: the host reads text on its own dims, and the fused engine steps the fly."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from numbers import Integral
+
+import numpy as np
+import torch
+
+from fly_core.compiler.coupling import clipped
+from fly_core.compiler.decoding import decode_coupling
+from fly_core.compiler.scales import WINS_A_TIE
+from fly_core.compiler.weights import Weights
+from fly_core.devices import choose_device
+from fly_core.engines.choice import new_engine
+from fly_core.engines.cuda.graphs import current_gpu
+from fly_core.engines.engine import Engine, Recording, writes_within
+from fly_core.engines.state import State
+from fly_core.errors import InputError, WeightsError
+from fly_core.hosts.memory import HostState
+from fly_core.hosts.reader import HostReader
+from fly_core.hosts.words import COMMANDS, QUESTION, REPORT_END, SENSES
+from fly_core.inputs.stimulus import Write
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the bridge made of a report's last token."""
+
+    residual: np.ndarray
+    unclipped: np.ndarray
+
+    @property
+    def levels(self) -> dict[str, float]:
+        return dict(zip(COMMANDS, clipped(self.unclipped).tolist(), strict=True))
+
+
+class MergedEngine(Engine):
+    """`snapshot` and `restore` are the fly's alone. The host has its own."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        *,
+        device: str | None = None,
+        dtype: str | torch.dtype = "float32",
+        threads: int | None = None,
+        host: HostReader | None = None,
+    ) -> None:
+        """`dtype` is the host's arithmetic. `host` is another engine's or model's, which this one then shares."""
+        super().__init__(weights.layout)
+        device = choose_device(device)
+        self.host = host or HostReader(weights, dtype).to(current_gpu() if device == "cuda" else device)
+        self._fly = new_engine(weights, device=device, threads=threads)
+        self._coupling, self._memory = decode_coupling(weights), self.host.new_memory()
+        self.host.require_widened_from_these(self._coupling)
+        self.step, self.stride, self.tokenizer = 0, self._fly.stride, self.host.files.tokenizer
+        self._rates = np.zeros(len(self.layout.labels.roles), np.float32)
+
+    def read(self, text: str | Iterable[int]) -> Answer | None:
+        """Text, or the host's and SAY tokens. Each report's end sets the command registers; the last is returned."""
+        tokens, layout = self.host.files.encode(text) if isinstance(text, str) else list(text), self.layout
+        vocabulary, says, answer = layout.host.vocabulary, layout.tokens["SAY"].tolist(), None
+        if odd := [
+            each for each in tokens if not (isinstance(each, Integral) and (0 <= each < vocabulary or each in says))
+        ]:
+            raise InputError(f"{odd[0]!r} is not one of the host's {vocabulary:,} tokens, nor a SAY")
+        words = [token for token in tokens if token < vocabulary]
+        self.host.require_room(self._memory, len(words))
+        for is_text, group in groupby(tokens if self._memory.has_windows else words, lambda token: token < vocabulary):
+            run = list(group)
+            if not is_text:
+                self._memory.skip(len(run))
+                continue
+            residuals = self.host.read(torch.tensor([run], device=self.host.device), self._memory)[0]
+            if (end := layout.host.words[REPORT_END]) in run:
+                answer = self.answer(residuals[-1 - run[::-1].index(end)].float().cpu().numpy().copy())
+        return answer
+
+    def answer(self, residual: np.ndarray) -> Answer:
+        """The bridge alone, on the residual of a report's last token."""
+        if not np.isfinite(residual).all():
+            raise WeightsError("the host's residual is not finite, so it gives no levels")
+        answer = Answer(residual, self._coupling.unclipped_levels(self.host.normed(residual)))
+        for command, level in answer.levels.items():
+            if command in self.layout.labels.register_indices:
+                self._fly.drive(command, level)
+        return answer
+
+    def word_logits(self, sense: str) -> dict[str, float]:
+        """After that sense's SAY. No other token can win there."""
+        if sense not in SENSES:
+            raise InputError(f"unknown sense {sense!r}; choose from {', '.join(SENSES)}")
+        rates = dict(zip(self.layout.labels.roles, self._rates, strict=True))
+        threshold = self._coupling.thresholds_hz[list(SENSES).index(sense)]
+        excess = {word: float(rates.get(role, 0) - threshold) for word, role in SENSES[sense].roles.items()}
+        return excess | {SENSES[sense].quiet: WINS_A_TIE}
+
+    def senses(self) -> dict[str, str]:
+        """The word that each sense would print now. As in greedy decoding, a tie goes to the lower token."""
+        tokens, choices = self.layout.host.words, {sense: self.word_logits(sense) for sense in SENSES}
+        return {
+            sense: min((-logit, tokens[word], word) for word, logit in logits.items())[2]
+            for sense, logits in choices.items()
+        }
+
+    def report_tokens(self, situation: str) -> list[int]:
+        """The situation, each sense's prompt with its SAY and its printed word, and the question."""
+        encode, layout = self.host.files.encode, self.layout
+        tokens = encode(situation)
+        for sense, word in self.senses().items():
+            tokens += [*encode(SENSES[sense].prompt), layout.say_token(sense), layout.host.words[word]]
+        return tokens + encode(QUESTION)
+
+    def report(self, situation: str) -> Answer:
+        answer = self.read(self.report_tokens(situation))
+        assert answer
+        return answer
+
+    def logits(self) -> np.ndarray:
+        """The host's, after the last token of text."""
+        if self._memory.last is None:
+            raise InputError("the host has read no text yet")
+        return self.host.logits(self._memory.last[:, None])[0, 0].cpu().numpy()
+
+    def snapshot_host(self) -> HostState:
+        return self._memory.snapshot()
+
+    def restore_host(self, state: HostState) -> None:
+        self._memory.restore(state, self.host.device)
+
+    def follow(self, writes: Sequence[Write], end: int) -> Recording:
+        recording = self._noted(self._fly.follow(writes, end))
+        self._memory.skip(len(writes_within(writes, recording.first_step, recording.end_step)))
+        return recording
+
+    def _advance(self, steps: int) -> Recording:
+        return self._noted(self._fly.advance(steps))
+
+    def _noted(self, recording: Recording) -> Recording:
+        self._memory.skip(len(recording.readouts) + len(recording.spike_steps))
+        self.step, self._rates = self._fly.step, recording.readouts[-1].copy()
+        return recording
+
+    def _write(self, register: int, level: float) -> None:
+        self._fly.drive(self.layout.labels.registers[register], level)
+        self._memory.skip(1)
+
+    def spike_logits(self) -> np.ndarray:
+        return self._fly.spike_logits()
+
+    def snapshot(self) -> State:
+        return self._fly.snapshot()
+
+    def restore(self, state: State) -> None:
+        self._fly.restore(state)
+        self.step, self._rates = self._fly.step, state.readouts.copy()

@@ -1,0 +1,1 @@
+"""The language model that a fly is merged with."""

@@ -1,0 +1,66 @@
+"""Finding a host's files from a folder, a name on the Hugging Face Hub, or `tiny`."""
+
+import json
+import re
+from pathlib import Path
+
+from fly_core.errors import InputError
+from fly_core.hosts import tiny
+from fly_core.hosts.files import TOKENIZER_FILES, HostFiles, reading, text_settings
+from fly_core.storage import file_sha256
+
+CONFIG, INDEX, SINGLE = "config.json", "model.safetensors.index.json", "model.safetensors"
+HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w./-]+))?")
+
+
+def find_host(name: str | Path) -> HostFiles:
+    """A Path is always a folder, and so is a name that a folder has. A Hub name may end in @REVISION."""
+    folder = Path(name).expanduser()
+    if name == tiny.NAME:
+        folder, description = tiny.cached_folder(), "the built-in host: random weights"
+    elif isinstance(name, str) and not folder.exists() and (on_the_hub := HUB_NAME.fullmatch(name)):
+        folder, description = _download(*on_the_hub.groups()), "from the Hugging Face Hub"
+        name = f"{on_the_hub[1]}@{folder.name}"
+    elif folder.is_dir() and name:
+        name, description = str(folder.absolute()), "a local folder"
+    else:
+        cause = "is a file; give its folder" if folder.is_file() else "no such folder"
+        raise InputError(f"{str(name)!r}: {cause}. A host is a folder, a Hub name such as Qwen/Qwen3.5-4B, or tiny")
+    if not (folder / CONFIG).is_file():
+        raise InputError(f"{folder}: no language model here; {CONFIG} is missing")
+    text_settings(folder / CONFIG)
+    shards = tuple(folder / each for each in _shard_names(folder))
+    if absent := [path for path in shards if not path.is_file()]:
+        raise InputError(f"{absent[0]}: no such file; a host's weights must be in safetensors")
+    host = HostFiles(folder / CONFIG, shards, {"name": str(name), "description": description})
+    host.describe()
+    host.origin["files"] = {path.name: file_sha256(path) for path in (host.config_path, *shards, *host.tokenizer_files)}
+    return host
+
+
+def _shard_names(folder: Path) -> list[str]:
+    """transformers prefers the single file too."""
+    if (folder / SINGLE).exists() or not (folder / INDEX).exists():
+        return [SINGLE]
+    with reading(folder / INDEX):
+        names = sorted(set(json.loads((folder / INDEX).read_text("utf-8"))["weight_map"].values()))
+        if outside := [name for name in names if Path(name).name != name]:
+            raise InputError(f"{folder / INDEX}: names {outside[0]}, which is not in its folder")
+    return names
+
+
+def _download(repository: str, revision: str | None) -> Path:
+    """The config comes first, so that a model which cannot be a host is refused before its weights are fetched."""
+    from huggingface_hub import snapshot_download
+
+    def fetch(*names: str) -> Path:
+        try:
+            return Path(snapshot_download(repository, revision=revision, allow_patterns=list(names)))
+        except Exception as error:
+            cause = next(iter(str(error).strip().splitlines()), repr(error))
+            raise InputError(f"{repository}: is no folder here, and the Hub did not give it ({cause})") from error
+
+    folder = fetch(CONFIG, INDEX)
+    text_settings(folder / CONFIG)
+    revision = folder.name
+    return fetch(*_shard_names(folder), *TOKENIZER_FILES)

@@ -1,0 +1,118 @@
+"""What the host remembers of the text so far. It can be saved and restored apart from the fly's state."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from transformers import DynamicCache
+
+from fly_core.compiler.layout import Host
+from fly_core.errors import InputError
+from fly_core.storage import read_sealed, written_atomically
+
+FORMAT, VERSION = "flylock.host-state", 1
+
+
+@dataclass(frozen=True)
+class HostState:
+    host: str  # the digest of the model and the arithmetic that it belongs to
+    tokens: int  # of text
+    tensors: dict[str, torch.Tensor]
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(f"{self.host} {self.tokens}".encode())
+        for name, tensor in sorted(self.tensors.items()):
+            digest.update(f"{name} {list(tensor.shape)} {tensor.dtype}".encode())
+            digest.update(tensor.cpu().contiguous().view(torch.uint8).numpy().tobytes())
+        return digest.hexdigest()
+
+    def save(self, path: str | Path) -> None:
+        facts = {
+            "format": FORMAT,
+            "version": VERSION,
+            "host": self.host,
+            "tokens": self.tokens,
+            "sha256": self.digest(),
+        }
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in self.tensors.items()}
+        with written_atomically(Path(path)) as scratch:
+            scratch.write_bytes(safetensors.torch.save(tensors, {key: str(fact) for key, fact in facts.items()}))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "HostState":
+        def make(facts: dict[str, str], tensors: dict[str, torch.Tensor]) -> "HostState":
+            return cls(facts["host"], int(facts["tokens"]), {name: each.clone() for name, each in tensors.items()})
+
+        return read_sealed(path, "pt", FORMAT, VERSION, make)
+
+
+class HostMemory:
+    """Attention holds text alone. Only the short convolution windows see fly tokens, as zeros."""
+
+    def __init__(self, config: Any, host: Host, identity: str) -> None:
+        self._config, self._kinds, self._identity = config, host.layers, identity
+        self._clear()
+
+    def _clear(self) -> None:
+        self._cache, self._skipped = DynamicCache(config=self._config), 0
+        self.tokens = 0
+        self.mask: torch.Tensor | None = None  # [batch, tokens], once a row has been padded
+        self.last: torch.Tensor | None = None  # the residual of the last text token
+
+    def _layers(self, kind: str) -> dict[int, Any]:
+        return {index: self._cache.layers[index] for index, each in enumerate(self._kinds) if each == kind}
+
+    @property
+    def has_windows(self) -> bool:
+        return "linear_attention" in self._kinds
+
+    def skip(self, fly_tokens: int) -> None:
+        """For fly tokens that do not go through the host. The windows catch up when they are next needed."""
+        self._skipped += fly_tokens
+
+    @property
+    def cache(self) -> DynamicCache:
+        for layer in self._layers("linear_attention").values() if self._skipped and self.tokens else ():
+            window = layer.conv_states[0]
+            window.copy_(
+                torch.nn.functional.pad(window, (0, min(self._skipped, window.shape[-1])))[..., -window.shape[-1] :]
+            )
+        self._skipped = 0
+        return self._cache
+
+    def keep_text(self, is_text: torch.Tensor) -> None:
+        """Call once a mixed run has been through the layers. Its fly positions would be masked for ever."""
+        kept = torch.cat([is_text.new_ones(self.tokens), is_text]).nonzero()[:, 0]
+        for layer in self._layers("full_attention").values():
+            layer.keys, layer.values = layer.keys[:, :, kept], layer.values[:, :, kept]
+        self.tokens = len(kept)
+
+    def snapshot(self) -> HostState:
+        """Keys and values are shared and not copied, since the layers never write into them."""
+        if self.mask is not None:
+            raise InputError("the state of a padded batch cannot be saved")
+        tensors = {} if self.last is None else {"last": self.last}
+        for index, layer in enumerate(self.cache.layers if self.tokens else ()):
+            if self._kinds[index] == "linear_attention":
+                tensors[f"layer {index} window"] = layer.conv_states[0].clone()
+                tensors[f"layer {index} recurrent state"] = layer.recurrent_states[0].clone()
+            else:
+                tensors[f"layer {index} keys"], tensors[f"layer {index} values"] = layer.keys, layer.values
+        return HostState(self._identity, self.tokens, tensors)
+
+    def restore(self, state: HostState, device: torch.device) -> None:
+        if not isinstance(state, HostState) or state.host != self._identity:
+            raise InputError("this is not the state of this host, with this dtype")
+        tensors = {name: tensor.to(device) for name, tensor in state.tensors.items()}
+        self._clear()
+        self.tokens, self.last = state.tokens, tensors.get("last")
+        for index, kind in enumerate(self._kinds if state.tokens else ()):
+            if kind == "linear_attention":
+                window = tensors[f"layer {index} window"]
+                self._cache.update_conv_state(window, index, conv_kernel_size=window.shape[-1])
+                self._cache.update_recurrent_state(tensors[f"layer {index} recurrent state"], index)
+            else:
+                self._cache.update(tensors[f"layer {index} keys"], tensors[f"layer {index} values"], index)

@@ -1,0 +1,138 @@
+"""The host on its own dims: the stock text model, with the base model's own weights."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names, widened_gains
+from fly_core.compiler.weights import Weights
+from fly_core.errors import InputError, WeightsError
+from fly_core.hosts.files import HostFiles, unembedding
+from fly_core.hosts.memory import HostMemory
+from fly_core.model.arithmetic import exact_arithmetic
+from fly_core.model.cache import CACHE_ARGUMENT
+
+DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+# A larger host's matrices stay as they are stored, and are widened a block at a time as they are used.
+MOST_PARAMETERS_COPIED = 10**9
+BLOCK_ELEMENTS = {"cpu": 2**21, "cuda": 2**27}
+
+
+class NarrowLinear(nn.Module):
+    """Holds its matrix in 16 bits, and multiplies in fp32."""
+
+    def __init__(self, weight: nn.Parameter) -> None:
+        super().__init__()
+        self.weight = weight
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        blocks = self.weight.split(max(1, BLOCK_ELEMENTS[x.device.type] // x.shape[-1]))
+        room = x.new_empty(blocks[0].shape)
+        return torch.cat([functional.linear(x, room[: len(block)].copy_(block)) for block in blocks], dim=-1)
+
+
+def check_dtype(dtype: str | torch.dtype) -> torch.dtype:
+    if (name := str(dtype).removeprefix("torch.")) not in DTYPES:
+        raise InputError(f"a host computes in {' or '.join(DTYPES)}, not {name}")
+    return DTYPES[name]
+
+
+class HostReader(nn.Module):
+    def __init__(self, weights: Weights, dtype: str | torch.dtype = "float32") -> None:
+        super().__init__()
+        if not weights.host:
+            raise InputError("these weights have no host; compile or build them with one")
+        self.files, self.layout, self.dtype = weights.host, weights.layout, check_dtype(dtype)
+        if self.files.describe() != self.layout.host:
+            raise WeightsError("the fly was merged with a host of another shape, or with other tokens for its words")
+        tensors, self.body = self.files.tensors(), self.files.empty_model()
+        self._stored_gains = {name: tensors[name].float().numpy() for name in norm_names(self.layout)}
+        self._final_gain = self._stored_gains[FINAL_NORM].astype(np.float64) + (self.layout.host.family == "qwen3_5")
+        self._take(tensors)
+        self.config = self.body.config
+        self.body.rotary_emb = type(self.body.rotary_emb)(self.config)
+        # Taken out of the body, whose output is then the residual that the bridge reads.
+        self.norm, self.body.norm = self.body.norm, nn.Identity()
+        self.eval()
+
+    def _take(self, tensors: dict[str, torch.Tensor]) -> None:
+        large = sum(each.numel() for each in tensors.values()) > MOST_PARAMETERS_COPIED
+        self.lm_head: nn.Module = nn.Linear(*unembedding(tensors).shape[::-1], bias=False, device="meta")
+        for name, tensor in tensors.items():
+            narrow = large and tensor.dim() == 2 and self.dtype == torch.float32
+            parameter = nn.Parameter(tensor if narrow else tensor.to(self.dtype, copy=not large), requires_grad=False)
+            places = [f"body.{name}"] * (name != "lm_head.weight") + ["lm_head.weight"] * (
+                tensor is unembedding(tensors)
+            )
+            for owner, _, attribute in (place.rpartition(".") for place in places):
+                if parameter.dtype != self.dtype and isinstance(self.get_submodule(owner), nn.Linear):
+                    self.set_submodule(owner, NarrowLinear(parameter))
+                else:
+                    setattr(self.get_submodule(owner), attribute, parameter)
+
+    @property
+    def device(self) -> torch.device:
+        return self.body.embed_tokens.weight.device
+
+    def require_widened_from_these(self, coupling: Coupling) -> None:
+        """The fast path uses the base's gains, so it must refuse a model whose widened ones say anything else."""
+        for name, gain in widened_gains(self.layout, self._stored_gains).items():
+            if not np.array_equal(gain, coupling.gains[name]):
+                raise WeightsError(f"the widened {name} is not the host's own; only the full forward runs any weights")
+
+    def arithmetic(self) -> AbstractContextManager[None]:
+        return exact_arithmetic(self.device, (), own_kernels=self.dtype == torch.float32)
+
+    def new_memory(self) -> HostMemory:
+        identity = json.dumps([sorted(self.files.origin.get("files", {}).values()), str(self.dtype)])
+        return HostMemory(self.config, self.layout.host, hashlib.sha256(identity.encode()).hexdigest())
+
+    def embed(self, tokens: torch.Tensor) -> torch.Tensor:
+        return self.body.embed_tokens(tokens).to(self.dtype)
+
+    def require_room(self, memory: HostMemory, tokens: int) -> None:
+        if memory.tokens + tokens > (most := self.config.max_position_embeddings):
+            raise InputError(f"{memory.tokens + tokens:,} tokens of text are past the host's limit of {most:,}")
+
+    def read(self, tokens: torch.Tensor, memory: HostMemory, mask: torch.Tensor | None = None) -> torch.Tensor:
+        """[batch, length] text in, the residuals before the final norm out. `mask` is False on padding."""
+        seen, length = memory.tokens, tokens.shape[1]
+        self.require_room(memory, length)
+        positions = torch.arange(seen, seen + length, device=tokens.device).expand_as(tokens)
+        if memory.mask is not None or (mask is not None and not mask.all()):
+            before = tokens.new_ones(len(tokens), seen) if memory.mask is None else memory.mask
+            memory.mask = torch.cat([before, torch.ones_like(tokens) if mask is None else mask.long()], dim=1)
+            positions = (memory.mask.cumsum(dim=1)[:, seen:] - 1).clamp(min=0)
+        inputs = {"attention_mask": memory.mask, "position_ids": positions, CACHE_ARGUMENT: memory.cache}
+        with self.arithmetic():
+            residuals: torch.Tensor = self.body(inputs_embeds=self.embed(tokens), use_cache=True, **inputs)[0]
+        memory.tokens, memory.last = seen + length, residuals[:, -1].clone()
+        return residuals
+
+    def logits(self, residuals: torch.Tensor) -> torch.Tensor:
+        with self.arithmetic():
+            return self.lm_head(self.norm(residuals)).float()
+
+    def normed(self, residual: np.ndarray) -> np.ndarray:
+        """In float64, for the bridge, whose slopes would magnify a rounding 64 times."""
+        exact = residual.astype(np.float64)
+        return exact / np.sqrt(np.mean(exact * exact) + self.layout.host.eps) * self._final_gain
+
+    def export(self) -> HostFiles:
+        """With the tensors that have been edited since they were read."""
+        return replace(self.files, edits=dict(self.files.edits) | dict(self._edits()))
+
+    def _edits(self) -> Iterator[tuple[str, torch.Tensor]]:
+        held: dict[str, Any] = dict(self.body.named_parameters())
+        held |= {FINAL_NORM: self.norm.weight, "lm_head.weight": self.lm_head.weight}
+        for name, stored in self.files.tensors().items():
+            if not torch.equal(now := held[name].detach().cpu(), stored.to(held[name].dtype)):
+                yield name, now.clone()

@@ -1,0 +1,199 @@
+"""A language model and a fly in one stack, with one residual stream, vocabulary, cache and token stream."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
+from transformers.modeling_outputs import CausalLMOutputWithPast
+
+from fly_core.checkpoint import load_checkpoint, save_checkpoint
+from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.joining import HOST_PREFIX
+from fly_core.compiler.weights import Weights
+from fly_core.engines.state import State, check_state
+from fly_core.engines.stock.heads import Heads
+from fly_core.errors import InexactDeviceError, InputError, WeightsError
+from fly_core.hosts.files import reading
+from fly_core.hosts.reader import HostReader
+from fly_core.hosts.words import REPORT_END
+from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
+from fly_core.model.causal_lm import FlyForCausalLM
+from fly_core.model.config import FlyConfig, fly_config
+from fly_core.model.pretrained import OwnCache, device_of
+from fly_core.model.widened import through_the_host, widen
+
+STREAM_ELEMENTS = 2**24  # that the full forward holds at once
+
+
+class MergedCache(FlyCache):
+    def __init__(self, model: "MergedForCausalLM", batch: int) -> None:
+        super().__init__(model.config, model.layout, batch, model.device)
+        self.host = model.host.new_memory()
+
+
+class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
+    """The stack is `host_layers`, `fly.bridge` and `fly.layers`. `host` has the same matrices, on its own dims."""
+
+    config_class, cache_class = FlyConfig, MergedCache
+    _is_stateful = True
+
+    def __init__(
+        self, weights: Weights, *, dtype: str | torch.dtype = "float32", host: HostReader | None = None
+    ) -> None:
+        """`dtype` is the host's arithmetic. The fly's is always fp32. `host` is an engine's, to share it."""
+        super().__init__(fly_config(weights.layout))
+        host = host or HostReader(weights, dtype)
+        self.layout, self.fly, self.host = weights.layout, FlyForCausalLM(weights), host
+        self.host_layers, self.tokenizer = widen(host, weights), host.files.tokenizer
+        self.config.max_position_embeddings = host.config.max_position_embeddings
+        self.generation_config = self._generation_config()
+        self.eval()
+        self._not_for_the_fast_path: WeightsError | None = None
+        try:
+            coupling = read_circuit(weights).coupling
+            assert coupling
+            host.require_widened_from_these(coupling)
+        except WeightsError as error:
+            self._not_for_the_fast_path = WeightsError(str(error))
+
+    def _generation_config(self) -> GenerationConfig:
+        path, ends = self.host.files.folder / "generation_config.json", self.host.config.eos_token_id
+        if path.exists():
+            with reading(path):
+                ends = GenerationConfig.from_pretrained(path.parent).eos_token_id
+        unspoken = np.concatenate([self.layout.tokens[kind] for kind in ("PAD", "INIT", "DRIVE", "MOVE", "SAY")])
+        return GenerationConfig(
+            do_sample=False,
+            suppress_tokens=unspoken.tolist(),
+            eos_token_id=ends,
+            pad_token_id=self.tokenizer.pad_token_id or self.tokenizer.eos_token_id or 0,
+            disable_compile=True,
+        )
+
+    @classmethod
+    def from_pretrained(cls, folder: str | Path, **options: Any) -> "MergedForCausalLM":
+        """From a checkpoint's folder. Of transformers' options, `dtype`, `device_map` and `subfolder` matter here."""
+        dtype = options.get("dtype") or options.get("torch_dtype") or "auto"
+        device, weights = device_of(options), load_checkpoint(Path(folder, options.get("subfolder") or ""))
+        model = cls(weights, dtype="float32" if dtype == "auto" else dtype)
+        return model if device is None else model.to(device)
+
+    def save_pretrained(self, folder: str | Path, **unused: Any) -> None:
+        save_checkpoint(self.export_weights(), folder)
+
+    def export_weights(self) -> Weights:
+        """The weights as they are now, edits included."""
+        weights = self.fly.export_weights()
+        for name in [each for each in weights.tensors if each.startswith(HOST_PREFIX)]:
+            weights.tensors[name] = self.get_parameter(name).detach().cpu().numpy().copy()
+        return replace(weights, host=self.host.export())
+
+    def tie_weights(self, *args: Any, **kwargs: Any) -> None:
+        """They are tied from the start if the host's are."""
+
+    def new_cache(self, batch: int = 1) -> MergedCache:
+        return MergedCache(self, batch)
+
+    def forward(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor | None = None,
+        cache: MergedCache | None = None,
+        past_key_values: MergedCache | None = None,
+        logits_to_keep: int = 0,
+        full: bool = False,
+        **unused: Any,
+    ) -> CausalLMOutputWithPast:
+        """With `full`, every layer runs on every token of one stream. Otherwise only those that can matter do."""
+        self.fly.require_float32()
+        own = self.cache_from(cache, past_key_values, len(input_ids))
+        if not input_ids.numel() or input_ids.min() < 0 or input_ids.max() >= self.layout.tokens.size:
+            raise InputError(f"the model takes one token or more, each from 0 to {self.layout.tokens.size - 1:,}")
+        length = input_ids.shape[1]
+        live = torch.ones_like(input_ids) if attention_mask is None else attention_mask[:, -length:]
+        first_kept = max(0, length - logits_to_keep) if logits_to_keep else 0
+        pieces = list((self._full if full else self._fast)(input_ids, live.bool(), own, first_kept))
+        logits = pieces[0] if len(pieces) == 1 else torch.cat(pieces, dim=1)
+        return CausalLMOutputWithPast(logits=logits, **{CACHE_ARGUMENT: own})
+
+    def _full(self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int) -> Iterator[torch.Tensor]:
+        if len(tokens) > 1 or not live.all() or cache.host.mask is not None:
+            raise InputError("the full forward takes one stream, without padding")
+        if self.host.dtype != torch.float32:
+            raise InexactDeviceError("the full forward runs only in float32")
+        width, vocabulary = self.layout.host.width, self.layout.host.vocabulary
+        for chunk in tokens.split(max(1, STREAM_ELEMENTS // self.layout.width), dim=1):
+            is_text, hidden = chunk[0] < vocabulary, self.fly.embed_tokens(chunk)
+            hidden[:, is_text, :width] += self.host.embed(chunk[:, is_text])
+            hidden = through_the_host(self.host, self.host_layers, hidden, is_text, cache.host)
+            outputs = [self.fly.absorb(hidden[:, position], cache) for position in range(len(is_text))][kept:]
+            kept = max(0, kept - len(is_text))
+            if outputs:
+                with self.fly.arithmetic():
+                    normed = torch.stack([self.fly.norm(each) for each in outputs], dim=1)
+                    logits = self.fly.lm_head(normed)
+                    logits[..., :vocabulary] += self.host.lm_head(normed[..., :width].contiguous())
+                yield logits
+
+    def _fast(self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int) -> Iterator[torch.Tensor]:
+        if self._not_for_the_fast_path:
+            raise self._not_for_the_fast_path
+        is_text = tokens < self.layout.host.vocabulary
+        if (is_text.any(dim=0) != is_text.all(dim=0)).any() or not (live | is_text).all():
+            raise InputError("the rows of a batch must have their fly tokens in the same places, and mask only text")
+        start = 0
+        for text, run in groupby(is_text[0].tolist()):
+            span = slice(start, start := start + len(list(run)))
+            first = max(0, kept - span.start)
+            if text:
+                yield from self._read_text(tokens[:, span], live[:, span], cache, first)
+                continue
+            cache.host.skip(span.stop - span.start)
+            for position, token in enumerate(tokens[:, span].unbind(dim=1)):
+                if position < first:
+                    self.fly.absorb(self.fly.embed_tokens(token), cache)
+                else:
+                    yield self.fly.read(self.fly.embed_tokens(token), cache)[:, None]
+
+    def _read_text(
+        self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int
+    ) -> Iterator[torch.Tensor]:
+        residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[REPORT_END]
+        cache.tokens_seen += tokens.shape[1]
+        if (ends := (tokens == end) & live).any():
+            # Only a row's last report counts. A row without one gives the bridge a token that changes nothing.
+            last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)
+            chosen = residuals.gather(1, last[..., None].expand(-1, 1, residuals.shape[2]))[:, 0]
+            self.answer(chosen.float(), cache, ends.any(dim=1))
+        if kept < tokens.shape[1]:
+            logits = self.host.logits(residuals[:, kept:])
+            yield functional.pad(logits, (0, self.layout.tokens.size - logits.shape[2]), value=-torch.inf)
+
+    def answer(self, residuals: torch.Tensor, cache: MergedCache, rows: torch.Tensor) -> None:
+        """A report's last token through the bridge and the registers' layer, for the rows that have one."""
+        layout = self.layout
+        hidden = self.fly.embed_tokens(torch.where(rows, layout.host.words[REPORT_END], layout.tokens.first("PAD")))
+        hidden[:, : layout.host.width] += residuals * rows[:, None]
+        self.fly.through(self.fly.stack[:2], hidden, cache)
+
+    def levels(self, cache: MergedCache) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, every register's level, and each command's level from the bridge before it is clipped."""
+        pads = torch.full((len(cache.heads(0)),), self.layout.tokens.first("PAD"), device=self.device)
+        hidden = self.fly.through(self.fly.stack[:2], self.fly.embed_tokens(pads), cache)
+        registers, answers = (hidden[:, self.layout.channels.span(name)] for name in ("register", "answer"))
+        return registers.cpu().numpy().copy(), answers.cpu().numpy().copy()
+
+    def snapshot(self, cache: MergedCache, step: int, row: int = 0) -> State:
+        """The fly's state, as any engine takes it. `step` is the next one to run."""
+        return replace(Heads(self.layout, cache, row).read(step), levels=self.levels(cache)[0][row])
+
+    def restore(self, cache: MergedCache, state: State, row: int = 0) -> None:
+        """The host's part of the cache stays as it is."""
+        check_state(state, self.layout)
+        Heads(self.layout, cache, row).write(state)

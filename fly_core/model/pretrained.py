@@ -1,0 +1,40 @@
+"""How the fly alone and the merged model both meet transformers' conventions."""
+
+from typing import Any
+
+import torch
+
+from fly_core.devices import choose_device
+from fly_core.errors import InputError
+from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
+
+
+def device_of(options: dict[str, Any]) -> Any:
+    """Where `from_pretrained` is asked to put the model, if anywhere."""
+    if options.get("quantization_config"):
+        raise InputError("the fly is exact only in float32; load it without quantization")
+    if isinstance(device := options.get("device_map"), dict):
+        raise InputError("the fly stays on one device; give device_map a device's name, or 'auto'")
+    return choose_device(None) if device == "auto" else device
+
+
+class OwnCache:
+    cache_class: type[FlyCache] = FlyCache
+    new_cache: Any
+
+    def generate(self, inputs: torch.Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
+        """`transformers`' own `generate`, given a cache of ours."""
+        tokens = kwargs["input_ids"] if inputs is None else inputs
+        given = kwargs.pop("cache", None), kwargs.pop("past_key_values", None)
+        kwargs[CACHE_ARGUMENT] = self.cache_from(*given, len(tokens))
+        return super().generate(inputs, *args, **kwargs | {"use_cache": True})  # type: ignore[misc]
+
+    def cache_from(self, cache: Any, past_key_values: Any, batch: int) -> Any:
+        given = past_key_values if cache is None else cache
+        if given is None:
+            return self.new_cache(batch)
+        if not isinstance(given, self.cache_class):
+            raise TypeError("the cache must come from this model's new_cache(), or from an earlier call")
+        if (rows := len(given.heads(0))) != batch:
+            raise InputError(f"the cache has {rows} rows and the tokens {batch}; beam search is not supported")
+        return given

@@ -1,0 +1,1 @@
+"""The checks of the merged model. They load PyTorch and transformers."""

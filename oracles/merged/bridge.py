@@ -1,0 +1,146 @@
+"""`bridge`: the registers are float64's levels within a bound, and the printed words follow the rule on the rates."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from fly_core.engines.merged import Answer
+from fly_core.engines.state import State, resting_state
+from oracles.case import Case
+from oracles.merged.hosted import Mismatch
+from oracles.merged.prompts import situations
+from oracles.rounding import EPSILON
+from references import bridge
+from references.host import BaseModel
+from reports.results import CheckResult, Status
+
+NAME = "bridge"
+# The targets that are driven in each, at level 15 and then at 11.
+CONDITIONS = ((), ("sugar",), ("bitter", "sugar"), ("sugar", "bitter"), ("antenna",), ("fly",))
+REPORTS_IN_EACH, STEPS_BETWEEN = 10, 100
+HALF_A_PART = 2.0**-12
+
+
+def level_bounds(base: BaseModel, residual: np.ndarray, stream_width: int | None) -> dict[str, float]:
+    """For the merged engine, or with the stream's width for the layers. docs/merged.md derives it."""
+    unit, gain, width = abs(bridge.unit_residual(base, residual)), abs(base.gain()), len(residual)
+    gain_error = 2 * gain if stream_width is None else (1.5 * width + 24) * gain + (stream_width / width) ** 0.5
+    errors = {
+        word: EPSILON * float(abs(base.move_rows[word] - base.move_rows[reference]) @ (unit * gain_error))
+        for word, (reference, _, _) in bridge.FIT.items()
+    }
+    return {
+        command: sum(15 / span * errors[word] + HALF_A_PART for word in (command, *bridge.RIVALS.get(command, ())))
+        for command, (_, _, span) in bridge.FIT.items()
+    }
+
+
+class _Comparison:
+    def __init__(self, case: Case) -> None:
+        self._base, self._model, self.engine = case.hosted.base, case.hosted.model, case.hosted.engine()
+        self._cache, self._labels = self._model.new_cache(), self._model.layout.labels
+        self.largest = {f"{side}_{what}": 0.0 for side in ("engine", "layers") for what in ("distance", "bound")}
+        self.fractions, self.printed = 0, Counter[str]()
+
+    def levels(self, answer: Answer, where: str) -> None:
+        model, expected = self._model, bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual))
+        residual = torch.tensor(answer.residual[None], device=model.device)
+        model.answer(residual, self._cache, torch.ones(1, dtype=torch.bool, device=model.device))
+        (registers,), (unclipped,) = model.levels(self._cache)
+        sides = {"engine": (self.engine.snapshot().levels, answer.unclipped, None)}
+        for side, (held, found, width) in (sides | {"layers": (registers, unclipped, model.layout.width)}).items():
+            bounds = level_bounds(self._base, answer.residual, width)
+            for (command, wanted), level in zip(expected.items(), found.tolist(), strict=True):
+                if not (distance := abs(level - wanted)) <= bounds[command]:
+                    raise Mismatch(
+                        f"{where}, {command} before clipping: the {side}: {level:.6f}, float64: {wanted:.6f} "
+                        f"(rounding allows {bounds[command]:.2g})"
+                    )
+                register = self._labels.register_indices.get(command)
+                if register is not None and held[register] != min(max(level, 0), 15):
+                    raise Mismatch(f"{where}, in the {side}, the register {command} holds {held[register]} for {level}")
+                for name, figure in ((f"{side}_distance", distance), (f"{side}_bound", bounds[command])):
+                    self.largest[name] = max(self.largest[name], figure)
+        self.fractions += sum(0 < level < 15 for level in expected.values())
+
+    def words(self, state: State, where: str, *, in_the_layers: bool) -> None:
+        model, layout, tokens = self._model, self._model.layout, self._base.shape["words"]
+        expected = bridge.printed_words(dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens)
+        report = self.engine.report_tokens("")
+        found = {"engine": [report[report.index(layout.say_token(sense)) + 1] for sense in expected]}
+        if in_the_layers:
+            model.restore(cache := model.new_cache(), state)
+            says = torch.tensor([[layout.say_token(sense) for sense in expected]], device=model.device)
+            found["layers"] = model(says, cache=cache, full=True).logits[0].argmax(dim=1).tolist()
+        for side, printed in found.items():
+            for (sense, word), token in zip(expected.items(), printed, strict=True):
+                if token != tokens[word]:
+                    name = next((each for each in tokens if tokens[each] == token), layout.token_name(token))
+                    raise Mismatch(f"{where}, {sense}: the {side}: {name}, the rule: {word}")
+        self.printed.update(expected.values())
+
+
+def check(case: Case) -> CheckResult:
+    comparison = _Comparison(case)
+    engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * REPORTS_IN_EACH
+    case.progress(f"{NAME}: aimed residuals and rates", 0, None)
+    for residual in case.hosted.aimed:
+        for sign in (1, -1):
+            comparison.levels(engine.answer(sign * residual), "for an aimed residual")
+    made_up = list(_rates_at_the_thresholds(resting_state(layout), layout.labels.roles))
+    for state in made_up:
+        engine.restore(state)
+        comparison.words(state, "with rates at their thresholds", in_the_layers=True)
+
+    unread, reports = engine.snapshot_host(), situations()
+    for number in range(total):
+        case.progress(NAME, number, total)
+        condition, place = divmod(number, REPORTS_IN_EACH)
+        if not place:
+            engine.restore(resting_state(layout))
+        for target, level in zip(CONDITIONS[condition], (15, 11), strict=False):
+            if target in layout.labels.registers:
+                engine.drive(target, level)
+        engine.advance(STEPS_BETWEEN)
+        comparison.words(engine.snapshot(), f"in report {number}", in_the_layers=place == REPORTS_IN_EACH - 1)
+        engine.restore_host(unread)
+        comparison.levels(engine.report(next(reports)), f"in report {number}")
+
+    largest = {f"largest_{name}": each for name, each in comparison.largest.items()}
+    figures = {
+        "reports": total,
+        "aimed_residuals": 2 * len(case.hosted.aimed),
+        "made_up_rates": len(made_up),
+        **largest,
+    }
+    figures |= {"unclipped_levels": comparison.fractions, "registers": len(layout.command_registers)}
+    if not comparison.fractions:
+        return CheckResult(NAME, Status.NOT_RUN, "no residual gives this host a level between 0 and 15", figures)
+    roles = [role for role in bridge.THRESHOLDS_HZ if role in layout.labels.roles]
+    summary = (
+        f"over {total} reports the levels are within their bound of float64 ({largest['largest_engine_distance']:.1e} "
+        f"in the engine, {largest['largest_layers_distance']:.1e} in the layers); the printed words follow the rule"
+    )
+    if len(layout.command_registers) < len(bridge.FIT) or len(roles) < len(bridge.THRESHOLDS_HZ):
+        summary += (
+            f". This connectome has neurons for {len(layout.command_registers)} of the {len(bridge.FIT)} commands "
+            f"and {len(roles)} of the {len(bridge.THRESHOLDS_HZ)} senses"
+        )
+    return CheckResult(NAME, Status.PASSED, summary, figures | {"printed": dict(comparison.printed)})
+
+
+def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...]) -> Iterator[State]:
+    """Every role on its threshold, then every one and each alone one float above it, then the two tastes a float apart."""
+
+    def above(rate: float) -> float:
+        return float(np.nextafter(np.float32(rate), np.float32(np.inf)))
+
+    on = bridge.THRESHOLDS_HZ
+    cases = [on, {role: above(rate) for role, rate in on.items()}, *({role: above(on[role])} for role in on)]
+    cases += [{"sugar": 50, "bitter": above(50)}, {"sugar": above(50), "bitter": 50}]
+    cases.append({role: 450 for role in roles if role not in on})
+    for rates in dict.fromkeys(tuple(each.get(role, 0) for role in roles) for each in cases):
+        yield replace(rest, readouts=np.array(rates, np.float32))

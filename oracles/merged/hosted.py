@@ -1,0 +1,88 @@
+"""A case's fly in its host, and what the checks share about it."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import cycle
+from operator import attrgetter
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from fly_core.checkpoint import save_checkpoint
+from fly_core.compiler.merging import merge
+from fly_core.compiler.weights import Weights
+from fly_core.engines.cuda.graphs import current_gpu
+from fly_core.engines.engine import concatenate, play, writes_within
+from fly_core.engines.merged import MergedEngine
+from fly_core.hosts.reader import HostReader
+from fly_core.inputs.stimulus import Write
+from fly_core.model.merged import MergedForCausalLM
+from oracles.case import Case, Outcome
+from oracles.merged.prompts import aimed_residuals, situations
+from references.host import BaseModel
+
+ANSWERED_STEPS, ANSWERS = 2000, 11
+
+
+class Mismatch(Exception):
+    """Two things that must agree do not."""
+
+
+class Hosted:
+    def __init__(self, case: Case) -> None:
+        assert case.host
+        self._case, self.files = case, case.host()
+        self.base = BaseModel(self.files.folder)
+        self.device = current_gpu() if case.device == "cuda" else torch.device("cpu")
+
+    @cached_property
+    def weights(self) -> Weights:
+        own = self._case.weights
+        return own if own.host else merge(own, self.files)
+
+    @cached_property
+    def checkpoint(self) -> Path:
+        if self._case.weights.host:
+            return self._case.checkpoint
+        save_checkpoint(self.weights, self._case.scratch / "merged")
+        return self._case.scratch / "merged"
+
+    @cached_property
+    def reader(self) -> HostReader:
+        return HostReader(self.weights).to(self.device)
+
+    @cached_property
+    def model(self) -> MergedForCausalLM:
+        return MergedForCausalLM(self.weights, host=self.reader).to(self.device)
+
+    def engine(self) -> MergedEngine:
+        return MergedEngine(self.weights, device=self._case.device, threads=self._case.threads, host=self.reader)
+
+    @cached_property
+    def aimed(self) -> list[np.ndarray]:
+        return aimed_residuals(self.base)
+
+    @cached_property
+    def answered(self) -> Case:
+        """The start of the run with the bridge's answers added, as a case whose production run is the merged engine's.
+
+        Most of a host's answers clip, so two in three are to residuals that are aimed between the ends.
+        """
+        case, engine, steps = self._case, self.engine(), min(self._case.steps, ANSWERED_STEPS)
+        unread, reports, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
+        recordings, written = [], []
+        for number in range(ANSWERS):
+            case.progress("the host answers", number, ANSWERS)
+            recordings += play(engine, case.writes, 1 + (steps - 1) * number // ANSWERS)
+            engine.restore_host(unread)
+            answer = engine.answer(next(aimed)) if (number + 1) % 3 else engine.report(next(reports))
+            registers = engine.layout.labels.register_indices
+            written += [Write(engine.step - 1, *each) for each in answer.levels.items() if each[0] in registers]
+        recordings += play(engine, case.writes, steps)
+
+        writes = sorted([*writes_within(case.writes, 0, steps), *written], key=attrgetter("step"))
+        answered = replace(case, writes=writes, steps=steps, host=None)
+        answered.weights, answered.production = self.weights, Outcome(concatenate(recordings), engine.snapshot())
+        answered.experiment = case.experiment.with_levels([(each.step, each.target, each.level) for each in written])
+        return answered

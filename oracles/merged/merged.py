@@ -1,0 +1,105 @@
+"""`merged`: the fly in its host is the fly alone, the fast path is the full forward, and fly tokens spare the host."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fly_core.compiler.layout import Layout
+from fly_core.compiler.merging import fly_alone
+from fly_core.dynamics import LOOK_BACK, PHASES, THRESHOLD_MV
+from fly_core.engines.batch import Member
+from fly_core.engines.choice import new_engine
+from fly_core.engines.engine import Engine
+from fly_core.engines.state import State, phases_before, resting_state
+from fly_core.engines.stock.engine import StockBatch
+from oracles.case import Case
+from oracles.differences import recording_difference, state_difference
+from oracles.explanation import NO_SPIKE
+from oracles.merged.prompts import situations
+from oracles.merged.stream import Stream, read_in_full, require_same_fly
+from oracles.stock import probe_every_neuron
+from reports.results import CheckResult, Status
+
+NAME = "merged"
+START, FEW = 2 * PHASES, 3
+LARGE = 20_000  # neurons, from which the layers take so long that they get fewer steps
+
+
+def check(case: Case) -> CheckResult:
+    hosted = case.hosted
+    model, layout, encode = hosted.model, hosted.weights.layout, hosted.reader.files.encode
+    labels = layout.labels
+
+    # First what needs no fast path, which refuses weights of another form without saying what they do.
+    case.progress(f"{NAME}: fly tokens in the host", 0, None)
+    cache = model.new_cache()
+    read_in_full(model, cache, encode("The fly is on the floor"))
+    for tokens in ([layout.tick_token(0)], [layout.tokens.first("SPIKE"), layout.say_token("taste")]):
+        read_in_full(model, cache, tokens)
+
+    case.progress(f"{NAME}: a stream of reports and steps", 0, None)
+    alone = new_engine(fly_alone(hosted.weights) if case.weights.host else case.weights, device=case.device)
+    stream = _mixed_stream(case, alone)
+
+    case.progress(f"{NAME}: every neuron", 0, None)
+    layers = Member(StockBatch(hosted.weights, 1, device=case.device, graphs=False, model=model.fly))
+    for name, difference in probe_every_neuron(layers, alone):
+        require_same_fly(difference, f"in its host, with {name}", labels.ids)
+
+    answered = hosted.answered
+    alone.restore(resting_state(layout))
+    ours, theirs = answered.production, answered.finish(alone)
+    difference = recording_difference(ours.recording, theirs.recording, labels)
+    require_same_fly(difference or state_difference(ours.final, theirs.final, labels), "the merged engine", labels.ids)
+
+    figures = stream.figures | {f"largest_{name}": each for name, each in stream.largest.items()}
+    figures |= {"engine_steps": answered.steps, "engine_spikes": len(ours.recording.spike_steps)}
+    if not figures["spikes"] or not figures["engine_spikes"]:
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
+    summary = (
+        f"the fast path equals the full forward on {figures['fly_tokens']} fly tokens among {figures['text_tokens']} of "
+        f"text; the fly equals the fly alone in every bit there and for {answered.steps:,} steps; the host's state stays"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _mixed_stream(case: Case, alone: Engine) -> Stream:
+    """Each answer is followed by steps, and is overwritten by a DRIVE or another answer."""
+    hosted, engine = case.hosted, case.hosted.engine()
+    layout, encode, reports = engine.layout, hosted.reader.files.encode, situations()
+    steps = 2 if len(layout.labels.ids) > LARGE else 6
+    stream = Stream(hosted.model, engine, alone, lively_state(layout))
+    registers = [name for name in ("left", "forward") if name in layout.labels.registers] or layout.labels.registers
+    for target in registers[:2]:
+        stream.drive(target, 9)
+    stream.step(1)
+    stream.read(encode("The fly is"))
+    go_back = stream.save_host()
+    stream.step(steps)
+    stream.read(engine.report_tokens(" in the air."))
+    stream.step(steps)
+    go_back()
+    stream.read(encode(" on the"))
+    stream.answer(hosted.aimed[1])
+    stream.step(steps)
+    stream.answer(hosted.aimed[0])
+    for target in registers[:1]:
+        stream.drive(target, 4)
+    stream.read(encode(" floor. "))
+    stream.step(steps)
+    stream.read(engine.report_tokens(next(reports) if steps > 2 else ""))
+    stream.step(1)
+    stream.cut()
+    return stream
+
+
+def lively_state(layout: Layout) -> State:
+    """A few neurons are about to fire, and a few spikes about to arrive. Each SPIKE token costs a forward."""
+    rest, random = resting_state(layout), np.random.RandomState(0)
+    slow, fast = (random.uniform(-top, top, len(rest.ring)).astype(np.float32) for top in (2, 0.5))
+    ring, chosen = rest.ring.copy(), random.permutation(len(rest.ring))
+    slow[chosen[:FEW]] = THRESHOLD_MV + 2
+    for delay, sender in enumerate(chosen[FEW : 2 * FEW]):
+        ring[sender], slow[sender], fast[sender] = 1 << (START - LOOK_BACK + 2 * delay) % PHASES, 0, 0
+    readouts = random.uniform(0, 40, len(rest.readouts)).astype(np.float32)
+    return replace(rest, step=START, phases=phases_before(START), ring=ring, slow=slow, fast=fast, readouts=readouts)

@@ -1,0 +1,99 @@
+"""`text`: the merged model predicts text as its base does, before and after the fly has run."""
+
+import math
+from typing import Any
+
+import torch
+
+from fly_core.model.merged import MergedCache
+from oracles.case import Case
+from oracles.merged.divergence import MOST_KL, divergences
+from oracles.merged.hosted import Mismatch
+from oracles.merged.prompts import PASSAGES, PROMPTS
+from oracles.stretches import default_budget
+from reports.results import CheckResult, Status
+
+NAME = "text"
+PASSAGE_TOKENS, NEW_TOKENS = 80, 6
+LEAST_PEAK, LEAST_UNEVENNESS = 1.0, 0.01  # nats below an even guess; the gains' deviation over their mean size
+
+
+def check(case: Case) -> CheckResult:
+    hosted = case.hosted
+    case.progress(f"{NAME}: loading the base model", 0, None)
+    base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.files.encode
+    passages = [torch.tensor([encode(each)[:PASSAGE_TOKENS]], device=hosted.device) for each in PASSAGES]
+    with model.host.arithmetic():
+        expected = [base(tokens).logits[0] for tokens in passages]
+        base.set_attn_implementation("eager")
+        floor = _mean_kl(expected, [base(tokens).logits[0] for tokens in passages])
+        base.set_attn_implementation("sdpa")
+    # The fly's layers take every token of the full forward one at a time.
+    length = max(20, default_budget(len(case.connectome)) // 8)
+    figures: dict[str, Any] = {"noise_floor_kl": floor, "allowed_kl": max(floor, MOST_KL)} | _character(case, expected)
+
+    for path, key, most in (("the full forward", "full", length), ("the fast path", "fast", None)):
+        case.progress(f"{NAME}: {path}", 0, None)
+        found = [
+            model(tokens[:, :most], cache=cache, full=key == "full").logits[0]
+            for tokens, cache in zip(passages, (model.new_cache(), _after_the_fly(case, 1, key == "full")), strict=True)
+        ]
+        figures[f"{key}_kl"] = kl = _mean_kl([each[:most] for each in expected], found)
+        figures[f"{key}_tokens"] = sum(map(len, found))
+        if not (kl <= figures["allowed_kl"] and math.isfinite(floor)):
+            reason = f"{path} is a KL of {kl:.2g} from the base model, whose noise floor is {floor:.2g}"
+            return CheckResult(NAME, Status.FAILED, reason, figures)
+
+    case.progress(f"{NAME}: greedy continuations", 0, None)
+    compare_continuations(case, base, NEW_TOKENS)
+    figures |= {"prompts": len(PROMPTS), "new_tokens": NEW_TOKENS}
+    if figures["peak_nats"] < LEAST_PEAK or figures["gain_unevenness"] < LEAST_UNEVENNESS:
+        fault = "logits are flat" if figures["peak_nats"] < LEAST_PEAK else "norm gains are all alike"
+        return CheckResult(NAME, Status.NOT_RUN, f"this host's {fault}, so agreeing with it proves nothing", figures)
+    summary = (
+        f"KL from the base model: {figures['fast_kl']:.2g} on the fast path and {figures['full_kl']:.1e} in full, beside "
+        f"a noise floor of {floor:.1e}; {len(PROMPTS)} greedy continuations are the same before and after the fly has run"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
+    model, prompts = case.hosted.model, [case.hosted.files.encode(each) for each in PROMPTS]
+    length, pad = max(map(len, prompts)), model.generation_config.pad_token_id
+    tokens = torch.tensor([[pad] * (length - len(each)) + each for each in prompts], device=model.device)
+    mask = torch.tensor([[0] * (length - len(each)) + [1] * len(each) for each in prompts], device=model.device)
+    options = {"max_new_tokens": new_tokens, "pad_token_id": pad, "do_sample": False}
+    with model.host.arithmetic():
+        expected = base.generate(tokens, attention_mask=mask, **options)[:, length:].tolist()
+    for when, cache in (("before", model.new_cache(len(tokens))), ("after", _after_the_fly(case, len(tokens), False))):
+        read = tokens.new_full((len(tokens), cache.tokens_seen), model.layout.tokens.first("PAD"))
+        whole, live = torch.cat([read, tokens], dim=1), torch.cat([torch.ones_like(read), mask], dim=1)
+        found = model.generate(whole, attention_mask=live, cache=cache, **options)[:, whole.shape[1] :].tolist()
+        for prompt, ours, theirs in zip(PROMPTS, found, expected, strict=True):
+            if ours != theirs:
+                raise Mismatch(
+                    f"{when} the fly has run, {prompt!r} goes on as {ours}, and in the base model as {theirs}"
+                )
+
+
+def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
+    """The fly is where the run left it, and has taken one step more in the model."""
+    model, state = case.hosted.model, case.production.final
+    cache = model.new_cache(rows)
+    for row in range(rows):
+        model.restore(cache, state, row)
+    model(torch.full((rows, 1), model.layout.tick_token(state.step), device=model.device), cache=cache, full=full)
+    return cache
+
+
+def _mean_kl(expected: list[torch.Tensor], found: list[torch.Tensor]) -> float:
+    return float(torch.cat([divergences(*pair) for pair in zip(expected, found, strict=True)]).mean())
+
+
+def _character(case: Case, logits: list[torch.Tensor]) -> dict[str, float]:
+    base, whole = case.hosted.base, torch.cat(logits)
+    gains = [base.gain(name) for name in base.tensors if name.endswith("layernorm.weight") or name == "norm.weight"]
+    return {
+        "peak_nats": float(divergences(whole, torch.zeros_like(whole)).mean()),
+        "gain_unevenness": sum(float(gain.std() / abs(gain).mean()) for gain in gains) / len(gains),
+    }
