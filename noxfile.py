@@ -38,7 +38,7 @@ def types(session: nox.Session) -> None:
 @nox.session(reuse_venv=True)
 def full(session: nox.Session) -> None:
     """The tests on 166,700 neurons, and the long runs."""
-    install(session)
+    install(session, "--editable", ".[dev,text]")
     session.run("pytest", "-m", "full_size", *session.posargs, env={"FLYLOCK_REQUIRE_SHARED": "1"})
 
 

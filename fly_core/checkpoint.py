@@ -47,8 +47,7 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         "host": shards.host_entry(weights),
         "origin": weights.origin,
     }
-    if weights.host and weights.host.folder.resolve() == folder.resolve() and weights.host.config_path.name == CONFIG:
-        raise InputError(f"{folder}: is the host's own folder, whose files a checkpoint would replace")
+    require_no_other_model(folder)
     with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
         (stage / TENSORS).write_bytes(_serialized(weights))
         (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
@@ -66,6 +65,16 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         for path in shards.host_files_in(folder):
             if path.name in earlier and path.name not in names:
                 path.unlink()
+
+
+def require_no_other_model(folder: Path) -> None:
+    """Its files have the names that ours would take, and it may well be the host."""
+    try:
+        kind = json.loads((folder / CONFIG).read_bytes())["model_type"]
+    except (OSError, ValueError, TypeError, KeyError):
+        return
+    if kind != MODEL_TYPE:
+        raise InputError(f"{folder}: holds another model, whose files a checkpoint would replace")
 
 
 def files_in(folder: Path) -> list[Path]:

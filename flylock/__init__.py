@@ -19,6 +19,7 @@ with own_packages_first():
     from flylock.benchmark.bench import Benchmark, bench
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
+    from flylock.experiments.text import experiment_text
     from flylock.inputs import compile_fly
     from flylock.judging import judge
     from flylock.models import audit, build
@@ -94,6 +95,7 @@ __all__ = [
     "build",
     "compile_fly",
     "diff_reports",
+    "experiment_text",
     "fetch",
     "judge",
     "load_checkpoint",

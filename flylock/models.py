@@ -47,6 +47,7 @@ def build(
     """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
     folder = Path(out).expanduser()
     require_writable(folder)
+    checkpoint.require_no_other_model(folder)
     if not overwrite and (taken := checkpoint.files_in(folder)):
         raise InputError(f"{folder}: already holds {taken[0].name}; choose another --out, or add --overwrite")
     with Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).open(progress, cached=False) as case:
@@ -100,7 +101,7 @@ def audit(
             progress("the references read the files", 0, None)
             network = read_network(source.folder)
             progress("comparing every weight", 0, None)
-            base, listed = files and BaseModel(files.folder), list(dict.fromkeys(asked))
+            base, listed = BaseModel(files.folder) if files else None, list(dict.fromkeys(asked))
             return verdict.audit([folder], network, Path(evidence), base=base, published=source.published, asked=listed)
 
         result = Verification([guarded(verdict.NAME, compare)], (verdict.NAME,), inputs, describe_device("cpu"))

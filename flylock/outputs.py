@@ -17,7 +17,7 @@ from reports.signing import ENVELOPE, PUBLIC_KEY
 
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
-OUTPUTS = {*SUMMARIES, *PAGES, ENVELOPE, PUBLIC_KEY, *audit.FILES, "mutants.csv"}
+OUTPUTS = {*SUMMARIES, *PAGES, ENVELOPE, PUBLIC_KEY, *audit.FILES, "mutants.csv", "items.csv"}
 OUTPUTS |= {"spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png", "run.png"}
 OUTPUTS |= {f"failure-{check}.png" for check in (*CHECKS, "judge")}
 OUTPUTS |= {f"counterexample-{check}.json" for check in (*CHECKS, "properties")}

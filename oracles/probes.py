@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from fly_core.compiler.layout import Layout
-from fly_core.dynamics import LOOK_BACK, PHASES, TOP_LEVEL
+from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, PHASES, TOP_LEVEL
 from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.inputs.stimulus import Write
 
-STEP = 2 * PHASES
+STEP, PART = 2 * PHASES, 1 / LEVEL_PARTS
 
 
 def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
@@ -20,10 +20,12 @@ def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
     yield "every neuron firing", replace(start, slow=rest.slow + 100, fast=rest.fast - 1)
     odd = np.arange(len(rest.ring)) % 2 == 1
     arriving = np.uint32(1 << (STEP - LOOK_BACK) % PHASES)
-    for name, senders in (("odd", odd), ("even", ~odd), ("all", odd | ~odd)):
-        yield f"the spikes of {name} neurons arriving", replace(start, ring=senders * arriving)
+    for name, senders, level in (("odd", odd, PART), ("even", ~odd, TOP_LEVEL - PART), ("all", odd | ~odd, TOP_LEVEL)):
+        state = replace(start, ring=senders * arriving, levels=rest.levels + np.float32(level))
+        yield f"the spikes of {name} neurons arriving", state
 
 
-def distinct_writes(writes: list[Write]) -> list[tuple[str, int]]:
-    """Each target and level once. A 0 comes after the target's other levels, so that it has something to clear."""
-    return sorted({(write.target, write.level) for write in writes}, key=lambda write: (write[0], -write[1]))
+def distinct_writes(writes: list[Write]) -> list[tuple[str, float]]:
+    """Each target and level once, and one level that is not whole. A 0 comes last, to have something to clear."""
+    wanted = {(write.target, write.level) for write in writes} | {(write.target, 7 + PART) for write in writes[:1]}
+    return sorted(wanted, key=lambda write: (write[0], -write[1]))

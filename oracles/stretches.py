@@ -17,7 +17,7 @@ def default_budget(neurons: int) -> int:
 
 def changing_steps(case: Case) -> list[int]:
     """The steps whose writes change a register, leaving out the last step, whose writes reach no neuron."""
-    levels: dict[str, int] = {}
+    levels: dict[str, float] = {}
     steps = []
     for write in case.writes:
         if write.level != levels.get(write.target, 0) and write.step < case.steps - 1:

@@ -7,6 +7,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from properties import invariants, machine, strategies
+from properties.interleaving import interleaving
 from properties.strategies import networks
 from properties.subjects import Subject
 
@@ -21,6 +22,18 @@ class Property:
     def applies_to(self, subject: Subject) -> bool:
         return self.needs is None or bool(getattr(subject, self.needs))
 
+
+INTERLEAVING = "interleaving"
+EVERY_ACTION: list[list[Any]] = [["say", 0], ["text", [5, 6]], ["save"], ["aim", 5], ["step", 2], ["text", [7]]]
+EVERY_ACTION += [
+    ["say", 3],
+    ["drive", 0, 9],
+    ["text", [8]],
+    ["end"],
+    ["restore_host", 0],
+    ["step", 1],
+    ["restore_fly", 0],
+]
 
 PROPERTIES = {
     "agreement": Property(
@@ -42,6 +55,12 @@ PROPERTIES = {
         "batch",
     ),
     "token_splitting": Property(invariants.token_splitting, {"network": networks(), "cuts": strategies.cuts}, "layers"),
+    INTERLEAVING: Property(
+        interleaving,
+        {"network": networks(largest_crowd=12), "host": strategies.hosts, "actions": strategies.streams},
+        "layers",
+        always=({"network": strategies.one_of_everything(True), "host": ["llama", 0], "actions": EVERY_ACTION},),
+    ),
 }
 # Brian2 takes seconds to build, so it gets many networks in one, and nothing is shrunk.
 BRIAN2 = "agreement_with_brian2"

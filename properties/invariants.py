@@ -158,7 +158,9 @@ def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
         layout, run, tokens = case.weights.layout, case.production.recording, [case.weights.layout.tokens.first("INIT")]
         for step in range(case.steps):
             writes = [
-                (layout.labels.register_indices[each.target], each.level) for each in case.writes if each.step == step
+                (layout.labels.register_indices[each.target], int(each.level))
+                for each in case.writes
+                if each.step == step
             ]
             fired = run.spike_neurons[run.spike_steps == step] + layout.tokens.first("SPIKE")
             tokens += [layout.tick_token(step), *fired.tolist(), *(layout.drive_token(*write) for write in writes)]

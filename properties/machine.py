@@ -32,7 +32,7 @@ class Machine:
         registers = self._case.weights.layout.labels.registers
         self.write(registers[place % len(registers)], level)
 
-    def write(self, target: str, level: int) -> None:
+    def write(self, target: str, level: float) -> None:
         self._engine.drive(target, level)
         self._history.append(("drive", target, level))
 

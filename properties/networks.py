@@ -4,7 +4,7 @@ import csv
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,8 @@ from fly_core.inputs.stimulus import read_stimulus
 from oracles.case import Case
 
 TYPES = ("A", "B", "C", "D", "E")
+COMMANDS_AND_SENSES = [(name, "L") for name in ("DNp09", "DNa02", "MDN", "DNp01", "DNg02_a", "DNg12_e", "LB3c", "LB1a")]
+COMMANDS_AND_SENSES += [(name, "R") for name in ("DNa02", "JO-CM", "MN9", "DLMn")]
 FIRST_ID = 720575940620900446  # past 2^53, so that a float anywhere on its way would show
 
 
@@ -38,6 +40,14 @@ class Network:
     def opened(self) -> Iterator[Case]:
         with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
             yield read_case(*self.write(Path(scratch, "network")), self.steps, Path(scratch), adapt=self.adapt)
+
+
+def with_commands(network: Network) -> Network:
+    """Adds a neuron for each command and printed sense, and connects each to the network's first neuron."""
+    first = max(int(id) for id, *_ in network.neurons) + 1
+    added = [[str(first + index), *cell, "acetylcholine"] for index, cell in enumerate(COMMANDS_AND_SENSES)]
+    edges = [[id, network.neurons[0][0], 20] for id, *_ in added]
+    return replace(network, neurons=network.neurons + added, edges=network.edges + edges)
 
 
 def read_case(connectome: str | Path, stimulus: Path, steps: int, scratch: Path, **options: Any) -> Case:

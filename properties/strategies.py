@@ -30,15 +30,26 @@ actions = st.lists(
     ).map(list),
     max_size=14,
 )
+hosts = st.tuples(st.sampled_from(["qwen3_5", "llama"]), st.integers(0, 2**16)).map(list)
+streams = st.lists(
+    st.one_of(
+        st.tuples(st.just("text"), st.lists(st.integers(0, 2**16), min_size=1, max_size=5)),
+        st.tuples(st.just("step"), st.integers(1, 5)),
+        st.tuples(st.just("drive"), places, levels),
+        st.tuples(st.sampled_from(["say", "aim", "restore_host", "restore_fly"]), places),
+        st.tuples(st.sampled_from(["end", "cut", "save"])),
+    ).map(list),
+    max_size=24,
+)
 
 
 @st.composite
-def networks(draw: st.DrawFn) -> Network:
+def networks(draw: st.DrawFn, largest_crowd: int = LARGEST_CROWD) -> Network:
     """Its first neuron is driven until it spikes. A few are drawn one by one, and a crowd is dealt from a seed."""
     cell = st.tuples(*map(st.sampled_from, (TYPES, SIDES, TRANSMITTERS)))
     cells = draw(st.lists(cell, min_size=1, max_size=8))
     links = draw(st.lists(st.tuples(places, places, st.integers(1, LARGEST_COUNT)), max_size=16))
-    if crowd := draw(st.integers(0, LARGEST_CROWD)):
+    if crowd := draw(st.integers(0, largest_crowd)):
         random = np.random.default_rng(draw(st.integers(0, 2**16)))
         cells += zip(*(random.choice(each, crowd).tolist() for each in (TYPES, SIDES, TRANSMITTERS)), strict=True)
         ends = random.integers(len(cells), size=(2, CROWD_FAN_OUT * crowd)).tolist()

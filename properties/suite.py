@@ -6,7 +6,7 @@ from typing import Any
 
 from oracles.case import Case, Progress, no_progress
 from oracles.runner import guarded, run_check
-from properties.catalogue import BRIAN2, PROPERTIES
+from properties.catalogue import BRIAN2, INTERLEAVING, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects
 from reports.results import CheckResult, Status
@@ -21,18 +21,21 @@ class Effort:
 
     usual: int
     layers: int
+    streams: int
     brian2: int = 0
     every_property_on_the_layers: bool = False
 
     def examples(self, name: str, subject: Subject) -> int:
         if not PROPERTIES[name].applies_to(subject):
             return 0
+        if name == INTERLEAVING:
+            return self.streams
         if subject.layers:
             return self.layers * (self.every_property_on_the_layers or name in LAYERS_ALWAYS)
         return self.brian2 if name == BRIAN2 else self.usual
 
 
-QUICK, LONG = Effort(4, 2), Effort(100, 6, 3, every_property_on_the_layers=True)
+QUICK, LONG = Effort(4, 2, 3), Effort(100, 6, 60, 3, every_property_on_the_layers=True)
 
 
 def check(
@@ -54,10 +57,10 @@ def check(
     return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
 
 
-def run_named(case: Case, name: str, effort: Effort = QUICK, seed: int = 0) -> CheckResult:
+def run_named(case: Case, name: str, effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) -> CheckResult:
     """This check or any other."""
     if name == NAME:
-        return guarded(name, lambda: check(case.device, effort, seed, case.progress))
+        return guarded(name, lambda: check(case.device, effort, seed, case.progress, shrink=shrink))
     return run_check(case, name)
 
 

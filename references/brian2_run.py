@@ -50,8 +50,8 @@ def run_brian2(
 
 def _switches(experiment: Experiment, steps: int) -> dict[str, np.ndarray]:
     """The stimulus as spikes of one source per (target, change of level), wired to add that change to the drive."""
-    levels = dict.fromkeys(experiment.targets, 0)
-    sources: dict[tuple[str, int], int] = {}
+    levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
+    sources: dict[tuple[str, float], int] = {}
     events = []
     for step in sorted(step for step in experiment.changes if step < steps):
         for name, level in experiment.changes[step].items():

@@ -105,7 +105,8 @@ class Mistaken:
         size, self.step = len(network.cells), 0
         self.u, self.g, self.theta, self._drive = np.zeros((4, size))
         self.last, self.free = np.full(size, NEVER), np.ones(size, bool)
-        self._levels, self._in_flight = dict.fromkeys(experiment.targets, 0), [np.empty(0, np.int64)] * rules.delay
+        self._levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
+        self._in_flight = [np.empty(0, np.int64)] * rules.delay
         self._synapses = network.synapses.T.tocsr() if rules.transposed else network.synapses
         self._signs = np.ones(size)
         if rules.exciting:

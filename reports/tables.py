@@ -168,6 +168,38 @@ def _timing(timing: Record) -> dict[str, str]:
     }
 
 
+def cost_tables(figures: Record) -> list[Table]:
+    def spread(seconds: list[float]) -> str:
+        return f"{min(seconds):.3g} to {max(seconds):.3g}"
+
+    rows = [
+        {"work": each["work"], "merged s": spread(each["merged_seconds"]), "beside": each["beside"]}
+        | {"its s": spread(each["reference_seconds"]), "ratio": f"{each['ratio']:.2f}", "aim": f"{each['aim']:g}"}
+        for each in figures.get("pairs", [])
+    ]
+    note = "The ratio is the median over pairs of runs. The aims decide no verdict."
+    return _filled(Table(f"What merging costs, with the host in {figures.get('dtype')}", rows, note))
+
+
+def score_tables(checks: list[Record]) -> list[Table]:
+    def change(row: Record, model: str) -> str:
+        if f"{model}_apart" in row:
+            return f"{row[f'{model}_apart']:.2g} apart"
+        return f"{row[f'{model}_lost']} lost, {row[f'{model}_gained']} gained, p = {row[f'{model}_p']:.2g}"
+
+    rows = [
+        {"task": check["name"], "metric": row["metric"], "items": shown(row["items"])}
+        | {model: shown(row[model], ".4f") for model in ("base", "eager", "merged")}
+        | {f"{model} against base": change(row, model) for model in ("eager", "merged")}
+        for check in checks
+        for row in check["figures"].get("scores", [])
+    ]
+    note = (
+        "Eager is the base with eager attention: the noise floor. p is McNemar's exact test. items.csv has every item."
+    )
+    return _filled(Table("Scores", rows, note))
+
+
 def target_tables(targets: list[Record]) -> list[Table]:
     rows = [
         {"figure": each["name"], "aim": each["aim"], "measured": shown(each["measured"], ".3g") or "not measured"}
@@ -197,6 +229,8 @@ def all_tables(record: Record) -> list[Table]:
         *asked_tables(record),
         *mutant_tables(record.get("mutants", [])),
         *timing_tables(record.get("timings", [])),
+        *cost_tables(figures.get("merging_cost", {})),
+        *score_tables(record["checks"]),
         *target_tables(record.get("targets", [])),
         *tie_tables(figures.get("lockstep", {})),
         *(wiring_tables(figures["wiring"]) if audited else []),

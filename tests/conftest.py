@@ -21,9 +21,11 @@ from helpers import run_python
 from imitation.machine import imitate_driver, imitate_gpu
 
 from fly_core.devices import find_gpu
+from fly_core.hosts import tiny
 from flylock import cli
 from flylock.inputs import Inputs
-from properties.networks import write_random_network
+from properties.networks import with_commands, write_random_network
+from properties.strategies import one_of_everything
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 REAL_GPU = not find_gpu().problem
@@ -100,6 +102,21 @@ def open_case():
 def network(tmp_path_factory):
     """The folder and stimulus of 203 neurons: four tiles, the last of them partly filled."""
     return write_random_network(tmp_path_factory.mktemp("network"), 203, seed=0, steps=4000)
+
+
+@pytest.fixture(scope="session")
+def commanded(tmp_path_factory):
+    """The folder and stimulus of 26 neurons, with one for each command and printed sense."""
+    return with_commands(one_of_everything(adapt=False)).write(tmp_path_factory.mktemp("commanded"))
+
+
+@pytest.fixture(scope="session")
+def hosts(tmp_path_factory):
+    """The folders of two hosts with random weights, by family."""
+    return {
+        family: tiny.write_random_host(tmp_path_factory.mktemp(family), settings, seed=1, shard_bytes=100_000)
+        for family, settings in (("qwen", tiny.QWEN), ("llama", tiny.LLAMA))
+    }
 
 
 @pytest.fixture(scope="session")

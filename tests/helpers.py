@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -29,6 +30,21 @@ def run_python(*arguments, **environment):
 
 def run_flylock(*arguments, **environment):
     return run_python("-m", "flylock", *arguments, **environment)
+
+
+def edit_json(path, change):
+    record = json.loads(path.read_text())
+    change(record)
+    path.write_text(json.dumps(record))
+
+
+def edit_tensors(paths, change):
+    """`change` gets each file's tensors."""
+    from safetensors.torch import load, save_file
+
+    for path in paths:
+        change(tensors := load(path.read_bytes()))
+        save_file(tensors, path, {"format": "pt"})
 
 
 def after(monkeypatch, owner, name, change):

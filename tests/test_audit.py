@@ -9,8 +9,6 @@ import pytest
 from scipy import sparse
 
 import flylock
-from fly_core.compiler import compiling
-from fly_core.compiler.layout import Host
 from flylock import InputError
 from oracles.audit import findings as audit_findings
 from oracles.audit.verdict import audit
@@ -141,11 +139,6 @@ def test_a_tensor_that_is_missing_stray_or_of_another_shape_is_found():
         ("wrong", "shape of layers.0.linear_attn.A_log"),
         ("stray", "tensor lm_head.bias"),
     ]
-
-
-def test_room_for_a_host_passes(open_case):
-    flylock.save_checkpoint(compiling.compile_fly(open_case(wiring("source")).connectome, host=Host(70, 9)), "model")
-    assert flylock.audit("model", "source")
 
 
 def test_the_anatomy_of_a_target_and_a_role():

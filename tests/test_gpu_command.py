@@ -65,12 +65,18 @@ def test_a_target_is_met_only_by_its_own_row():
 @pytest.mark.full_size
 def test_a_whole_run_on_the_imitation(imitation, tmp_path, monkeypatch):
     monkeypatch.setattr(suite.Effort, "examples", lambda _, name, subject: name == "agreement")
-    files = write_network(tmp_path, [(1, "A", "", ""), (2, "", "", "")], [(1, 2, 9000)], [(0, "type:A", 15)])
+    files = write_network(tmp_path, [(1, "A", "", ""), (2, "DNp09", "", "")], [(1, 2, 9000)], [(0, "type:A", 15)])
     (tmp_path / "test_it.py").write_text("def test_it(): pass")
     results = run.Results(tmp_path / "results.json")
-    run.run(results, Inputs(*files, 6, False, device="cuda"), run.Tests(tmp_path, [str(tmp_path)]), batches=[1, 2])
+    run.run(
+        results,
+        Inputs(*files, 6, False, device="cuda", host="tiny"),
+        run.Tests(tmp_path, [str(tmp_path)]),
+        batches=[1, 2],
+    )
     record = json.loads(results.path.read_text())
     assert (record["verdict"], record["device"]["gpu"]["name"]) == ("passed", "imitation of a GPU"), record["checks"]
+    assert {"merged", "text", "bridge", "merging_cost"} <= {check["name"] for check in record["checks"]}
     assert len(record["timings"]) == 9
     assert all(target["measured"] is not None for target in record["targets"])
     flylock.sign_report(tmp_path)

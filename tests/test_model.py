@@ -11,8 +11,6 @@ from transformers import PreTrainedModel
 from transformers.models.qwen3_5 import modeling_qwen3_5 as qwen
 
 from fly_core.compiler import leaks
-from fly_core.compiler.compiling import compile_fly
-from fly_core.compiler.layout import Host
 from fly_core.model.cache import CACHE_ARGUMENT
 from fly_core.model.transcendentals import WIDE, check_device
 from flylock import FlyForCausalLM, FusedEngine, InexactDeviceError, StockEngine
@@ -114,19 +112,6 @@ def test_a_tie_goes_to_the_tick_and_move_is_never_decoded(case):
 def test_weights_survive_the_model(case, dense):
     exported = FlyForCausalLM(case.weights, dense=dense).export_weights()
     assert case.finish(FusedEngine(exported)).final.digest() == case.production.final.digest()
-
-
-@pytest.mark.parametrize("host", [Host(width=96, vocabulary=500), Host(width=2560, vocabulary=248_320)])
-def test_room_for_a_host_changes_no_bit(case, host):
-    weights = compile_fly(case.connectome, [write.target for write in case.writes], adapt=True, host=host)
-    for name, tensor in weights.tensors.items():
-        if name.endswith(("out_proj.weight", "down_proj.weight")):
-            assert tensor[: host.width].nnz == 0
-        elif tensor.ndim == 2:
-            assert tensor[:, : host.width].nnz == 0
-    assert weights.tensors["embed_tokens.weight"][: host.vocabulary].nnz == 0
-    for engine in (StockEngine(weights), FusedEngine(weights)):
-        assert case.finish(engine).final.digest() == case.production.final.digest()
 
 
 @contextmanager

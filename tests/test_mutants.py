@@ -24,6 +24,8 @@ def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
     catchers = [[name for name, status in each["checks"].items() if status == "failed"] for each in faults]
     assert all(catchers)
     assert {names[0] for names in catchers if len(names) == 1} == set(flylock.CHECK_NAMES) - {"cuda"}
+    aims = {each.name: each.aimed_at for each in campaign.MUTANTS if each.aimed_at}
+    assert [each["name"] for each in faults if each["checks"].get(aims.get(each["name"]), "failed") != "failed"] == []
     assert len(list(csv.DictReader(Path("out/mutants.csv").read_text().splitlines()))) == len(mutants)
     assert "gpu_faults did not run" in text
 

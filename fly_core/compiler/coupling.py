@@ -42,7 +42,7 @@ def norm_names(layout: Layout) -> list[str]:
 
 
 def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """A norm now averages over the whole stream. Qwen's norms, and so the merged model's last, store the gain less 1."""
+    """A norm now averages over the whole stream. Qwen's norms, the final one among them, store the gain less 1."""
     host, gains = layout.host, {}
     less_one = host.family == "qwen3_5"
     for name in norm_names(layout):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from numbers import Integral
 
 import numpy as np
@@ -19,6 +18,7 @@ from fly_core.engines.engine import Engine, Recording, writes_within
 from fly_core.engines.state import State
 from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.memory import HostState
+from fly_core.hosts.mixed import read_mixed
 from fly_core.hosts.reader import HostReader
 from fly_core.hosts.words import COMMANDS, QUESTION, REPORT_END, SENSES
 from fly_core.inputs.stimulus import Write
@@ -60,23 +60,26 @@ class MergedEngine(Engine):
 
     def read(self, text: str | Iterable[int]) -> Answer | None:
         """Text, or the host's and SAY tokens. Each report's end sets the command registers; the last is returned."""
-        tokens, layout = self.host.files.encode(text) if isinstance(text, str) else list(text), self.layout
-        vocabulary, says, answer = layout.host.vocabulary, layout.tokens["SAY"].tolist(), None
-        if odd := [
-            each for each in tokens if not (isinstance(each, Integral) and (0 <= each < vocabulary or each in says))
-        ]:
-            raise InputError(f"{odd[0]!r} is not one of the host's {vocabulary:,} tokens, nor a SAY")
-        words = [token for token in tokens if token < vocabulary]
-        self.host.require_room(self._memory, len(words))
-        for is_text, group in groupby(tokens if self._memory.has_windows else words, lambda token: token < vocabulary):
-            run = list(group)
-            if not is_text:
-                self._memory.skip(len(run))
-                continue
-            residuals = self.host.read(torch.tensor([run], device=self.host.device), self._memory)[0]
-            if (end := layout.host.words[REPORT_END]) in run:
-                answer = self.answer(residuals[-1 - run[::-1].index(end)].float().cpu().numpy().copy())
-        return answer
+        tokens = self.host.files.encode(text) if isinstance(text, str) else self._checked(text)
+        words = [token for token in tokens if token < self.layout.host.vocabulary]
+        if not words:
+            self._memory.skip(len(tokens))
+            return None
+        if self._memory.has_windows and len(words) < len(tokens):
+            residuals = read_mixed(self.host, torch.tensor(tokens, device=self.host.device), self._memory)[0]
+        else:
+            tokens, residuals = words, self.host.read(torch.tensor([words], device=self.host.device), self._memory)[0]
+        if (end := self.layout.host.words[REPORT_END]) not in tokens:
+            return None
+        return self.answer(residuals[-1 - tokens[::-1].index(end)].float().cpu().numpy().copy())
+
+    def _checked(self, tokens: Iterable[int]) -> list[int]:
+        vocabulary, says, checked = self.layout.host.vocabulary, self.layout.tokens["SAY"].tolist(), []
+        for token in tokens.tolist() if isinstance(tokens, torch.Tensor) else tokens:
+            if not (isinstance(token, Integral) and (0 <= int(token) < vocabulary or token in says)):
+                raise InputError(f"{token!r} is not one of the host's {vocabulary:,} tokens, nor a SAY")
+            checked.append(int(token))
+        return checked
 
     def answer(self, residual: np.ndarray) -> Answer:
         """The bridge alone, on the residual of a report's last token."""

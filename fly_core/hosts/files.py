@@ -1,4 +1,4 @@
-"""A language model's files, as they are published or as a checkpoint holds them. PyTorch is loaded only to read them."""
+"""A language model's files, as published or as a checkpoint holds them. PyTorch is loaded only to read them."""
 
 import json
 import re

@@ -77,15 +77,14 @@ class HostMemory:
     def cache(self) -> DynamicCache:
         for layer in self._layers("linear_attention").values() if self._skipped and self.tokens else ():
             window = layer.conv_states[0]
-            window.copy_(
-                torch.nn.functional.pad(window, (0, min(self._skipped, window.shape[-1])))[..., -window.shape[-1] :]
-            )
+            zeros = min(self._skipped, window.shape[-1])
+            window.copy_(torch.nn.functional.pad(window[..., zeros:], (0, zeros)))
         self._skipped = 0
         return self._cache
 
-    def keep_text(self, is_text: torch.Tensor) -> None:
+    def keep_only(self, is_text: torch.Tensor) -> None:
         """Call once a mixed run has been through the layers. Its fly positions would be masked for ever."""
-        kept = torch.cat([is_text.new_ones(self.tokens), is_text]).nonzero()[:, 0]
+        kept = is_text.nonzero()[:, 0]
         for layer in self._layers("full_attention").values():
             layer.keys, layer.values = layer.keys[:, :, kept], layer.values[:, :, kept]
         self.tokens = len(kept)

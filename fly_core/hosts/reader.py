@@ -65,7 +65,9 @@ class HostReader(nn.Module):
 
     def _take(self, tensors: dict[str, torch.Tensor]) -> None:
         large = sum(each.numel() for each in tensors.values()) > MOST_PARAMETERS_COPIED
-        self.lm_head: nn.Module = nn.Linear(*unembedding(tensors).shape[::-1], bias=False, device="meta")
+        self.lm_head: nn.Module = nn.Linear(
+            self.layout.host.width, self.layout.host.vocabulary, bias=False, device="meta"
+        )
         for name, tensor in tensors.items():
             narrow = large and tensor.dim() == 2 and self.dtype == torch.float32
             parameter = nn.Parameter(tensor if narrow else tensor.to(self.dtype, copy=not large), requires_grad=False)
@@ -135,4 +137,4 @@ class HostReader(nn.Module):
         held |= {FINAL_NORM: self.norm.weight, "lm_head.weight": self.lm_head.weight}
         for name, stored in self.files.tensors().items():
             if not torch.equal(now := held[name].detach().cpu(), stored.to(held[name].dtype)):
-                yield name, now.clone()
+                yield name, now.to(stored.dtype, copy=True) if torch.equal(now.to(stored.dtype), now) else now.clone()

@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 
 NAME = "tiny"
 END_OF_TEXT = "<|endoftext|>"
-_COMMON = {"hidden_size": 48, "intermediate_size": 96, "vocab_size": 384, "eos_token_id": 0, "rms_norm_eps": 1e-6}
+# The eps is large enough for a wrong one to show.
+_COMMON: dict[str, Any] = {
+    "hidden_size": 48,
+    "intermediate_size": 96,
+    "vocab_size": 384,
+    "eos_token_id": 0,
+    "rms_norm_eps": 1e-3,
+}
 _COMMON |= {"num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 16, "max_position_embeddings": 16384}
-QWEN = _COMMON | {
+QWEN: dict[str, Any] = _COMMON | {
     "model_type": "qwen3_5_text",
     "num_hidden_layers": 3,
     "layer_types": ["linear_attention", "full_attention", "linear_attention"],
@@ -64,7 +71,7 @@ def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, sha
     if not settings["tie_word_embeddings"]:
         shapes["lm_head.weight"] = shapes["embed_tokens.weight"]
 
-    random, places = np.random.RandomState(seed), {}  # its stream is the same in every release of NumPy
+    random, places = np.random.RandomState(seed), dict[str, str]()  # the same stream in every NumPy
     groups = sharded({name: 2 * shape.numel() for name, shape in shapes.items()}, shard_bytes)
     for number, names in enumerate(groups, 1):
         tensors = {}

@@ -117,6 +117,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             raise InputError(f"the model takes one token or more, each from 0 to {self.layout.tokens.size - 1:,}")
         length = input_ids.shape[1]
         live = torch.ones_like(input_ids) if attention_mask is None else attention_mask[:, -length:]
+        self.host.require_room(own.host, int((input_ids[0] < self.layout.host.vocabulary).sum()))
         first_kept = max(0, length - logits_to_keep) if logits_to_keep else 0
         pieces = list((self._full if full else self._fast)(input_ids, live.bool(), own, first_kept))
         logits = pieces[0] if len(pieces) == 1 else torch.cat(pieces, dim=1)

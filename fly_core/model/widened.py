@@ -1,6 +1,7 @@
 """The host's stock layers on the whole residual stream. They share the host's matrices, and hold no padding."""
 
 import copy
+from functools import partial
 from typing import Any
 
 import torch
@@ -11,8 +12,8 @@ from torch.nn import functional
 from fly_core.compiler.joining import HOST_PREFIX
 from fly_core.compiler.weights import Weights
 from fly_core.hosts.memory import HostMemory
+from fly_core.hosts.mixed import through_layers
 from fly_core.hosts.reader import HostReader, NarrowLinear
-from fly_core.model.cache import CACHE_ARGUMENT
 
 NORMS = ("input_layernorm", "post_attention_layernorm")
 WRITERS = ("out_proj", "o_proj", "down_proj")
@@ -60,29 +61,12 @@ def widen(host: HostReader, weights: Weights) -> nn.ModuleList:
 def through_the_host(
     host: HostReader, layers: nn.ModuleList, hidden: torch.Tensor, is_text: torch.Tensor, memory: HostMemory
 ) -> torch.Tensor:
-    """[1, length, width] in and out. Positions count text alone, and the mask hides fly tokens."""
-    seen, length, layout = memory.tokens, len(is_text), host.layout
-    host.require_room(memory, int(is_text.sum()))
-    positions = (seen + is_text.cumsum(dim=0) - 1).clamp(min=0)[None]
-    mask = _attention_mask(is_text, seen, gated=layout.host.family == "qwen3_5")
-    # Beyond the host's dims every gain is 1, which Qwen stores as 0.
-    padding: Any = (0, layout.width - layout.host.width), "constant", float(layout.host.family == "llama")
-    with host.arithmetic():
-        inputs = {"position_embeddings": host.body.rotary_emb(hidden, positions), CACHE_ARGUMENT: memory.cache}
-        for layer, kind in zip(layers, layout.host.layers, strict=True):
-            gains = {
-                f"{norm}.weight": functional.pad(layer.get_parameter(f"{norm}.weight"), *padding) for norm in NORMS
-            }
-            inputs["attention_mask"] = mask[None, None] if kind == "full_attention" else None
-            hidden = functional_call(layer, gains, (hidden,), inputs)
-    memory.keep_text(is_text)
-    if memory.tokens > seen:
-        memory.last = hidden[:, torch.arange(length, device=hidden.device)[is_text][-1], : layout.host.width].clone()
-    return hidden
+    layout, is_qwen = host.layout, host.layout.host.family == "qwen3_5"
 
+    def run(layer: nn.Module, hidden: torch.Tensor, **inputs: Any) -> torch.Tensor:
+        """Beyond the host's dims every gain is 1, which Qwen stores as 0."""
+        beyond, names = (0, layout.width - layout.host.width), [f"{norm}.weight" for norm in NORMS]
+        gains = {name: functional.pad(layer.get_parameter(name), beyond, value=float(not is_qwen)) for name in names}
+        return functional_call(layer, gains, (hidden,), inputs)
 
-def _attention_mask(is_text: torch.Tensor, seen: int, *, gated: bool) -> torch.Tensor:
-    """Without a gate to shut, a fly token attends to itself alone, and its value is 0."""
-    keys = torch.arange(seen + len(is_text), device=is_text.device)
-    queries, visible = keys[seen:, None], torch.cat([is_text.new_ones(seen), is_text])
-    return (keys == queries) | ((keys < queries) & visible & (is_text[:, None] | gated))
+    return through_layers(host, [partial(run, layer) for layer in layers], hidden, is_text, memory, gated=is_qwen)

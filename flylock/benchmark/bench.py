@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from fly_core.devices import describe_device
 from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
+from flylock.benchmark import hosted
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
 from flylock.benchmark.timing import all_timed, time_engines
 from flylock.benchmark.workloads import needed_checks
@@ -18,7 +20,7 @@ from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from flylock.versions import versions
 from oracles.case import Progress
-from oracles.runner import CHECKS, run_check
+from oracles.runner import CHECKS, guarded, run_check
 from reports.plots import plot_timings
 from reports.results import CheckResult, Verification, write_json
 from reports.timings import FORMAT, VERSION, Timing
@@ -34,6 +36,7 @@ class Benchmark:
     device: dict[str, Any]
     baseline: CheckResult | None
     report: Verification
+    merging_cost: CheckResult | None = None
 
     @property
     def folder(self) -> Path:
@@ -50,6 +53,7 @@ class Benchmark:
             "device": self.device,
             "timings": [asdict(timing) for timing in self.timings],
             "baseline": self.baseline and self.baseline.record(),
+            "merging_cost": self.merging_cost and self.merging_cost.record(),
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": versions(),
@@ -70,6 +74,8 @@ def bench(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    host: str | Path | None = None,
+    host_dtype: str = "float32",
     engines: Iterable[str] = ENGINES,
     device: str | None = None,
     batches: Iterable[int] = (),
@@ -92,10 +98,16 @@ def bench(
         purpose = " to compare with a baseline" * (baseline is not None)
         raise InputError(f"repeats must be from {fewest} to {MOST_REPEATS}{purpose}, not {repeats}")
     saved = None if baseline is None else read_baseline(baseline)
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device)
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host)
     options = {"engine": engines, "batch": batches, "repeats": repeats, "profile": profile, "baseline": baseline}
+    if host_dtype != "float32":
+        from fly_core.hosts.reader import check_dtype
+
+        if check_dtype(host_dtype) and host is None:
+            raise InputError("--host-dtype needs --host")
+        options["host_dtype"] = host_dtype
     report = Report("bench", out, overwrite, key, **inputs.options() | options)
-    if not set(engines) & set(COMPILED_ENGINES):
+    if not set(engines) & set(COMPILED_ENGINES) and host is None:
         if batches or device == "cuda":
             raise InputError("the references run one fly on the CPU; a batch or cuda needs the engine fused or stock")
         inputs = replace(inputs, device="cpu")
@@ -107,16 +119,20 @@ def bench(
         if saved:
             saved.require_same(inputs_record, hardware)
         needed = {name for engine in engines for name in needed_checks(engine, case.device)}
+        needed |= set(hosted.NEEDED_CHECKS if case.host else ())
         # A check's duration is left out, since it would be a time for an engine that may have failed.
         checks = {name: replace(run_check(case, name), seconds=0) for name in CHECKS if name in needed}
+        cost = (
+            guarded(hosted.NAME, partial(hosted.merging_cost, case, checks, repeats, host_dtype)) if case.host else None
+        )
         traces = case.evidence if profile else None
         timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
         comparison = saved.compare(timings) if saved else None
 
-        verdicts = [*checks.values(), all_timed(timings), *filter(None, [comparison])]
+        verdicts = [*checks.values(), all_timed(timings), *filter(None, [cost, comparison])]
         names, details = tuple(each.name for each in verdicts), {"timings": [asdict(each) for each in timings]}
         verdict = Verification(verdicts, names, inputs_record | weights_record(case), hardware, details=details)
-        result = Benchmark(timings, list(checks.values()), inputs_record, hardware, comparison, verdict)
+        result = Benchmark(timings, list(checks.values()), inputs_record, hardware, comparison, verdict, cost)
         write_failures(inputs, case, result.checks)
         result.plot(case.evidence / "bench.png")
         write_json(case.evidence / "bench.json", result.record())

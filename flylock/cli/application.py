@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 import flylock
-from flylock.cli import report_commands, run_commands, terminal, verdict_commands
+from flylock.cli import experiment_commands, report_commands, run_commands, terminal, verdict_commands
 
 app = typer.Typer(
     help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
@@ -32,6 +32,7 @@ for command in (
     run_commands.fetch,
 ):
     app.command()(command)
+app.add_typer(experiment_commands.app, name="experiment")
 app.add_typer(report_commands.app, name="report")
 
 

@@ -13,6 +13,7 @@ from flylock.cli.options import (
     Adapt,
     Connectome,
     Device,
+    HostDtype,
     Key,
     Model,
     ModelsConnectome,
@@ -61,6 +62,8 @@ def bench(
     stimulus: Stimulus = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
+    host: Annotated[str | None, Option(metavar="NAME", help=f"Also time the merged model. {HOSTS}")] = None,
+    host_dtype: HostDtype = "float32",
     engine: Annotated[
         list[str] | None, Option(metavar="NAME", help=f"Time just this: {_ENGINES}.", show_default="all")
     ] = None,
@@ -86,6 +89,8 @@ def bench(
             stimulus,
             ms=ms,
             adapt=adapt,
+            host=host,
+            host_dtype=host_dtype,
             engines=engine or (),
             threads=threads,
             device=device,

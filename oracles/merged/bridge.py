@@ -1,7 +1,7 @@
 """`bridge`: the registers are float64's levels within a bound, and the printed words follow the rule on the rates."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -133,13 +133,17 @@ def check(case: Case) -> CheckResult:
 
 
 def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...]) -> Iterator[State]:
-    """Every role on its threshold, then every one and each alone one float above it, then the two tastes a float apart."""
+    """Every role on its threshold; all, and each alone, one float above it; the tastes a float apart; other roles."""
 
     def above(rate: float) -> float:
         return float(np.nextafter(np.float32(rate), np.float32(np.inf)))
 
     on = bridge.THRESHOLDS_HZ
-    cases = [on, {role: above(rate) for role, rate in on.items()}, *({role: above(on[role])} for role in on)]
+    cases: list[Mapping[str, float]] = [
+        on,
+        {role: above(rate) for role, rate in on.items()},
+        *({role: above(on[role])} for role in on),
+    ]
     cases += [{"sugar": 50, "bitter": above(50)}, {"sugar": above(50), "bitter": 50}]
     cases.append({role: 450 for role in roles if role not in on})
     for rates in dict.fromkeys(tuple(each.get(role, 0) for role in roles) for each in cases):

@@ -13,7 +13,7 @@ from fly_core.checkpoint import save_checkpoint
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
 from fly_core.engines.cuda.graphs import current_gpu
-from fly_core.engines.engine import concatenate, play, writes_within
+from fly_core.engines.engine import Recording, concatenate, play, writes_within
 from fly_core.engines.merged import MergedEngine
 from fly_core.hosts.reader import HostReader
 from fly_core.inputs.stimulus import Write
@@ -71,7 +71,7 @@ class Hosted:
         """
         case, engine, steps = self._case, self.engine(), min(self._case.steps, ANSWERED_STEPS)
         unread, reports, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
-        recordings, written = [], []
+        recordings, written = list[Recording](), list[Write]()
         for number in range(ANSWERS):
             case.progress("the host answers", number, ANSWERS)
             recordings += play(engine, case.writes, 1 + (steps - 1) * number // ANSWERS)

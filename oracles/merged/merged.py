@@ -10,11 +10,15 @@ from fly_core.dynamics import LOOK_BACK, PHASES, THRESHOLD_MV
 from fly_core.engines.batch import Member
 from fly_core.engines.choice import new_engine
 from fly_core.engines.engine import Engine
+from fly_core.engines.merged import MergedEngine
 from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.engines.stock.engine import StockBatch
+from fly_core.hosts.memory import HostState
+from fly_core.hosts.words import COMMANDS
 from oracles.case import Case
 from oracles.differences import recording_difference, state_difference
 from oracles.explanation import NO_SPIKE
+from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
 from oracles.merged.stream import Stream, read_in_full, require_same_fly
 from oracles.stock import probe_every_neuron
@@ -39,7 +43,11 @@ def check(case: Case) -> CheckResult:
 
     case.progress(f"{NAME}: a stream of reports and steps", 0, None)
     alone = new_engine(fly_alone(hosted.weights) if case.weights.host else case.weights, device=case.device)
-    stream = _mixed_stream(case, alone)
+    engine = hosted.engine()
+    unread = engine.snapshot_host()
+    _take_the_host_back(case, engine)
+    engine.restore_host(unread)
+    stream = _mixed_stream(case, engine, alone)
 
     case.progress(f"{NAME}: every neuron", 0, None)
     layers = Member(StockBatch(hosted.weights, 1, device=case.device, graphs=False, model=model.fly))
@@ -57,20 +65,37 @@ def check(case: Case) -> CheckResult:
     if not figures["spikes"] or not figures["engine_spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     summary = (
-        f"the fast path equals the full forward on {figures['fly_tokens']} fly tokens among {figures['text_tokens']} of "
-        f"text; the fly equals the fly alone in every bit there and for {answered.steps:,} steps; the host's state stays"
+        f"the fast path equals the full forward on {figures['fly_tokens']} fly tokens among {figures['text_tokens']} "
+        f"of text; the fly equals the fly alone in every bit, there and for {answered.steps:,} steps; "
+        "fly tokens leave the host's state as it was"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
-def _mixed_stream(case: Case, alone: Engine) -> Stream:
-    """Each answer is followed by steps, and is overwritten by a DRIVE or another answer."""
-    hosted, engine = case.hosted, case.hosted.engine()
+def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
+    """In the stream all three paths restore by the same code, so its faults would not show there."""
+    engine.read("The fly is in the air")
+    engine.advance(1)
+    saved, path = engine.snapshot_host(), case.scratch / "host-state"
+    saved.save(path)
+    engine.read(", and")
+    expected, _ = engine.logits(), engine.advance(FEW)
+    fly = engine.snapshot().digest()
+    for state in (saved, saved, HostState.load(path)):
+        engine.restore_host(state)
+        engine.read(", and")
+        if engine.logits().tobytes() != expected.tobytes() or engine.snapshot().digest() != fly:
+            raise Mismatch("restoring the host's state does not bring back the host, and the host alone")
+
+
+def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
+    """Each command's level is written by the bridge over a DRIVE's, and by a DRIVE over the bridge's."""
+    hosted = case.hosted
     layout, encode, reports = engine.layout, hosted.reader.files.encode, situations()
     steps = 2 if len(layout.labels.ids) > LARGE else 6
     stream = Stream(hosted.model, engine, alone, lively_state(layout))
-    registers = [name for name in ("left", "forward") if name in layout.labels.registers] or layout.labels.registers
-    for target in registers[:2]:
+    commanded = [name for name in COMMANDS if name in layout.labels.registers]
+    for target in commanded or layout.labels.registers[:1]:
         stream.drive(target, 9)
     stream.step(1)
     stream.read(encode("The fly is"))
@@ -82,9 +107,10 @@ def _mixed_stream(case: Case, alone: Engine) -> Stream:
     stream.read(encode(" on the"))
     stream.answer(hosted.aimed[1])
     stream.step(steps)
-    stream.answer(hosted.aimed[0])
-    for target in registers[:1]:
-        stream.drive(target, 4)
+    for command, residual in zip(COMMANDS, hosted.aimed, strict=True):
+        if command in commanded:
+            stream.answer(residual)
+            stream.drive(command, 4)
     stream.read(encode(" floor. "))
     stream.step(steps)
     stream.read(engine.report_tokens(next(reports) if steps > 2 else ""))

@@ -94,7 +94,7 @@ class Stream:
                 self._expected[len(self._tokens) - 1] = self._predicting(torch.from_numpy(self._engine.logits()))
             if run[-1] == end:
                 self._read_tokens()
-                self._share_levels(answer and answer.unclipped)
+                self._share_levels(answer.unclipped if answer else None)
 
     def answer(self, residual: np.ndarray) -> None:
         """As if a report had ended with this residual."""

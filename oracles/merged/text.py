@@ -51,8 +51,9 @@ def check(case: Case) -> CheckResult:
         fault = "logits are flat" if figures["peak_nats"] < LEAST_PEAK else "norm gains are all alike"
         return CheckResult(NAME, Status.NOT_RUN, f"this host's {fault}, so agreeing with it proves nothing", figures)
     summary = (
-        f"KL from the base model: {figures['fast_kl']:.2g} on the fast path and {figures['full_kl']:.1e} in full, beside "
-        f"a noise floor of {floor:.1e}; {len(PROMPTS)} greedy continuations are the same before and after the fly has run"
+        f"KL from the base model: {figures['fast_kl']:.2g} on the fast path and {figures['full_kl']:.1e} in full, "
+        f"beside a noise floor of {floor:.1e}; {len(PROMPTS)} greedy continuations are the base model's, "
+        "before and after the fly has run"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 

@@ -10,12 +10,14 @@ import pyarrow.parquet as pq
 
 from fly_core.connectomes.demo import FEWEST_NEURONS, write_demo
 from properties.mutants.planting import Mutant
-from properties.networks import write_network, write_random_network, write_table
+from properties.networks import with_commands, write_network, write_random_network, write_table
+from properties.strategies import one_of_everything
 
 STEPS, PLAIN_NEURONS = 110, 130
+HOSTED = "hosted"
 DESCRIPTION = (
-    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, and a demo fly of {FEWEST_NEURONS}, "
-    f"each for {STEPS} steps with adaptation"
+    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, a demo fly of {FEWEST_NEURONS}, and a few "
+    f"neurons in the tiny host, each for {STEPS} steps with adaptation"
 )
 
 Rows = list[list[str]]
@@ -34,6 +36,10 @@ def _demo(folder: Path) -> None:
     write_demo(folder, FEWEST_NEURONS)
     rows = [(0, target, 15) for target in ("sugar", "jump", "left", "antenna")]
     write_table(folder / "stimulus.csv", ("time_ms", "target", "level"), rows)
+
+
+def _hosted(folder: Path) -> None:
+    with_commands(one_of_everything(adapt=True)).write(folder)
 
 
 def _shuffled(neurons: Rows, edges: Rows, stimulus: Rows) -> tuple[Rows, Rows, Rows]:
@@ -61,6 +67,7 @@ def _as_parquet(folder: Path) -> None:
 BEDS: dict[str, Callable[[Path], None]] = {
     "plain": _plain,
     "demo": _demo,
+    HOSTED: _hosted,
     "shuffled": lambda folder: _plain(folder, _shuffled),
     "relabelled": lambda folder: _plain(folder, _relabelled),
     "split": lambda folder: _plain(folder, _split),

@@ -3,26 +3,29 @@
 import copy
 import tempfile
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 
+from fly_core.hosts import tiny
+from fly_core.hosts.finding import find_host
 from fly_core.replaying import recording_sha256
 from oracles import cuda
 from oracles.case import Case, Progress
-from oracles.runner import guarded, run_check
+from oracles.runner import HOST_CHECKS
 from oracles.stretches import FEWEST_STEPS
 from properties import suite
-from properties.mutants import beds, in_code, in_weights
+from properties.mutants import beds, in_code, in_merging, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.results import CheckResult, Status, worst
 
-MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *beds.HARMLESS]
-QUICK_CHECKS = ("wiring", "lockstep", "stock", "determinism")
-SLOW_CHECKS = (cuda.NAME, "checkpoint", suite.NAME, "brian2")
-CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS)
+MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *in_merging.MUTANTS, *beds.HARMLESS]
+QUICK_CHECKS = ("wiring", "lockstep", "determinism")
+SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2")
+CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS, *HOST_CHECKS)
 # Whichever slow check is nearest to a fault is tried first.
-NEAREST_CHECK = {"checkpoint": "checkpoint", "engines": suite.NAME, "references": "brian2", "cuda": cuda.NAME}
+NEAREST_CHECK = {"checkpoint": "checkpoint", "references": "brian2", "cuda": cuda.NAME}
 SEED = 0
 GPU_FAULTS = "gpu_faults"
 
@@ -45,6 +48,7 @@ class Campaign:
         self._device, self._every_check, self._progress = device, every_check, progress
         self._without = {*without, *[cuda.NAME] * (device != "cuda")}
         self._plain: dict[str, str] = {}  # digests of the plain network as it is
+        self._host = cache(partial(find_host, tiny.NAME))
 
     def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
         """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
@@ -72,27 +76,40 @@ class Campaign:
         """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
         options = {"adapt": True, "stock_steps": FEWEST_STEPS} | (mutant.options or {})
         case = read_case(folder, folder / "stimulus.csv", beds.STEPS, folder.parent, **options)
+        if mutant.bed == beds.HOSTED:
+            case.host = self._host
+            case.weights = case.hosted.weights
         if mutant.edit:
-            edited = copy.deepcopy(case.weights)
+            edited = replace(case.weights, tensors=copy.deepcopy(case.weights.tensors))
             mutant.edit(edited, case)
             case.weights = edited
-            vars(case).pop("production", None)
+            for made_before in ("production", "hosted"):
+                vars(case).pop(made_before, None)
         return case
 
-    def _slow_checks(self, mutant: Mutant, case: Case) -> list[str]:
-        """Only the plain network passes them as a control, so only there can they catch a fault."""
+    def _checks(self, mutant: Mutant, case: Case) -> tuple[Sequence[str], Sequence[str]]:
+        """Those that are always tried, and those that are tried until one fails.
+
+        A check can catch a fault only on a bed where it passes as a control.
+        """
+        if mutant.bed == beds.HOSTED:
+            always = [*dict.fromkeys(["wiring", mutant.aimed_at or "wiring"])]
+            return always, [name for name in ("lockstep", *HOST_CHECKS) if name not in always]
         if mutant.bed == "demo":
-            return []
+            return QUICK_CHECKS, ()
         if mutant.harmless and self._plain:
             is_new = self._every_check or case.weights.digest() != self._plain["weights"]
-            return [name for name in SLOW_CHECKS if is_new and name != suite.NAME]  # which has its own networks
-        return sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))
+            slow = [name for name in SLOW_CHECKS if name != suite.NAME]  # which has its own networks
+            return QUICK_CHECKS, [name for name in slow if is_new or name == "stock"]
+        return QUICK_CHECKS, sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))
 
     def _run_checks(self, mutant: Mutant, case: Case, trial: Trial) -> None:
-        for name in (*QUICK_CHECKS, *self._slow_checks(mutant, case)):
-            caught = Status.FAILED in trial.checks.values() and name in SLOW_CHECKS and not self._every_check
+        always, slow = self._checks(mutant, case)
+        for name in (*always, *slow):
+            caught = Status.FAILED in trial.checks.values() and name in slow and not self._every_check
             if not (caught or name in self._without):
-                result = self._check(case, name)
+                there = case.on(self._device) if name in (suite.NAME, *HOST_CHECKS) else case
+                result = suite.run_named(there, name, seed=SEED, shrink=False)
                 trial.checks[name] = result.status
                 trial.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
         found = worst(status for status in trial.checks.values() if status)
@@ -104,13 +121,8 @@ class Campaign:
         else:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
             self._plain = self._plain or digests
-            same = mutant.bed == "demo" or digests["spikes"] == self._plain["spikes"]
+            same = mutant.bed in ("demo", beds.HOSTED) or digests["spikes"] == self._plain["spikes"]
             trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
-
-    def _check(self, case: Case, name: str) -> CheckResult:
-        if name == suite.NAME:
-            return guarded(name, lambda: suite.check(self._device, suite.QUICK, SEED, shrink=False))
-        return run_check(case, name)
 
 
 def group_of(mutant: Mutant | Trial) -> str:

@@ -39,6 +39,9 @@ ENGINES = {
     "advance() stops on a whole block": rewritten(
         "fly_core.engines.engine:Engine.advance", "check_steps(steps)", "check_steps(steps) - (steps % 19 == 1 < steps)"
     ),
+    "the layers drop a level's fraction": rewritten(
+        "fly_core.engines.stock.engine:StockBatch._insert", "write[1] % 1", "0.0"
+    ),
     "the layers skip their SPIKE tokens": rewritten(
         "fly_core.engines.stock.engine:StockBatch._step_on_the_cpu", ".any()", ".all()"
     ),
@@ -52,7 +55,9 @@ CHECKPOINTS = {
     "a tensor left out when saving": rewritten(
         "fly_core.checkpoint:_serialized", "arrays.items()", 'arrays.items() if "dt_bias" not in name'
     ),
-    "the wrong hash saved": rewritten("fly_core.checkpoint:save_checkpoint", "sha256(data)", "sha256(data[1:])"),
+    "the wrong hash saved": rewritten(
+        "fly_core.checkpoint:save_checkpoint", "file_sha256(stage / name)", "file_sha256(stage / name)[::-1]"
+    ),
 }
 PLAIN_LOADER = {
     "glutamate excites": rewritten(f"{LOADERS}.neurons:signs", "list(INHIBITORY)), -1", '["gaba"]), -1'),

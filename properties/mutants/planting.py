@@ -18,7 +18,7 @@ from fly_core.compiler.weights import Weights
 from fly_core.engines.fused import engine, jit, kernel, neurons
 from oracles.case import Case
 
-AREAS = ("weights", "compiler", "engines", "checkpoint", "loaders", "references", "cuda", "inputs")
+AREAS = ("weights", "compiler", "engines", "checkpoint", "loaders", "references", "merging", "cuda", "inputs")
 
 Plant: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
@@ -36,6 +36,7 @@ class Mutant:
     bed: str = "plain"  # which network it is tried on
     harmless: bool = False
     options: dict[str, Any] | None = None  # of the case
+    aimed_at: str | None = None  # a slow check that is tried even if another has caught the fault
 
     def matches(self, word: str) -> bool:
         """An area's name means that area alone."""

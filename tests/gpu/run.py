@@ -25,6 +25,7 @@ os.environ.setdefault("FLYLOCK_CACHE", SCRATCH.name)  # before flylock is import
 
 from fly_core.devices import describe_device, find_gpu, usable_cores  # noqa: E402
 from fly_core.storage import written_atomically  # noqa: E402
+from flylock.benchmark import hosted  # noqa: E402
 from flylock.benchmark.timing import all_timed, time_engines  # noqa: E402
 from flylock.cli import terminal  # noqa: E402
 from flylock.evidence import weights_record  # noqa: E402
@@ -32,6 +33,7 @@ from flylock.inputs import Inputs  # noqa: E402
 from flylock.provenance import at_the_end, describe_run  # noqa: E402
 from flylock.verification import CHECK_NAMES  # noqa: E402
 from flylock.versions import versions  # noqa: E402
+from oracles.runner import guarded  # noqa: E402
 from properties.suite import run_named  # noqa: E402
 from reports import overview, tables  # noqa: E402
 from reports.results import CheckResult, Status, Verification, write_json  # noqa: E402
@@ -100,7 +102,7 @@ def targets(timings):
 
 class Results:
     def __init__(self, path):
-        names = [*CHECKS, "tests", "timing"]
+        names = [*CHECKS, "tests", hosted.NAME, "timing"]
         self.checks = {name: CheckResult(name, Status.NOT_RUN, "the run ended before it") for name in names}
         self.path, self.timings, self.inputs, self._began = path, [], {}, time.perf_counter()
         self._run = describe_run("gpu", (), {}) | {"line": "python tests/gpu/run.py"}
@@ -134,6 +136,7 @@ def run(results, inputs, tests, batches=()):
             results.add(run_named(case, name))
         results.inputs |= weights_record(case)
         results.add(tests.result())
+        results.add(guarded(hosted.NAME, lambda: hosted.merging_cost(case, results.checks, repeats=3)))
         for engine in ("fused", "stock"):
             results.timings += time_engines(case, [engine], results.checks, batches=batches)
             results.save()
