@@ -60,7 +60,7 @@ def gpu(session: nox.Session) -> None:
 def wheel(session: nox.Session) -> None:
     """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""
     install(session)
-    layer_tests = Path("tests/test_model.py").absolute()
+    layer_tests = [str(Path("tests", name).absolute()) for name in ("test_model.py", "test_merged.py", "test_hosts.py")]
     with tempfile.TemporaryDirectory() as folder:
         # Put in front of the environment's own packages, which spares a second PyTorch.
         site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--target")
@@ -69,9 +69,9 @@ def wheel(session: nox.Session) -> None:
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
         env = {"PYTHONPATH": str(site), "FLYLOCK_CACHE": f"{folder}/cache", "XDG_CONFIG_HOME": folder}
         with session.chdir(folder):
-            checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "checkpoint"))
+            checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "checkpoint", "merged", "text"))
             session.run("python", "-m", "flylock", "verify", "--ms=50", "--stock-steps=72", *checks, env=env)
             if "--without-tests" in session.posargs:
                 return
             env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the newer packages' plugins are hidden by the older ones
-            session.run("pytest", "--quiet", "-p", "xdist.plugin", str(layer_tests), env=env)
+            session.run("pytest", "--quiet", "-p", "xdist.plugin", *layer_tests, env=env)

@@ -123,11 +123,11 @@ def _check_config(config: dict[str, Any]) -> None:
     host, origin = config["host"], config["origin"]
     sound = {
         "model_type": config["model_type"] == MODEL_TYPE,
+        "host": host is None or shards.is_host_entry(host),
         "architectures": config["architectures"] == ARCHITECTURES[host is not None],
         "adapt": isinstance(config["adapt"], bool),
         "registers": _are_different_names(config["registers"]),
         "roles": _are_different_names(config["roles"]),
-        "host": host is None or shards.is_host_entry(host),
         "origin": isinstance(origin, dict)
         and isinstance(origin.get("edits", []), list)
         and isinstance(origin.get("files", {}), dict),

@@ -16,18 +16,18 @@ from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.sources import Source
 from fly_core.engines.choice import new_fused
-from fly_core.engines.engine import Engine, Recording, concatenate, play
+from fly_core.engines.engine import Engine, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
-from fly_core.engines.state import State
 from fly_core.hosts.files import HostFiles
 from fly_core.inputs.stimulus import Write
+from oracles.merged.hosted import Hosted
+from oracles.outcome import Outcome
 from references.experiment import Experiment, read_experiment
 from references.float64 import Float64
 from references.float64_gpu import GpuFloat64
 
 if TYPE_CHECKING:
     from fly_core.engines.cuda.batch import CudaEngine
-    from oracles.merged.hosted import Hosted
 
 # Called with what is being done, how much of it is done, and of how much (None if unknown).
 Progress = Callable[[str, int, int | None], None]
@@ -35,12 +35,6 @@ Progress = Callable[[str, int, int | None], None]
 
 def no_progress(task: str, done: int, total: int | None) -> None:
     pass
-
-
-@dataclass(frozen=True)
-class Outcome:
-    recording: Recording
-    final: State
 
 
 @dataclass
@@ -87,10 +81,8 @@ class Case:
         return self.model or self.scratch / "checkpoint"
 
     @cached_property
-    def hosted(self) -> "Hosted":
+    def hosted(self) -> Hosted:
         self.progress("loading the host", 0, None)
-        from oracles.merged.hosted import Hosted  # late, since it loads PyTorch and transformers
-
         return Hosted(self)
 
     @cached_property

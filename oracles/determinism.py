@@ -19,10 +19,11 @@ from fly_core.engines.fused.engine import TILE_GRAIN, tile_for
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
-from oracles.case import Case, Outcome
+from oracles.case import Case
 from oracles.companions import unlike
 from oracles.differences import recording_difference, state_difference
 from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
+from oracles.outcome import Outcome
 from oracles.stretches import spikes_by_step
 from reports.results import CheckResult, Status
 

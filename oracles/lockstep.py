@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from fly_core.engines.engine import Recording, concatenate, play
-from oracles.case import Case, Outcome, spikes_sha256
+from oracles.case import Case, spikes_sha256
 from oracles.determinism import compare_runs
 from oracles.differences import Difference, spike_difference, spike_words
 from oracles.explanation import NO_SPIKE, failed, trace_steps
+from oracles.outcome import Outcome
 from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
 from references.float64 import THRESHOLD_MV, Array
 from references.float64_gpu import GpuFloat64

@@ -7,16 +7,15 @@ from fly_core.engines.choice import new_engine
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import find_host
 from fly_core.hosts.words import REPORT_END, SENSES
+from oracles.merged.hosted import Mismatch
+from oracles.merged.merged import lively_state
+from oracles.merged.stream import Stream
 from properties.networks import Network, with_commands
 from properties.subjects import Subject, Violation
 
 
 def interleaving(subject: Subject, network: Network, host: list[Any], actions: list[list[Any]]) -> int:
     """`host` is a family and a seed. The stream ends with steps and a word, to show what any action broke."""
-    from oracles.merged.hosted import Mismatch  # late, since these load PyTorch and transformers
-    from oracles.merged.merged import lively_state
-    from oracles.merged.stream import Stream
-
     with with_commands(network).opened() as case:
         folder = tiny.write_random_host(case.scratch / "host", tiny.LLAMA if host[0] == "llama" else tiny.QWEN, host[1])
         case.host, case.device = cache(partial(find_host, folder)), subject.device

@@ -10,11 +10,12 @@ from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
 from oracles import brian2, lockstep
-from oracles.case import Case, Outcome
+from oracles.case import Case
 from oracles.companions import delayed
 from oracles.differences import Difference, recording_difference, spike_difference, state_difference
 from oracles.explanation import in_words
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, Spikes, decisions, first_wrong
+from oracles.outcome import Outcome
 from properties.networks import Network
 from properties.subjects import Subject, Violation
 from references.float64 import DELAY, REFRACTORY, Float64

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import slow
 from scipy import sparse
 
 import flylock
@@ -108,14 +109,15 @@ def test_other_types_or_sides_show_in_the_registers_and_roles():
     }
 
 
-@pytest.mark.parametrize("adapt", [False, True])
-def test_a_change_to_any_weight_or_a_stray_one_anywhere_is_found(open_case, tmp_path, adapt):
-    case = open_case(wiring("source"), adapt=adapt)
-    weights, random = case.weights, np.random.default_rng(0)
+@pytest.mark.parametrize(("adapt", "host"), [(False, None), (True, None), slow(True, "qwen"), slow(False, "llama")])
+def test_a_change_to_any_weight_or_a_stray_one_anywhere_is_found(open_case, commanded, hosts, tmp_path, adapt, host):
+    case = open_case(commanded[0] if host else wiring("source"), adapt=adapt, host=hosts.get(host))
+    weights, base = (case.hosted.weights, case.hosted.base) if host else (case.weights, None)
+    random = np.random.default_rng(0)
 
     def found():
         flylock.save_checkpoint(weights, tmp_path / "model")
-        return audit(tmp_path / "model", case.experiment.network, tmp_path).figures["findings"]
+        return audit([tmp_path / "model"], case.experiment.network, tmp_path, base=base).figures["findings"]
 
     assert found() == 0
     for name, tensor in dict(weights.tensors).items():
@@ -181,7 +183,7 @@ def test_a_reviewer_asks_for_a_neuron_and_a_type(flylock_):
 
 def test_the_rules_and_edits_are_the_references_own_and_equal_the_loaders(open_case, tmp_path):
     case = open_case("demo:300")
-    figures = audit(case.checkpoint, case.experiment.network, tmp_path, published=True).figures
+    figures = audit([case.checkpoint], case.experiment.network, tmp_path, published=True).figures
     assert (figures["rules"], figures["edits"]) == (case.weights.origin["rules"], case.weights.origin["edits"])
     here = {row["figure"]: row["here"] for row in figures["published"]}
     assert (here["neurons"], here["chemical synapses from each DNp01 onto TTMn"][0]) == ("300", "4")

@@ -1,5 +1,6 @@
 """The command, its exit statuses and what it prints."""
 
+import ast
 import json
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from helpers import run_flylock, run_python, slow
 from fly_core import dynamics
 from flylock import FusedEngine
 from flylock.benchmark import timing as benchmarks
+from flylock.provenance import PACKAGES
+from flylock.siblings import EVERYDAY_NAMES, ROOT
 
 
 def test_a_pass(flylock_):
@@ -119,6 +122,20 @@ def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
     for imports in (f"{name}, flylock", f"flylock, {name}"):
         process = run_python("-c", f"import {imports}; assert {name}.MINE and flylock.simulate(ms=10).spikes")
         assert process.returncode == 0, process.stderr
+
+
+def test_none_of_those_names_is_imported_late_when_it_may_mean_the_users_again():
+    late = [
+        f"{path.name}:{node.lineno}"
+        for package in PACKAGES
+        for path in (ROOT / package).rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(function, ast.FunctionDef)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        and ast.unparse(node).split()[1].partition(".")[0] in EVERYDAY_NAMES
+    ]
+    assert late == []
 
 
 def test_the_fused_engine_needs_neither_pytorch_nor_brian2():

@@ -18,14 +18,20 @@ CONNECTOME = "layers.1.linear_attn.out_proj.weight"
 
 
 @pytest.mark.parametrize(
-    ("dense", "adapt", "size"),
-    [slow(False, False, 331), (False, True, 203), slow(True, False, 203), slow(True, True, 260)],
+    ("dense", "adapt", "size", "steps"),
+    [
+        (False, True, 203, 600),
+        *(
+            slow(*each, 4000)
+            for each in ((False, False, 331), (False, True, 203), (True, False, 203), (True, True, 260))
+        ),
+    ],
 )
-def test_every_step_of_4000(open_case, tmp_path, dense, adapt, size):
-    case = open_case(*write_random_network(tmp_path, size, seed=size, steps=4000), ms=400, adapt=adapt)
+def test_every_step(open_case, tmp_path, dense, adapt, size, steps):
+    case = open_case(*write_random_network(tmp_path, size, seed=size, steps=steps), ms=steps / 10, adapt=adapt)
     fused = FusedEngine(case.weights, threads=3, tile=64)
     assert fused.threads == 3
-    assert assert_equal_steps(case, StockEngine(case.weights, dense=dense), fused, 4000) > 2000
+    assert assert_equal_steps(case, StockEngine(case.weights, dense=dense), fused, steps) > steps / 2
     assert case.finish(FusedEngine(case.weights, threads=3, tile=64)).final.digest() == fused.snapshot().digest()
 
 
@@ -182,7 +188,9 @@ def test_bad_calls_are_refused():
     for call in (
         lambda: engine.drive("nose", 1),
         lambda: engine.drive("sugar", 16),
-        lambda: engine.drive("sugar", 1.5),
+        lambda: engine.drive("sugar", 1.3),
+        lambda: engine.drive("sugar", float("nan")),
+        lambda: engine.drive("sugar", "3"),
         lambda: engine.advance(0),
         lambda: engine.advance(2.5),
     ):

@@ -176,9 +176,12 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             logits = self.host.logits(residuals[:, kept:])
             yield functional.pad(logits, (0, self.layout.tokens.size - logits.shape[2]), value=-torch.inf)
 
-    def answer(self, residuals: torch.Tensor, cache: MergedCache, rows: torch.Tensor) -> None:
-        """A report's last token through the bridge and the registers' layer, for the rows that have one."""
-        layout = self.layout
+    def answer(
+        self, residuals: torch.Tensor | np.ndarray, cache: MergedCache, rows: torch.Tensor | None = None
+    ) -> None:
+        """A report's last token through the bridge and the registers' layer, in every row or in those of a mask."""
+        layout, residuals = self.layout, torch.as_tensor(residuals).to(self.device)
+        rows = residuals.new_ones(len(residuals), dtype=torch.bool) if rows is None else rows
         hidden = self.fly.embed_tokens(torch.where(rows, layout.host.words[REPORT_END], layout.tokens.first("PAD")))
         hidden[:, : layout.host.width] += residuals * rows[:, None]
         self.fly.through(self.fly.stack[:2], hidden, cache)

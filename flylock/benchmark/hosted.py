@@ -11,6 +11,8 @@ from fly_core.engines.state import resting_state
 from flylock.benchmark.workloads import recorded_sha256
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
+from oracles.merged.divergence import MOST_KL, divergences
+from oracles.merged.prompts import PASSAGES, situations
 from reports.results import CheckResult, Status
 
 NAME = "merging_cost"
@@ -59,8 +61,6 @@ def _pairs(case: Case, dtype: str, spikes_sha256: str) -> list[Pair]:
 
     from fly_core.engines.merged import MergedEngine
     from fly_core.model.merged import MergedForCausalLM
-    from oracles.merged.divergence import MOST_KL, divergences
-    from oracles.merged.prompts import PASSAGES, situations
 
     hosted, situation = case.hosted, next(situations())
     model = hosted.model if dtype == "float32" else MergedForCausalLM(hosted.weights, dtype=dtype).to(hosted.device)

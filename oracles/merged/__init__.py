@@ -1,1 +1,1 @@
-"""The checks of the merged model. They load PyTorch and transformers."""
+"""The checks of the merged model."""

@@ -1,13 +1,14 @@
 """`bridge`: the registers are float64's levels within a bound, and the printed words follow the rule on the rates."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
-from fly_core.engines.merged import Answer
 from fly_core.engines.state import State, resting_state
 from oracles.case import Case
 from oracles.merged.hosted import Mismatch
@@ -16,6 +17,9 @@ from oracles.rounding import EPSILON
 from references import bridge
 from references.host import BaseModel
 from reports.results import CheckResult, Status
+
+if TYPE_CHECKING:
+    from fly_core.engines.merged import Answer
 
 NAME = "bridge"
 # The targets that are driven in each, at level 15 and then at 11.
@@ -47,8 +51,7 @@ class _Comparison:
 
     def levels(self, answer: Answer, where: str) -> None:
         model, expected = self._model, bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual))
-        residual = torch.tensor(answer.residual[None], device=model.device)
-        model.answer(residual, self._cache, torch.ones(1, dtype=torch.bool, device=model.device))
+        model.answer(answer.residual[None], self._cache)
         (registers,), (unclipped,) = model.levels(self._cache)
         sides = {"engine": (self.engine.snapshot().levels, answer.unclipped, None)}
         for side, (held, found, width) in (sides | {"layers": (registers, unclipped, model.layout.width)}).items():
@@ -67,6 +70,8 @@ class _Comparison:
         self.fractions += sum(0 < level < 15 for level in expected.values())
 
     def words(self, state: State, where: str, *, in_the_layers: bool) -> None:
+        import torch
+
         model, layout, tokens = self._model, self._model.layout, self._base.shape["words"]
         expected = bridge.printed_words(dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens)
         report = self.engine.report_tokens("")

@@ -1,6 +1,12 @@
 """How far one model's next-token distribution is from another's."""
 
-import torch
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import torch
 
 MOST_KL = 1e-3  # nats
 
@@ -9,4 +15,4 @@ def divergences(reference: torch.Tensor, found: torch.Tensor) -> torch.Tensor:
     """KL(reference, found) at each position. If `found` has more tokens, what it gives them counts against it."""
     expected, given = (each.double().log_softmax(dim=-1) for each in (reference, found))
     terms = expected.exp() * (expected - given[..., : expected.shape[-1]])
-    return terms.masked_fill(expected == -torch.inf, 0).sum(dim=-1).clamp(min=0)
+    return terms.masked_fill(expected == -math.inf, 0).sum(dim=-1).clamp(min=0)

@@ -1,26 +1,30 @@
-"""A case's fly in its host, and what the checks share about it."""
+"""A case's fly in its host, and what the checks share about it. PyTorch is loaded only once one is made."""
+
+from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
 from itertools import cycle
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
 from fly_core.checkpoint import save_checkpoint
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
-from fly_core.engines.cuda.graphs import current_gpu
 from fly_core.engines.engine import Recording, concatenate, play, writes_within
-from fly_core.engines.merged import MergedEngine
-from fly_core.hosts.reader import HostReader
 from fly_core.inputs.stimulus import Write
-from fly_core.model.merged import MergedForCausalLM
-from oracles.case import Case, Outcome
 from oracles.merged.prompts import aimed_residuals, situations
+from oracles.outcome import Outcome
 from references.host import BaseModel
+
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+    from fly_core.hosts.reader import HostReader
+    from fly_core.model.merged import MergedForCausalLM
+    from oracles.case import Case
 
 ANSWERED_STEPS, ANSWERS = 2000, 11
 
@@ -31,6 +35,10 @@ class Mismatch(Exception):
 
 class Hosted:
     def __init__(self, case: Case) -> None:
+        import torch
+
+        from fly_core.engines.cuda.graphs import current_gpu
+
         assert case.host
         self._case, self.files = case, case.host()
         self.base = BaseModel(self.files.folder)
@@ -50,13 +58,19 @@ class Hosted:
 
     @cached_property
     def reader(self) -> HostReader:
+        from fly_core.hosts.reader import HostReader
+
         return HostReader(self.weights).to(self.device)
 
     @cached_property
     def model(self) -> MergedForCausalLM:
+        from fly_core.model.merged import MergedForCausalLM
+
         return MergedForCausalLM(self.weights, host=self.reader).to(self.device)
 
     def engine(self) -> MergedEngine:
+        from fly_core.engines.merged import MergedEngine
+
         return MergedEngine(self.weights, device=self._case.device, threads=self._case.threads, host=self.reader)
 
     @cached_property

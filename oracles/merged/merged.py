@@ -1,6 +1,9 @@
 """`merged`: the fly in its host is the fly alone, the fast path is the full forward, and fly tokens spare the host."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,10 +13,7 @@ from fly_core.dynamics import LOOK_BACK, PHASES, THRESHOLD_MV
 from fly_core.engines.batch import Member
 from fly_core.engines.choice import new_engine
 from fly_core.engines.engine import Engine
-from fly_core.engines.merged import MergedEngine
 from fly_core.engines.state import State, phases_before, resting_state
-from fly_core.engines.stock.engine import StockBatch
-from fly_core.hosts.memory import HostState
 from fly_core.hosts.words import COMMANDS
 from oracles.case import Case
 from oracles.differences import recording_difference, state_difference
@@ -24,12 +24,17 @@ from oracles.merged.stream import Stream, read_in_full, require_same_fly
 from oracles.stock import probe_every_neuron
 from reports.results import CheckResult, Status
 
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+
 NAME = "merged"
 START, FEW = 2 * PHASES, 3
 LARGE = 20_000  # neurons, from which the layers take so long that they get fewer steps
 
 
 def check(case: Case) -> CheckResult:
+    from fly_core.engines.stock.engine import StockBatch
+
     hosted = case.hosted
     model, layout, encode = hosted.model, hosted.weights.layout, hosted.reader.files.encode
     labels = layout.labels
@@ -74,6 +79,8 @@ def check(case: Case) -> CheckResult:
 
 def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
     """In the stream all three paths restore by the same code, so its faults would not show there."""
+    from fly_core.hosts.memory import HostState
+
     engine.read("The fly is in the air")
     engine.advance(1)
     saved, path = engine.snapshot_host(), case.scratch / "host-state"

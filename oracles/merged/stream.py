@@ -1,21 +1,27 @@
 """One stream through the full forward, the fast path, the merged engine and the fly alone, compared at every token."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
 from fly_core.compiler.coupling import clipped
 from fly_core.engines.engine import Engine
-from fly_core.engines.merged import MergedEngine
 from fly_core.engines.state import State
 from fly_core.hosts.words import REPORT_END
-from fly_core.model.merged import MergedCache, MergedForCausalLM
 from oracles.differences import Difference, first_unequal_bits, state_difference
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
 from oracles.stock import step_difference
+
+if TYPE_CHECKING:
+    import torch
+
+    from fly_core.engines.merged import MergedEngine
+    from fly_core.model.merged import MergedCache, MergedForCausalLM
 
 # The host's sums depend on how its text is cut up, and the bridge magnifies that up to 64 times.
 MOST_LEVELS_APART = 0.2
@@ -23,6 +29,8 @@ MOST_LEVELS_APART = 0.2
 
 def read_in_full(model: MergedForCausalLM, cache: MergedCache, tokens: Sequence[int]) -> torch.Tensor:
     """The logits. Raises if a fly token reaches the host, or if text or a fly token lets the other kind be decoded."""
+    import torch
+
     layout, before, outputs = model.layout, cache.host.snapshot(), []
     width, vocabulary = layout.host.width, layout.host.vocabulary
     with model.fly.bridge.register_forward_pre_hook(
@@ -83,6 +91,8 @@ class Stream:
 
     def read(self, tokens: Sequence[int]) -> None:
         """Text and SAY tokens."""
+        import torch
+
         end, vocabulary = self._layout.host.words[REPORT_END], self._layout.host.vocabulary
         while tokens:
             length = tokens.index(end) + 1 if end in tokens else len(tokens)
@@ -99,9 +109,8 @@ class Stream:
     def answer(self, residual: np.ndarray) -> None:
         """As if a report had ended with this residual."""
         self.cut()
-        rows = torch.ones(1, dtype=torch.bool, device=self._model.device)
         for cache in (self._full, self._fast):
-            self._model.answer(torch.tensor(residual[None], device=self._model.device), cache, rows)
+            self._model.answer(residual[None], cache)
         self._share_levels(self._engine.answer(residual).unclipped)
 
     def drive(self, target: str, level: int) -> None:
@@ -130,6 +139,8 @@ class Stream:
         self.figures["text_tokens" if token < self._layout.host.vocabulary else "fly_tokens"] += 1
 
     def _read_tokens(self) -> None:
+        import torch
+
         tokens, expected, self._tokens, self._expected = self._tokens, self._expected, [], {}
         full = read_in_full(self._model, self._full, tokens)
         fast = self._model(torch.tensor([tokens], device=self._model.device), cache=self._fast).logits[0].cpu()

@@ -1,11 +1,10 @@
 """`text`: the merged model predicts text as its base does, before and after the fly has run."""
 
+from __future__ import annotations
+
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
-
-from fly_core.model.merged import MergedCache
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
@@ -13,12 +12,19 @@ from oracles.merged.prompts import PASSAGES, PROMPTS
 from oracles.stretches import default_budget
 from reports.results import CheckResult, Status
 
+if TYPE_CHECKING:
+    import torch
+
+    from fly_core.model.merged import MergedCache
+
 NAME = "text"
 PASSAGE_TOKENS, NEW_TOKENS = 80, 6
 LEAST_PEAK, LEAST_UNEVENNESS = 1.0, 0.01  # nats below an even guess; the gains' deviation over their mean size
 
 
 def check(case: Case) -> CheckResult:
+    import torch
+
     hosted = case.hosted
     case.progress(f"{NAME}: loading the base model", 0, None)
     base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.files.encode
@@ -59,6 +65,8 @@ def check(case: Case) -> CheckResult:
 
 
 def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
+    import torch
+
     model, prompts = case.hosted.model, [case.hosted.files.encode(each) for each in PROMPTS]
     length, pad = max(map(len, prompts)), model.generation_config.pad_token_id
     tokens = torch.tensor([[pad] * (length - len(each)) + each for each in prompts], device=model.device)
@@ -79,6 +87,8 @@ def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
 
 def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
     """The fly is where the run left it, and has taken one step more in the model."""
+    import torch
+
     model, state = case.hosted.model, case.production.final
     cache = model.new_cache(rows)
     for row in range(rows):
@@ -88,10 +98,14 @@ def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
 
 
 def _mean_kl(expected: list[torch.Tensor], found: list[torch.Tensor]) -> float:
+    import torch
+
     return float(torch.cat([divergences(*pair) for pair in zip(expected, found, strict=True)]).mean())
 
 
 def _character(case: Case, logits: list[torch.Tensor]) -> dict[str, float]:
+    import torch
+
     base, whole = case.hosted.base, torch.cat(logits)
     gains = [base.gain(name) for name in base.tensors if name.endswith("layernorm.weight") or name == "norm.weight"]
     return {
