@@ -18,6 +18,7 @@ from flylock import Status
 from flylock.experiments import text as experiment
 from flylock.experiments.needle import needle_prompt
 from flylock.experiments.pairing import Item, compare, mcnemar
+from properties.networks import write_network
 from references import host as host_reference
 
 HOSTED = ["lockstep", "wiring", "checkpoint", "merged", "text", "bridge"]
@@ -33,6 +34,12 @@ def test_a_merged_llama_checkpoint_passes(commanded, hosts):
     assert len(result["bridge"].figures["printed"]) == 9
     signed = json.loads((result.folder / "results.json").read_text())["inputs"]
     assert "tokenizer.json" in signed["host"]["files"].keys() & signed["model"]["files"].keys()
+
+
+@pytest.mark.parametrize("type", ["DNg12_e", "A"])
+def test_a_stimulus_that_starts_late_still_gets_a_verdict(tmp_path, type):
+    files = write_network(tmp_path, [(id, type, "", "") for id in range(7)], [(1, 2, 5)], [(150, f"type:{type}", 15)])
+    assert flylock.verify(*files, ms=160, only="lockstep" if type != "A" else "merged").passed
 
 
 def test_a_large_host_is_compared_with_its_base_in_float32(commanded, monkeypatch):

@@ -14,6 +14,7 @@ import numpy as np
 from fly_core.checkpoint import save_checkpoint
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
+from fly_core.dynamics import TOP_LEVEL
 from fly_core.engines.engine import Recording, concatenate, play, writes_within
 from fly_core.inputs.stimulus import Write
 from oracles.merged.prompts import aimed_residuals, situations
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from fly_core.model.merged import MergedForCausalLM
     from oracles.case import Case
 
-ANSWERED_STEPS, ANSWERS = 2000, 11
+ANSWERS, STEPS_BETWEEN = 11, 120  # long enough for an aimed level to make its neurons spike
 
 
 class Mismatch(Exception):
@@ -79,20 +80,22 @@ class Hosted:
 
     @cached_property
     def answered(self) -> Case:
-        """The start of the run with the bridge's answers added, as a case whose production run is the merged engine's.
+        """The start of the stimulus with the bridge's answers, as a case whose production run is the merged engine's.
 
         Most of a host's answers clip, so two in three are to residuals that are aimed between the ends.
         """
-        case, engine, steps = self._case, self.engine(), min(self._case.steps, ANSWERED_STEPS)
+        case, engine, steps = self._case, self.engine(), ANSWERS * STEPS_BETWEEN
         unread, reports, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
-        recordings, written = list[Recording](), list[Write]()
+        registers, recordings, written = engine.layout.labels.registers, list[Recording](), list[Write]()
         for number in range(ANSWERS):
             case.progress("the host answers", number, ANSWERS)
-            recordings += play(engine, case.writes, 1 + (steps - 1) * number // ANSWERS)
+            recordings += play(engine, case.writes, 1 + number * STEPS_BETWEEN)
             engine.restore_host(unread)
             answer = engine.answer(next(aimed)) if (number + 1) % 3 else engine.report(next(reports))
-            registers = engine.layout.labels.register_indices
             written += [Write(engine.step - 1, *each) for each in answer.levels.items() if each[0] in registers]
+            if not engine.layout.command_registers:  # then nothing else may drive the fly this early
+                engine.drive(registers[0], TOP_LEVEL)
+                written.append(Write(engine.step - 1, registers[0], TOP_LEVEL))
         recordings += play(engine, case.writes, steps)
 
         writes = sorted([*writes_within(case.writes, 0, steps), *written], key=attrgetter("step"))

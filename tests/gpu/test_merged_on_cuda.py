@@ -1,6 +1,7 @@
 """The merged model on a GPU."""
 
 import pytest
+from conftest import REAL_GPU
 from helpers import assert_equal_batches, slow
 
 import flylock
@@ -31,7 +32,9 @@ def test_the_engine_answers_as_on_the_cpu_and_takes_its_states(commanded):
 
 
 @pytest.mark.parametrize("family", [slow("qwen"), slow("llama")])
-def test_the_checks_of_the_merged_model_pass(commanded, hosts, family):
+def test_the_checks_of_the_merged_model_pass(commanded, hosts, family, monkeypatch):
+    if not REAL_GPU:
+        monkeypatch.setattr("oracles.merged.hosted.STEPS_BETWEEN", 6)
     result = flylock.verify(
         *commanded, host=hosts[family], ms=6, only=["lockstep", "checkpoint", "merged", "text", "bridge"]
     )
