@@ -122,7 +122,8 @@ def test_only_the_last_report_of_each_row_counts(model, engine):
     texts = " the floor): the air): the", " the floor): the air the the", " the floor the the air the the"
     cache = model.new_cache(3)
     drive = torch.full((3, 1), model.layout.drive_token(model.layout.labels.register_indices["fly"], 7))
-    model(torch.cat([drive, tokens_of(model, *texts)], dim=1), cache=cache, logits_to_keep=1)
+    for part in torch.cat([drive, tokens_of(model, *texts)], dim=1).split(5, dim=1):
+        model(part, cache=cache, logits_to_keep=1)
     (registers, unclipped), unread = model.levels(cache), engine.snapshot_host()
     for row, text in enumerate(texts[:2]):
         engine.restore_host(unread)

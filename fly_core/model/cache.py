@@ -19,8 +19,12 @@ class FlyCache(DynamicCache):
 
     def __init__(self, config: PreTrainedConfig, layout: Layout, batch: int, device: torch.device) -> None:
         super().__init__(config=config)
-        self.tokens_seen = 0
-        for index, shape in enumerate(layout.cached_layers):
+        self.tokens_seen, self.rows, self._shapes = 0, batch, layout.cached_layers
+        self._start(device)
+
+    def _start(self, device: torch.device) -> None:
+        batch = self.rows
+        for index, shape in enumerate(self._shapes):
             window = torch.zeros(batch, shape.first_value + shape.heads.size, 1, dtype=torch.float32, device=device)
             self.update_conv_state(window, index, conv_kernel_size=1)
             self.update_recurrent_state(window.new_zeros(batch, shape.heads.size, shape.key_dims, 1), index)

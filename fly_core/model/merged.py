@@ -32,9 +32,20 @@ STREAM_ELEMENTS = 2**24  # that the full forward holds at once
 
 
 class MergedCache(FlyCache):
+    """The fly's part is made, and a report answered, only once something needs them. Text alone never does."""
+
     def __init__(self, model: "MergedForCausalLM", batch: int) -> None:
         super().__init__(model.config, model.layout, batch, model.device)
         self.host = model.host.new_memory()
+        self.unanswered: tuple[torch.Tensor, torch.Tensor] | None = None  # residuals, and which rows have one
+
+    def _start(self, device: torch.device) -> None:
+        self._to_start_on: torch.device | None = device
+
+    def wake(self) -> None:
+        if self._to_start_on:
+            super()._start(self._to_start_on)
+        self._to_start_on = None
 
 
 class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
@@ -128,6 +139,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             raise InputError("the full forward takes one stream, without padding")
         if self.host.dtype != torch.float32:
             raise InexactDeviceError("the full forward runs only in float32")
+        self._catch_up(cache)
         width, vocabulary = self.layout.host.width, self.layout.host.vocabulary
         for chunk in tokens.split(max(1, STREAM_ELEMENTS // self.layout.width), dim=1):
             is_text, hidden = chunk[0] < vocabulary, self.fly.embed_tokens(chunk)
@@ -155,6 +167,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             if text:
                 yield from self._read_text(tokens[:, span], live[:, span], cache, first)
                 continue
+            self._catch_up(cache)
             cache.host.skip(span.stop - span.start)
             for position, token in enumerate(tokens[:, span].unbind(dim=1)):
                 if position < first:
@@ -168,10 +181,10 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[REPORT_END]
         cache.tokens_seen += tokens.shape[1]
         if (ends := (tokens == end) & live).any():
-            # Only a row's last report counts. A row without one gives the bridge a token that changes nothing.
+            # Only a row's last report counts.
             last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)
             chosen = residuals.gather(1, last[..., None].expand(-1, 1, residuals.shape[2]))[:, 0]
-            self.answer(chosen.float(), cache, ends.any(dim=1))
+            self.answer(chosen, cache, ends.any(dim=1))
         if kept < tokens.shape[1]:
             logits = self.host.logits(residuals[:, kept:])
             yield functional.pad(logits, (0, self.layout.tokens.size - logits.shape[2]), value=-torch.inf)
@@ -179,25 +192,38 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def answer(
         self, residuals: torch.Tensor | np.ndarray, cache: MergedCache, rows: torch.Tensor | None = None
     ) -> None:
-        """A report's last token through the bridge and the registers' layer, in every row or in those of a mask."""
-        layout, residuals = self.layout, torch.as_tensor(residuals).to(self.device)
+        """As if a report had ended with these residuals, in every row or in those of a mask."""
+        residuals = torch.as_tensor(residuals).to(self.device, torch.float32)
         rows = residuals.new_ones(len(residuals), dtype=torch.bool) if rows is None else rows
-        hidden = self.fly.embed_tokens(torch.where(rows, layout.host.words[REPORT_END], layout.tokens.first("PAD")))
-        hidden[:, : layout.host.width] += residuals * rows[:, None]
-        self.fly.through(self.fly.stack[:2], hidden, cache)
+        earlier, had_one = cache.unanswered or (torch.zeros_like(residuals), rows)
+        cache.unanswered = torch.where(rows[:, None], residuals, earlier), rows | had_one
+
+    def _catch_up(self, cache: MergedCache) -> None:
+        """A report's last token goes through the bridge and the registers' layer. A row without one gets PAD."""
+        cache.wake()
+        if cache.unanswered:
+            layout, (residuals, rows) = self.layout, cache.unanswered
+            tokens = torch.where(rows, layout.host.words[REPORT_END], layout.tokens.first("PAD"))
+            hidden = self.fly.embed_tokens(tokens)
+            hidden[:, : layout.host.width] += residuals
+            self.fly.through(self.fly.stack[:2], hidden, cache)
+            cache.unanswered = None
 
     def levels(self, cache: MergedCache) -> tuple[np.ndarray, np.ndarray]:
         """For each row, every register's level, and each command's level from the bridge before it is clipped."""
-        pads = torch.full((len(cache.heads(0)),), self.layout.tokens.first("PAD"), device=self.device)
+        self._catch_up(cache)
+        pads = torch.full((cache.rows,), self.layout.tokens.first("PAD"), device=self.device)
         hidden = self.fly.through(self.fly.stack[:2], self.fly.embed_tokens(pads), cache)
         registers, answers = (hidden[:, self.layout.channels.span(name)] for name in ("register", "answer"))
         return registers.cpu().numpy().copy(), answers.cpu().numpy().copy()
 
     def snapshot(self, cache: MergedCache, step: int, row: int = 0) -> State:
         """The fly's state, as any engine takes it. `step` is the next one to run."""
-        return replace(Heads(self.layout, cache, row).read(step), levels=self.levels(cache)[0][row])
+        levels = self.levels(cache)[0][row]
+        return replace(Heads(self.layout, cache, row).read(step), levels=levels)
 
     def restore(self, cache: MergedCache, state: State, row: int = 0) -> None:
         """The host's part of the cache stays as it is."""
         check_state(state, self.layout)
+        self._catch_up(cache)
         Heads(self.layout, cache, row).write(state)

@@ -33,8 +33,8 @@ class OwnCache:
         given = past_key_values if cache is None else cache
         if given is None:
             return self.new_cache(batch)
-        if not isinstance(given, self.cache_class):
+        if type(given) is not self.cache_class:
             raise TypeError("the cache must come from this model's new_cache(), or from an earlier call")
-        if (rows := len(given.heads(0))) != batch:
-            raise InputError(f"the cache has {rows} rows and the tokens {batch}; beam search is not supported")
+        if given.rows != batch:
+            raise InputError(f"the cache has {given.rows} rows and the tokens {batch}; beam search is not supported")
         return given

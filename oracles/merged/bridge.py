@@ -26,6 +26,7 @@ NAME = "bridge"
 CONDITIONS = ((), ("sugar",), ("bitter", "sugar"), ("sugar", "bitter"), ("antenna",), ("fly",))
 REPORTS_IN_EACH, STEPS_BETWEEN = 10, 100
 HALF_A_PART = 2.0**-12
+MOST_LEVELS = 0.02  # whatever the bound allows; for the layers it lets every rounding fall the same way
 
 
 def level_bounds(base: BaseModel, residual: np.ndarray, stream_width: int | None) -> dict[str, float]:
@@ -36,10 +37,11 @@ def level_bounds(base: BaseModel, residual: np.ndarray, stream_width: int | None
         word: EPSILON * float(abs(base.move_rows[word] - base.move_rows[reference]) @ (unit * gain_error))
         for word, (reference, _, _) in bridge.FIT.items()
     }
-    return {
+    bounds = {
         command: sum(15 / span * errors[word] + HALF_A_PART for word in (command, *bridge.RIVALS.get(command, ())))
         for command, (_, _, span) in bridge.FIT.items()
     }
+    return {command: min(bound, MOST_LEVELS) for command, bound in bounds.items()}
 
 
 class _Comparison:
