@@ -51,20 +51,24 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
     with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
         (stage / TENSORS).write_bytes(_serialized(weights))
         (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
-        names = [TENSORS, CONFIG, *(shards.write_host(weights.host, stage) if weights.host else ())]
+        if weights.host:
+            shards.write_host(weights.host, stage)
+        names = [TENSORS, CONFIG, *shards.host_files_in(stage)]
         (stage / HASHES).write_text("".join(f"{file_sha256(stage / name)}  {name}\n" for name in names), "utf-8")
-        for path in stage.iterdir():
-            with path.open("rb+") as file:
+        for name in (*names, HASHES):
+            with (stage / name).open("rb+") as file:
                 os.fsync(file.fileno())
         if not folder.is_dir():
             stage.rename(folder)
             return
         earlier = recorded_hashes(folder) if (folder / HASHES).is_file() else {}
+        if weights.host and (strays := set(shards.host_files_in(folder)) - {*earlier, *names}):
+            raise InputError(f"{folder / min(strays)}: would be taken for a part of the host; move it away")
         for name in (*names, HASHES):
+            (folder / name).parent.mkdir(exist_ok=True)
             (stage / name).replace(folder / name)
-        for path in shards.host_files_in(folder):
-            if path.name in earlier and path.name not in names:
-                path.unlink()
+        for name in (earlier.keys() - names) & set(shards.host_files_in(folder)):
+            (folder / name).unlink()
 
 
 def require_no_other_model(folder: Path) -> None:
@@ -79,7 +83,7 @@ def require_no_other_model(folder: Path) -> None:
 
 def files_in(folder: Path) -> list[Path]:
     """Those that saving a checkpoint there could replace."""
-    return [folder / name for name in FILES if (folder / name).exists()] + shards.host_files_in(folder)
+    return [folder / name for name in (*FILES, *shards.host_files_in(folder)) if (folder / name).exists()]
 
 
 def _serialized(weights: Weights) -> bytes:
@@ -112,7 +116,7 @@ def read_config(folder: str | Path) -> dict[str, Any]:
         raise
     except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"{path}: damaged ({error})") from error
-    _check_hash(path)
+    _check_hash(folder, CONFIG)
     return config
 
 
@@ -146,26 +150,25 @@ def recorded_hashes(folder: Path) -> dict[str, str]:
     return {name: digest for digest, name in lines}
 
 
-def _check_hash(path: Path) -> None:
-    check_file(path)
-    if not (recorded := recorded_hashes(path.parent).get(path.name)):
-        raise InputError(f"{path.with_name(HASHES)}: damaged; it has no hash for {path.name}")
+def _check_hash(folder: Path, name: str) -> None:
+    check_file(path := folder / name)
+    if not (recorded := recorded_hashes(folder).get(name)):
+        raise InputError(f"{folder / HASHES}: damaged; it has no hash for {name}")
     if file_sha256(path) != recorded:
         raise InputError(f"{path}: damaged or edited; its SHA-256 is not the one in {HASHES}")
 
 
 def load_checkpoint(folder: str | Path) -> Weights:
     """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
-    config, path = read_config(folder), Path(folder).expanduser() / TENSORS
-    _check_hash(path)
+    config, home = read_config(folder), Path(folder).expanduser()
+    _check_hash(home, TENSORS)
     host = None
     if config["host"]:
-        for name in sorted({*recorded_hashes(path.parent), *(each.name for each in shards.host_files_in(path.parent))}):
-            if shards.HOST_FILE.fullmatch(name):
-                _check_hash(path.with_name(name))
-        host = shards.saved_host(path.parent, config["host"])
+        for name in sorted({*filter(shards.is_host_file, recorded_hashes(home)), *shards.host_files_in(home)}):
+            _check_hash(home, name)
+        host = shards.saved_host(home, config["host"])
     try:
-        arrays = safetensors.numpy.load_file(path)
+        arrays = safetensors.numpy.load_file(home / TENSORS)
         layout = _layout(config, arrays.pop(IDS))
         tensors: dict[str, Tensor] = {}
         for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:

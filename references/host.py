@@ -18,6 +18,12 @@ def read_tensors(files: list[Path]) -> list[tuple[str, Any]]:
     return [pair for path in files for pair in load_file(path).items()]
 
 
+def load_tokenizer(folder: Path) -> Any:
+    from transformers import AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+
+
 class BaseModel:
     def __init__(self, folder: Path) -> None:
         self.folder, published = folder, json.loads((folder / "config.json").read_bytes())
@@ -44,11 +50,15 @@ class BaseModel:
         return config
 
     @cached_property
-    def shape(self) -> dict[str, Any]:
-        from tokenizers import Tokenizer
+    def tokenizer(self) -> Any:
+        return load_tokenizer(self.folder)
 
-        config, tokenizer = self.config, Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        tokenizer.no_padding()
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+    @cached_property
+    def shape(self) -> dict[str, Any]:
+        config = self.config
         endings = {word: f" {word}" for word in (*MOVE_WORDS, *PRINTED_WORDS)} | {"):": ""}
         return {
             "family": "qwen3_5" if self.is_qwen else "llama",
@@ -59,10 +69,7 @@ class BaseModel:
             "state_heads": config.linear_num_value_heads if self.is_qwen else 0,
             "attention_heads": config.num_attention_heads,
             "head_dims": config.head_dim,
-            "words": {
-                word: tokenizer.encode(f"(word):{ending}", add_special_tokens=False).ids[-1]
-                for word, ending in endings.items()
-            },
+            "words": {word: self.encode(f"(word):{ending}")[-1] for word, ending in endings.items()},
         }
 
     def gain(self, name: str = "norm.weight") -> np.ndarray:

@@ -31,7 +31,7 @@ def model(commanded, host, monkeypatch):
 
 
 def rehash(folder):
-    names = sorted(path.name for path in folder.iterdir() if path.name != "SHA256SUMS")
+    names = sorted(str(path.relative_to(folder)) for path in folder.rglob("*.*"))
     (folder / "SHA256SUMS").write_text("".join(f"{file_sha256(folder / name)}  {name}\n" for name in names))
 
 
@@ -41,6 +41,18 @@ def in_json(name, change):
 
 def in_the_settings(**settings):
     return in_json("config.json", lambda config: config["text_config"].update(settings))
+
+
+def without_the_merge_for(token):
+    def change(all):
+        all["model"]["merges"] = [pair for pair in all["model"]["merges"] if "".join(pair) != token]
+
+    return in_json("tokenizer.json", change)
+
+
+def add_a_chat_template(folder):
+    (folder / "additional_chat_templates").mkdir()
+    (folder / "additional_chat_templates/tools.jinja").write_text("{{ messages }}")
 
 
 def in_the_file_of(name, change):
@@ -58,7 +70,7 @@ def test_a_model_that_transformers_saved_with_its_vision_tower_is_a_host(command
     for path in host.glob("tokenizer*"):
         shutil.copy(path, "published")
     folder, tokens = flylock.build(*commanded, host="published", out="model"), torch.tensor([[5, 6, 7]])
-    found = AutoModelForCausalLM.from_pretrained(folder)(tokens).logits[..., :384]
+    found = AutoModelForCausalLM.from_pretrained(folder)(tokens).logits[..., :448]
     assert torch.allclose(found, whole.float()(tokens).logits, atol=1e-3)
     assert flylock.audit(folder)
 
@@ -73,7 +85,7 @@ def test_a_model_that_transformers_saved_with_its_vision_tower_is_a_host(command
         (in_json("config.json", lambda config: config.update(model_type="qwen3_5_moe")), "a dense Qwen3.5 or a Llama"),
         (in_json("config.json", lambda config: config.update(quantization_config={"bits": 4})), "quantized"),
         (in_the_settings(attention_bias=True), "attention_bias"),
-        (in_the_settings(hidden_size=64), r"has the shape \[384, 48\], where its config says \[384, 64\]"),
+        (in_the_settings(hidden_size=64), r"has the shape \[448, 48\], where its config says \[448, 64\]"),
         (in_the_settings(hidden_size="wide"), "config.json: cannot be read"),
         (lambda folder: next(folder.glob("*00002-of*")).unlink(), "00002-of.*no such file"),
         (
@@ -90,15 +102,13 @@ def test_a_model_that_transformers_saved_with_its_vision_tower_is_a_host(command
         (lambda folder: (folder / "tokenizer.json").unlink(), "comes with its own tokenizer"),
         (lambda folder: (folder / "tokenizer.json").write_text("{"), "tokenizer.*cannot be read"),
         (
-            in_json(
-                "tokenizer.json", lambda all: all["model"]["vocab"].update(a_word=all["model"]["vocab"].pop("Ġgroom"))
-            ),
-            r"must each be a single token, but in this tokenizer ' groom' is \[' ', 'g', 'r', 'o', 'o', 'm'\]",
+            without_the_merge_for("Ġgroom"),
+            r"must each be a single token, but in this tokenizer ' groom' is \[' groo', 'm'\]",
         ),
-        (
-            in_json("tokenizer.json", lambda all: all["model"]["vocab"].update(a_word=all["model"]["vocab"].pop("):"))),
-            r"'\):' is \['\)', ':'\]",
-        ),
+        (without_the_merge_for("):"), r"'\):' is \['\)', ':'\]"),
+        (in_the_settings(sliding_window=32), "a sliding window"),
+        (in_the_settings(rope_parameters={"rope_type": "longrope"}), "longrope"),
+        (in_the_settings(layer_types=["linear_attention"] * 3), "no layer of full attention"),
     ],
 )
 def test_a_model_that_cannot_be_a_host_is_refused_with_the_cause(host, flylock_, damage, cause):
@@ -136,6 +146,8 @@ def test_a_merged_checkpoint_is_sharded_loads_alone_and_saves_the_same_bytes(mod
     assert isinstance(loaded, flylock.MergedForCausalLM)
     assert AutoTokenizer.from_pretrained(model).encode(" forward") == [loaded.layout.host.words["forward"]]
     loaded.save_pretrained("again")
+    loaded.tokenizer.save_pretrained("again")
+    assert flylock.load_checkpoint("again").host
     assert Path("again/SHA256SUMS").read_text() == (model / "SHA256SUMS").read_text()
     assert flylock.simulate(model=model, ms=10).spikes
     with pytest.raises(InputError, match="is not here; give it with --host"):
@@ -143,9 +155,21 @@ def test_a_merged_checkpoint_is_sharded_loads_alone_and_saves_the_same_bytes(mod
     assert flylock.audit(model, host="moved")
 
 
+def test_the_tokenizer_is_the_one_that_transformers_gives_the_host(commanded, host):
+    edit_json(host / "tokenizer_config.json", lambda all: all.update(tokenizer_class="Qwen2Tokenizer"))
+    add_a_chat_template(host)
+    expected, model = AutoTokenizer.from_pretrained(host), flylock.build(*commanded, host=host, out="model")
+    for found in (AutoTokenizer.from_pretrained(model), AutoModelForCausalLM.from_pretrained(model).tokenizer):
+        assert (type(found), found.chat_template) == (type(expected), {"tools": "{{ messages }}"})
+    assert flylock.audit(flylock.build(*commanded, host=host, out="model", overwrite=True))
+
+
 def test_an_edit_to_the_host_is_saved_and_named_by_the_audit(model):
     loaded = AutoModelForCausalLM.from_pretrained(model)
+    before = loaded.new_cache().host.snapshot()
     loaded.host.body.layers[1].mlp.up_proj.weight[3, 4] = 0.5
+    with pytest.raises(InputError, match="not the state of this host"):
+        loaded.new_cache().host.restore(before, loaded.device)
     loaded.save_pretrained(model)
     assert AutoModelForCausalLM.from_pretrained(model).host.body.layers[1].mlp.up_proj.weight[3, 4] == 0.5
     assert "host weight layers.1.mlp.up_proj.weight[3, 4], the first of 1" in flylock.audit(model)["wiring"].reason
@@ -165,8 +189,12 @@ def negated(all):
             in_json("host_config.json", lambda all: all["text_config"].update(hidden_act="gelu")),
             "file host_config.json",
         ),
-        (in_json("tokenizer_config.json", lambda all: all.update(add_prefix_space=True)), "file tokenizer_config.json"),
-        (lambda folder: (folder / "added_tokens.json").write_text("{}"), "stray file added_tokens.json"),
+        (
+            in_json("tokenizer_config.json", lambda all: all.update(add_prefix_space=True)),
+            "pre_tokenizer in the tokenizer",
+        ),
+        (add_a_chat_template, "chat_template in the tokenizer"),
+        (lambda folder: (folder / "generation_config.json").write_text("{}"), "stray file generation_config.json"),
         (
             in_json("config.json", lambda all: all["host"]["shape"]["words"].update(left=3)),
             "token of 'left' in the host",

@@ -215,12 +215,12 @@ def test_bad_input_is_refused_and_loses_nothing(model, engine):
     assert engine.snapshot_host().digest() == before
 
     model(torch.tensor([[1]]), cache=(cache := model.new_cache()))
-    before = cache.host.snapshot().digest(), cache.tokens_seen
+    before = cache.host.snapshot().digest(), cache.get_seq_length()
     for full in (False, True):
         for tokens, cause in (([layout.tokens.size], "each from 0"), ([layout.tick_token(0), *[1] * 17_000], "limit")):
             with pytest.raises(InputError, match=cause):
                 model(torch.tensor([tokens]), cache=cache, full=full)
-    assert (cache.host.snapshot().digest(), cache.tokens_seen) == before
+    assert (cache.host.snapshot().digest(), cache.get_seq_length()) == before
     with pytest.raises(InputError, match="same places"):
         model(torch.tensor([[1], [layout.tick_token(0)]]))
     with pytest.raises(InputError, match="one stream"):
@@ -239,3 +239,63 @@ def test_an_edited_gain_reaches_the_full_forward_and_is_refused_by_the_fast_path
     for use in (lambda: other(tokens), lambda: MergedEngine(edited)):
         with pytest.raises(WeightsError, match="is not the host's own"):
             use()
+
+
+@pytest.mark.parametrize(
+    "name", ["host.norm", "host.body.layers.0.input_layernorm", "host_layers.0.input_layernorm", "fly.norm"]
+)
+def test_so_is_one_that_is_edited_in_place(weights, name):
+    model, tokens = MergedForCausalLM(weights), torch.tensor([[5, 6]])
+    gain, expected = model.get_parameter(f"{name}.weight"), model(tokens).logits
+    before = gain.clone()
+    gain[0] += 0.5
+    with pytest.raises(WeightsError):
+        model(tokens)
+    gain.copy_(before)
+    assert torch.equal(model(tokens).logits, expected)
+
+
+@pytest.mark.parametrize(
+    ("mask", "harmless"), [("0011111", True), ("1111100", True), ("1101111", False), ("0001111", False)]
+)
+def test_padding_changes_nothing_or_is_refused(model, mask, harmless):
+    tokens, live = (
+        torch.tensor([[5, 6, 7, model.layout.say_token("taste"), 8, 9, 10]]),
+        torch.tensor([[*map(int, mask)]]),
+    )
+    if model.layout.host.family == "qwen3_5" and not harmless:
+        with pytest.raises(InputError, match="padding can stand only"):
+            model(tokens, live)
+    else:
+        found, expected = model(tokens, live).logits[live.bool()], model(tokens[live.bool()][None]).logits[0]
+        assert torch.allclose(found, expected, atol=1e-4)
+
+
+def test_a_cache_is_reset_whole_and_generate_goes_on_from_a_restored_host(model):
+    tokens, cache = tokens_of(model, TEXT), model.new_cache()
+    expected = model.generate(tokens, max_new_tokens=4)
+    model(torch.tensor([[7, model.layout.drive_token(0, 9), model.layout.host.words["):"]]]), cache=cache)
+    cache.reset()
+    assert (cache.get_seq_length(), model.levels(cache)[0].any()) == (0, False)
+    model(tokens[:, :-2], cache=cache)
+    (other := model.new_cache()).host.restore(cache.host.snapshot(), model.device)
+    assert torch.equal(model.generate(tokens, cache=other, max_new_tokens=4), expected)
+
+
+def test_what_would_be_passed_over_is_refused(model, engine, weights):
+    tokens, pair = torch.tensor([[5, 6]]), model.new_cache(2)
+    model(tokens.repeat(2, 1), cache=pair)
+    for call in (
+        lambda: model(tokens, labels=tokens),
+        lambda: model(tokens, position_ids=tokens),
+        lambda: model(tokens, logits_to_keep=torch.tensor([1])),
+        lambda: model(tokens, torch.ones(1, 1, 2, 2)),
+        lambda: model.generate(tokens, guidance_scale=2),
+        lambda: model.generate(tokens, num_beams=2),
+        lambda: pair.reorder_cache(torch.tensor([1, 0])),
+        lambda: engine.restore_host(pair.host.snapshot()),
+        lambda: engine.answer(np.ones(1)),
+        lambda: MergedEngine(weights, host=model.host, dtype="bfloat16"),
+    ):
+        with pytest.raises(InputError):
+            call()

@@ -102,11 +102,13 @@ def test_mcnemars_test_is_the_exact_binomial_one(first, second):
     ("base", "merged", "status"),
     [
         ("1111111000", "1111111000", Status.PASSED),
-        ("1111111000", "1111110100", Status.PASSED),
+        ("1111111000", "1111110100", Status.FAILED),
         ("1111111000", "0000001000", Status.FAILED),
         ("1111100000", "0000011111", Status.FAILED),
-        ("1100000000", "0000000000", Status.NOT_RUN),
+        ("1100000000", "0000000000", Status.FAILED),
         ("0000000000", "0000000000", Status.PASSED),
+        ("1" * 100, "0" + "1" * 99, Status.PASSED),
+        ("1" * 1000, "0" * 6 + "1" * 994, Status.FAILED),
         ("11", "1", Status.NOT_RUN),
         ("", "", Status.NOT_RUN),
     ],
@@ -121,6 +123,12 @@ def test_a_tasks_verdict(base, merged, status):
 @pytest.mark.parametrize(("shift", "status"), [(0.01, Status.PASSED), (1, Status.FAILED), (torch.nan, Status.FAILED)])
 def test_likelihoods_that_cancel_still_differ(shift, status):
     base, merged = ([Item("bits", str(sign), -100 + sign * by, "", 100) for sign in (1, -1)] for by in (0, shift))
+    assert compare("task", {"base": base, "eager": base, "merged": merged}).status == status
+
+
+@pytest.mark.parametrize(("shift", "status"), [(1e-5, Status.PASSED), (1, Status.FAILED), (torch.nan, Status.FAILED)])
+def test_the_same_choice_with_other_likelihoods_differs(shift, status):
+    base, merged = ([Item("acc", "0", 1, str(by), None, (-1 + by, -5))] for by in (0, shift))
     assert compare("task", {"base": base, "eager": base, "merged": merged}).status == status
 
 
@@ -160,7 +168,7 @@ def test_the_needle_runs_without_the_harness_and_the_other_tasks_say_what_they_n
 
 def test_a_merged_model_that_answers_otherwise_does_not_pass(flylock_, monkeypatch):
     after(monkeypatch, HostReader, "logits", lambda logits, *_: -logits)
-    assert flylock_("experiment", *NEEDLE)[0] == 3
+    assert flylock_("experiment", *NEEDLE)[0] == 1
 
 
 @pytest.mark.parametrize("arguments", [["text"], [*NEEDLE, "--limit", 0], [*NEEDLE, "--host-dtype", "int8"]])

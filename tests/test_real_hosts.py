@@ -95,7 +95,7 @@ def test_the_harness_pairs_local_tasks_of_each_kind(tmp_path):
     assert {name: row["items"] for name, row in scores.items()} == dict.fromkeys(
         ("acc", "acc_norm", "exact_match", "bits_per_byte"), 7
     )
-    assert scores["acc"]["merged"] > 0.8
+    assert (scores["acc"]["merged"] > 0.8, scores["acc"]["eager_nats"] > 0) == (True, True)
     assert scores["exact_match"]["merged"] > 0.5
     with pytest.raises(flylock.InputError, match="has no task 'local'"):
         flylock.experiment_text(SMOL, tasks="local", task_folder=tmp_path)

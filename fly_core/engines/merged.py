@@ -19,7 +19,7 @@ from fly_core.engines.state import State
 from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.memory import HostState
 from fly_core.hosts.mixed import read_mixed
-from fly_core.hosts.reader import HostReader
+from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.words import COMMANDS, QUESTION, REPORT_END, SENSES
 from fly_core.inputs.stimulus import Write
 
@@ -44,14 +44,16 @@ class MergedEngine(Engine):
         weights: Weights,
         *,
         device: str | None = None,
-        dtype: str | torch.dtype = "float32",
+        dtype: str | torch.dtype | None = None,
         threads: int | None = None,
         host: HostReader | None = None,
     ) -> None:
-        """`dtype` is the host's arithmetic. `host` is another engine's or model's, which this one then shares."""
+        """`dtype` is the host's arithmetic, by default float32. `host` is another engine's or model's, to share it."""
         super().__init__(weights.layout)
         device = choose_device(device)
-        self.host = host or HostReader(weights, dtype).to(current_gpu() if device == "cuda" else device)
+        self.host = shared_or_new(host, weights, dtype)
+        if not host:
+            self.host.to(current_gpu() if device == "cuda" else device)
         self._fly = new_engine(weights, device=device, threads=threads)
         self._coupling, self._memory = decode_coupling(weights), self.host.new_memory()
         self.host.require_widened_from_these(self._coupling)
@@ -62,6 +64,7 @@ class MergedEngine(Engine):
         """Text, or the host's and SAY tokens. Each report's end sets the command registers; the last is returned."""
         tokens = self.host.files.encode(text) if isinstance(text, str) else self._checked(text)
         words = [token for token in tokens if token < self.layout.host.vocabulary]
+        self.host.require_unedited_gains()
         if not words:
             self._memory.skip(len(tokens))
             return None
@@ -83,6 +86,8 @@ class MergedEngine(Engine):
 
     def answer(self, residual: np.ndarray) -> Answer:
         """The bridge alone, on the residual of a report's last token."""
+        if np.shape(residual) != (self.layout.host.width,):
+            raise InputError(f"a residual has {self.layout.host.width} numbers, not the shape {np.shape(residual)}")
         if not np.isfinite(residual).all():
             raise WeightsError("the host's residual is not finite, so it gives no levels")
         answer = Answer(residual, self._coupling.unclipped_levels(self.host.normed(residual)))

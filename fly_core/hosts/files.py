@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import torch
 
 FAMILIES = {"qwen3_5": "qwen3_5", "qwen3_5_text": "qwen3_5", "llama": "llama"}
+GENERATION_CONFIG = "generation_config.json"
 TOKENIZER_FILES = (
     "tokenizer.json",
     "tokenizer_config.json",
@@ -26,7 +27,8 @@ TOKENIZER_FILES = (
     "merges.txt",
     "tokenizer.model",
     "chat_template.jinja",
-    "generation_config.json",
+    "additional_chat_templates/*.jinja",
+    GENERATION_CONFIG,
 )
 PREFIX = re.compile(r"^model\.(language_model\.)?")
 NOT_FOR_TEXT = re.compile(r"^(model\.)?(visual|mtp)\.|\.rotary_emb\.inv_freq$")
@@ -61,6 +63,17 @@ def text_settings(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: the model is quantized; a host needs its weights in bf16, fp16 or fp32")
     if biased := [key for key in ("attention_bias", "mlp_bias") if settings.get(key)]:
         raise InputError(f"{path}: it has {biased[0]}, and a bias would write into the stream on fly tokens")
+    with reading(path):
+        rope = settings.get("rope_parameters") or settings.get("rope_scaling") or {}
+        obstacles = {
+            "has longrope, whose positions depend on how a text is cut": "longrope"
+            in (rope.get("rope_type"), rope.get("type")),
+            "has a sliding window": settings.get("sliding_window") or settings.get("attention_chunk_size"),
+            "has no layer of full attention": "full_attention"
+            not in (settings.get("layer_types") or ["full_attention"]),
+        }
+    if found := [obstacle for obstacle in obstacles if obstacles[obstacle]]:
+        raise InputError(f"{path}: this model cannot be a host, since it {found[0]}")
     tied = settings.get("tie_word_embeddings") or published.get("tie_word_embeddings") or False
     return settings | {"model_type": FAMILIES[kind], "tie_word_embeddings": tied}
 
@@ -78,7 +91,7 @@ class HostFiles:
 
     @property
     def tokenizer_files(self) -> list[Path]:
-        return [self.folder / name for name in TOKENIZER_FILES if (self.folder / name).exists()]
+        return [path for pattern in TOKENIZER_FILES for path in sorted(self.folder.glob(pattern))]
 
     def config(self) -> Any:
         from transformers import LlamaConfig, Qwen3_5TextConfig
@@ -94,9 +107,9 @@ class HostFiles:
 
         if not (path := self.folder / TOKENIZER_FILES[0]).is_file():
             raise InputError(f"{path}: no such file; a host comes with its own tokenizer")
-        config = self.config()
+        self.config()  # so that a fault in it is not laid on the tokenizer
         with reading(path.with_name("tokenizer*.json")):
-            return AutoTokenizer.from_pretrained(self.folder, config=config, trust_remote_code=False)
+            return AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))

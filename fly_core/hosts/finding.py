@@ -34,7 +34,8 @@ def find_host(name: str | Path) -> HostFiles:
         raise InputError(f"{absent[0]}: no such file; a host's weights must be in safetensors")
     host = HostFiles(folder / CONFIG, shards, {"name": str(name), "description": description})
     host.describe()
-    host.origin["files"] = {path.name: file_sha256(path) for path in (host.config_path, *shards, *host.tokenizer_files)}
+    files = host.config_path, *shards, *host.tokenizer_files
+    host.origin["files"] = {path.relative_to(folder).as_posix(): file_sha256(path) for path in files}
     return host
 
 

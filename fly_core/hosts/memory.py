@@ -1,6 +1,7 @@
 """What the host remembers of the text so far. It can be saved and restored apart from the fly's state."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,11 +53,11 @@ class HostState:
 class HostMemory:
     """Attention holds text alone. Only the short convolution windows see fly tokens, as zeros."""
 
-    def __init__(self, config: Any, host: Host, identity: str) -> None:
-        self._config, self._kinds, self._identity = config, host.layers, identity
-        self._clear()
+    def __init__(self, config: Any, host: Host, identity: Callable[[], str], rows: int) -> None:
+        self._config, self._kinds, self._identity, self._rows = config, host.layers, identity, rows
+        self.clear()
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         self._cache, self._skipped = DynamicCache(config=self._config), 0
         self.tokens = 0
         self.mask: torch.Tensor | None = None  # [batch, tokens], once a row has been padded
@@ -69,6 +70,16 @@ class HostMemory:
     def has_windows(self) -> bool:
         return "linear_attention" in self._kinds
 
+    def require_harmless(self, live: torch.Tensor, first_run: int) -> None:
+        """`live` masks the text that is to come, whose first run has that length. A delta net cannot skip padding."""
+        if not self.has_windows or not live.numel() or (self.mask is None and live.all()):
+            return
+        before = live.new_ones(len(live), self.tokens) if self.mask is None else self.mask.bool()
+        whole = torch.cat([before, live], dim=1)
+        stretches = whole[:, 0] + (whole[:, 1:] & ~whole[:, :-1]).sum(dim=1)
+        if (stretches > 1).any() or not (self.tokens or live[:, :first_run].any(dim=1).all()):
+            raise InputError("in a Qwen3.5, padding can stand only right before a row's first text, or after its last")
+
     def skip(self, fly_tokens: int) -> None:
         """For fly tokens that do not go through the host. The windows catch up when they are next needed."""
         self._skipped += fly_tokens
@@ -79,6 +90,8 @@ class HostMemory:
             window = layer.conv_states[0]
             zeros = min(self._skipped, window.shape[-1])
             window.copy_(torch.nn.functional.pad(window[..., zeros:], (0, zeros)))
+        if not self.tokens:  # fly tokens alone leave zeros, which are as good as no state
+            self._cache = DynamicCache(config=self._config)
         self._skipped = 0
         return self._cache
 
@@ -100,13 +113,15 @@ class HostMemory:
                 tensors[f"layer {index} recurrent state"] = layer.recurrent_states[0].clone()
             else:
                 tensors[f"layer {index} keys"], tensors[f"layer {index} values"] = layer.keys, layer.values
-        return HostState(self._identity, self.tokens, tensors)
+        return HostState(self._identity(), self.tokens, tensors)
 
     def restore(self, state: HostState, device: torch.device) -> None:
-        if not isinstance(state, HostState) or state.host != self._identity:
+        if not isinstance(state, HostState) or state.host != self._identity():
             raise InputError("this is not the state of this host, with this dtype")
+        if rows := {len(tensor) for tensor in state.tensors.values()} - {self._rows}:
+            raise InputError(f"this state has {min(rows)} rows, not {self._rows}")
         tensors = {name: tensor.to(device) for name, tensor in state.tensors.items()}
-        self._clear()
+        self.clear()
         self.tokens, self.last = state.tokens, tensors.get("last")
         for index, kind in enumerate(self._kinds if state.tokens else ()):
             if kind == "linear_attention":

@@ -19,6 +19,7 @@ from fly_core.hosts.files import HostFiles, unembedding
 from fly_core.hosts.memory import HostMemory
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT
+from fly_core.model.edits import UntilEdited
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 # A larger host's matrices stay as they are stored, and are widened a block at a time as they are used.
@@ -45,6 +46,12 @@ def check_dtype(dtype: str | torch.dtype) -> torch.dtype:
     return DTYPES[name]
 
 
+def shared_or_new(host: "HostReader | None", weights: Weights, dtype: str | torch.dtype | None) -> "HostReader":
+    if host and (host.layout.host != weights.layout.host or check_dtype(dtype or host.dtype) != host.dtype):
+        raise InputError("the host to share is another than that of these weights, or has another dtype")
+    return host or HostReader(weights, dtype or "float32")
+
+
 class HostReader(nn.Module):
     def __init__(self, weights: Weights, dtype: str | torch.dtype = "float32") -> None:
         super().__init__()
@@ -62,6 +69,14 @@ class HostReader(nn.Module):
         # Taken out of the body, whose output is then the residual that the bridge reads.
         self.norm, self.body.norm = self.body.norm, nn.Identity()
         self.eval()
+        held = self._held()
+        self._identity = UntilEdited[str](held.values())
+        self._edited_gains = UntilEdited[list[str]]([held[name] for name in self._stored_gains], [])
+
+    def _held(self) -> dict[str, Any]:
+        """By the host's own names."""
+        own = {FINAL_NORM: self.norm.weight, "lm_head.weight": self.lm_head.weight}
+        return dict(self.body.named_parameters()) | own
 
     def _take(self, tensors: dict[str, torch.Tensor]) -> None:
         large = sum(each.numel() for each in tensors.values()) > MOST_PARAMETERS_COPIED
@@ -93,9 +108,27 @@ class HostReader(nn.Module):
     def arithmetic(self) -> AbstractContextManager[None]:
         return exact_arithmetic(self.device, (), own_kernels=self.dtype == torch.float32)
 
-    def new_memory(self) -> HostMemory:
-        identity = json.dumps([sorted(self.files.origin.get("files", {}).values()), str(self.dtype)])
-        return HostMemory(self.config, self.layout.host, hashlib.sha256(identity.encode()).hexdigest())
+    def require_unedited_gains(self) -> None:
+        def edited() -> list[str]:
+            held, stored = self._held(), self._stored_gains
+            return [name for name in stored if not held[name].cpu().equal(torch.tensor(stored[name], dtype=self.dtype))]
+
+        if names := self._edited_gains.get(edited):
+            raise WeightsError(f"the host's {names[0]} has been edited, and its widened copy has not; merge it again")
+
+    def identity(self) -> str:
+        """Of the weights as they are held, and the arithmetic."""
+
+        def digest() -> str:
+            found = hashlib.sha256(json.dumps([vars(self.layout.host), str(self.dtype)], sort_keys=True).encode())
+            for tensor in {id(each): each for _, each in sorted(self._held().items())}.values():
+                found.update(tensor.cpu().contiguous().view(torch.uint8).numpy().data)
+            return found.hexdigest()
+
+        return self._identity.get(digest)
+
+    def new_memory(self, rows: int = 1) -> HostMemory:
+        return HostMemory(self.config, self.layout.host, self.identity, rows)
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
         return self.body.embed_tokens(tokens).to(self.dtype)
@@ -133,8 +166,7 @@ class HostReader(nn.Module):
         return replace(self.files, edits=dict(self.files.edits) | dict(self._edits()))
 
     def _edits(self) -> Iterator[tuple[str, torch.Tensor]]:
-        held: dict[str, Any] = dict(self.body.named_parameters())
-        held |= {FINAL_NORM: self.norm.weight, "lm_head.weight": self.lm_head.weight}
+        held = self._held()
         for name, stored in self.files.tensors().items():
             if not torch.equal(now := held[name].detach().cpu(), stored.to(held[name].dtype)):
                 yield name, now.to(stored.dtype, copy=True) if torch.equal(now.to(stored.dtype), now) else now.clone()

@@ -1,19 +1,19 @@
-"""The host's part of a checkpoint: its text weights in shards, and its config and tokenizer as they were published."""
+"""The host's part of a checkpoint: its text weights in shards, its configs as published, and its tokenizer."""
 
-import re
 import shutil
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from fly_core.compiler.layout import Host
 from fly_core.compiler.weights import Weights
 from fly_core.errors import InputError
-from fly_core.hosts.files import FAMILIES, TOKENIZER_FILES, HostFiles
+from fly_core.hosts.files import FAMILIES, GENERATION_CONFIG, TOKENIZER_FILES, HostFiles
 from fly_core.hosts.words import MOVES, PRINTED, REPORT_END
 from fly_core.storage import sharded
 
-HOST_CONFIG, SHARD = "host_config.json", r"host-[0-9]{5}-of-[0-9]{5}\.safetensors"
-HOST_FILE = re.compile("|".join([SHARD, *map(re.escape, (HOST_CONFIG, *TOKENIZER_FILES))]))
+HOST_CONFIG = "host_config.json"
+HOST_FILES = ("host-*-of-*.safetensors", HOST_CONFIG, *TOKENIZER_FILES)
 SHARD_BYTES = 2**31
 
 
@@ -39,26 +39,31 @@ def is_host_entry(entry: Any) -> bool:
     )
 
 
-def write_host(host: HostFiles, folder: Path) -> list[str]:
-    """Returns the files' names."""
+def write_host(host: HostFiles, folder: Path) -> None:
     from safetensors.torch import save_file
 
-    tensors, copies = dict(sorted(host.tensors().items())), {path.name: path for path in host.tokenizer_files}
+    # Not copied: transformers picks a tokenizer's class by its model's type, which is another one here.
+    host.tokenizer.save_pretrained(folder)
+    shutil.copyfile(host.config_path, folder / HOST_CONFIG)
+    for path in host.folder.glob(GENERATION_CONFIG):
+        shutil.copyfile(path, folder / path.name)
+    tensors = dict(sorted(host.tensors().items()))
     groups = sharded({name: tensor.nbytes for name, tensor in tensors.items()}, SHARD_BYTES)
-    files = [f"host-{number:05}-of-{len(groups):05}.safetensors" for number in range(1, len(groups) + 1)]
-    copies[HOST_CONFIG] = host.config_path
-    for name, path in copies.items():
-        shutil.copyfile(path, folder / name)
-    for file, names in zip(files, groups, strict=True):
-        save_file({name: tensors[name] for name in names}, folder / file)
-        shutil.copymode(folder / HOST_CONFIG, folder / file)  # safetensors makes its files private
-    return [*files, *copies]
+    for number, names in enumerate(groups, 1):
+        path = folder / f"host-{number:05}-of-{len(groups):05}.safetensors"
+        save_file({name: tensors[name] for name in names}, path)
+        shutil.copymode(folder / HOST_CONFIG, path)  # safetensors makes its files private
 
 
-def host_files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if HOST_FILE.fullmatch(path.name))
+def host_files_in(folder: Path) -> list[str]:
+    """By their paths from that folder."""
+    return sorted(path.relative_to(folder).as_posix() for pattern in HOST_FILES for path in folder.glob(pattern))
+
+
+def is_host_file(name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in HOST_FILES)
 
 
 def saved_host(folder: Path, entry: dict[str, Any]) -> HostFiles:
-    shards = tuple(path.absolute() for path in host_files_in(folder) if re.fullmatch(SHARD, path.name))
-    return HostFiles((folder / HOST_CONFIG).absolute(), shards, entry["origin"])
+    folder = folder.absolute()
+    return HostFiles(folder / HOST_CONFIG, tuple(sorted(folder.glob(HOST_FILES[0]))), entry["origin"])

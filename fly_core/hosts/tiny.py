@@ -20,7 +20,7 @@ END_OF_TEXT = "<|endoftext|>"
 _COMMON: dict[str, Any] = {
     "hidden_size": 48,
     "intermediate_size": 96,
-    "vocab_size": 384,
+    "vocab_size": 448,
     "eos_token_id": 0,
     "rms_norm_eps": 1e-3,
 }
@@ -103,14 +103,18 @@ def _draw(random: np.random.RandomState, name: str, shape: "torch.Size", is_qwen
 
 
 def _write_tokenizer(folder: Path) -> dict[str, int]:
-    """A token for each byte, and one for each word of a report."""
+    """A token for each byte, and merges that lead to each word of a report."""
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
     splitter = pre_tokenizers.ByteLevel(add_prefix_space=False)
     text = " ".join(["", REPORT_WORDS, *MOVES, *PRINTED]) + "".join(each.prompt for each in SENSES.values()) + QUESTION
-    pieces = [END_OF_TEXT, *sorted(splitter.alphabet()), *(piece for piece, _ in splitter.pre_tokenize_str(text))]
-    vocabulary = {piece: token for token, piece in enumerate(dict.fromkeys(pieces))}
-    tokenizer = Tokenizer(models.BPE(vocabulary, [], ignore_merges=True))
+    vocabulary = {piece: token for token, piece in enumerate([END_OF_TEXT, *sorted(splitter.alphabet())])}
+    merges: list[tuple[str, str]] = []
+    for word, _ in splitter.pre_tokenize_str(text):
+        while len(parts := [each.value for each in models.BPE(vocabulary, merges).tokenize(word)]) > 1:
+            merges.append((parts[0], parts[1]))
+            vocabulary.setdefault(parts[0] + parts[1], len(vocabulary))
+    tokenizer = Tokenizer(models.BPE(vocabulary, merges))
     tokenizer.pre_tokenizer, tokenizer.decoder = splitter, decoders.ByteLevel()
     tokenizer.add_special_tokens([END_OF_TEXT])
     tokenizer.save(str(folder / "tokenizer.json"))

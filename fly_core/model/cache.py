@@ -1,12 +1,14 @@
 """The layers' state between tokens."""
 
 import inspect
+from typing import Any
 
 import torch
 from transformers import DynamicCache, PreTrainedConfig
 from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer
 
 from fly_core.compiler.layout import Layout
+from fly_core.errors import InputError
 
 # transformers renamed the argument within the range of versions that we support.
 CACHE_ARGUMENT = "cache" if "cache" in inspect.signature(Qwen3_5DecoderLayer.forward).parameters else "past_key_values"
@@ -31,6 +33,16 @@ class FlyCache(DynamicCache):
 
     def get_seq_length(self, layer_idx: int = 0) -> int:
         return self.tokens_seen
+
+    def reset(self) -> None:
+        for index in range(len(self.layers)):
+            self.heads(index).zero_()
+        self.tokens_seen = 0
+
+    def _unsupported(self, *args: Any, **kwargs: Any) -> None:
+        raise InputError("this cache cannot be cropped or have its rows rearranged; save and restore states instead")
+
+    crop = reorder_cache = batch_repeat_interleave = batch_select_indices = activate_past_recording = _unsupported
 
     def heads(self, index: int) -> torch.Tensor:
         """A view of one layer's state as [batch, head, key dim]."""

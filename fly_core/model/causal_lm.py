@@ -22,7 +22,7 @@ from fly_core.errors import InexactDeviceError, InputError, WeightsError
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.config import FlyConfig, fly_config, layer_config
-from fly_core.model.pretrained import OwnCache, device_of
+from fly_core.model.pretrained import OwnCache, device_of, refuse_unused
 from fly_core.model.sparse_modules import SparseEmbedding, SparseLinear, SparseWeight
 from fly_core.model.transcendentals import check_device
 
@@ -163,6 +163,7 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     ) -> CausalLMOutputWithPast:
         """Tokens go through one at a time, since the layers round differently on several. Masked ones read as PAD."""
         self.require_float32()
+        refuse_unused(attention_mask, logits_to_keep, unused)
         own = self.cache_from(cache, past_key_values, len(input_ids))
         length = input_ids.shape[1]
         if attention_mask is not None:

@@ -19,13 +19,14 @@ from fly_core.compiler.weights import Weights
 from fly_core.engines.state import State, check_state
 from fly_core.engines.stock.heads import Heads
 from fly_core.errors import InexactDeviceError, InputError, WeightsError
-from fly_core.hosts.files import reading
-from fly_core.hosts.reader import HostReader
+from fly_core.hosts.files import GENERATION_CONFIG, reading
+from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.words import REPORT_END
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.causal_lm import FlyForCausalLM
 from fly_core.model.config import FlyConfig, fly_config
-from fly_core.model.pretrained import OwnCache, device_of
+from fly_core.model.edits import UntilEdited
+from fly_core.model.pretrained import OwnCache, device_of, refuse_unused
 from fly_core.model.widened import through_the_host, widen
 
 STREAM_ELEMENTS = 2**24  # that the full forward holds at once
@@ -36,7 +37,7 @@ class MergedCache(FlyCache):
 
     def __init__(self, model: "MergedForCausalLM", batch: int) -> None:
         super().__init__(model.config, model.layout, batch, model.device)
-        self.host = model.host.new_memory()
+        self.host = model.host.new_memory(batch)
         self.unanswered: tuple[torch.Tensor, torch.Tensor] | None = None  # residuals, and which rows have one
 
     def _start(self, device: torch.device) -> None:
@@ -47,6 +48,16 @@ class MergedCache(FlyCache):
             super()._start(self._to_start_on)
         self._to_start_on = None
 
+    def get_seq_length(self, layer_idx: int = 0) -> int:
+        """`tokens_seen` counts the fly's alone, since the host's part can be restored."""
+        return self.tokens_seen + self.host.tokens
+
+    def reset(self) -> None:
+        self.wake()
+        super().reset()
+        self.host.clear()
+        self.unanswered = None
+
 
 class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     """The stack is `host_layers`, `fly.bridge` and `fly.layers`. `host` has the same matrices, on its own dims."""
@@ -55,26 +66,32 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     _is_stateful = True
 
     def __init__(
-        self, weights: Weights, *, dtype: str | torch.dtype = "float32", host: HostReader | None = None
+        self, weights: Weights, *, dtype: str | torch.dtype | None = None, host: HostReader | None = None
     ) -> None:
-        """`dtype` is the host's arithmetic. The fly's is always fp32. `host` is an engine's, to share it."""
+        """`dtype` is the host's arithmetic, by default float32. `host` is an engine's, to share it."""
         super().__init__(fly_config(weights.layout))
-        host = host or HostReader(weights, dtype)
+        host = shared_or_new(host, weights, dtype)
         self.layout, self.fly, self.host = weights.layout, FlyForCausalLM(weights), host
         self.host_layers, self.tokenizer = widen(host, weights), host.files.tokenizer
         self.config.max_position_embeddings = host.config.max_position_embeddings
         self.generation_config = self._generation_config()
         self.eval()
-        self._not_for_the_fast_path: WeightsError | None = None
+        shared = set(map(id, host.parameters()))
+        own = [each for each in (*self.parameters(), *self.fly.buffers()) if id(each) not in shared]
+        self._objection = UntilEdited(own, self._objection_to(weights))
+
+    def _objection_to(self, weights: Weights) -> str | None:
+        """Why the fast path would not compute what these weights do."""
         try:
             coupling = read_circuit(weights).coupling
             assert coupling
-            host.require_widened_from_these(coupling)
+            self.host.require_widened_from_these(coupling)
         except WeightsError as error:
-            self._not_for_the_fast_path = WeightsError(str(error))
+            return str(error)
+        return None
 
     def _generation_config(self) -> GenerationConfig:
-        path, ends = self.host.files.folder / "generation_config.json", self.host.config.eos_token_id
+        path, ends = self.host.files.folder / GENERATION_CONFIG, self.host.config.eos_token_id
         if path.exists():
             with reading(path):
                 ends = GenerationConfig.from_pretrained(path.parent).eos_token_id
@@ -123,6 +140,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     ) -> CausalLMOutputWithPast:
         """With `full`, every layer runs on every token of one stream. Otherwise only those that can matter do."""
         self.fly.require_float32()
+        refuse_unused(attention_mask, logits_to_keep, unused)
         own = self.cache_from(cache, past_key_values, len(input_ids))
         if not input_ids.numel() or input_ids.min() < 0 or input_ids.max() >= self.layout.tokens.size:
             raise InputError(f"the model takes one token or more, each from 0 to {self.layout.tokens.size - 1:,}")
@@ -145,7 +163,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             is_text, hidden = chunk[0] < vocabulary, self.fly.embed_tokens(chunk)
             hidden[:, is_text, :width] += self.host.embed(chunk[:, is_text])
             hidden = through_the_host(self.host, self.host_layers, hidden, is_text, cache.host)
-            outputs = [self.fly.absorb(hidden[:, position], cache) for position in range(len(is_text))][kept:]
+            outputs = [self.fly.through(self.fly.stack, each, cache) for each in hidden.unbind(dim=1)][kept:]
+            cache.tokens_seen += int((~is_text).sum())
             kept = max(0, kept - len(is_text))
             if outputs:
                 with self.fly.arithmetic():
@@ -155,14 +174,16 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
                 yield logits
 
     def _fast(self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int) -> Iterator[torch.Tensor]:
-        if self._not_for_the_fast_path:
-            raise self._not_for_the_fast_path
+        self.host.require_unedited_gains()
+        if objection := self._objection.get(lambda: self._objection_to(self.export_weights())):
+            raise WeightsError(objection)
         is_text = tokens < self.layout.host.vocabulary
         if (is_text.any(dim=0) != is_text.all(dim=0)).any() or not (live | is_text).all():
             raise InputError("the rows of a batch must have their fly tokens in the same places, and mask only text")
-        start = 0
-        for text, run in groupby(is_text[0].tolist()):
-            span = slice(start, start := start + len(list(run)))
+        start, runs = 0, [(text, len(list(run))) for text, run in groupby(is_text[0].tolist())]
+        cache.host.require_harmless(live[:, is_text[0]], next((length for text, length in runs if text), 0))
+        for text, length in runs:
+            span = slice(start, start := start + length)
             first = max(0, kept - span.start)
             if text:
                 yield from self._read_text(tokens[:, span], live[:, span], cache, first)
@@ -179,7 +200,6 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int
     ) -> Iterator[torch.Tensor]:
         residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[REPORT_END]
-        cache.tokens_seen += tokens.shape[1]
         if (ends := (tokens == end) & live).any():
             # Only a row's last report counts.
             last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)

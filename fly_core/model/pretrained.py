@@ -8,6 +8,10 @@ from fly_core.devices import choose_device
 from fly_core.errors import InputError
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 
+HARMLESS = ("use_cache", "return_dict", "cache_position")
+# Each of these would copy, rearrange or roll back a cache.
+ONE_STREAM = ("num_beams", "num_return_sequences", "guidance_scale", "prompt_lookup_num_tokens", "assistant_model")
+
 
 def device_of(options: dict[str, Any]) -> Any:
     """Where `from_pretrained` is asked to put the model, if anywhere."""
@@ -18,12 +22,29 @@ def device_of(options: dict[str, Any]) -> Any:
     return choose_device(None) if device == "auto" else device
 
 
+def refuse_unused(attention_mask: torch.Tensor | None, logits_to_keep: Any, unused: dict[str, Any]) -> None:
+    """An argument that was passed over would give a wrong result silently."""
+    given = [
+        name for name, value in unused.items() if name not in HARMLESS and value is not None and value is not False
+    ]
+    if given:
+        raise InputError(f"this model does not take {given[0]}")
+    if attention_mask is not None and attention_mask.dim() != 2:
+        raise InputError("the attention mask must be [batch, length]")
+    if not isinstance(logits_to_keep, int) or logits_to_keep < 0:
+        raise InputError("logits_to_keep must be a number of tokens")
+
+
 class OwnCache:
     cache_class: type[FlyCache] = FlyCache
     new_cache: Any
+    generation_config: Any
 
     def generate(self, inputs: torch.Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
         """`transformers`' own `generate`, given a cache of ours."""
+        settings = vars(kwargs.get("generation_config") or next(iter(args), None) or self.generation_config) | kwargs
+        if odd := [name for name in ONE_STREAM if settings.get(name) not in (None, 1)]:
+            raise InputError(f"this model decodes one stream for each row, and does not take {odd[0]}")
         tokens = kwargs["input_ids"] if inputs is None else inputs
         given = kwargs.pop("cache", None), kwargs.pop("past_key_values", None)
         kwargs[CACHE_ARGUMENT] = self.cache_from(*given, len(tokens))
@@ -36,5 +57,5 @@ class OwnCache:
         if type(given) is not self.cache_class:
             raise TypeError("the cache must come from this model's new_cache(), or from an earlier call")
         if given.rows != batch:
-            raise InputError(f"the cache has {given.rows} rows and the tokens {batch}; beam search is not supported")
+            raise InputError(f"the cache has {given.rows} rows and the tokens {batch}")
         return given

@@ -98,7 +98,7 @@ def show_checkpoint(folder: Path) -> None:
     say(f"{len(config['registers']):,} registers, {len(config['roles'])} roles{', with adaptation' * config['adapt']}")
     say(f"{TENSORS}: {(folder / TENSORS).stat().st_size / 1e6:,.1f} MB, SHA-256 {recorded_hashes(folder)[TENSORS]}")
     if host := config["host"]:
-        size = sum(path.stat().st_size for path in host_files_in(folder))
+        size = sum((folder / name).stat().st_size for name in host_files_in(folder))
         say(f"Host: {overview.host_words(host['origin'])}, {size / 1e6:,.1f} MB", "bold")
     say(f"Checkpoint: {folder}", "bold")
 

@@ -33,6 +33,7 @@ class Harness:
 def _items_of(part: str, sample: dict[str, Any]) -> Iterator[Item]:
     """Of its metrics, those that are right or wrong, and bits per byte."""
     name, response = f"{part}/{sample['doc_id']}", str(sample["resps"])
+    likelihoods = tuple(float(each[0]) for each in sample["filtered_resps"] if _is_scored(each))
     for metric in sample["metrics"]:
         value, label = sample[metric], metric if sample["filter"] == "none" else f"{metric} ({sample['filter']})"
         if metric == "bits_per_byte":
@@ -43,4 +44,9 @@ def _items_of(part: str, sample: dict[str, Any]) -> Iterator[Item]:
                 if isinstance(value, list)
                 else {name: value}
             )
-            yield from (Item(label, key, float(each), response) for key, each in parts.items())
+            yield from (Item(label, key, float(each), response, None, likelihoods) for key, each in parts.items())
+
+
+def _is_scored(response: Any) -> bool:
+    """A choice's response is its log-likelihood, and whether greedy decoding gives it."""
+    return isinstance(response, tuple | list) and len(response) == 2 and isinstance(response[0], float)

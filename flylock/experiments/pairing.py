@@ -1,6 +1,5 @@
 """The base model, the base with eager attention and the merged model, compared item by item."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, log
 from typing import Any
@@ -9,7 +8,9 @@ from reports.results import CheckResult, Status, worst
 from reports.text import counted
 
 VARIANTS = BASE, EAGER, MERGED = "base", "eager", "merged"
-SIGNIFICANCE, MOST_BITS_APART = 0.05, 1e-3
+SIGNIFICANCE = 0.05
+# Beyond what eager attention changes: in bits per byte, in nats per choice, and as a share of the items.
+MOST_BITS_APART, MOST_NATS_APART, MOST_CHANGED = 1e-3, 1e-3, 0.01
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Item:
     score: float
     response: str
     bytes: int | None = None
+    likelihoods: tuple[float, ...] = ()  # of its choices, if it has any
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
@@ -43,33 +45,30 @@ def compare(task: str, items: dict[str, list[Item]]) -> CheckResult:
     return CheckResult(task, worst(row["status"] for row in rows), summary, {"scores": rows})
 
 
-def _discordant(first: Sequence[Any], second: Sequence[Any]) -> tuple[int, int]:
-    pairs = list(zip(first, second, strict=True))
-    return sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)
-
-
 def _right_or_wrong(*columns: list[Item]) -> dict[str, Any]:
-    base, eager, merged = ([item.score for item in column] for column in columns)
-    row: dict[str, Any] = {
-        name: sum(each) / len(base) for name, each in zip(VARIANTS, (base, eager, merged), strict=True)
-    }
-    changed = []
-    for name, scores in ((EAGER, eager), (MERGED, merged)):
-        lost, gained = _discordant(base, scores)
+    """McNemar's test alone would pass any change to five items, and losses and gains that cancel."""
+    base, row = columns[0], dict[str, Any]()
+    for name, column in zip(VARIANTS, columns, strict=True):
+        row[name] = sum(item.score for item in column) / len(base)
+    for name, column in ((EAGER, columns[1]), (MERGED, columns[2])):
+        pairs = list(zip(base, column, strict=True))
+        lost, gained = sum(a.score > b.score for a, b in pairs), sum(a.score < b.score for a, b in pairs)
+        changed = sum(a.score != b.score or (not a.likelihoods and a.response != b.response) for a, b in pairs)
+        nats = [abs(x - y) for a, b in pairs for x, y in zip(a.likelihoods, b.likelihoods, strict=True)]
         row |= {f"{name}_lost": lost, f"{name}_gained": gained, f"{name}_p": mcnemar(lost, gained)}
-        changed.append([a != b for a, b in zip(base, scores, strict=True)])
-    # Losses and gains can cancel, so the same test also asks whether merging changes more items than the noise does.
-    by_noise, by_merging = _discordant(*changed)
-    scrambled = by_merging > by_noise and mcnemar(by_noise, by_merging) < SIGNIFICANCE
-    row["same_responses"] = sum(a.response == b.response for a, b in zip(columns[0], columns[2], strict=True))
-    status = Status.FAILED if row["merged_p"] < SIGNIFICANCE or scrambled else Status.PASSED
-    words = f"base {row[BASE]:.3f}, merged {row[MERGED]:.3f}, p = {row['merged_p']:.2g}"
-    words += ", and more items changed than by the noise" * scrambled
-    if (
-        status == Status.PASSED and sum(base) < 6 and row["same_responses"] < len(base)
-    ):  # 2 / 2^6 is the first p below 0.05
-        status, words = Status.NOT_RUN, f"{words}, but the responses differ and too few are right for a test"
-    return row | {"status": status, "words": words}
+        row |= {f"{name}_changed": changed, f"{name}_nats": sum(nats) / max(1, len(nats))}
+    faults = {
+        "the difference is significant": row["merged_p"] < SIGNIFICANCE,
+        f"{row['merged_changed']} answers changed, and {row['eager_changed']} by noise": (
+            row["merged_changed"] > row["eager_changed"] + MOST_CHANGED * len(base)
+        ),
+        f"its log-likelihoods are {row['merged_nats']:.2g} off": (
+            not row["merged_nats"] <= max(MOST_NATS_APART, row["eager_nats"])
+        ),
+    }
+    found = [fault for fault in faults if faults[fault]]
+    words = ", ".join([f"base {row[BASE]:.3f}, merged {row[MERGED]:.3f}, p = {row['merged_p']:.2g}", *found])
+    return row | {"status": Status.FAILED if found else Status.PASSED, "words": words}
 
 
 def _likelihoods(*columns: list[Item]) -> dict[str, Any]:

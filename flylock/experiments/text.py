@@ -1,7 +1,6 @@
 """Does merging change what the language model scores?"""
 
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, fields
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,6 +20,7 @@ from reports.results import CheckResult, Status, Verification
 
 TASKS = (*harness.TASKS, needle.NAME)
 NEEDLE_TOKENS = 8000
+COLUMNS = ("metric", "name", "score", "response", "bytes")
 
 
 def experiment_text(
@@ -127,6 +127,8 @@ class _Models:
             self._base.set_attn_implementation("eager" if variant == EAGER else "sdpa")
             with self._merged.host.arithmetic():
                 items[variant] = run(model)
-        rows = ((task, variant, *astuple(item)) for variant in items for item in items[variant])
-        write_rows(self._case.evidence / "items.csv", ("task", "model", *(field.name for field in fields(Item))), rows)
+        rows = (
+            (task, variant, *(getattr(item, name) for name in COLUMNS)) for variant in items for item in items[variant]
+        )
+        write_rows(self._case.evidence / "items.csv", ("task", "model", *COLUMNS), rows)
         return compare(task, items)

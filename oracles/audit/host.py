@@ -1,21 +1,15 @@
 """A merged checkpoint's copy of its host, against the published model."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from oracles.audit.findings import Finding
-from references.host import BaseModel, read_tensors
+from references.host import BaseModel, load_tokenizer, read_tensors
 
-# What transformers may read beside the weights.
-DOCUMENTS: tuple[str, ...] = (
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "tokenizer.model",
-    "special_tokens_map.json",
-    "vocab.json",
-)
-DOCUMENTS += ("added_tokens.json", "merges.txt", "chat_template.jinja", "generation_config.json")
+DOCUMENTS = {"config.json": "host_config.json", "generation_config.json": "generation_config.json"}
+TOKENIZER_SETTINGS = ("chat_template", "special_tokens_map", "split_special_tokens", "clean_up_tokenization_spaces")
 
 
 def shape_findings(saved: dict[str, Any], base: BaseModel) -> Iterator[Finding]:
@@ -27,12 +21,25 @@ def shape_findings(saved: dict[str, Any], base: BaseModel) -> Iterator[Finding]:
 
 
 def document_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
-    names = {name: name for name in DOCUMENTS} | {"config.json": "host_config.json"}
-    for published, saved in ((base.folder / theirs, checkpoint / ours) for theirs, ours in names.items()):
+    for published, saved in ((base.folder / theirs, checkpoint / ours) for theirs, ours in DOCUMENTS.items()):
         if published.exists() != saved.exists():
             yield Finding("missing" if published.exists() else "stray", f"file {saved.name}")
         elif saved.exists() and saved.read_bytes() != published.read_bytes():
             yield Finding("wrong", f"file {saved.name}, which is not the base model's {published.name}")
+
+
+def tokenizer_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
+    """As transformers loads each, whatever files it takes them from."""
+    expected, found = (_described(each) for each in (base.tokenizer, load_tokenizer(checkpoint)))
+    for name in sorted(expected.keys() | found.keys()):
+        if expected.get(name) != found.get(name):
+            yield Finding("wrong", f"{name} in the tokenizer, which is not the base model's")
+
+
+def _described(tokenizer: Any) -> dict[str, Any]:
+    """Each call sets its own padding and truncation."""
+    parts = json.loads(tokenizer.backend_tokenizer.to_str()) | {"padding": None, "truncation": None}
+    return dict(parts) | {name: getattr(tokenizer, name) for name in TOKENIZER_SETTINGS}
 
 
 def tensor_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:

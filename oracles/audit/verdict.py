@@ -51,6 +51,7 @@ def audit(
         _compare(network, saved, connections, scaffolding, findings)
         if entry and base:
             findings.add(host.document_findings(checkpoint, base))
+            findings.add(host.tokenizer_findings(checkpoint, base))
             findings.add(host.tensor_findings(checkpoint, base))
         if findings.first:
             break

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from oracles.case import Case
+from oracles.merged.calls import compare_calls, left_padded
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import PASSAGES, PROMPTS
@@ -27,7 +28,7 @@ def check(case: Case) -> CheckResult:
 
     hosted = case.hosted
     case.progress(f"{NAME}: loading the base model", 0, None)
-    base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.files.encode
+    base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.base.encode
     passages = [torch.tensor([encode(each)[:PASSAGE_TOKENS]], device=hosted.device) for each in PASSAGES]
     with model.host.arithmetic():
         expected = [base(tokens).logits[0] for tokens in passages]
@@ -50,6 +51,8 @@ def check(case: Case) -> CheckResult:
             reason = f"{path} is a KL of {kl:.2g} from the base model, whose noise floor is {floor:.2g}"
             return CheckResult(NAME, Status.FAILED, reason, figures)
 
+    case.progress(f"{NAME}: reports, a long text and a batch", 0, None)
+    figures |= compare_calls(case, base)
     case.progress(f"{NAME}: greedy continuations", 0, None)
     compare_continuations(case, base, NEW_TOKENS)
     figures |= {"prompts": len(PROMPTS), "new_tokens": NEW_TOKENS}
@@ -67,15 +70,15 @@ def check(case: Case) -> CheckResult:
 def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
     import torch
 
-    model, prompts = case.hosted.model, [case.hosted.files.encode(each) for each in PROMPTS]
-    length, pad = max(map(len, prompts)), model.generation_config.pad_token_id
-    tokens = torch.tensor([[pad] * (length - len(each)) + each for each in prompts], device=model.device)
-    mask = torch.tensor([[0] * (length - len(each)) + [1] * len(each) for each in prompts], device=model.device)
+    model, prompts = case.hosted.model, [case.hosted.base.encode(each) for each in PROMPTS]
+    pad = model.generation_config.pad_token_id
+    tokens, mask = left_padded(prompts, pad, model.device)
+    length = tokens.shape[1]
     options = {"max_new_tokens": new_tokens, "pad_token_id": pad, "do_sample": False}
     with model.host.arithmetic():
         expected = base.generate(tokens, attention_mask=mask, **options)[:, length:].tolist()
     for when, cache in (("before", model.new_cache(len(tokens))), ("after", _after_the_fly(case, len(tokens), False))):
-        read = tokens.new_full((len(tokens), cache.tokens_seen), model.layout.tokens.first("PAD"))
+        read = tokens.new_full((len(tokens), cache.get_seq_length()), model.layout.tokens.first("PAD"))
         whole, live = torch.cat([read, tokens], dim=1), torch.cat([torch.ones_like(read), mask], dim=1)
         found = model.generate(whole, attention_mask=live, cache=cache, **options)[:, whole.shape[1] :].tolist()
         for prompt, ours, theirs in zip(PROMPTS, found, expected, strict=True):

@@ -102,6 +102,19 @@ CODE: dict[str, tuple[str, Plant]] = {
         rewritten(f"{MODEL}._read_text", "& live).any()", "& live).all()"),
     ),
     "the engine answers a token early": ("merged", rewritten(f"{ENGINE}.read", "[-1 - tokens", "[-2 - tokens")),
+    "the engine answers at the first report of a text": (
+        "text",
+        rewritten(f"{ENGINE}.read", "-1 - tokens[::-1].index(end)", "tokens.index(end)"),
+    ),
+    "a report without its situation": ("text", rewritten(f"{ENGINE}.report_tokens", "encode(situation)", "[]")),
+    "a batch's rows get the first one's answer": (
+        "text",
+        rewritten(f"{MODEL}._catch_up", "+= residuals", "+= residuals[:1]"),
+    ),
+    "positions wrap around": (
+        "text",
+        rewritten("fly_core.hosts.reader:HostReader.read", ".expand_as(tokens)", ".expand_as(tokens) % 512"),
+    ),
     "a DRIVE leaves the bridge's level": (
         "merged",
         rewritten("fly_core.compiler.joining:_bridge", '["write"][register]] = 2 * ON', '["write"][register]] = 0'),

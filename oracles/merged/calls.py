@@ -1,0 +1,81 @@
+"""From the strings that a user gives to the levels, against the base model read by the references alone."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fly_core.inputs.stimulus import Write
+from oracles.case import Case
+from oracles.merged.divergence import MOST_KL, divergences
+from oracles.merged.hosted import Mismatch
+from oracles.merged.prompts import PASSAGES, situations
+from oracles.merged.stream import MOST_LEVELS_APART
+from references import bridge, reading
+
+if TYPE_CHECKING:
+    import torch
+
+LONG_TOKENS = 600
+STEEPEST = max(15 / span for _, _, span in bridge.FIT.values())  # levels per logit
+# Each has two ends of a report, and goes on after the last.
+ROWS = ("  Dust (on it): none. Sugar (to the left): near \n", "The wall is close (look): turn (which way): now ")
+
+
+def compare_calls(case: Case, model: Any) -> dict[str, Any]:
+    """Raises unless the levels and the logits agree. `model` is the base."""
+    import torch
+
+    base, merged, engine = case.hosted.base, case.hosted.model, case.hosted.engine()
+    unread, largest = engine.snapshot_host(), 0.0
+
+    def compare(what: str, pieces: list[str | int], answered: np.ndarray | None, logits: torch.Tensor) -> None:
+        """`answered` is the residual that went to the bridge. Levels would not show all of it, since many are 0."""
+        nonlocal largest
+        with merged.host.arithmetic():
+            residual, expected = reading.read(base, model, pieces)
+        if not (kl := float(divergences(expected, logits))) <= MOST_KL:
+            raise Mismatch(f"after {what}, the logits are a KL of {kl:.2g} from the base model's")
+        if answered is None:
+            raise Mismatch(f"after {what}, the bridge has no answer")
+        ours, theirs = (np.array([*bridge.move_logits(base, each).values()]) for each in (answered, residual))
+        if not (apart := float(np.ptp(ours - theirs)) * STEEPEST) <= MOST_LEVELS_APART:
+            raise Mismatch(f"after {what}, the bridge reads logits up to {apart:.3g} levels from the base model's")
+        largest = max(largest, apart)
+
+    situation, target = next(situations()), engine.layout.labels.registers[0]
+    engine.read(ROWS[1])
+    engine.follow([Write(0, target, 15)], 1)
+    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"])
+    pieces = [ROWS[1], 2, *reading.report(situation, words)]
+    compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
+
+    room = min(LONG_TOKENS, model.config.max_position_embeddings - 2 * len(base.encode(ROWS[0])))
+    long = " " + base.tokenizer.decode(base.encode("\n".join(PASSAGES * 6))[:room]) + ROWS[0]
+    engine.restore_host(unread)
+    found = engine.read(long)
+    compare("a long text", [long], found.residual if found else None, torch.from_numpy(engine.logits()))
+
+    rows = [merged.tokenizer.encode(text, add_special_tokens=False) for text in ROWS]
+    tokens, mask = left_padded(rows, 0, merged.device)
+    logits = merged(tokens, mask, cache=(cache := merged.new_cache(len(rows))), logits_to_keep=1).logits[:, 0].cpu()
+    waiting = cache.unanswered[0].cpu().numpy() if cache.unanswered else [None] * len(ROWS)
+    for row, text in enumerate(ROWS):
+        compare(f"row {row} of a batch", [text], waiting[row], logits[row])
+    aimed = np.stack(case.hosted.aimed[: len(ROWS)])
+    merged.answer(aimed, cache)
+    for row, unclipped in enumerate(merged.levels(cache)[1]):
+        if not abs(unclipped - engine.answer(aimed[row]).unclipped).max() <= MOST_LEVELS_APART:
+            raise Mismatch(f"row {row} of a batch does not get the levels of its own residual")
+    return {"longest_tokens": len(base.encode(long)), "largest_levels_apart": largest}
+
+
+def left_padded(rows: list[list[int]], pad: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    """The tokens and their mask."""
+    import torch
+
+    gaps = [max(map(len, rows)) - len(row) for row in rows]
+    tokens = [[pad] * gap + row for gap, row in zip(gaps, rows, strict=True)]
+    mask = [[0] * gap + [1] * len(row) for gap, row in zip(gaps, rows, strict=True)]
+    return torch.tensor(tokens, device=device), torch.tensor(mask, device=device)

@@ -1,0 +1,45 @@
+"""The base model reading text between fly tokens, and a report's wording, restated from docs/merged.md."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from references.host import BaseModel
+
+
+def report(situation: str, words: Mapping[str, str]) -> list[str | int]:
+    """Each 1 is a SAY token."""
+    return [
+        f"{situation} Its neurons: taste",
+        1,
+        f" {words['taste']}, proboscis",
+        1,
+        f" {words['proboscis']}, antennae",
+        1,
+        f" {words['antennae']}, wings",
+        1,
+        f" {words['wings']}. Your move (one word):",
+    ]
+
+
+def read(base: BaseModel, model: Any, pieces: Sequence[str | int]) -> tuple[np.ndarray, Any]:
+    """The residual at the last report's end, and the logits after all. A number stands for that many fly tokens."""
+    import torch
+    from transformers import DynamicCache
+
+    cache, tokens, residuals = DynamicCache(config=model.config), list[int](), []
+    with model.model.norm.register_forward_pre_hook(lambda _, inputs: residuals.append(inputs[0][0])):
+        for piece in pieces:
+            if isinstance(piece, str):
+                tokens += (new := base.encode(piece))
+                # The cache is the fourth argument under either of its names.
+                logits = model(torch.tensor([new], device=model.device), None, None, cache, logits_to_keep=1).logits
+                continue
+            for layer, kind in zip(cache.layers, base.shape["layers"], strict=True):
+                if kind == "linear_attention":
+                    window = layer.conv_states[0]
+                    window.copy_(window.roll(-piece, -1))
+                    window[..., -piece:] = 0
+    end = max(place for place, token in enumerate(tokens) if token == base.shape["words"]["):"])
+    return torch.cat(residuals)[end].cpu().numpy(), logits[0, -1].cpu()
