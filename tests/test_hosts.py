@@ -190,8 +190,8 @@ def negated(all):
             "file host_config.json",
         ),
         (
-            in_json("tokenizer_config.json", lambda all: all.update(add_prefix_space=True)),
-            "pre_tokenizer in the tokenizer",
+            in_json("tokenizer_config.json", lambda all: all.update(eos_token="):")),
+            "in the tokenizer, which is not",
         ),
         (add_a_chat_template, "chat_template in the tokenizer"),
         (lambda folder: (folder / "generation_config.json").write_text("{}"), "stray file generation_config.json"),

@@ -28,6 +28,7 @@ def through_layers(
     seen, text = memory.tokens, is_text.nonzero()[:, 0]
     host.require_room(memory, len(text))
     positions = (seen + is_text.cumsum(dim=0) - 1).clamp(min=0)[None]
+    positions = positions.expand(3, -1, -1) if host.layout.host.family == "qwen3_5" else positions  # an image's 3 axes
     keys, visible = (
         torch.arange(seen + len(is_text), device=hidden.device),
         torch.cat([is_text.new_ones(seen), is_text]),

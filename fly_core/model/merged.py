@@ -77,7 +77,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         self.generation_config = self._generation_config()
         self.eval()
         shared = set(map(id, host.parameters()))
-        own = [each for each in (*self.parameters(), *self.fly.buffers()) if id(each) not in shared]
+        own = [each for each in self.parameters() if id(each) not in shared]
         self._objection = UntilEdited(own, self._objection_to(weights))
 
     def _objection_to(self, weights: Weights) -> str | None:
