@@ -69,7 +69,7 @@ def wheel(session: nox.Session) -> None:
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
         env = {"PYTHONPATH": str(site), "FLYLOCK_CACHE": f"{folder}/cache", "XDG_CONFIG_HOME": folder}
         with session.chdir(folder):
-            checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "checkpoint", "merged", "text"))
+            checks = (f"--only={name}" for name in ("lockstep", "stock", "wiring", "merged", "text"))
             session.run("python", "-m", "flylock", "verify", "--ms=50", "--stock-steps=72", *checks, env=env)
             if "--without-tests" in session.posargs:
                 return

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import run_python
+from helpers import run_python, slow
 
 pytest.importorskip("triton")
 
@@ -34,7 +34,7 @@ def on_floats(instructions):
     return {each for each in instructions if re.search(r"\.(b?f16|t?f32|f64)", each)}
 
 
-@pytest.mark.parametrize("capability", [80, 89, 90])
+@pytest.mark.parametrize("capability", [slow(80), slow(89), 90])
 def test_no_instruction_contracts_flushes_or_approximates(tmp_path, capability):
     ptx, instructions, machine_code = compiled(tmp_path, capability)
     assert {int(target) for target in re.findall(r"\.target sm_(\d+)", ptx)} == {capability}
@@ -49,6 +49,7 @@ def test_no_instruction_contracts_flushes_or_approximates(tmp_path, capability):
     assert not re.findall(r"\b(?:LDL|STL)\b", machine_code), "registers spill"
 
 
+@pytest.mark.full_size
 def test_the_scan_would_see_a_contraction(tmp_path):
     _, instructions, machine_code = compiled(tmp_path, 90, "--allow-fusion")
     assert "fma.rn.f32" in on_floats(instructions) - EXACT_FLOAT_INSTRUCTIONS

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 import torch
-from helpers import run_python
+from helpers import run_python, slow
 from transformers import PreTrainedModel
 from transformers.models.qwen3_5 import modeling_qwen3_5 as qwen
 
@@ -183,7 +183,7 @@ assert result.passed, result["stock"]
 """
 
 
-@pytest.mark.parametrize("capability", ["default", "avx2"])
+@pytest.mark.parametrize("capability", [slow("default"), "avx2"])
 def test_pytorchs_other_vector_units_give_the_same_bits(network, capability):
     process = run_python("-c", STOCK_CHECK, *network, ATEN_CPU_CAPABILITY=capability)
     assert process.returncode == 0, process.stderr

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import after, slow
+from helpers import after
 
 import flylock
 from fly_core import dynamics
@@ -32,9 +32,8 @@ def trusting(monkeypatch):
     monkeypatch.setattr(first_use, "prove", lambda *args, **options: None)
 
 
-@pytest.mark.parametrize("engines", [("fused",), slow(("fused", "stock"))])
-def test_verify_uses_the_gpu_by_default_and_says_so(small, monkeypatch, engines):
-    monkeypatch.setattr(cuda, "COMPILED_ENGINES", engines)
+@pytest.mark.full_size
+def test_verify_uses_the_gpu_by_default_and_says_so(small):
     result = flylock.verify(*small, ms=8, adapt=True, only=["lockstep", "stock", "determinism", "cuda"])
     assert result.passed, result.checks
     record = json.loads((result.folder / "results.json").read_text())
@@ -43,7 +42,7 @@ def test_verify_uses_the_gpu_by_default_and_says_so(small, monkeypatch, engines)
     assert "the second fly of a batch of three" in result["determinism"].figures["variations"]
     assert [path["path"] for path in result["cuda"].figures["paths"]] == [
         f"{engine} {mode}, {flies}"
-        for engine in engines
+        for engine in ("fused", "stock")
         for mode in ("eager", "graphs")
         for flies in ("one fly", "3 flies")
     ]
