@@ -13,6 +13,7 @@ import safetensors.numpy
 from scipy import sparse
 
 from fly_core import limits
+from fly_core.calibration.file import CALIBRATION, read_calibration, write_calibration
 from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.errors import InputError
@@ -20,7 +21,7 @@ from fly_core.hosts import shards
 from fly_core.inputs.tables import check_file
 from fly_core.storage import file_sha256, hidden_folder
 
-FORMAT, VERSION = "flylock.checkpoint", 1
+FORMAT, VERSION = "flylock.checkpoint", 2  # which is version 1 with a calibration
 MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
 CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
 FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
@@ -38,7 +39,7 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
     folder, layout = Path(folder).expanduser().absolute(), weights.layout
     config = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if weights.calibration else 1,
         "model_type": MODEL_TYPE,
         "architectures": ARCHITECTURES[bool(layout.host)],
         "adapt": layout.adapt,
@@ -53,7 +54,9 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
         if weights.host:
             shards.write_host(weights.host, stage)
-        names = [TENSORS, CONFIG, *shards.host_files_in(stage)]
+        if weights.calibration:
+            write_calibration(weights.calibration, stage / CALIBRATION)
+        names = [TENSORS, CONFIG, *_other_files_in(stage)]
         (stage / HASHES).write_text("".join(f"{file_sha256(stage / name)}  {name}\n" for name in names), "utf-8")
         for name in (*names, HASHES):
             with (stage / name).open("rb+") as file:
@@ -67,7 +70,7 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         for name in (*names, HASHES):
             (folder / name).parent.mkdir(exist_ok=True)
             (stage / name).replace(folder / name)
-        for name in (earlier.keys() - names) & set(shards.host_files_in(folder)):
+        for name in (earlier.keys() - names) & set(_other_files_in(folder)):
             (folder / name).unlink()
 
 
@@ -83,7 +86,11 @@ def require_no_other_model(folder: Path) -> None:
 
 def files_in(folder: Path) -> list[Path]:
     """Those that saving a checkpoint there could replace."""
-    return [folder / name for name in (*FILES, *shards.host_files_in(folder)) if (folder / name).exists()]
+    return [folder / name for name in (*FILES, *_other_files_in(folder)) if (folder / name).exists()]
+
+
+def _other_files_in(folder: Path) -> list[str]:
+    return [*[CALIBRATION] * (folder / CALIBRATION).exists(), *shards.host_files_in(folder)]
 
 
 def _serialized(weights: Weights) -> bytes:
@@ -162,7 +169,10 @@ def load_checkpoint(folder: str | Path) -> Weights:
     """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
     config, home = read_config(folder), Path(folder).expanduser()
     _check_hash(home, TENSORS)
-    host = None
+    host = calibration = None
+    if config["version"] > 1:
+        _check_hash(home, CALIBRATION)
+        calibration = read_calibration(home / CALIBRATION)
     if config["host"]:
         for name in sorted({*filter(shards.is_host_file, recorded_hashes(home)), *shards.host_files_in(home)}):
             _check_hash(home, name)
@@ -179,7 +189,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
             raise ValueError(f"{min(clashing)} is stored twice")
         if others := [name for name, tensor in (tensors | arrays).items() if tensor.dtype != np.float32]:
             raise ValueError(f"{others[0]} is not float32")
-        return Weights(layout, tensors | arrays, config["origin"], host)
+        return Weights(layout, tensors | arrays, config["origin"], host, calibration)
     except KeyError as error:
         raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
     except (ValueError, TypeError, safetensors.SafetensorError) as error:

@@ -5,6 +5,10 @@ class InputError(ValueError):
     """A file, an option or a saved state cannot be used. The message names where and why."""
 
 
+class NoBodyError(InputError):
+    """A connectome lacks the neurons or the pathways that the body is moved by."""
+
+
 class WeightsError(ValueError):
     """Weights are not of the form that an engine computes exactly."""
 

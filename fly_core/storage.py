@@ -85,6 +85,14 @@ def sharded(sizes: Mapping[str, int], most_bytes: int) -> list[list[str]]:
     return groups
 
 
+def write_sealed(
+    path: str | Path, serialize: Callable[[dict[str, str]], bytes], form: str, version: int, facts: dict[str, Any]
+) -> None:
+    metadata = {key: str(fact) for key, fact in ({"format": form, "version": version} | facts).items()}
+    with written_atomically(Path(path)) as scratch:
+        scratch.write_bytes(serialize(metadata))
+
+
 def read_sealed(
     path: str | Path, framework: str, form: str, version: int, make: Callable[[dict[str, str], dict[str, Any]], Sealed]
 ) -> Sealed:

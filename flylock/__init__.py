@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from flylock.siblings import own_packages_first
 
 with own_packages_first():
+    from fly_core.body.body import Body
+    from fly_core.calibration.record import Calibration
     from fly_core.checkpoint import load_checkpoint, save_checkpoint
     from fly_core.compiler.weights import Weights
     from fly_core.engines.batch import Batch
@@ -13,13 +15,19 @@ with own_packages_first():
     from fly_core.engines.engine import Engine, Recording
     from fly_core.engines.fused.engine import FusedEngine
     from fly_core.engines.state import State
-    from fly_core.errors import DeviceError, InexactDeviceError, InputError, WeightsError
+    from fly_core.errors import DeviceError, InexactDeviceError, InputError, NoBodyError, WeightsError
     from fly_core.inputs.stimulus import Write
+    from fly_core.loop.loop import Decision, Held, Loop, Window
     from fly_core.model.registration import register_with_transformers
+    from fly_core.pilots.hosted import HostPilot
+    from fly_core.pilots.scripted import ScriptedPilot
     from flylock.benchmark.bench import Benchmark, bench
+    from flylock.calibrating import calibrate, train_pilot
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
+    from flylock.experiments.tasks import TASKS
     from flylock.experiments.text import experiment_text
+    from flylock.experiments.trials import CONDITIONS, trials
     from flylock.inputs import compile_fly
     from flylock.judging import judge
     from flylock.models import audit, build
@@ -57,28 +65,38 @@ _ON_DEMAND = {
 
 __all__ = [
     "CHECK_NAMES",
+    "CONDITIONS",
     "ENGINES",
     "ENGINE_PROPERTIES",
     "SIMULATOR_PROPERTIES",
+    "TASKS",
     "Acceptance",
     "Answer",
     "Batch",
     "Benchmark",
+    "Body",
     "Brian2Error",
+    "Calibration",
     "Change",
     "CheckResult",
+    "Decision",
     "DeviceError",
     "Engine",
     "Failure",
     "FlyForCausalLM",
     "FusedEngine",
+    "Held",
+    "HostPilot",
     "HostState",
     "InexactDeviceError",
     "InputError",
+    "Loop",
     "MergedEngine",
     "MergedForCausalLM",
+    "NoBodyError",
     "Progress",
     "Recording",
+    "ScriptedPilot",
     "Simulation",
     "State",
     "Status",
@@ -87,12 +105,14 @@ __all__ = [
     "Verification",
     "Weights",
     "WeightsError",
+    "Window",
     "Write",
     "__version__",
     "assert_property",
     "audit",
     "bench",
     "build",
+    "calibrate",
     "compile_fly",
     "diff_reports",
     "experiment_text",
@@ -107,6 +127,8 @@ __all__ = [
     "sign_report",
     "simulate",
     "simulate_batch",
+    "train_pilot",
+    "trials",
     "verify",
     "verify_report",
 ]

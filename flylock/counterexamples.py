@@ -12,8 +12,7 @@ from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
 from fly_core.errors import InputError
-from fly_core.hosts import tiny
-from fly_core.hosts.finding import find_host
+from fly_core.hosts.finding import BUILT_IN, find_host
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
 from oracles.case import Case
@@ -28,14 +27,13 @@ FORMAT, VERSION = "flylock.counterexample", 1
 EXAMPLE_KEYS = ("property", "subject", "example")
 
 
-def write_counterexample(case: Case, inputs: Inputs, check: CheckResult) -> None:
+def write_counterexample(case: Case, check: CheckResult) -> None:
     if "example" in check.figures:
         write_example(case.evidence, check)
     if check.name not in CHECKS:
         return
-    named = case.source.folder != Path(inputs.connectome).expanduser()
     record = {
-        "connectome": str(inputs.connectome if named else case.source.folder.absolute()),
+        "connectome": case.source.portable_name,
         "sha256": case.source.hashes,
         "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
         "host": case.hosted.files.origin if "hosted" in vars(case) else None,
@@ -91,7 +89,7 @@ def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs
         if host or record["check"] in HOST_CHECKS:
             inputs = inputs.with_host(host and str(host["name"]))
         host_files = host and dict(host["files"])
-    if host and inputs.host != tiny.NAME and find_host(str(inputs.host)).origin["files"] != host_files:
+    if host and inputs.host not in BUILT_IN and find_host(str(inputs.host)).origin["files"] != host_files:
         raise InputError(f"{inputs.host}: this is not the host that the counterexample was found on")
     if model and recorded_hashes(model[0]) != model[1]:
         raise InputError(f"{model[0]}: this is not the checkpoint that the counterexample was found on")

@@ -16,13 +16,18 @@ from reports.plots import plot_failure, plot_run
 from reports.results import CheckResult, Status
 
 
-def write_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
+def plot_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
     for check in checks:
         if check.failure:
             title = f"{check.name} failed on {inputs.connectome} ({case.source.description})"
             plot_failure(case.evidence / f"failure-{check.name}.png", check.failure, title)
+
+
+def write_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
+    plot_failures(inputs, case, checks)
+    for check in checks:
         if check.status == Status.FAILED:
-            write_counterexample(case, inputs, check)
+            write_counterexample(case, check)
 
 
 def write_spikes(

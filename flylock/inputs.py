@@ -21,12 +21,12 @@ from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
 from fly_core.errors import InputError
-from fly_core.hosts import tiny
-from fly_core.hosts.finding import find_host
+from fly_core.hosts.finding import BUILT_IN, PILOT, find_host
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
 from fly_core.storage import file_sha256
+from flylock.bodies import Outfitter
 from oracles.case import Case, Progress, no_progress
 from oracles.stretches import FEWEST_STEPS
 
@@ -69,8 +69,8 @@ class Inputs:
         return cls(connectome, stimulus, ms, adapt, threads, stock_steps, device, folder)
 
     def with_host(self, host: str | Path | None) -> "Inputs":
-        """By default the one that a merged checkpoint names, or else the built-in one."""
-        return replace(self, host=(self.model and host_of(self.model)) or tiny.NAME if host is None else host)
+        """By default the one that a merged checkpoint names, or else the small pilot."""
+        return replace(self, host=(self.model and host_of(self.model)) or PILOT if host is None else host)
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -98,7 +98,7 @@ class Inputs:
             check_file(stimulus)
         device = choose_device(self.device)
         host = None if self.host is None else cache(partial(find_host, self.host))
-        if host and self.host != tiny.NAME:  # so that a bad one is refused at once
+        if host and self.host not in BUILT_IN:  # so that a bad one is refused at once
             progress("reading the host's files", 0, None)
             host()
         progress("loading the connectome", 0, None)
@@ -164,11 +164,8 @@ def model_record(folder: Path) -> dict[str, Any]:
     return {"name": str(folder), "files": recorded_hashes(folder)}
 
 
-def with_origin(weights: Weights, name: str | Path, source: Source) -> Weights:
-    is_folder = source.folder == Path(name).expanduser()
-    return replace(
-        weights, origin=source_record(source.folder.absolute() if is_folder else name, source) | weights.origin
-    )
+def with_origin(weights: Weights, source: Source) -> Weights:
+    return replace(weights, origin=source_record(source.portable_name, source) | weights.origin)
 
 
 def source_of(checkpoint: Path) -> str:
@@ -196,14 +193,23 @@ def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[st
 
 
 def compile_fly(
-    connectome: str | Path = "demo", targets: Sequence[str] = (), *, adapt: bool = False, host: str | Path | None = None
+    connectome: str | Path = "demo",
+    targets: Sequence[str] = (),
+    *,
+    adapt: bool = False,
+    host: str | Path | None = None,
+    body: bool = False,
+    calibration: str | Path | None = None,
 ) -> Weights:
     """Weights for the engines and `FlyForCausalLM` or, with a host, also for `MergedEngine` and `MergedForCausalLM`.
 
     They have a register for each command and sense that the connectome has neurons for, and for each of `targets`.
+    With `body`, or with a calibration's file, they are calibrated for a `Loop`.
     """
     files, source = None if host is None else find_host(host), find_source(connectome)
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt), connectome, source)
+    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt), source)
+    if body or calibration is not None:
+        return Outfitter(file=calibration).embodied(weights, loaded, files)
     return merge(weights, files) if files else weights

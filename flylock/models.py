@@ -13,6 +13,7 @@ from fly_core.devices import describe_device
 from fly_core.errors import InputError
 from fly_core.hosts.finding import find_host
 from fly_core.inputs.tour import toured_targets
+from flylock.bodies import Outfitter
 from flylock.inputs import (
     DEFAULT_MS,
     Inputs,
@@ -41,6 +42,8 @@ def build(
     ms: float = DEFAULT_MS,
     adapt: bool = False,
     host: str | Path | None = None,
+    body: bool = False,
+    calibration: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Path:
@@ -54,9 +57,13 @@ def build(
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
         weights = compile_fly(case.connectome, targets, adapt=case.adapt)
-        weights = merge(weights, case.host()) if case.host else weights
+        files = case.host() if case.host else None
+        if body or calibration is not None:
+            weights = Outfitter(progress=case.progress, file=calibration).embodied(weights, case.connectome, files)
+        elif files:
+            weights = merge(weights, files)
         case.progress("writing", 0, None)
-        checkpoint.save_checkpoint(with_origin(weights, connectome, case.source), folder)
+        checkpoint.save_checkpoint(with_origin(weights, case.source), folder)
     return folder
 
 

@@ -8,7 +8,9 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from fly_core.calibration.file import CALIBRATION
 from fly_core.errors import InputError
+from fly_core.loop.episodes import EPISODES
 from fly_core.storage import hidden_folder
 from oracles.audit import verdict as audit
 from oracles.runner import CHECKS
@@ -18,6 +20,7 @@ from reports.signing import ENVELOPE, PUBLIC_KEY
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
 OUTPUTS = {*SUMMARIES, *PAGES, ENVELOPE, PUBLIC_KEY, *audit.FILES, "mutants.csv", "items.csv"}
+OUTPUTS |= {CALIBRATION, EPISODES, "trials.csv", "trials.png"}
 OUTPUTS |= {"spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png", "run.png"}
 OUTPUTS |= {f"failure-{check}.png" for check in (*CHECKS, "judge")}
 OUTPUTS |= {f"counterexample-{check}.json" for check in (*CHECKS, "properties")}

@@ -9,12 +9,14 @@ from pathlib import Path
 from fly_core.connectomes.sources import find_source
 from fly_core.devices import choose_device, describe_device, find_gpu
 from fly_core.errors import InputError
-from flylock import counterexamples, spike_baseline
+from fly_core.inputs.tables import check_file
+from flylock import counterexamples, episodes, spike_baseline
 from flylock.evidence import weights_record, write_failures, write_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from oracles import cuda, lockstep
 from oracles.case import Progress
+from oracles.embodied import loop
 from oracles.runner import CHECKS, guarded
 from properties import suite
 from reports.results import NOT_SELECTED, CheckResult, Status, Verification
@@ -77,13 +79,18 @@ def replay(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Verification:
-    """Run a failed check again on today's code, by default on the kind of device where it failed.
+    """Run a failed check again on today's code, by default on the kind of device where it failed, or recorded episodes.
 
     `connectome` says where its files are now, if they have moved.
     """
     path = Path(counterexample).expanduser()
-    record = counterexamples.read_counterexample(path)
+    check_file(path)
     report = Report("replay", out, overwrite, key, counterexample, connectome=connectome, device=device)
+    if episodes.holds_episodes(path):
+        if report.would_replace(path):
+            raise InputError(f"{path}: lies in the output folder, and would be lost; choose another --out")
+        return episodes.replay_episodes(path, connectome, device, report, progress)
+    record = counterexamples.read_counterexample(path)
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         if record["check"] == suite.NAME:
             return _replay_example(path, record, device, report, Path(scratch))
@@ -125,7 +132,7 @@ def _not_selected(name: str) -> CheckResult:
 
 def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | None) -> Verification:
     selected = plan.selected
-    excused = (
+    excused: tuple[str, ...] = (
         (cuda.NAME,) if cuda.NAME in selected and cuda.NAME not in plan.required and not find_gpu().present else ()
     )
     with inputs.open(progress, cached=False) as case:
@@ -147,6 +154,8 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
                 inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
             )
         device = describe_device(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
+        if loop.does_not_apply(checks[loop.NAME]) and loop.NAME not in plan.required:
+            excused += (loop.NAME,)
         result = Verification(
             list(checks.values()), selected, record | weights_record(case), device, excused, details=details
         )

@@ -4,12 +4,14 @@ import copy
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fly_core.calibration import record
+from fly_core.calibration.pools import calibrate_body, require_types
 from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.weights import Weights
@@ -22,6 +24,7 @@ from fly_core.hosts.files import HostFiles
 from fly_core.inputs.stimulus import Write
 from oracles.merged.hosted import Hosted
 from oracles.outcome import Outcome
+from references.calibration import Calibration, in_checkpoint
 from references.experiment import Experiment, read_experiment
 from references.float64 import Float64
 from references.float64_gpu import GpuFloat64
@@ -92,9 +95,22 @@ class Case:
         return self.scratch / "evidence"
 
     @cached_property
+    def calibration(self) -> Calibration | None:
+        """The checkpoint's, as the references read it."""
+        return in_checkpoint(self.model)
+
+    @cached_property
+    def body_calibration(self) -> record.Calibration:
+        """The checkpoint's, or else measured now. Raises if this connectome cannot have a body."""
+        if self.weights.calibration:
+            return self.weights.calibration
+        require_types(self.connectome)
+        return calibrate_body(self.fused(), self.connectome, partial(self.progress, "finding the pools"))
+
+    @cached_property
     def experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
-        return read_experiment(self.source.folder, self.stimulus, self.adapt)
+        return read_experiment(self.source.folder, self.stimulus, self.adapt, self.calibration)
 
     def fused(self, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
         """The engine as `simulate` runs it, unless it is given other threads, another tile or another block."""

@@ -145,11 +145,11 @@ class Lockstep:
 
 def check(case: Case) -> CheckResult:
     """With a host and neurons for it to command, a second run adds the levels that the bridge writes."""
-    result = _follow(case)
+    result = follow(case)
     if result.status != Status.PASSED or not case.host or not case.weights.layout.command_registers:
         return result
     answered = case.hosted.answered
-    second, fractions = _follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
+    second, fractions = follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
     kept = ("steps", "spikes", "ties", "largest_distance_mv", "largest_share_of_bound")
     figures = result.figures | {
         "answered": {name: second.figures.get(name) for name in kept} | {"fractions": fractions}
@@ -162,7 +162,7 @@ def check(case: Case) -> CheckResult:
     return replace(result, summary=result.summary + words, figures=figures)
 
 
-def _follow(case: Case) -> CheckResult:
+def follow(case: Case) -> CheckResult:
     if disagreement := _disagreement_on_names(case):
         return CheckResult(NAME, Status.FAILED, f"the loaders and the references read different {disagreement}")
     production = case.production

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fly_core.errors import DeviceError, InexactDeviceError, WeightsError
 from oracles import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
 from oracles.case import Case
+from oracles.embodied import body, loop
 from oracles.merged import bridge, merged, text
 from oracles.merged.hosted import Mismatch
 from references.brian2_run import Brian2Error
@@ -16,9 +17,9 @@ from reports.results import CheckResult, Status
 
 CHECKS: dict[str, Callable[[Case], CheckResult]] = {
     module.NAME: module.check
-    for module in (brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, merged, text, bridge)
+    for module in (brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, merged, text, bridge, body, loop)
 }
-HOST_CHECKS = (merged.NAME, text.NAME, bridge.NAME)
+HOST_CHECKS = (merged.NAME, text.NAME, bridge.NAME, loop.NAME)
 
 
 def run_check(case: Case, name: str) -> CheckResult:

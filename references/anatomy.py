@@ -43,7 +43,9 @@ class Anatomy:
 
     def path(self, target: str, members: list[int]) -> dict[str, Any] | None:
         """Of the paths with the fewest connections to the target's motor role, the one whose weakest is strongest."""
-        motor = {name: cells for name, cells in self._roles.items() if name not in (*SENSES, target)}
+        motor = {
+            name: cells for name, cells in self._roles.items() if name not in (*SENSES, target) and name[:5] != "pool_"
+        }
         named = {name: cells for name, cells in motor.items() if name.startswith(MOTOR_ROLES.get(target, ""))}
         role_of = {cell: name for name, cells in (named or motor).items() for cell in cells}
         goals = np.setdiff1d(list(role_of), members).astype(int)

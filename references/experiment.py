@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from references.calibration import Calibration, all_roles
 from references.groups import Groups
 from references.network import Network, read_network
 from references.tables import number, text_columns
@@ -36,10 +37,10 @@ def _target(groups: Groups, spelling: str) -> tuple[str, tuple[np.ndarray, np.nd
     return name, (np.array(members, np.int64), np.array(groups.gains(members)) / 64)
 
 
-def read_experiment(folder: Path, stimulus: Path, adapt: bool) -> Experiment:
+def read_experiment(folder: Path, stimulus: Path, adapt: bool, calibration: Calibration | None = None) -> Experiment:
     network = read_network(folder)
     groups = Groups(network)
-    experiment = Experiment(network, {}, {}, groups.roles(), adapt)
+    experiment = Experiment(network, {}, {}, all_roles(groups, calibration), adapt)
     times, written, levels = text_columns(stimulus, "time_ms", "target", "level")
     names = {}
     for spelling in dict.fromkeys(written):

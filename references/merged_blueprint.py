@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from references.blueprint import INTO_HEAD, ON, ON_GRID, ONCE, Axis, Blueprint, Expected, matrix, vector
-from references.bridge import FIT, RIVALS, THRESHOLDS_HZ
+from references.bridge import FIT, RIVALS, Numbers
 from references.host import BaseModel
 
 FLAG, MUTE, SILENT, TIE, SHIFT = 2.0**-30, -(2.0**14), -(2.0**40), 2.0**-40, 4096
@@ -29,8 +29,9 @@ TERMS = [
 
 class MergedBlueprint(Blueprint):
     def __init__(
-        self, neurons: list[str], registers: list[str], roles: list[str], adapt: bool, base: BaseModel
+        self, neurons: list[str], registers: list[str], roles: list[str], adapt: bool, base: BaseModel, numbers: Numbers
     ) -> None:
+        self._fit, self._thresholds_hz = numbers.fit, numbers.thresholds_hz
         self._base, self._terms = base, [f"{word} in {command}" for command, word, _, _ in TERMS]
         channels: dict[str, Any] = dict.fromkeys(("word_next", "ends_report", "not_say"), ONCE)
         channels |= {"say": list(SENSES), "term": self._terms, "answer": list(FIT)}
@@ -74,7 +75,7 @@ class MergedBlueprint(Blueprint):
             for word in (quiet, *roles):
                 printed.append(words[word])
                 head += [(words[word], s.not_say, SILENT), (words[word], s.say[s.say != say], SILENT)]
-                head.append((words[word], say, -THRESHOLDS_HZ[roles[word]] if word in roles else TIE))
+                head.append((words[word], say, -self._thresholds_hz[roles[word]] if word in roles else TIE))
                 if roles.get(word) in self.roles:
                     head.append((words[word], s.readout[self.roles.index(roles[word])], 1))
         m, heads = self.clipping, Axis(phase=range(23), register=self.registers)
@@ -107,8 +108,8 @@ class MergedBlueprint(Blueprint):
         h = m = Axis(term=self._terms, constant=ONCE)
         j = Axis(query=ONCE, key=ONCE, **h.parts)
         commands, words, signs, let_off = map(np.array, zip(*TERMS, strict=True))
-        differences = np.array([rows[word] - rows[FIT[word][0]] for word in words]).astype(np.float32)
-        slopes, at_the_end = np.array([15 / FIT[command][2] for command in commands]), (h.term, s.ends_report, ON)
+        differences = np.array([rows[word] - rows[self._fit[word][0]] for word in words]).astype(np.float32)
+        slopes, at_the_end = np.array([15 / self._fit[command][2] for command in commands]), (h.term, s.ends_report, ON)
         cleared = [(h.term[commands == name], s.write[r], 2 * ON) for name, r in self._commanded.items()]
         return self._layer(
             h,
@@ -134,6 +135,6 @@ class MergedBlueprint(Blueprint):
             up=[(m.all, s.one, 1 / ON_GRID)],
             down=[
                 (s.answer[[list(FIT).index(command) for command in commands]], m.term, signs),
-                (s.answer, m.constant, [-15 * threshold / span for _, threshold, span in FIT.values()]),
+                (s.answer, m.constant, [-15 * threshold / span for _, threshold, span in self._fit.values()]),
             ],
         )

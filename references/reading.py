@@ -1,11 +1,31 @@
-"""The base model reading text between fly tokens, and a report's wording, restated from docs/merged.md."""
+"""The base model reading text between fly tokens, and a report's wording, restated from the docs."""
 
+import cmath
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from references.body import ONE, IntegerBody
 from references.host import BaseModel
+
+
+def situation(body: IntegerBody, message: str) -> str:
+    x, y, z, heading = (each / ONE for each in (body.x, body.y, body.z, body.heading))
+    text = (
+        f"\nThe fly is in the air, {round(z)} mm up." if body.place == "air" else f"\nThe fly is on the {body.place}."
+    )
+    for name, place in (("Sugar", 5 + 3j), ("Bitter", -14 + 10j), ("Perch", -15j)):
+        mm, radians = cmath.polar((place - complex(x, y)) / cmath.rect(1, 2 * cmath.pi * heading))
+        degrees = 5 * round(radians * 36 / cmath.pi)
+        side = "left" if degrees > 0 or degrees == -180 else "right"
+        text += f" {name} {f'{abs(degrees)}° {side}' if degrees else 'ahead'}, {round(mm)} mm."
+    text += f" Fed {body.fed_ms - body.fed_ms % 50} ms."
+    if body.place == "floor":
+        way = cmath.rect(1, 2 * cmath.pi * heading)
+        reaches = [(30 - (at if step > 0 else -at)) / abs(step) for at, step in ((x, way.real), (y, way.imag)) if step]
+        text += f" Wall ahead {round(min(reaches) - 1.2)} mm."
+    return text + (f' Visitor: "{message}".' if message else "")
 
 
 def report(situation: str, words: Mapping[str, str]) -> list[str | int]:

@@ -28,21 +28,29 @@ def is_skipped(record: Record, check: Record) -> bool:
     )
 
 
-def setting(record: Record) -> Iterator[tuple[str, str]]:
-    inputs, run = record["inputs"], record["run"]
+def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if connectome := inputs.get("connectome"):
         size = f"{counted(connectome['neurons'], 'neuron')}, {counted(connectome['connections'], 'connection')}"
         yield "Connectome", f"{connectome['name']} ({connectome['description']}): {size}"
     if "stimulus" in inputs:
         yield "Stimulus", stimulus_words(inputs)
+    elif inputs.get("adapt"):
+        yield "Adaptation", "on"
     if "networks" in inputs:
         yield "Networks", inputs["networks"]
     if host := inputs.get("host"):
         yield "Host", host_words(host)
+    if memory := inputs.get("memory"):
+        yield "Memory", counted(memory, "report")
     if model := inputs.get("model"):
         yield "Checkpoint", model["name"]
     if table := inputs.get("spike_table"):
         yield "Spike table", table["name"] + ("" if table["trial"] is None else f", trial {table['trial']}")
+
+
+def setting(record: Record) -> Iterator[tuple[str, str]]:
+    run = record["run"]
+    yield from described(record["inputs"])
     yield "Device", device_words(record["device"]) if record["device"] else "not recorded"
     state = "with uncommitted changes" if run.get("dirty") else "clean"
     yield "Commit", f"{run['commit'][:12]}, {state}" if run.get("commit") else "none: not run in a Git checkout"

@@ -13,6 +13,13 @@ from reports.timings import Timing
 
 LINE_STYLES = ({"color": "#0072b2", "linewidth": 2.6}, {"color": "#d55e00", "linewidth": 1.4, "linestyle": "--"})
 RASTER_BANDS, RASTER_SPANS = 550, 1000
+CONDITION_STYLES = {
+    "answer": ("#0072b2", "o"),
+    "control": ("#009e73", "D"),
+    "constant": ("#d55e00", "^"),
+    "scripted": ("#222222", "s"),
+    "none": ("#888888", "X"),
+}
 MODE_STYLES = {None: ("#555555", "s"), "eager": ("#d55e00", "^"), "graphs": ("#0072b2", "o")}
 
 
@@ -122,4 +129,24 @@ def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
     axes.set_xlabel("simulated fly-seconds per second (the dotted line is real time)")
     axes.margins(x=0.12)
     axes.grid(axis="y", color="#e6e6e6")
+    _save(figure, path)
+
+
+def plot_trials(path: Path, rates: list[dict[str, Any]], title: str) -> None:
+    figure = _titled(title, 4.6)
+    axes = figure.subplots()
+    tasks, conditions = (list(dict.fromkeys(each[name] for each in rates)) for name in ("task", "condition"))
+    for place, condition in enumerate(conditions):
+        own, (colour, marker) = [each for each in rates if each["condition"] == condition], CONDITION_STYLES[condition]
+        across = np.arange(len(tasks)) + 0.15 * (place - (len(conditions) - 1) / 2)
+        axes.vlines(across, *(100 * np.array([each["interval"] for each in own]).T), color=colour, linewidth=1.5)
+        shares = [100 * each["successes"] / each["starts"] for each in own]
+        axes.plot(across, shares, marker, color=colour, markersize=7, label=condition)
+    axes.set_xticks(range(len(tasks)), tasks)
+    axes.set_xticks(np.arange(len(tasks) - 1) + 0.5, minor=True)
+    axes.tick_params(axis="x", which="both", length=0)
+    axes.grid(axis="x", which="minor", color="#dddddd")
+    axes.set(xlim=(-0.5, len(tasks) - 0.5), ylim=(-4, 104))
+    axes.set_ylabel(f"success in {rates[0]['starts']:,} starts (%, with 95% interval)")
+    figure.legend(frameon=False, loc="outside lower center", ncols=len(conditions))
     _save(figure, path)

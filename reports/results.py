@@ -102,7 +102,7 @@ class CheckResult:
 class Verification:
     """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial.
 
-    An `excused` check needs what this machine lacks. If it did not run, that does not decide the verdict.
+    An `excused` check needs what this machine or this connectome lacks. Its not running decides nothing.
     """
 
     checks: list[CheckResult]

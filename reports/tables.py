@@ -1,45 +1,21 @@
-"""A run's longer tables, as rows of text, for the terminal and the page alike."""
+"""A run's longer tables."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from reports.reading import Record
 from reports.results import Status
+from reports.table import Table, filled, shown
 from reports.text import counted
+from reports.world_tables import world_tables
 
 MARKS = {Status.FAILED: "caught", Status.PASSED: "·", Status.NOT_RUN: "no verdict", None: ""}
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    rows: list[dict[str, str]]
-    note: str = ""
-
-    @property
-    def headings(self) -> list[str]:
-        """Without the columns that are empty."""
-        return [heading for heading in self.rows[0] if any(row[heading] for row in self.rows)]
-
-    @property
-    def numeric_headings(self) -> list[str]:
-        columns = {heading: "".join(row[heading] for row in self.rows).replace(" to ", "") for heading in self.headings}
-        return [heading for heading, text in columns.items() if set(text) <= set("0123456789,.%+-e")]
-
-
-def shown(figure: float | None, form: str = ",", unit: float = 1) -> str:
-    return "" if figure is None else format(figure / unit if unit != 1 else figure, form)
-
-
-def _filled(*tables: Table) -> list[Table]:
-    return [table for table in tables if table.rows]
 
 
 def finding_tables(figures: Record) -> list[Table]:
     rows = [{"finding": each["text"]} for each in figures["first_findings"]]
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in figures["findings_by_kind"].items())
-    return _filled(Table(f"Findings: {kinds}", rows, "findings.csv has them all."))
+    return filled(Table(f"Findings: {kinds}", rows, "findings.csv has them all."))
 
 
 def wiring_tables(figures: Record) -> list[Table]:
@@ -51,7 +27,7 @@ def wiring_tables(figures: Record) -> list[Table]:
     ]
     edits = [{"edit": edit} for edit in figures["edits"] or ["none"]]
     note = "Shares are of output synapses. A path shows each connection's signed count. members.csv lists every member."
-    return _filled(
+    return filled(
         Table("What is left after each rule", rules),
         Table("The model's edits to the source", edits),
         Table("Beside the published figures", figures["published"]),
@@ -61,7 +37,7 @@ def wiring_tables(figures: Record) -> list[Table]:
 
 def asked_tables(record: Record) -> list[Table]:
     asked = (each for check in record["checks"] for each in check["figures"].get("asked", []))
-    return _filled(*(table for each in asked for table in _asked_tables(each)))
+    return filled(*(table for each in asked for table in _asked_tables(each)))
 
 
 def _anatomy(side: Record) -> dict[str, str]:
@@ -114,7 +90,7 @@ def tie_tables(figures: Record) -> list[Table]:
         for tie in figures.get("first_ties", [])
     ]
     note = "fp32 and float64 fell on different sides of the threshold, within the rounding bound."
-    return _filled(Table(f"Ties: {len(rows)} of {figures.get('ties', 0):,}", rows, note))
+    return filled(Table(f"Ties: {len(rows)} of {figures.get('ties', 0):,}", rows, note))
 
 
 def property_tables(figures: Record) -> list[Table]:
@@ -122,7 +98,7 @@ def property_tables(figures: Record) -> list[Table]:
         {"property": name} | {key: shown(each or None) for key, each in row.items()}
         for name, row in figures.get("examples", {}).items()
     ]
-    return _filled(Table("Examples on which each property held", rows))
+    return filled(Table("Examples on which each property held", rows))
 
 
 def mutant_tables(mutants: list[Record]) -> list[Table]:
@@ -137,12 +113,12 @@ def mutant_tables(mutants: list[Record]) -> list[Table]:
 
     note = "A dot is a check that passed in spite of the fault. An empty cell is one that was not tried."
     plainly = {status: str(status or "") for status in MARKS}
-    return _filled(Table("Faults", rows(False, MARKS), note), Table("Harmless changes", rows(True, plainly)))
+    return filled(Table("Faults", rows(False, MARKS), note), Table("Harmless changes", rows(True, plainly)))
 
 
 def timing_tables(timings: Iterable[Record]) -> list[Table]:
     timed = [each for each in timings if each["status"] == Status.PASSED]
-    return _filled(
+    return filled(
         *(
             Table(f"Times on {name}", [_timing(each) for each in timed if each["device"] == device])
             for device, name in (("cuda", "CUDA"), ("cpu", "the CPU"))
@@ -178,7 +154,7 @@ def cost_tables(figures: Record) -> list[Table]:
         for each in figures.get("pairs", [])
     ]
     note = "The ratio is the median over pairs of runs. The aims decide no verdict."
-    return _filled(Table(f"What merging costs, with the host in {figures.get('dtype')}", rows, note))
+    return filled(Table(f"What merging costs, with the host in {figures.get('dtype')}", rows, note))
 
 
 def score_tables(checks: list[Record]) -> list[Table]:
@@ -197,7 +173,7 @@ def score_tables(checks: list[Record]) -> list[Table]:
     note = (
         "Eager is the base with eager attention: the noise floor. p is McNemar's exact test. items.csv has every item."
     )
-    return _filled(Table("Scores", rows, note))
+    return filled(Table("Scores", rows, note))
 
 
 def target_tables(targets: list[Record]) -> list[Table]:
@@ -206,7 +182,7 @@ def target_tables(targets: list[Record]) -> list[Table]:
         | {"met": "yes" if each["met"] else "no"}
         for each in targets
     ]
-    return _filled(Table("Aims for an H100", rows, "They decide no verdict."))
+    return filled(Table("Aims for an H100", rows, "They decide no verdict."))
 
 
 def failure_lines(failure: Record, most: int) -> Iterator[str]:
@@ -230,6 +206,7 @@ def all_tables(record: Record) -> list[Table]:
         *mutant_tables(record.get("mutants", [])),
         *timing_tables(record.get("timings", [])),
         *cost_tables(figures.get("merging_cost", {})),
+        *world_tables(record),
         *score_tables(record["checks"]),
         *target_tables(record.get("targets", [])),
         *tie_tables(figures.get("lockstep", {})),
@@ -245,7 +222,7 @@ def failure_tables(check: Record) -> list[Table]:
     network = example.get("network", {})
     columns = {"neurons": ("ID", "type", "side", "transmitter"), "edges": ("pre", "post", "count")}
     columns |= {"writes": ("step", "target", "level")}
-    return _filled(
+    return filled(
         *(
             Table(
                 f"Its {name}",

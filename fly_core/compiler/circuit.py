@@ -39,20 +39,26 @@ class Circuit:
 
 def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool) -> Circuit:
     mode_mv = dynamics.SYNAPSE_MV * connectome.scale / 3
-    window_seconds = dynamics.REFRACTORY_STEPS / dynamics.STEPS_PER_MS / 1000
-    counts = connectome.counts
+    counts, (members, readout_lifts) = connectome.counts, readouts(roles, len(connectome))
     return Circuit(
         counts=sparse.csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape),
         gains=_rows(targets, [gains(connectome, members) for members in targets], len(connectome)),
-        members=_rows(roles, [np.ones(len(members)) for members in roles], len(connectome)),
+        members=members,
         slow=_mode(dynamics.MEMBRANE_TAU_MS, mode_mv),
         fast=_mode(dynamics.SYNAPSE_TAU_MS, mode_mv),
         adaptation=Leak(leaks.steady_logit(dynamics.ADAPTATION_TAU_MS), dynamics.ADAPTATION_MV) if adapt else None,
         readout_logit=leaks.steady_logit(dynamics.READOUT_TAU_MS),
-        readout_lifts=np.array([1 / len(members) / window_seconds for members in roles], np.float32),
+        readout_lifts=readout_lifts,
         drive_synapses=float(np.float32(dynamics.DRIVE_UNIT_MV / mode_mv)),
         threshold=dynamics.THRESHOLD_MV,
     )
+
+
+def readouts(roles: list[np.ndarray], neurons: int) -> tuple[sparse.csr_array, np.ndarray]:
+    """A circuit's `members` and `readout_lifts`."""
+    window_seconds = dynamics.REFRACTORY_STEPS / dynamics.STEPS_PER_MS / 1000
+    lifts = np.array([1 / len(members) / window_seconds for members in roles], np.float32)
+    return _rows(roles, [np.ones(len(members)) for members in roles], neurons), lifts
 
 
 def _mode(tau_ms: float, mode_mv: float) -> Leak:

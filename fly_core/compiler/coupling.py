@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fly_core.calibration.record import PUBLISHED_FIT, Calibration
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.hosts.words import COMMANDS, MOVES, SENSES, TERMS
@@ -51,14 +52,19 @@ def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str,
     return gains
 
 
-def couple(layout: Layout, gains: Mapping[str, np.ndarray], move_rows: np.ndarray) -> Coupling:
+def couple(
+    layout: Layout, gains: Mapping[str, np.ndarray], move_rows: np.ndarray, calibration: Calibration | None
+) -> Coupling:
     """From the host's norm weights as it stores them, and the unembedding row of each move word."""
     row = dict(zip(MOVES, move_rows, strict=True))
+    fits = calibration.host.answer_bridge if calibration and calibration.host else PUBLISHED_FIT
+    thresholds_hz = {name: sense.threshold_hz for name, sense in SENSES.items()}
+    thresholds_hz |= {"wings": calibration.wings.beating_hz} if calibration else {}
     return Coupling(
         gains=widened_gains(layout, gains),
-        rows=np.stack([row[term.word] - row[term.reference] for _, term in TERMS]),
-        slopes=np.array([COMMANDS[name].slope for name, _ in TERMS], np.float32),
-        offsets=np.array([COMMANDS[name].slope * term.offset for name, term in TERMS], np.float32),
-        thresholds=np.array([command.slope * command.threshold for command in COMMANDS.values()], np.float32),
-        thresholds_hz=np.array([sense.threshold_hz for sense in SENSES.values()], np.float32),
+        rows=np.stack([row[term.word] - row[fits[term.word].reference] for _, term in TERMS]),
+        slopes=np.array([fits[name].slope for name, _ in TERMS], np.float32),
+        offsets=np.array([fits[name].slope * term.offset for name, term in TERMS], np.float32),
+        thresholds=np.array([fits[name].slope * fits[name].threshold for name in COMMANDS], np.float32),
+        thresholds_hz=np.array(list(thresholds_hz.values()), np.float32),
     )

@@ -15,10 +15,11 @@ def merge(fly: Weights, host: HostFiles) -> Weights:
     layout, tensors = Layout(fly.layout.labels, fly.layout.adapt, host.describe()), host.tensors()
     gains = {name: tensors[name].float().numpy() for name in norm_names(layout)}
     move_rows = unembedding(tensors)[[layout.host.words[word] for word in MOVES]].float().numpy()
-    circuit = replace(read_circuit(fly), coupling=couple(layout, gains, move_rows))
-    return Weights(layout, set_weights(circuit, layout), fly.origin, host)
+    circuit = replace(read_circuit(fly), coupling=couple(layout, gains, move_rows, fly.calibration))
+    return Weights(layout, set_weights(circuit, layout), fly.origin, host, fly.calibration)
 
 
 def fly_alone(merged: Weights) -> Weights:
     layout = Layout(merged.layout.labels, merged.layout.adapt)
-    return Weights(layout, set_weights(replace(read_circuit(merged), coupling=None), layout), merged.origin)
+    tensors = set_weights(replace(read_circuit(merged), coupling=None), layout)
+    return Weights(layout, tensors, merged.origin, None, merged.calibration and replace(merged.calibration, host=None))

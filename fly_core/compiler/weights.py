@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from fly_core.calibration.record import Calibration
 from fly_core.compiler.layout import Layout
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Weights:
     tensors: dict[str, Tensor]
     origin: dict[str, Any] = field(default_factory=dict)  # where they came from, as JSON; it changes no bit
     host: "HostFiles | None" = None  # its own weights stay in their files until they are needed
+    calibration: Calibration | None = None  # the source of the pools' readouts and of the bridge's fit
 
     def digest(self) -> str:
         digest = hashlib.sha256(self.layout.labels.digest.encode())

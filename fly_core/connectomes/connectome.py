@@ -1,5 +1,7 @@
 """A connectome as the model uses it, with the account of how it came from its source."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +35,16 @@ class Connectome:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def digest(self) -> str:
+        """Of what it is, however its files were saved."""
+        counts = self.counts.copy()
+        counts.eliminate_zeros()
+        counts.sort_indices()
+        digest = hashlib.sha256(json.dumps([self.scale, self.types.tolist(), self.sides.tolist()]).encode())
+        for array, kind in ((self.ids, "<i8"), (counts.indptr, "<i8"), (counts.indices, "<i4"), (counts.data, "<i4")):
+            digest.update(np.ascontiguousarray(array, kind).data)
+        return digest.hexdigest()
 
 
 def stage(rule: str, counts: sparse.csr_array) -> Stage:

@@ -45,6 +45,12 @@ class Source:
     folder: Path
     files: dict[str, Path]
     hashes: dict[str, str]
+    alias: str | None = None  # demo or a release's name, if it was not given as a folder
+
+    @property
+    def portable_name(self) -> str:
+        """One that finds it again from any working folder."""
+        return self.alias or str(self.folder.absolute())
 
     @property
     def published(self) -> bool:
@@ -91,7 +97,8 @@ def find_source(name: str | Path) -> Source:
         form, files = _find_files(folder)
         for path in files.values():
             check_file(path)
-        return Source(form, folder, files, {part: file_sha256(path) for part, path in files.items()})
+        hashes = {part: file_sha256(path) for part, path in files.items()}
+        return Source(form, folder, files, hashes, None if folder == Path(name).expanduser() else str(name))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
 

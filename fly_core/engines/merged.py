@@ -1,7 +1,7 @@
 """The merged model at its fastest: the host reads text on its own dims, and the fused engine steps the fly."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
@@ -20,7 +20,8 @@ from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.memory import HostState
 from fly_core.hosts.mixed import read_mixed
 from fly_core.hosts.reader import HostReader, shared_or_new
-from fly_core.hosts.words import COMMANDS, QUESTION, REPORT_END, SENSES
+from fly_core.hosts.small import SmallReader, is_small
+from fly_core.hosts.words import COMMANDS, MOVES, QUESTION, REPORT_END, SENSES
 from fly_core.inputs.stimulus import Write
 
 
@@ -30,6 +31,7 @@ class Answer:
 
     residual: np.ndarray
     unclipped: np.ndarray
+    activations: np.ndarray | None = None  # [layer, neuron] of the host's MLPs, if `report` was asked for them
 
     @property
     def levels(self) -> dict[str, float]:
@@ -56,9 +58,12 @@ class MergedEngine(Engine):
             self.host.to(current_gpu() if device == "cuda" else device)
         self._fly = new_engine(weights, device=device, threads=threads)
         self._coupling, self._memory = decode_coupling(weights), self.host.new_memory()
-        self.host.require_widened_from_these(self._coupling)
+        self.host.require_widened_from_these(self._coupling, self.layout)
         self.step, self.stride, self.tokenizer = 0, self._fly.stride, self.host.files.tokenizer
         self._rates = np.zeros(len(self.layout.labels.roles), np.float32)
+        self._small = SmallReader(self.host) if is_small(self.host) else None
+        self._prompts = {name: self.host.files.encode(sense.prompt) for name, sense in SENSES.items()}
+        self._question = self.host.files.encode(QUESTION)
 
     def read(self, text: str | Iterable[int]) -> Answer | None:
         """Text, or the host's and SAY tokens. Each report's end sets the command registers; the last is returned."""
@@ -75,6 +80,21 @@ class MergedEngine(Engine):
         if (end := self.layout.host.words[REPORT_END]) not in tokens:
             return None
         return self.answer(residuals[-1 - tokens[::-1].index(end)].float().cpu().numpy().copy())
+
+    def read_report(self, tokens: list[int], *, activations: bool = False) -> Answer:
+        """As `read`, for tokens that end as `report_tokens` do. A small host reads them far faster here."""
+        if not self._small:
+            with self.host.watching(activations) as seen:
+                answer = self.read(tokens)
+            assert answer
+            return replace(answer, activations=np.stack(seen) if activations else None)
+        self.host.require_unedited_gains()
+        self.host.require_room(self._memory, sum(token < self.layout.host.vocabulary for token in tokens))
+        state, neurons = self._small.read(tokens, self._memory.snapshot())
+        self._memory.restore(state, self.host.device)
+        return replace(
+            self.answer(state.tensors["last"].numpy()[0].copy()), activations=neurons if activations else None
+        )
 
     def _checked(self, tokens: Iterable[int]) -> list[int]:
         vocabulary, says, checked = self.layout.host.vocabulary, self.layout.tokens["SAY"].tolist(), []
@@ -113,18 +133,18 @@ class MergedEngine(Engine):
             for sense, logits in choices.items()
         }
 
-    def report_tokens(self, situation: str) -> list[int]:
+    def report_tokens(self, situation: str, words: Mapping[str, str] | None = None) -> list[int]:
         """The situation, each sense's prompt with its SAY and its printed word, and the question."""
-        encode, layout = self.host.files.encode, self.layout
-        tokens = encode(situation)
-        for sense, word in self.senses().items():
-            tokens += [*encode(SENSES[sense].prompt), layout.say_token(sense), layout.host.words[word]]
-        return tokens + encode(QUESTION)
+        tokens, layout = self.host.files.encode(situation), self.layout
+        for sense, word in (words or self.senses()).items():
+            tokens += [*self._prompts[sense], layout.say_token(sense), layout.host.words[word]]
+        return tokens + self._question
 
     def report(self, situation: str) -> Answer:
-        answer = self.read(self.report_tokens(situation))
-        assert answer
-        return answer
+        return self.read_report(self.report_tokens(situation))
+
+    def move_logits(self, residual: np.ndarray) -> dict[str, float]:
+        return dict(zip(MOVES, (self.host.move_rows() @ self.host.normed(residual)).tolist(), strict=True))
 
     def logits(self) -> np.ndarray:
         """The host's, after the last token of text."""
@@ -137,6 +157,10 @@ class MergedEngine(Engine):
 
     def restore_host(self, state: HostState) -> None:
         self._memory.restore(state, self.host.device)
+
+    def forget(self) -> None:
+        """The host has then read nothing."""
+        self._memory.clear()
 
     def follow(self, writes: Sequence[Write], end: int) -> Recording:
         recording = self._noted(self._fly.follow(writes, end))

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import safetensors.numpy
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, PHASES, TOP_LEVEL
 from fly_core.errors import InputError
-from fly_core.storage import read_sealed, written_atomically
+from fly_core.storage import read_sealed, write_sealed
 
 FORMAT, VERSION = "flylock.state", 1
 
@@ -37,15 +38,8 @@ class State:
         return digest.hexdigest()
 
     def save(self, path: str | Path) -> None:
-        facts = {
-            "format": FORMAT,
-            "version": VERSION,
-            "labels": self.labels,
-            "step": self.step,
-            "sha256": self.digest(),
-        }
-        with written_atomically(Path(path)) as scratch:
-            scratch.write_bytes(safetensors.numpy.save(self.arrays(), {key: str(fact) for key, fact in facts.items()}))
+        facts = {"labels": self.labels, "step": self.step, "sha256": self.digest()}
+        write_sealed(path, partial(safetensors.numpy.save, self.arrays()), FORMAT, VERSION, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "State":

@@ -30,6 +30,7 @@ TOKENIZER_FILES = (
     "additional_chat_templates/*.jinja",
     GENERATION_CONFIG,
 )
+PILOT_CARD = "flylock_pilot"  # in the config of a host that flylock trained
 PREFIX = re.compile(r"^model\.(language_model\.)?")
 NOT_FOR_TEXT = re.compile(r"^(model\.)?(visual|mtp)\.|\.rotary_emb\.inv_freq$")
 
@@ -102,6 +103,12 @@ class HostFiles:
             return kind(**settings | {"attn_implementation": "sdpa"})
 
     @cached_property
+    def pilot_card(self) -> dict[str, Any] | None:
+        with reading(self.config_path):
+            card = json.loads(self.config_path.read_text("utf-8")).get(PILOT_CARD)
+            return card and card | {"instructions": str(card["instructions"])}
+
+    @cached_property
     def tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
@@ -138,6 +145,10 @@ class HostFiles:
 
     def describe(self) -> Host:
         """Raises unless the weights fit the config, and the tokenizer has the words."""
+        return self._shape
+
+    @cached_property
+    def _shape(self) -> Host:
         model = self.empty_model()
         self._check_tensors(model)
         config, is_llama = model.config, model.config.model_type == "llama"

@@ -1,4 +1,4 @@
-"""Finding a host's files from a folder, a name on the Hugging Face Hub, or `tiny`."""
+"""Finding a host's files from a folder, a name on the Hugging Face Hub, `pilot` or `tiny`."""
 
 import json
 import re
@@ -10,6 +10,8 @@ from fly_core.hosts.files import TOKENIZER_FILES, HostFiles, reading, text_setti
 from fly_core.storage import file_sha256
 
 CONFIG, INDEX, SINGLE = "config.json", "model.safetensors.index.json", "model.safetensors"
+PILOT = "pilot"
+BUILT_IN = (PILOT, tiny.NAME)
 HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w./-]+))?")
 
 
@@ -18,6 +20,8 @@ def find_host(name: str | Path) -> HostFiles:
     folder = Path(name).expanduser()
     if name == tiny.NAME:
         folder, description = tiny.cached_folder(), "the built-in host: random weights"
+    elif name == PILOT:
+        folder, description = Path(__file__).with_name(PILOT), "built in"
     elif isinstance(name, str) and not folder.exists() and (on_the_hub := HUB_NAME.fullmatch(name)):
         folder, description = _download(*on_the_hub.groups()), "from the Hugging Face Hub"
         name = f"{on_the_hub[1]}@{folder.name}"
@@ -25,7 +29,9 @@ def find_host(name: str | Path) -> HostFiles:
         name, description = str(folder.absolute()), "a local folder"
     else:
         cause = "is a file; give its folder" if folder.is_file() else "no such folder"
-        raise InputError(f"{str(name)!r}: {cause}. A host is a folder, a Hub name such as Qwen/Qwen3.5-4B, or tiny")
+        raise InputError(
+            f"{str(name)!r}: {cause}. A host is a folder, a Hub name such as Qwen/Qwen3.5-4B, pilot or tiny"
+        )
     if not (folder / CONFIG).is_file():
         raise InputError(f"{folder}: no language model here; {CONFIG} is missing")
     text_settings(folder / CONFIG)
@@ -34,6 +40,8 @@ def find_host(name: str | Path) -> HostFiles:
         raise InputError(f"{absent[0]}: no such file; a host's weights must be in safetensors")
     host = HostFiles(folder / CONFIG, shards, {"name": str(name), "description": description})
     host.describe()
+    if host.pilot_card:
+        host.origin["description"] += ": a small pilot that flylock trained for this world, not a general model"
     files = host.config_path, *shards, *host.tokenizer_files
     host.origin["files"] = {path.relative_to(folder).as_posix(): file_sha256(path) for path in files}
     return host

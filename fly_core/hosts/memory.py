@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from transformers import DynamicCache
 
 from fly_core.compiler.layout import Host
 from fly_core.errors import InputError
-from fly_core.storage import read_sealed, written_atomically
+from fly_core.storage import read_sealed, write_sealed
 
 FORMAT, VERSION = "flylock.host-state", 1
 
@@ -31,16 +32,9 @@ class HostState:
         return digest.hexdigest()
 
     def save(self, path: str | Path) -> None:
-        facts = {
-            "format": FORMAT,
-            "version": VERSION,
-            "host": self.host,
-            "tokens": self.tokens,
-            "sha256": self.digest(),
-        }
         tensors = {name: tensor.cpu().contiguous() for name, tensor in self.tensors.items()}
-        with written_atomically(Path(path)) as scratch:
-            scratch.write_bytes(safetensors.torch.save(tensors, {key: str(fact) for key, fact in facts.items()}))
+        facts = {"host": self.host, "tokens": self.tokens, "sha256": self.digest()}
+        write_sealed(path, partial(safetensors.torch.save, tensors), FORMAT, VERSION, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "HostState":
@@ -58,8 +52,9 @@ class HostMemory:
         self.clear()
 
     def clear(self) -> None:
-        self._cache, self._skipped = DynamicCache(config=self._config), 0
-        self.tokens = 0
+        vars(self).pop("_cache", None)
+        self._restored: HostState | None = None
+        self.tokens = self._skipped = 0
         self.mask: torch.Tensor | None = None  # [batch, tokens], once a row has been padded
         self.last: torch.Tensor | None = None  # the residual of the last text token
 
@@ -106,6 +101,8 @@ class HostMemory:
         """Keys and values are shared and not copied, since the layers never write into them."""
         if self.mask is not None:
             raise InputError("the state of a padded batch cannot be saved")
+        if self._restored and not self._skipped and "_cache" not in vars(self):
+            return self._restored
         tensors = {} if self.last is None else {"last": self.last}
         for index, layer in enumerate(self.cache.layers if self.tokens else ()):
             if self._kinds[index] == "linear_attention":
@@ -122,11 +119,17 @@ class HostMemory:
             raise InputError(f"this state has {min(rows)} rows, not {self._rows}")
         tensors = {name: tensor.to(device) for name, tensor in state.tensors.items()}
         self.clear()
-        self.tokens, self.last = state.tokens, tensors.get("last")
-        for index, kind in enumerate(self._kinds if state.tokens else ()):
+        self.tokens, self.last, self._restored = state.tokens, tensors.get("last"), replace(state, tensors=tensors)
+
+    @cached_property
+    def _cache(self) -> DynamicCache:
+        """Made once the layers need it, which a small host's reports never do."""
+        cache, tensors = DynamicCache(config=self._config), self._restored.tensors if self._restored else {}
+        for index, kind in enumerate(self._kinds if self._restored and self._restored.tokens else ()):
             if kind == "linear_attention":
                 window = tensors[f"layer {index} window"]
-                self._cache.update_conv_state(window, index, conv_kernel_size=window.shape[-1])
-                self._cache.update_recurrent_state(tensors[f"layer {index} recurrent state"], index)
+                cache.update_conv_state(window, index, conv_kernel_size=window.shape[-1])
+                cache.update_recurrent_state(tensors[f"layer {index} recurrent state"], index)
             else:
-                self._cache.update(tensors[f"layer {index} keys"], tensors[f"layer {index} values"], index)
+                cache.update(tensors[f"layer {index} keys"], tensors[f"layer {index} values"], index)
+        return cache

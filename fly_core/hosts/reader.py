@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -13,10 +13,12 @@ from torch import nn
 from torch.nn import functional
 
 from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names, widened_gains
+from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
 from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.files import HostFiles, unembedding
 from fly_core.hosts.memory import HostMemory
+from fly_core.hosts.words import MOVES
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT
 from fly_core.model.edits import UntilEdited
@@ -99,9 +101,9 @@ class HostReader(nn.Module):
     def device(self) -> torch.device:
         return self.body.embed_tokens.weight.device
 
-    def require_widened_from_these(self, coupling: Coupling) -> None:
+    def require_widened_from_these(self, coupling: Coupling, layout: Layout) -> None:
         """The fast path uses the base's gains, so it must refuse a model whose widened ones say anything else."""
-        for name, gain in widened_gains(self.layout, self._stored_gains).items():
+        for name, gain in widened_gains(layout, self._stored_gains).items():
             if not np.array_equal(gain, coupling.gains[name]):
                 raise WeightsError(f"the widened {name} is not the host's own; only the full forward runs any weights")
 
@@ -151,6 +153,24 @@ class HostReader(nn.Module):
             residuals: torch.Tensor = self.body(inputs_embeds=self.embed(tokens), use_cache=True, **inputs)[0]
         memory.tokens, memory.last = seen + length, residuals[:, -1].clone()
         return residuals
+
+    @contextmanager
+    def watching(self, wanted: bool) -> Iterator[list[np.ndarray]]:
+        """If wanted, the list gets each MLP's activations at the last token of a read."""
+        seen: list[np.ndarray] = []
+
+        def note(module: nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+            seen.append(inputs[0][0, -1].float().cpu().numpy().copy())
+
+        with self.arithmetic(), ExitStack() as hooks:  # whose lock keeps other threads from meeting the hooks
+            for layer in self.body.layers if wanted else ():
+                hooks.enter_context(layer.mlp.down_proj.register_forward_pre_hook(note))
+            yield seen
+
+    def move_rows(self) -> np.ndarray:
+        """The unembedding's, in the order of MOVES."""
+        weight, tokens = cast(torch.Tensor, self.lm_head.weight), [self.layout.host.words[word] for word in MOVES]
+        return np.asarray(weight[tokens].float().cpu().numpy())
 
     def logits(self, residuals: torch.Tensor) -> torch.Tensor:
         with self.arithmetic():

@@ -8,14 +8,14 @@ import numpy as np
 from filelock import FileLock
 
 from fly_core.hosts.files import HostFiles
-from fly_core.hosts.words import MOVES, PRINTED, QUESTION, SENSES
+from fly_core.hosts.words import MOVES
+from fly_core.hosts.writing import write_config, write_tokenizer
 from fly_core.storage import code_digest, hidden_folder, make_cache_folder, sharded
 
 if TYPE_CHECKING:
     import torch
 
 NAME = "tiny"
-END_OF_TEXT = "<|endoftext|>"
 # The eps is large enough for a wrong one to show.
 _COMMON: dict[str, Any] = {
     "hidden_size": 48,
@@ -43,7 +43,7 @@ LOGIT_SPREAD, MOVE_SPREAD = 3.0, 0.5
 
 
 def cached_folder() -> Path:
-    folder = make_cache_folder("hosts") / f"{NAME}-{code_digest('hosts/tiny.py', 'hosts/words.py')}"
+    folder = make_cache_folder("hosts") / f"{NAME}-{code_digest('hosts/tiny.py', 'hosts/writing.py', 'hosts/words.py')}"
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             with hidden_folder(folder.parent) as stage:
@@ -57,15 +57,8 @@ def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, sha
 
     folder.mkdir(parents=True, exist_ok=True)
     is_qwen = settings["model_type"] != "llama"
-    config = settings | {"architectures": ["LlamaForCausalLM"], "dtype": "bfloat16"}
-    if is_qwen:
-        config = {"model_type": "qwen3_5", "architectures": ["Qwen3_5ForConditionalGeneration"]}
-        config |= {
-            "text_config": settings | {"dtype": "bfloat16"},
-            "tie_word_embeddings": settings["tie_word_embeddings"],
-        }
-    (folder / "config.json").write_text(json.dumps(config, indent=2), encoding="utf-8")
-    vocabulary = _write_tokenizer(folder)
+    write_config(folder, settings)
+    vocabulary = write_tokenizer(folder, f" {REPORT_WORDS}")
     model = HostFiles(folder / "config.json", (), {}).empty_model()
     shapes = {name: each.shape for name, each in model.named_parameters()}
     if not settings["tie_word_embeddings"]:
@@ -100,24 +93,3 @@ def _draw(random: np.random.RandomState, name: str, shape: "torch.Size", is_qwen
         return values * 0.5 + (0 if is_qwen else 1)
     spread = LOGIT_SPREAD if name in ("embed_tokens.weight", "lm_head.weight") else 1
     return values.mul_(spread * (3 / shape[-1]) ** 0.5)
-
-
-def _write_tokenizer(folder: Path) -> dict[str, int]:
-    """A token for each byte, and merges that lead to each word of a report."""
-    from tokenizers import Tokenizer, decoders, models, pre_tokenizers
-
-    splitter = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    text = " ".join(["", REPORT_WORDS, *MOVES, *PRINTED]) + "".join(each.prompt for each in SENSES.values()) + QUESTION
-    vocabulary = {piece: token for token, piece in enumerate([END_OF_TEXT, *sorted(splitter.alphabet())])}
-    merges: list[tuple[str, str]] = []
-    for word, _ in splitter.pre_tokenize_str(text):
-        while len(parts := [each.value for each in models.BPE(vocabulary, merges).tokenize(word)]) > 1:
-            merges.append((parts[0], parts[1]))
-            vocabulary.setdefault(parts[0] + parts[1], len(vocabulary))
-    tokenizer = Tokenizer(models.BPE(vocabulary, merges))
-    tokenizer.pre_tokenizer, tokenizer.decoder = splitter, decoders.ByteLevel()
-    tokenizer.add_special_tokens([END_OF_TEXT])
-    tokenizer.save(str(folder / "tokenizer.json"))
-    settings = {"tokenizer_class": "PreTrainedTokenizerFast", "eos_token": END_OF_TEXT, "pad_token": END_OF_TEXT}
-    (folder / "tokenizer_config.json").write_text(json.dumps(settings), encoding="utf-8")
-    return vocabulary

@@ -8,37 +8,25 @@ QUESTION = f". Your move (one word{REPORT_END}"
 
 @dataclass(frozen=True)
 class Term:
-    """sign * max(0, the word's logit - the reference's logit - offset)"""
+    """sign * max(0, the word's logit - its reference's logit - offset)"""
 
     word: str
-    reference: str
     sign: int = 1
     offset: float = 0.0
 
 
-@dataclass(frozen=True)
-class Command:
-    """Its level is slope * (the sum of its terms - threshold), clipped to the levels' range."""
-
-    terms: tuple[Term, ...]
-    threshold: float
-    slope: float
-
-
-_GROOMING = Term("groom", "stop", -1)
-# FlyWeight's fit for Qwen3.5-4B.
+_GROOMING = Term("groom", -1)
+# A command's level is its slope * (the sum of its terms - its threshold), clipped to the levels' range.
 COMMANDS = {
-    "forward": Command(
-        (Term("forward", "stop"), Term("left", "stop", -1, 3), Term("right", "stop", -1, 3), _GROOMING), 2, 16
-    ),
-    "left": Command((Term("left", "stop"), Term("right", "stop", -1), _GROOMING), 0, 64),
-    "right": Command((Term("right", "stop"), Term("left", "stop", -1), _GROOMING), 0, 64),
-    "back": Command((Term("back", "forward"), _GROOMING), 1.5, 64),
-    "jump": Command((Term("jump", "forward"),), 1.5, 64),
-    "fly": Command((Term("fly", "forward"),), 0, 16),
-    "groom": Command((Term("groom", "stop"),), 0.25, 64),
+    "forward": (Term("forward"), Term("left", -1, 3), Term("right", -1, 3), _GROOMING),
+    "left": (Term("left"), Term("right", -1), _GROOMING),
+    "right": (Term("right"), Term("left", -1), _GROOMING),
+    "back": (Term("back"), _GROOMING),
+    "jump": (Term("jump"),),
+    "fly": (Term("fly"),),
+    "groom": (Term("groom"),),
 }
-TERMS = [(name, term) for name, command in COMMANDS.items() for term in command.terms]
+TERMS = [(name, term) for name, terms in COMMANDS.items() for term in terms]
 MOVES = (*COMMANDS, "stop")
 
 

@@ -85,7 +85,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         try:
             coupling = read_circuit(weights).coupling
             assert coupling
-            self.host.require_widened_from_these(coupling)
+            self.host.require_widened_from_these(coupling, self.layout)
         except WeightsError as error:
             return str(error)
         return None

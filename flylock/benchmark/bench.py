@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fly_core.calibration.pools import require_types
 from fly_core.devices import describe_device
 from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
-from flylock.benchmark import hosted
+from fly_core.hosts.finding import PILOT
+from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
 from flylock.benchmark.timing import all_timed, time_engines
 from flylock.benchmark.workloads import needed_checks
@@ -37,6 +39,7 @@ class Benchmark:
     baseline: CheckResult | None
     report: Verification
     merging_cost: CheckResult | None = None
+    loop_cost: CheckResult | None = None
 
     @property
     def folder(self) -> Path:
@@ -54,6 +57,7 @@ class Benchmark:
             "timings": [asdict(timing) for timing in self.timings],
             "baseline": self.baseline and self.baseline.record(),
             "merging_cost": self.merging_cost and self.merging_cost.record(),
+            "loop_cost": self.loop_cost and self.loop_cost.record(),
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": versions(),
@@ -76,6 +80,7 @@ def bench(
     adapt: bool = False,
     host: str | Path | None = None,
     host_dtype: str = "float32",
+    windows: int = 0,
     engines: Iterable[str] = ENGINES,
     device: str | None = None,
     batches: Iterable[int] = (),
@@ -97,9 +102,13 @@ def bench(
     if not fewest <= repeats <= MOST_REPEATS:
         purpose = " to compare with a baseline" * (baseline is not None)
         raise InputError(f"repeats must be from {fewest} to {MOST_REPEATS}{purpose}, not {repeats}")
+    if windows not in range(closed_loop.MOST_WINDOWS + 1):
+        raise InputError(f"--windows must be from 0 to the limit of {closed_loop.MOST_WINDOWS:,}, not {windows}")
+    host = PILOT if windows and host is None else host
     saved = None if baseline is None else read_baseline(baseline)
     inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host)
     options = {"engine": engines, "batch": batches, "repeats": repeats, "profile": profile, "baseline": baseline}
+    options["windows"] = windows or None
     if host_dtype != "float32":
         from fly_core.hosts.reader import check_dtype
 
@@ -112,6 +121,8 @@ def bench(
             raise InputError("the references run one fly on the CPU; a batch or cuda needs the engine fused or stock")
         inputs = replace(inputs, device="cpu")
     with inputs.open(progress, cached=False) as case:
+        if windows:
+            require_types(case.connectome)
         for engine in set(engines) & set(COMPILED_ENGINES):
             for flies in batches:
                 check_flies(flies, len(case.connectome), engine)
@@ -119,20 +130,24 @@ def bench(
         if saved:
             saved.require_same(inputs_record, hardware)
         needed = {name for engine in engines for name in needed_checks(engine, case.device)}
-        needed |= set(hosted.NEEDED_CHECKS if case.host else ())
+        needed |= set(hosted.NEEDED_CHECKS if case.host else ()) | set(closed_loop.NEEDED_CHECKS if windows else ())
         # A check's duration is left out, since it would be a time for an engine that may have failed.
         checks = {name: replace(run_check(case, name), seconds=0) for name in CHECKS if name in needed}
         cost = (
             guarded(hosted.NAME, partial(hosted.merging_cost, case, checks, repeats, host_dtype)) if case.host else None
         )
+        looping = partial(closed_loop.loop_cost, case, checks, windows, host_dtype)
+        loop_cost = guarded(closed_loop.NAME, looping) if windows else None
         traces = case.evidence if profile else None
         timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
         comparison = saved.compare(timings) if saved else None
 
-        verdicts = [*checks.values(), all_timed(timings), *filter(None, [cost, comparison])]
+        verdicts = [*checks.values(), all_timed(timings), *filter(None, [cost, loop_cost, comparison])]
         names, details = tuple(each.name for each in verdicts), {"timings": [asdict(each) for each in timings]}
         verdict = Verification(verdicts, names, inputs_record | weights_record(case), hardware, details=details)
-        result = Benchmark(timings, list(checks.values()), inputs_record, hardware, comparison, verdict, cost)
+        result = Benchmark(
+            timings, list(checks.values()), inputs_record, hardware, comparison, verdict, cost, loop_cost
+        )
         write_failures(inputs, case, result.checks)
         result.plot(case.evidence / "bench.png")
         write_json(case.evidence / "bench.json", result.record())

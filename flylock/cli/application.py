@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 import flylock
-from flylock.cli import experiment_commands, report_commands, run_commands, terminal, verdict_commands
+from flylock.cli import experiment_commands, report_commands, run_commands, terminal, verdict_commands, world_commands
 
 app = typer.Typer(
     help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
@@ -27,6 +27,9 @@ for command in (
     run_commands.build,
     verdict_commands.audit,
     verdict_commands.judge,
+    world_commands.calibrate,
+    world_commands.trials,
+    world_commands.train_pilot,
     verdict_commands.mutate,
     verdict_commands.replay,
     run_commands.fetch,

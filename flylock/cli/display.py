@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import flylock
+from fly_core.calibration.file import CALIBRATION
 from fly_core.checkpoint import TENSORS, read_config, recorded_hashes
 from fly_core.hosts.shards import host_files_in
 from flylock import Status
@@ -70,9 +71,7 @@ def show_verification(result: flylock.Verification, main_file: str = RESULTS) ->
     say(f"Report: {result.folder / 'report.html'} ({signed})")
     words = overview.VERDICTS[result.verdict] + ": a required check did not run" * (result.verdict == Status.NOT_RUN)
     partial = " (partial)" if result.narrowed else f" (partial: only {', '.join(result.selected)})" * result.partial
-    excused = "".join(
-        f"; {name} did not run, and is excused on this machine" for name in result.excused if result.passed
-    )
+    excused = f"; excused, and not run: {', '.join(result.excused)}" * (result.passed and bool(result.excused))
     say(f"{words}{partial}{excused}. Results: {result.folder / main_file}", STYLES[result.verdict])
 
 
@@ -100,6 +99,8 @@ def show_checkpoint(folder: Path) -> None:
     if host := config["host"]:
         size = sum((folder / name).stat().st_size for name in host_files_in(folder))
         say(f"Host: {overview.host_words(host['origin'])}, {size / 1e6:,.1f} MB", "bold")
+    if config["version"] > 1:
+        say(f"Calibration: {folder / CALIBRATION}")
     say(f"Checkpoint: {folder}", "bold")
 
 

@@ -20,7 +20,16 @@ Adapt = Annotated[bool, Option("--adapt", help="Raise each neuron's threshold as
 Model = Annotated[
     Path | None, Option(metavar="CKPT", help="Step this checkpoint's weights.", show_default="compile them afresh")
 ]
-HOSTS = "A Qwen3.5 or Llama model: a folder, a Hub name such as Qwen/Qwen3.5-4B, or tiny (random weights)."
+HOSTS = (
+    "A Qwen3.5 or Llama model: a folder, a Hub name such as Qwen/Qwen3.5-4B, pilot (small, and trained for this world) "
+    "or tiny (random weights)."
+)
+ModelsHost = Annotated[
+    str | None, Option(metavar="NAME", help=HOSTS, show_default="pilot, or the one that --model was merged with")
+]
+CalibrationFile = Annotated[
+    Path | None, Option(metavar="FILE", help="A calibration.json to use.", show_default="measured once, and cached")
+]
 HostDtype = Annotated[str, Option(metavar="NAME", help="What the host computes in: float32 or bfloat16.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="cuda where there is one")]
 Threads = Annotated[

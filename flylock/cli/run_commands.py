@@ -11,6 +11,7 @@ from flylock.cli import display, terminal
 from flylock.cli.options import (
     HOSTS,
     Adapt,
+    CalibrationFile,
     Connectome,
     Device,
     HostDtype,
@@ -64,6 +65,9 @@ def bench(
     adapt: Adapt = False,
     host: Annotated[str | None, Option(metavar="NAME", help=f"Also time the merged model. {HOSTS}")] = None,
     host_dtype: HostDtype = "float32",
+    windows: Annotated[
+        int, Option(metavar="N", help="Also time N windows of the closed loop, by default with pilot.")
+    ] = 0,
     engine: Annotated[
         list[str] | None, Option(metavar="NAME", help=f"Time just this: {_ENGINES}.", show_default="all")
     ] = None,
@@ -91,6 +95,7 @@ def bench(
             adapt=adapt,
             host=host,
             host_dtype=host_dtype,
+            windows=windows,
             engines=engine or (),
             threads=threads,
             device=device,
@@ -114,12 +119,25 @@ def build(
     ms: Annotated[float, Option(hidden=True)] = 1000,
     adapt: Adapt = False,
     host: Annotated[str | None, Option(metavar="NAME", help=HOSTS, show_default="the fly alone")] = None,
+    body: Annotated[
+        bool, Option("--body", help="Calibrate it for the closed loop, as --calibration does too.")
+    ] = False,
+    calibration: CalibrationFile = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a checkpoint in that folder.")] = False,
 ) -> None:
     """Compile a connectome and save the weights as a checkpoint."""
     with terminal.progress_bars() as progress:
         folder = flylock.build(
-            connectome, stimulus, ms=ms, adapt=adapt, host=host, out=out, overwrite=overwrite, progress=progress
+            connectome,
+            stimulus,
+            ms=ms,
+            adapt=adapt,
+            host=host,
+            body=body,
+            calibration=calibration,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
         )
     display.show_checkpoint(folder)
 

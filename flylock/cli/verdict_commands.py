@@ -9,13 +9,13 @@ from typer import Argument, Option
 import flylock
 from flylock.cli import display, terminal
 from flylock.cli.options import (
-    HOSTS,
     Adapt,
     Connectome,
     Device,
     Key,
     Model,
     ModelsConnectome,
+    ModelsHost,
     Ms,
     Out,
     Overwrite,
@@ -35,9 +35,7 @@ def verify(
     ms: Ms = 1000,
     adapt: Adapt = False,
     model: Model = None,
-    host: Annotated[
-        str | None, Option(metavar="NAME", help=HOSTS, show_default="tiny, or the one that --model was merged with")
-    ] = None,
+    host: ModelsHost = None,
     only: Annotated[
         list[str] | None,
         Option(metavar="CHECK", help=f"Run just this, and mark the run partial: {', '.join(flylock.CHECK_NAMES)}."),
@@ -61,7 +59,7 @@ def verify(
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Check the weights, that Brian2, float64, fused, the stock layers and CUDA agree, and the merged model."""
+    """Check the weights, the engines against Brian2 and float64, the merged model, the body and the closed loop."""
     with terminal.progress_bars() as progress:
         result = flylock.verify(
             connectome,
@@ -168,7 +166,9 @@ def mutate(
 
 
 def replay(
-    counterexample: Annotated[Path, Argument(help="A counterexample-*.json that a failed check wrote.")],
+    counterexample: Annotated[
+        Path, Argument(help="A counterexample-*.json that a failed check wrote, or an episodes.json.")
+    ],
     connectome: Annotated[
         str | None, Option(metavar="SOURCE", help="Where the connectome is now, if it has moved.")
     ] = None,
@@ -177,7 +177,7 @@ def replay(
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Run a failed check again."""
+    """Run a failed check, or recorded episodes, again."""
     with terminal.progress_bars() as progress:
         result = flylock.replay(
             counterexample,

@@ -9,6 +9,8 @@ import safetensors.numpy
 from scipy import sparse
 
 from references.blueprint import CONNECTOME, Blueprint
+from references.bridge import Numbers
+from references.calibration import in_checkpoint
 from references.host import BaseModel
 from references.merged_blueprint import MergedBlueprint
 from references.network import Cell
@@ -19,6 +21,7 @@ class Saved:
 
     def __init__(self, folder: Path, cells: list[Cell], base: BaseModel | None) -> None:
         self.config = config = json.loads((folder / "config.json").read_bytes())
+        self.calibration = in_checkpoint(folder)
         arrays: dict[str, Any] = safetensors.numpy.load_file(folder / "model.safetensors")
         self.tensors, self.ids = arrays, arrays.pop("neuron_ids")
         for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
@@ -27,7 +30,7 @@ class Saved:
         types = {cell.id: cell.type for cell in cells}
         neurons = [f"of neuron {id} (type {types.get(id) or 'unknown'})" for id in self.ids.tolist()]
         fly = neurons, config["registers"], config["roles"], config["adapt"]
-        self.blueprint = MergedBlueprint(*fly, base) if base else Blueprint(*fly)
+        self.blueprint = MergedBlueprint(*fly, base, Numbers.of(self.calibration)) if base else Blueprint(*fly)
         self.connections = self._take_connections()
 
     def _take_connections(self) -> sparse.csr_array:

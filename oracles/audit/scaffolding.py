@@ -10,12 +10,13 @@ from scipy import sparse
 from oracles.audit.findings import Finding, differences
 from oracles.audit.saved import Saved
 from references.blueprint import Expected
+from references.calibration import all_roles
 from references.groups import TARGETS, Groups
 
 
 class Scaffolding:
     def __init__(self, groups: Groups, saved: Saved) -> None:
-        self._groups, self._saved, self.roles, self.weights = groups, saved, groups.roles(), 0
+        self._groups, self._saved, self.roles, self.weights = groups, saved, all_roles(groups, saved.calibration), 0
         self.targets = {name: self._members(name) for name in saved.config["registers"]}
 
     def _members(self, register: str) -> list[int]:

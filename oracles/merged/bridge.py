@@ -29,35 +29,41 @@ HALF_A_PART = 2.0**-12
 MOST_LEVELS = 0.02  # whatever the bound allows; for the layers it lets every rounding fall the same way
 
 
-def level_bounds(base: BaseModel, residual: np.ndarray, stream_width: int | None) -> dict[str, float]:
+def level_bounds(
+    base: BaseModel, numbers: bridge.Numbers, residual: np.ndarray, stream_width: int | None
+) -> dict[str, float]:
     """For the merged engine, or with the stream's width for the layers. docs/merged.md derives it."""
     unit, gain, width = abs(bridge.unit_residual(base, residual)), abs(base.gain()), len(residual)
     gain_error = 2 * gain if stream_width is None else (1.5 * width + 24) * gain + (stream_width / width) ** 0.5
     errors = {
         word: EPSILON * float(abs(base.move_rows[word] - base.move_rows[reference]) @ (unit * gain_error))
-        for word, (reference, _, _) in bridge.FIT.items()
+        for word, (reference, _, _) in numbers.fit.items()
     }
     bounds = {
         command: sum(15 / span * errors[word] + HALF_A_PART for word in (command, *bridge.RIVALS.get(command, ())))
-        for command, (_, _, span) in bridge.FIT.items()
+        for command, (_, _, span) in numbers.fit.items()
     }
     return {command: min(bound, MOST_LEVELS) for command, bound in bounds.items()}
 
 
-class _Comparison:
+class Comparison:
     def __init__(self, case: Case) -> None:
         self._base, self._model, self.engine = case.hosted.base, case.hosted.model, case.hosted.engine()
+        self._numbers = case.hosted.numbers
         self._cache, self._labels = self._model.new_cache(), self._model.layout.labels
         self.largest = {f"{side}_{what}": 0.0 for side in ("engine", "layers") for what in ("distance", "bound")}
         self.fractions, self.printed = 0, Counter[str]()
 
     def levels(self, answer: Answer, where: str) -> None:
-        model, expected = self._model, bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual))
+        model, expected = (
+            self._model,
+            bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual), self._numbers),
+        )
         model.answer(answer.residual[None], self._cache)
         (registers,), (unclipped,) = model.levels(self._cache)
         sides = {"engine": (self.engine.snapshot().levels, answer.unclipped, None)}
         for side, (held, found, width) in (sides | {"layers": (registers, unclipped, model.layout.width)}).items():
-            bounds = level_bounds(self._base, answer.residual, width)
+            bounds = level_bounds(self._base, self._numbers, answer.residual, width)
             for (command, wanted), level in zip(expected.items(), found.tolist(), strict=True):
                 if not (distance := abs(level - wanted)) <= bounds[command]:
                     raise Mismatch(
@@ -75,7 +81,9 @@ class _Comparison:
         import torch
 
         model, layout, tokens = self._model, self._model.layout, self._base.shape["words"]
-        expected = bridge.printed_words(dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens)
+        expected = bridge.printed_words(
+            dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens, self._numbers
+        )
         report = self.engine.report_tokens("")
         found = {"engine": [report[report.index(layout.say_token(sense)) + 1] for sense in expected]}
         if in_the_layers:
@@ -91,13 +99,15 @@ class _Comparison:
 
 
 def check(case: Case) -> CheckResult:
-    comparison = _Comparison(case)
+    comparison = Comparison(case)
     engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * REPORTS_IN_EACH
     case.progress(f"{NAME}: aimed residuals and rates", 0, None)
     for residual in case.hosted.aimed:
         for sign in (1, -1):
             comparison.levels(engine.answer(sign * residual), "for an aimed residual")
-    made_up = list(_rates_at_the_thresholds(resting_state(layout), layout.labels.roles))
+    made_up = list(
+        _rates_at_the_thresholds(resting_state(layout), layout.labels.roles, case.hosted.numbers.thresholds_hz)
+    )
     for state in made_up:
         engine.restore(state)
         comparison.words(state, "with rates at their thresholds", in_the_layers=True)
@@ -139,13 +149,12 @@ def check(case: Case) -> CheckResult:
     return CheckResult(NAME, Status.PASSED, summary, figures | {"printed": dict(comparison.printed)})
 
 
-def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...]) -> Iterator[State]:
+def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...], on: Mapping[str, float]) -> Iterator[State]:
     """Every role on its threshold; all, and each alone, one float above it; the tastes a float apart; other roles."""
 
     def above(rate: float) -> float:
         return float(np.nextafter(np.float32(rate), np.float32(np.inf)))
 
-    on = bridge.THRESHOLDS_HZ
     cases: list[Mapping[str, float]] = [
         on,
         {role: above(rate) for role, rate in on.items()},

@@ -13,6 +13,7 @@ from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import PASSAGES, situations
 from oracles.merged.stream import MOST_LEVELS_APART
 from references import bridge, reading
+from references.host import BaseModel
 
 if TYPE_CHECKING:
     import torch
@@ -39,15 +40,12 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
             raise Mismatch(f"after {what}, the logits are a KL of {kl:.2g} from the base model's")
         if answered is None:
             raise Mismatch(f"after {what}, the bridge has no answer")
-        ours, theirs = (np.array([*bridge.move_logits(base, each).values()]) for each in (answered, residual))
-        if not (apart := float(np.ptp(ours - theirs)) * STEEPEST) <= MOST_LEVELS_APART:
-            raise Mismatch(f"after {what}, the bridge reads logits up to {apart:.3g} levels from the base model's")
-        largest = max(largest, apart)
+        largest = max(largest, levels_apart(base, answered, residual, what))
 
     situation, target = next(situations()), engine.layout.labels.registers[0]
     engine.read(ROWS[1])
     engine.follow([Write(0, target, 15)], 1)
-    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"])
+    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], case.hosted.numbers)
     pieces = [ROWS[1], 2, *reading.report(situation, words)]
     compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
@@ -69,6 +67,14 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
         if not abs(unclipped - engine.answer(aimed[row]).unclipped).max() <= MOST_LEVELS_APART:
             raise Mismatch(f"row {row} of a batch does not get the levels of its own residual")
     return {"longest_tokens": len(base.encode(long)), "largest_levels_apart": largest}
+
+
+def levels_apart(base: BaseModel, answered: np.ndarray, expected: np.ndarray, what: str) -> float:
+    """Of two residuals, at the steepest slope. Raises if it is more than the host's rounding explains."""
+    ours, theirs = (np.array([*bridge.move_logits(base, each).values()]) for each in (answered, expected))
+    if not (apart := float(np.ptp(ours - theirs)) * STEEPEST) <= MOST_LEVELS_APART:
+        raise Mismatch(f"after {what}, the bridge reads logits up to {apart:.3g} levels from the base model's")
+    return apart
 
 
 def left_padded(rows: list[list[int]], pad: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:

@@ -19,6 +19,7 @@ from fly_core.engines.engine import Recording, concatenate, play, writes_within
 from fly_core.inputs.stimulus import Write
 from oracles.merged.prompts import aimed_residuals, situations
 from oracles.outcome import Outcome
+from references.bridge import Numbers
 from references.host import BaseModel
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Hosted:
 
         assert case.host
         self._case, self.files = case, case.host()
-        self.base = BaseModel(self.files.folder)
+        self.base, self.numbers = BaseModel(self.files.folder), Numbers.of(case.calibration)
         self.device = current_gpu() if case.device == "cuda" else torch.device("cpu")
 
     @cached_property
@@ -76,7 +77,7 @@ class Hosted:
 
     @cached_property
     def aimed(self) -> list[np.ndarray]:
-        return aimed_residuals(self.base)
+        return aimed_residuals(self.base, self.numbers)
 
     @cached_property
     def answered(self) -> Case:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from references.bridge import FIT, unclipped_levels
+from references.bridge import FIT, Numbers, unclipped_levels
 from references.host import MOVE_WORDS, BaseModel
 
 PASSAGES = (
@@ -53,15 +53,15 @@ def situations() -> Iterator[str]:
         yield f"The fly is {place}. {', '.join(things).capitalize()}."
 
 
-def aimed_residuals(base: BaseModel) -> list[np.ndarray]:
+def aimed_residuals(base: BaseModel, numbers: Numbers) -> list[np.ndarray]:
     """For each command, a residual that puts its level between 0 and 15, with every one of its terms in play."""
     random, width = np.random.RandomState(0), base.shape["width"]
     rows = np.array([base.move_rows[word] - base.move_rows["stop"] for word in FIT]) * base.gain()
     inverse, residuals = np.linalg.pinv(rows), []
-    for command, (_, _, span) in FIT.items():
+    for command, (_, _, span) in numbers.fit.items():
         logits = dict(zip(MOVE_WORDS, random.uniform(0.05, 0.3, len(MOVE_WORDS)), strict=True)) | {"stop": 0.0}
         logits |= {word: logits[word] + 3 for word in ("left", "right") if command == "forward"} | {command: 20}
-        logits[command] -= (unclipped_levels(logits)[command] - random.uniform(6, 14)) * span / 15
+        logits[command] -= (unclipped_levels(logits, numbers)[command] - random.uniform(6, 14)) * span / 15
         aimed, rest = inverse @ [logits[word] for word in FIT], random.normal(size=width)
         rest -= inverse @ (rows @ rest)  # which no row reads, and which brings the mean square to 1
         rest *= np.sqrt(max(width - aimed @ aimed, 0) / max(rest @ rest, 1e-9))

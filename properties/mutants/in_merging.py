@@ -61,7 +61,7 @@ def _edits() -> Iterator[tuple[str, str, Callable[[Weights, Case], None]]]:
     yield "a gap in the mute column of the fly's tokens", "merged", partial(_unsilenced, "word_next")
     yield "a gap in the mute column of the host's tokens", "merged", partial(_unsilenced, "one")
     for index, (command, term) in enumerate(TERMS):
-        place = "" if term == COMMANDS[command].terms[0] else f" in {command}"
+        place = "" if term == COMMANDS[command][0] else f" in {command}"
         yield f"the bridge row of {term.word}{place} 1% high", "bridge", partial(_row_raised, index)
     for word in PRINTED:
         yield f"the printed word {word} 0.01 Hz off", "bridge", partial(_word_moved, word)
@@ -95,18 +95,22 @@ CODE: dict[str, tuple[str, Plant]] = {
     ),
     "a restored host loses its windows": (
         "merged",
-        rewritten(f"{MEMORY}.restore", "update_conv_state(window,", "update_conv_state(0 * window,"),
+        rewritten(f"{MEMORY}._cache.func", "update_conv_state(window,", "update_conv_state(0 * window,"),
     ),
     "the fast path skips a report's end": (
         "merged",
         rewritten(f"{MODEL}._read_text", "& live).any()", "& live).all()"),
+    ),
+    "a small host's loops let fly tokens pass unseen": (
+        "text",
+        rewritten("fly_core.hosts.small:SmallReader.read", "np.diff(places, prepend=-1) - 1", "0 * places"),
     ),
     "the engine answers a token early": ("merged", rewritten(f"{ENGINE}.read", "[-1 - tokens", "[-2 - tokens")),
     "the engine answers at the first report of a text": (
         "text",
         rewritten(f"{ENGINE}.read", "-1 - tokens[::-1].index(end)", "tokens.index(end)"),
     ),
-    "a report without its situation": ("text", rewritten(f"{ENGINE}.report_tokens", "encode(situation)", "[]")),
+    "a report without its situation": ("text", rewritten(f"{ENGINE}.report_tokens", "encode(situation)", "encode('')")),
     "a batch's rows get the first one's answer": (
         "text",
         rewritten(f"{MODEL}._catch_up", "+= residuals", "+= residuals[:1]"),

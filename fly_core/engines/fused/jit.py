@@ -18,12 +18,21 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def cached(function: Callable[..., Any]) -> Callable[..., Any]:
+    return _cached(function, ("engines/fused", "dynamics.py"), _OPTIONS)
+
+
+def cached_with_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a small host's layers, which allocate."""
+    return _cached(function, ("hosts/kernels.py",), _OPTIONS | {"_nrt": True})
+
+
+def _cached(function: Callable[..., Any], sources: tuple[str, ...], options: dict[str, Any]) -> Callable[..., Any]:
     """numba's own key misses edits to the files that a function calls into, so the folder is named after them all."""
-    folder = cache_folder("kernels", code_digest("engines/fused", "dynamics.py"))
+    folder = cache_folder("kernels", code_digest(*sources))
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=os.access(folder, os.W_OK), **_OPTIONS)(function)
+        return numba.njit(cache=os.access(folder, os.W_OK), **options)(function)
     finally:
         numba.config.CACHE_DIR = usual

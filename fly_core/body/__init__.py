@@ -1,0 +1,1 @@
+"""The arena, and the body that the motor readout moves in it."""

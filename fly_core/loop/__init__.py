@@ -1,0 +1,1 @@
+"""The closed loop, and its recorded episodes."""

@@ -1,0 +1,100 @@
+"""The fly and its body, a window at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from fly_core.body.body import Body, move
+from fly_core.body.motor import ROLES, Efforts, Motor
+from fly_core.body.senses import sense_levels, settled_ms
+from fly_core.calibration.record import Calibration
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.engine import Engine, Recording, concatenate
+from fly_core.engines.state import resting_state
+from fly_core.errors import InputError
+from fly_core.hosts.words import COMMANDS
+from fly_core.pilots.situations import Situation, describe
+
+WINDOW_MS = 20
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The levels that a pilot has left in the command registers, and what it knows of why."""
+
+    levels: dict[str, float]
+    move: str | None = None
+    words: dict[str, str] | None = None  # the printed senses
+    residual: np.ndarray | None = None  # that the answer bridge read
+
+
+class Pilot(Protocol):
+    def start(self) -> None:
+        """An episode begins."""
+
+    def steer(self, situation: Situation) -> Decision:
+        """Sets the command registers."""
+
+
+class Held:
+    """Keeps these levels, whatever happens. A command that is not named has none."""
+
+    def __init__(self, engine: Engine, levels: Mapping[str, float] | None = None) -> None:
+        self._engine, self._levels = engine, dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
+
+    def start(self) -> None:
+        pass
+
+    def steer(self, situation: Situation) -> Decision:
+        for command, level in self._levels.items():
+            self._engine.drive(command, level)
+        return Decision(self._levels)
+
+
+@dataclass(frozen=True)
+class Window:
+    situation: Situation
+    decision: Decision
+    recording: Recording
+    efforts: list[Efforts]  # in each ms
+    bodies: list[Body]  # after each ms
+
+
+class Loop:
+    """It keeps no history. Between windows, `body` may be replaced."""
+
+    def __init__(self, engine: Engine, calibration: Calibration, body: Body | None = None) -> None:
+        self.engine, self._motor = engine, Motor(calibration)
+        self._columns = [engine.layout.labels.roles.index(role) for role in ROLES]
+        self.start(body or Body())
+
+    def start(self, body: Body) -> None:
+        """From rest. A level holds from the step that has just run, so step 0 runs before anything is written."""
+        if not body.is_possible():
+            raise InputError(f"no body can be like this: {body}")
+        self.body, self._senses = body, dict[str, int]()
+        self.engine.restore(resting_state(self.engine.layout))
+        self.first_step = self.engine.advance(1)
+
+    def window(self, pilot: Pilot, message: str = "") -> Window:
+        situation = describe(self.body, message)
+        decision = pilot.steer(situation)
+        recordings, efforts, bodies = [], list[Efforts](), list[Body]()
+        while len(bodies) < WINDOW_MS:
+            self._sense()
+            ms = min(settled_ms(self.body), WINDOW_MS - len(bodies))
+            recordings.append(self.engine.advance(ms * STEPS_PER_MS))
+            for rates in recordings[-1].readouts[STEPS_PER_MS - 1 :: STEPS_PER_MS, self._columns].tolist():
+                efforts.append(self._motor.efforts(rates))
+                self.body = move(self.body, efforts[-1])
+                bodies.append(self.body)
+        return Window(situation, decision, concatenate(recordings), efforts, bodies)
+
+    def _sense(self) -> None:
+        levels = sense_levels(self.body)
+        for sense, level in levels.items():
+            if level != self._senses.get(sense, 0):
+                self.engine.drive(sense, level)
+        self._senses = levels

@@ -1,0 +1,1 @@
+"""Whatever reads the reports and sets the command registers."""

@@ -1,0 +1,39 @@
+"""The pilots that read no text."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fly_core.loop.loop import Decision, Held
+from fly_core.pilots.rules import decide, levels_of
+from fly_core.pilots.situations import Situation
+
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+
+
+class ScriptedPilot:
+    """Follows the rules in code, and takes no notice of visitors."""
+
+    def __init__(self, engine: "MergedEngine") -> None:
+        self._engine = engine
+
+    def start(self) -> None:
+        pass
+
+    def steer(self, situation: Situation) -> Decision:
+        _, move = decide(situation, words := self._engine.senses())
+        return Decision(Held(self._engine, levels_of(move, situation.place)).steer(situation).levels, move, words)
+
+
+class ConstantPilot:
+    """Gives the answer bridge the same residual for every report."""
+
+    def __init__(self, engine: "MergedEngine", residual: list[float]) -> None:
+        self._engine, self._residual = engine, np.array(residual, np.float32)
+
+    def start(self) -> None:
+        pass
+
+    def steer(self, situation: Situation) -> Decision:
+        return Decision(self._engine.answer(self._residual).levels, residual=self._residual)

@@ -1,0 +1,92 @@
+"""What the loop costs beside the fly's own steps, and whether its memory grows."""
+
+import re
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from fly_core.body.arena import PERCHED
+from fly_core.body.senses import sense_levels
+from fly_core.compiler.embodying import embody
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.choice import new_engine
+from fly_core.engines.engine import concatenate, play
+from fly_core.engines.state import resting_state
+from fly_core.inputs.stimulus import Write
+from fly_core.loop.loop import WINDOW_MS, Window
+from fly_core.pilots.hosted import HostPilot
+from fly_core.replaying import recording_sha256
+from flylock.bodies import Outfitter
+from flylock.experiments.tasks import TASKS
+from flylock.rigs import rig_of
+from flylock.stopwatch import stopwatch
+from oracles.case import Case
+from reports.results import CheckResult, Status
+
+NAME, NEEDED_CHECKS = "loop_cost", ("body", "loop")
+AIM, EPISODE_WINDOWS, MOST_WINDOWS, MEMORY_SAMPLES = 2, 250, 10**6, 10
+
+
+def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: str = "float32") -> CheckResult:
+    """Episodes from beside the sugar to the perch. After each, the fly alone steps through the same writes."""
+    if unmet := next((checks[name] for name in NEEDED_CHECKS if checks[name].status != Status.PASSED), None):
+        return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}: {unmet.summary}")
+    rig = rig_of(case, Outfitter(case.device, case.threads, dtype, case.progress), {})
+    alone = new_engine(embody(case.weights, rig.calibration, None), device=case.device, threads=case.threads)
+    pilot, random, done = HostPilot(rig.engine), Random(0), 0
+    seconds, resident = list[tuple[int, float, float]](), list[int | None]()
+    rig.loop.window(pilot)  # which compiles
+    while done < windows:
+        rig.loop.start(TASKS["walk"].start(random))
+        pilot.start()
+        episode, start, in_the_loop = list[Window](), rig.loop.body, 0.0
+        while done < windows and len(episode) < EPISODE_WINDOWS and rig.loop.body.place != PERCHED:
+            case.progress("timing the loop", done, windows)
+            elapsed = stopwatch(case.device)
+            episode.append(rig.loop.window(pilot))
+            in_the_loop, done = in_the_loop + elapsed(), done + 1
+            if done * MEMORY_SAMPLES // windows > len(resident):
+                resident.append(_resident_bytes())
+
+        writes = _writes([sense_levels(start), *(sense_levels(b) for each in episode for b in each.bodies)], episode)
+        alone.restore(resting_state(alone.layout))
+        elapsed = stopwatch(case.device)
+        pieces = list(play(alone, writes, rig.engine.step))
+        seconds.append((len(episode), in_the_loop, elapsed()))
+        looped = concatenate([rig.loop.first_step, *(each.recording for each in episode)])
+        if recording_sha256(concatenate(pieces)) != recording_sha256(looped):
+            return CheckResult(NAME, Status.FAILED, "not timed: the fly alone gives other spikes for the same writes")
+
+    looping, stepping = (sum(each[side] for each in seconds) for side in (1, 2))
+    figures: dict[str, Any] = {
+        "windows": windows,
+        "loop_seconds": looping,
+        "fly_seconds": stepping,
+        "ratio": looping / stepping,
+    }
+    figures |= {"aim": AIM, "episodes": seconds, "resident_bytes": resident}
+    summary = (
+        f"a window takes {1000 * looping / windows:.3g} ms, {looping / stepping:.2f} times the fly's own "
+        f"{1000 * stepping / windows:.3g} ms, over {windows:,} windows"
+    )
+    if resident[0] and resident[-1]:
+        summary += f"; memory changes by {(resident[-1] - resident[0]) / 1e6:+.1f} MB after the first tenth"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _writes(senses: list[dict[str, int]], episode: list[Window]) -> list[Write]:
+    """Only the changes, so that the fly alone runs whole blocks wherever it can."""
+    writes, held = [], dict[str, float]()
+    for ms in range(WINDOW_MS * len(episode)):
+        levels = episode[ms // WINDOW_MS].decision.levels | senses[ms]
+        writes += [
+            Write(ms * STEPS_PER_MS, name, level) for name, level in levels.items() if level != held.get(name, 0)
+        ]
+        held = levels
+    return writes
+
+
+def _resident_bytes() -> int | None:
+    status = Path("/proc/self/status")
+    found = status.exists() and re.search(r"VmRSS:\s*(\d+) kB", status.read_text())
+    return 1024 * int(found[1]) if found else None

@@ -1,0 +1,122 @@
+"""The movement checks: held commands, and what the body then does."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from statistics import fmean
+
+from fly_core.body.arena import AIR, signed
+from fly_core.body.body import TURN_DEGREES, Body
+from fly_core.body.motor import Efforts
+from fly_core.body.senses import sense_levels
+from fly_core.loop.loop import WINDOW_MS, Held, Loop
+from reports.results import CheckResult, Status
+
+NAME = "movement"
+START = Body(16, -6, 90)  # away from the drops, the perch and the walls
+SETTLING_MS, MEASURED_MS, FLIGHT_MS, RELEASE_MS, LANDING_MS = 160, 400, 2000, 150, 600
+FORWARD_LEVELS, FLIGHT_LEVELS, TURN_LEVEL, WALKING_LEVEL = (6, 9, 12, 15), (12, 15), 12, 12
+SIDES = {"left": 1, "right": -1}
+
+
+@dataclass(frozen=True)
+class Finding:
+    what: str
+    measured: float
+    aim: str
+    met: bool
+
+
+def _at_least(what: str, measured: float, bound: float) -> Finding:
+    return Finding(what, measured, f"at least {bound:g}", measured >= bound)
+
+
+def _under(what: str, measured: float, bound: float) -> Finding:
+    return Finding(what, measured, f"under {bound:g}", measured < bound)
+
+
+class _Bench:
+    def __init__(self, loop: Loop, advanced: Callable[[], None]) -> None:
+        self._loop, self._advanced, self.ms_aloft = loop, advanced, 0
+
+    def hold(self, ms: int, levels: Mapping[str, float]) -> tuple[list[Body], list[Efforts]]:
+        """The bodies begin with the one before."""
+        bodies, efforts, pilot = [self._loop.body], list[Efforts](), Held(self._loop.engine, levels)
+        for _ in range(-(-ms // WINDOW_MS)):
+            window = self._loop.window(pilot)
+            bodies, efforts = bodies + window.bodies, efforts + window.efforts
+        self.ms_aloft += sum(body.place == AIR for body in bodies[1:])
+        return bodies, efforts
+
+    def settle(self, levels: Mapping[str, float]) -> None:
+        self._advanced()
+        self._loop.start(START)
+        self.hold(SETTLING_MS, levels)
+
+    def pace(self, **levels: float) -> tuple[float, float]:
+        """In mm/s forward, and degrees/s to the left."""
+        self.settle(levels)
+        bodies, _ = self.hold(MEASURED_MS, levels)
+        turns = (signed(after.heading - before.heading) for before, after in pairwise(bodies))
+        return 1000 * fmean(body.speed for body in bodies[1:]), 1000 * fmean(turns)
+
+    def left_after_release(self, pool: str) -> Finding:
+        efforts = self.hold(2 * RELEASE_MS, {})[1][RELEASE_MS - 1 :]
+        return _under(
+            f"{pool}'s pool from {RELEASE_MS} ms after release, %", 100 * max(getattr(e, pool) for e in efforts), 20
+        )
+
+
+def _on_foot(bench: _Bench) -> Iterator[Finding]:
+    bench.settle({})
+    yield _under("ms in which a fly at rest moves", sum(body != START for body in bench.hold(MEASURED_MS, {})[0]), 1)
+    slower = 0.0
+    for level in FORWARD_LEVELS:
+        speed, drift = bench.pace(forward=level)
+        yield Finding(f"forward at {level}, mm/s", speed, f"over {slower:.3g}", speed > slower)
+        yield _under(f"forward at {level}, drift in °/s", abs(drift), 12)
+        slower = speed
+    yield bench.left_after_release("forward")
+    for side, sign in SIDES.items():
+        yield _at_least(
+            f"{side} while walking, °/s", sign * bench.pace(forward=WALKING_LEVEL, **{side: TURN_LEVEL})[1], 45
+        )
+        yield _at_least(f"{side} while standing, °/s", sign * bench.pace(**{side: TURN_LEVEL})[1], 45)
+        bench.pace(**{side: 15})
+        yield bench.left_after_release(side)
+    yield _at_least("back, mm/s", -bench.pace(back=15)[0], 4)
+    yield bench.left_after_release("back")
+    bench.pace(groom=15)
+    yield _under("ms in the air under the walking commands", bench.ms_aloft, 1)
+
+
+def _in_flight(bench: _Bench, level: int) -> Iterator[Finding]:
+    def steering(efforts: list[Efforts]) -> float:
+        """The fly's own, without its turns away from the walls."""
+        return 1000 * TURN_DEGREES * fmean(each.left - each.right for each in efforts)
+
+    name, wings = f"fly at {level}", {"fly": level}
+    bench.settle(wings | {"jump": 15})
+    bodies, efforts = bench.hold(FLIGHT_MS, wings)
+    yield _under(f"{name}, drift in °/s", abs(steering(efforts)), 30)
+    yield _under(f"{name}, % of the time at a wall", 100 * fmean(sense_levels(b)["antenna"] > 0 for b in bodies), 20)
+    for side, sign in SIDES.items():
+        more, efforts = bench.hold(SETTLING_MS + MEASURED_MS, wings | {side: TURN_LEVEL})
+        yield _at_least(f"{name}, {side} in °/s", sign * steering(efforts[SETTLING_MS:]), 90)
+        bodies += more
+    yield _under(f"{name}, ms not in the air", sum(body.place != AIR for body in bodies), 1)
+    places = [body.place for body in bench.hold(LANDING_MS, {})[0]]
+    yield _under(
+        f"{name}, ms until it has landed",
+        max((ms + 1 for ms, at in enumerate(places) if at == AIR), default=0),
+        LANDING_MS,
+    )
+
+
+def check_movement(loop: Loop, advanced: Callable[[int, int], None]) -> CheckResult:
+    runs, total = iter(range(100)), 3 + len(FORWARD_LEVELS) + 3 * len(SIDES) + len(FLIGHT_LEVELS)
+    bench = _Bench(loop, lambda: advanced(next(runs), total))
+    findings = [*_on_foot(bench), *(each for level in FLIGHT_LEVELS for each in _in_flight(bench, level))]
+    missed = [f"{each.what}: {each.measured:.3g}, not {each.aim}" for each in findings if not each.met]
+    summary = "; ".join(missed) or f"the body meets all {len(findings)} aims for resting, walking, turning and flying"
+    return CheckResult(NAME, Status.FAILED if missed else Status.PASSED, summary, {"aims": [*map(asdict, findings)]})

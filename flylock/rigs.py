@@ -1,0 +1,93 @@
+"""From a user's arguments to a merged engine with a body, for the commands that run the loop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fly_core.calibration.file import CALIBRATION, write_calibration
+from fly_core.calibration.pools import require_types
+from fly_core.calibration.record import Calibration, HostFit
+from fly_core.checkpoint import read_config, weights_sha256
+from fly_core.errors import InputError
+from fly_core.hosts.finding import PILOT
+from fly_core.inputs.tables import check_file
+from fly_core.loop.loop import Loop
+from flylock.bodies import Outfitter
+from flylock.inputs import DEFAULT_MS, Inputs
+from oracles.case import Case, Progress
+
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+
+
+@dataclass(frozen=True)
+class Rig:
+    case: Case
+    engine: "MergedEngine"
+    loop: Loop
+    calibration: Calibration
+    fit: HostFit
+    record: dict[str, Any]  # of its inputs
+
+
+@dataclass(frozen=True)
+class RigInputs:
+    inputs: Inputs
+    calibration: str | Path | None
+    host_dtype: str
+
+    @classmethod
+    def of(
+        cls,
+        connectome: str | Path | None,
+        adapt: bool,
+        model: str | Path | None,
+        host: str | Path | None,
+        host_dtype: str,
+        calibration: str | Path | None,
+        device: str | None,
+        threads: int | None,
+    ) -> "RigInputs":
+        inputs = Inputs.of(connectome, None, DEFAULT_MS, adapt, threads, None, device, model)
+        is_merged = bool(inputs.model and read_config(inputs.model)["host"])
+        if is_merged and host is not None:
+            raise InputError(f"{model}: is merged with a host already; leave --host out")
+        if calibration is not None:
+            check_file(Path(calibration).expanduser())
+        if host_dtype != "float32":
+            from fly_core.hosts.reader import check_dtype
+
+            check_dtype(host_dtype)
+        return cls(
+            inputs if is_merged else replace(inputs, host=PILOT if host is None else host), calibration, host_dtype
+        )
+
+    def options(self) -> dict[str, Any]:
+        options = {name: each for name, each in self.inputs.options().items() if name != "ms"}
+        return options | {
+            "calibration": self.calibration,
+            "host_dtype": self.host_dtype != "float32" and self.host_dtype,
+        }
+
+    @contextmanager
+    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[Rig]:
+        with self.inputs.open(progress, cached=not afresh) as case:
+            record = {name: each for name, each in self.inputs.record(case).items() if name in ("connectome", "model")}
+            outfitter = Outfitter(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh)
+            yield rig_of(case, outfitter, record)
+
+
+def rig_of(case: Case, outfitter: Outfitter, record: dict[str, Any]) -> Rig:
+    """The calibration joins the run's outputs."""
+    require_types(case.connectome)
+    from fly_core.engines.merged import MergedEngine
+
+    weights = outfitter.embodied(case.weights, case.connectome, case.host() if case.host else None)
+    assert weights.host and weights.calibration and weights.calibration.host
+    write_calibration(calibration := weights.calibration, case.evidence / CALIBRATION)
+    case.progress("loading the host", 0, None)
+    engine = MergedEngine(weights, device=case.device, dtype=outfitter.dtype, threads=case.threads)
+    record = record | {"adapt": case.adapt, "host": weights.host.origin, "weights": {"sha256": weights_sha256(weights)}}
+    return Rig(case, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)

@@ -1,0 +1,1 @@
+"""The checks of the body and of the closed loop."""

@@ -1,0 +1,70 @@
+"""`body`: the float body and the integer body agree, on made-up motor rates."""
+
+from collections import Counter
+from dataclasses import asdict
+
+from fly_core.body.body import DUST_MS, move
+from fly_core.body.motor import Motor
+from fly_core.body.senses import sense_levels, settled_ms
+from fly_core.calibration.record import Calibration
+from fly_core.errors import NoBodyError
+from fly_core.loop.loop import WINDOW_MS
+from fly_core.pilots.situations import describe
+from oracles.case import Case
+from oracles.embodied.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
+from oracles.embodied.twins import Parted, Twins
+from oracles.merged.hosted import Mismatch
+from references import reading
+from reports.results import CheckResult, Status
+
+NAME = "body"
+EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to perch", "perch to air")
+
+
+def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -> Twins:
+    """Raises unless they agree, and unless the senses stay as they are for as long as the loop would count on."""
+    body, motor, twins = stream.start, Motor(calibration), Twins(asdict(calibration), stream.start)
+    senses, settled_until = sense_levels(body), 0
+    for rates, dusted in stream.rates(calibration):
+        if dusted:
+            body, twins.integer.dust_ms, settled_until = body._replace(dust_ms=DUST_MS), 300, 0
+        if twins.ms >= settled_until:
+            senses, settled_until = sense_levels(body), twins.ms + min(settled_ms(body), WINDOW_MS)
+        elif sense_levels(body) != senses:
+            raise Mismatch(f"in {stream.name}, a sense changes at {twins.ms} ms, while the loop would not be looking")
+        twins.follow(body := move(body, motor.efforts(rates)), rates)
+        if reports and twins.ms % WINDOW_MS == 0:
+            same_words(str(describe(body)), reading.situation(twins.integer, ""), f"in {stream.name}", twins.ms)
+    twins.finish()
+    return twins
+
+
+def same_words(found: str, expected: str, where: str, ms: int) -> None:
+    if found != expected:
+        raise Mismatch(f"{where}, the report at {ms} ms says {found.strip()!r}, and should say {expected.strip()!r}")
+
+
+def check(case: Case) -> CheckResult:
+    try:
+        calibration, whose = case.body_calibration, "this connectome's"
+    except NoBodyError:
+        calibration, whose = MADE_UP, "a made-up"
+    runs = []
+    for stream, own in (*((scene, MADE_UP) for scene in SCENES), (random_stream(0), calibration)):
+        case.progress(f"{NAME}: {stream.name}", 0, None)
+        try:
+            runs.append(compare(stream, own))
+        except Parted as parted:
+            return CheckResult(NAME, Status.FAILED, f"in {stream.name}, {parted}", failure=parted.failure)
+    events = sum((each.events for each in runs), Counter[str]())
+    largest = {f"largest_distance_{unit}": max(each.largest[unit] for each in runs) for unit in runs[0].largest}
+    total, other = sum(each.ms for each in runs), sum(each.other_ms for each in runs)
+    figures = {"ms": total, **largest, "ms_in_another_place_or_sense": other, "events": dict(events)}
+    if unseen := [event for event in EVENTS if not events[event]]:
+        return CheckResult(NAME, Status.NOT_RUN, f"the streams never came to this: {unseen[0]}", figures)
+    summary = (
+        f"the float and the integer body stay within {largest['largest_distance_mm']:.1e} mm and "
+        f"{largest['largest_distance_rad']:.1e} rad over {LONG_MS:,} ms of random motor rates with {whose} "
+        f"calibration, and in {len(SCENES)} scenes; their places or senses differ in {other} ms"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)

@@ -1,0 +1,78 @@
+"""`loop`: an episode of the closed loop, against the float64 fly, the integer body and the base model."""
+
+import shutil
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from fly_core.calibration.bridges import fit_host
+from fly_core.calibration.pools import driven_rates
+from fly_core.checkpoint import save_checkpoint
+from fly_core.compiler.embodying import embody
+from fly_core.errors import NoBodyError
+from fly_core.pilots.rules import RULES
+from oracles.audit.verdict import audit
+from oracles.case import Case
+from oracles.embodied.episode import NAME, follow_an_episode
+from oracles.embodied.twins import Parted
+from oracles.merged.hosted import Mismatch
+from references import calibration as restated
+from references.groups import Groups
+from reports.results import CheckResult, Status
+
+__all__ = ["NAME", "check", "does_not_apply"]
+FIT_REPORTS = 4 * len(RULES)  # any fit can be checked, and a large host is slow
+
+
+def does_not_apply(result: CheckResult) -> bool:
+    return result.name == NAME and result.status == Status.NOT_RUN and result.figures.get("applies") is False
+
+
+def check(case: Case) -> CheckResult:
+    if not case.host:
+        return CheckResult(NAME, Status.NOT_RUN, "it needs a host")
+    try:
+        calibration = case.body_calibration
+    except NoBodyError as error:
+        groups = Groups(case.experiment.network)
+        if restated.lacking(groups) or not all(_by_the_rule(case, groups).values()):
+            return CheckResult(NAME, Status.NOT_RUN, str(error), {"applies": False})
+        raise Mismatch(f"the references find all that a body needs, but calibration says: {error}") from None
+    if not case.weights.calibration:
+        expected = _by_the_rule(case, Groups(case.experiment.network))
+        for command, pool in calibration.pools.items():
+            if list(map(int, pool.neurons)) != case.experiment.ids[expected[command]].tolist():
+                raise Mismatch(f"the pool of {command} does not have the neurons that the rule gives")
+    scratch = case.scratch / NAME
+    try:
+        embodied = case if calibration.host and case.weights.host else _embodied(case, scratch / "model")
+        case.progress(f"{NAME}: auditing the pools and the fit", 0, None)
+        scratch.mkdir(exist_ok=True)
+        audited = audit([embodied.checkpoint], case.experiment.network, scratch, base=case.hosted.base)
+        if audited.status != Status.PASSED:
+            return CheckResult(NAME, audited.status, f"with its calibration: {audited.summary}")
+        return follow_an_episode(embodied, case)
+    except Parted as parted:
+        return CheckResult(NAME, Status.FAILED, f"in the episode, {parted}", failure=parted.failure)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _by_the_rule(case: Case, groups: Groups) -> dict[str, list[int]]:
+    """Each command's pool, and the wings' neurons if fly moves them."""
+    case.progress(f"{NAME}: the rule for a pool", 0, None)
+    engine, wings = case.fused(), groups.roles()["wing_power"]
+    rates = {command: driven_rates(engine, {command: 15}).tolist() for command in restated.COMMANDS}
+    return restated.pools(groups, rates) | {"fly": wings * bool(np.mean(np.take(rates["fly"], wings)) >= 9.995)}
+
+
+def _embodied(case: Case, folder: Path) -> Case:
+    """Saved and loaded again, so that the references read the calibration from its file."""
+    host = fit_host(case.hosted.engine(), partial(case.progress, f"{NAME}: fitting the bridge"), FIT_REPORTS)
+    save_checkpoint(embody(case.weights, replace(case.body_calibration, host=host), case.hosted.weights.host), folder)
+    embodied = replace(case, model=folder)
+    roles = restated.all_roles(Groups(case.experiment.network), embodied.calibration)
+    embodied.experiment = replace(case.experiment, roles=roles)
+    return embodied
