@@ -7,6 +7,7 @@ from flylock.siblings import own_packages_first
 
 with own_packages_first():
     from fly_core.body.body import Body
+    from fly_core.body.motor import Efforts
     from fly_core.calibration.record import Calibration
     from fly_core.checkpoint import load_checkpoint, save_checkpoint
     from fly_core.compiler.weights import Weights
@@ -81,6 +82,7 @@ __all__ = [
     "CheckResult",
     "Decision",
     "DeviceError",
+    "Efforts",
     "Engine",
     "Failure",
     "FlyForCausalLM",

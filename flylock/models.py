@@ -59,7 +59,9 @@ def build(
         weights = compile_fly(case.connectome, targets, adapt=case.adapt)
         files = case.host() if case.host else None
         if body or calibration is not None:
-            weights = Outfitter(progress=case.progress, file=calibration).embodied(weights, case.connectome, files)
+            weights = Outfitter(case.device, progress=case.progress, file=calibration).embodied(
+                weights, case.connectome, files
+            )
         elif files:
             weights = merge(weights, files)
         case.progress("writing", 0, None)

@@ -46,7 +46,7 @@ WALL, LID, TOP, HEAD, FEELERS = map(fixed, ("30", "28", "12", "1.2", "2.7"))
 SUGAR, BITTER, PERCH = (tuple(map(fixed, disc)) for disc in ((5, 3, 3.5), (-14, 10, 3.5), (0, -15, 7)))
 FORWARD, BACK, FLIGHT, CLIMB, JUMP = (fixed(mm_per_second, 1000) for mm_per_second in (14, 8, 120, 150, 140))
 TURN, SWERVE, DEGREE = fixed(160, 360_000), fixed(1500, 360_000), fixed(1, 360)
-LEAST_WINGS = fixed("0.42")
+LEAST_WINGS, HEAD_ON = fixed("0.42"), fixed("1261/7", 360)
 RATE_ROLES = {"fly": "wing_power"} | {name: f"pool_{name}" for name in ("forward", "left", "right", "back", "groom")}
 
 
@@ -133,7 +133,7 @@ class IntegerBody:
         gaps = {4: WALL - self.x, 6: WALL - self.y, 0: WALL + self.x, 2: WALL + self.y}
         if near := [way for way, gap in gaps.items() if gap < 12 << BITS]:
             eighths = 7 if near == [6, 0] else sum(near) >> (len(near) - 1)
-            off = ((self.heading - (eighths << BITS - 3) + 181 * DEGREE) & (ONE - 1)) - 181 * DEGREE
+            off = ((self.heading - (eighths << BITS - 3) + HEAD_ON) & (ONE - 1)) - HEAD_ON
             urgency = min(divide((12 << BITS) - min(gaps.values()), 5), ONE)
             turn = clip(abs(off) - (60 if len(near) == 1 else 15) * DEGREE, 0, times(SWERVE, urgency))
             self.heading += -turn if off > 0 else turn

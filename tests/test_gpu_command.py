@@ -66,9 +66,10 @@ def test_a_target_is_met_only_by_its_own_row():
 def test_a_whole_run_on_the_imitation(imitation, tmp_path, monkeypatch):
     monkeypatch.setattr(suite.Effort, "examples", lambda _, name, subject: name == "agreement")
     monkeypatch.setattr("oracles.merged.hosted.STEPS_BETWEEN", 6)
+    monkeypatch.setattr(run, "CHECKS", [name for name in run.CHECKS if name != "loop"])  # two neurons have no body
     files = write_network(tmp_path, [(1, "A", "", ""), (2, "DNp09", "", "")], [(1, 2, 9000)], [(0, "type:A", 15)])
     (tmp_path / "test_it.py").write_text("def test_it(): pass")
-    results = run.Results(tmp_path / "results.json")
+    results = run.Results(tmp_path / "results.json", windows=0)
     run.run(
         results,
         Inputs(*files, 6, False, device="cuda", host="tiny"),

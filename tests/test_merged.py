@@ -144,7 +144,7 @@ def test_logits_to_keep_and_the_size_of_a_chunk_change_nothing(model, engine, mo
 def test_the_levels_follow_the_table(weights):
     """With each move word's row on a dim of its own, the normed residual is the logits."""
     gains = dict.fromkeys(norm_names(weights.layout), np.ones(8))
-    coupling = couple(weights.layout, gains, np.eye(len(MOVES), dtype=np.float32))
+    coupling = couple(weights.layout, gains, np.eye(len(MOVES), dtype=np.float32), None)
     logits = {
         "forward": 4.0,
         "left": 4.25,
@@ -157,11 +157,11 @@ def test_the_levels_follow_the_table(weights):
     }
     expected = {"forward": 10, "left": 200, "right": -216, "back": 8, "jump": 8, "fly": 8, "groom": -8}
     assert coupling.unclipped_levels(np.array([logits[word] for word in MOVES])).tolist() == list(expected.values())
-    assert bridge.unclipped_levels(logits) == expected
+    assert bridge.unclipped_levels(logits, bridge.Numbers.of(None)) == expected
 
 
 def test_the_aimed_residuals_give_every_command_a_real_level(engine):
-    residuals = aimed_residuals(BaseModel(engine.host.files.folder))
+    residuals = aimed_residuals(BaseModel(engine.host.files.folder), bridge.Numbers.of(None))
     levels = [engine.answer(each).levels[command] for command, each in zip(bridge.FIT, residuals, strict=True)]
     assert all(5 < level < 15 for level in levels)
     assert sum(level % 1 > 0 for level in levels) == 7

@@ -106,6 +106,7 @@ import re, sys, flylock, torch
 from transformers import AutoModelForCausalLM
 from oracles.merged.merged import lively_state
 from oracles.merged.prompts import aimed_residuals
+from references.bridge import Numbers
 from oracles.merged.stream import Stream
 from fly_core.compiler.merging import fly_alone
 from references.host import BaseModel
@@ -119,7 +120,7 @@ model, alone = flylock.MergedForCausalLM(weights, host=engine.host), flylock.Fus
 stream = Stream(model, engine, alone, lively_state(weights.layout))
 stream.step(2)
 stream.read(engine.report_tokens("")[-14:])
-stream.answer(aimed_residuals(BaseModel(weights.host.folder.parent / "host"))[0])
+stream.answer(aimed_residuals(BaseModel(weights.host.folder.parent / "host"), Numbers.of(None))[0])
 stream.step(3)
 stream.cut()
 print(stream.figures, stream.largest)

@@ -75,11 +75,11 @@ def test_each_page_tells_what_passed_failed_and_did_not_run(network, monkeypatch
         "skipped",
         "skipped",
     ]
-    assert [suite.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["11", "1", "1", "8"]
+    assert [suite.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["13", "1", "1", "10"]
     text = re.sub(r"\s+", " ", Page((folder / "report.html").read_text()).text)
     for part in (
         "FAILED (partial)",
-        "1 passed, 1 failed, 9 not run",
+        "1 passed, 1 failed, 11 not run",
         "no NVIDIA driver (excused)",
         "203 neurons",
         "Why lockstep failed",

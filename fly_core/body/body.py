@@ -13,6 +13,7 @@ FLIGHT_MM, CLIMB_MM, JUMP_MM, SWERVE_DEGREES = 0.12, 0.15, 0.14, 1.5
 INERTIA_MS, DUST_MS, FED_MS = 100, 300, 500
 HELD_HEIGHT, LEAST_WINGS, LEAST_GROOMING = 20.0, 0.42, 0.5
 SWERVE_FROM, SWERVE_FULLY, AWAY_DEGREES = 12.0, 7.0, 30.0
+BIAS_DEGREES = 1 / 7  # so that no round heading is torn between swerving left and right
 # By the signs of x and y at the walls that are near.
 INWARD = {(-1, 0): 0, (-1, -1): 45, (0, -1): 90, (1, -1): 135, (1, 0): 180, (1, 1): 225, (0, 1): 270, (-1, 1): 315}
 
@@ -97,7 +98,7 @@ def _swerved(heading: float, x: float, y: float) -> float:
     sides = (x > near) - (x < -near), (y > near) - (y < -near)
     if sides == (0, 0):
         return heading
-    off = signed(heading - INWARD[sides] + 1) - 1  # the 1 gives a fly that comes head on a side to turn to
+    off = signed(heading - INWARD[sides] + BIAS_DEGREES) - BIAS_DEGREES
     excess = abs(off) - ((45 if all(sides) else 90) - AWAY_DEGREES)
     urgency = min((max(abs(x), abs(y)) - near) / (SWERVE_FROM - SWERVE_FULLY), 1.0)
     turn = min(max(excess, 0.0), SWERVE_DEGREES * urgency)

@@ -82,7 +82,7 @@ def calibrate_body(engine: Engine, connectome: Connectome, advanced: Callable[[i
             {other: curve for other, curve in curves.items() if any(added for _, added in curve)},
             [str(each) for each in connectome.ids[members[command]]],
         )
-    return Calibration(connectome.digest(), engine.layout.adapt, Wings(wings, round(BEATING_SHARE * wings)), pools)
+    return Calibration(connectome.digest(), engine.layout.adapt, Wings(wings, round(BEATING_SHARE * wings, 0)), pools)
 
 
 def _members(command: str, alone: dict[str, np.ndarray], connectome: Connectome) -> np.ndarray:

@@ -15,6 +15,7 @@ from fly_core.engines.engine import Engine, Recording, concatenate
 from fly_core.engines.state import resting_state
 from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS
+from fly_core.pilots.messages import check_message
 from fly_core.pilots.situations import Situation, describe
 
 WINDOW_MS = 20
@@ -42,6 +43,8 @@ class Held:
     """Keeps these levels, whatever happens. A command that is not named has none."""
 
     def __init__(self, engine: Engine, levels: Mapping[str, float] | None = None) -> None:
+        if unknown := sorted((levels or {}).keys() - COMMANDS.keys()):
+            raise InputError(f"unknown command {unknown[0]!r}; choose from {', '.join(COMMANDS)}")
         self._engine, self._levels = engine, dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
 
     def start(self) -> None:
@@ -65,7 +68,9 @@ class Window:
 class Loop:
     """It keeps no history. Between windows, `body` may be replaced."""
 
-    def __init__(self, engine: Engine, calibration: Calibration, body: Body | None = None) -> None:
+    def __init__(self, engine: Engine, calibration: Calibration | None, body: Body | None = None) -> None:
+        if not calibration or not set(ROLES) <= set(engine.layout.labels.roles):
+            raise InputError("a loop needs calibrated weights; compile or build them with body=True")
         self.engine, self._motor = engine, Motor(calibration)
         self._columns = [engine.layout.labels.roles.index(role) for role in ROLES]
         self.start(body or Body())
@@ -79,7 +84,7 @@ class Loop:
         self.first_step = self.engine.advance(1)
 
     def window(self, pilot: Pilot, message: str = "") -> Window:
-        situation = describe(self.body, message)
+        situation = describe(self.body, check_message(message))
         decision = pilot.steer(situation)
         recordings, efforts, bodies = [], list[Efforts](), list[Body]()
         while len(bodies) < WINDOW_MS:

@@ -1,6 +1,7 @@
 """`body`: the float body and the integer body agree, on made-up motor rates."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from fly_core.body.body import DUST_MS, move
@@ -23,7 +24,11 @@ EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to 
 
 def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -> Twins:
     """Raises unless they agree, and unless the senses stay as they are for as long as the loop would count on."""
-    body, motor, twins = stream.start, Motor(calibration), Twins(asdict(calibration), stream.start)
+    body, motor, twins = (
+        stream.start,
+        Motor(calibration),
+        Twins(asdict(calibration), stream.start, brief=stream in SCENES),
+    )
     senses, settled_until = sense_levels(body), 0
     for rates, dusted in stream.rates(calibration):
         if dusted:
@@ -44,18 +49,24 @@ def same_words(found: str, expected: str, where: str, ms: int) -> None:
         raise Mismatch(f"{where}, the report at {ms} ms says {found.strip()!r}, and should say {expected.strip()!r}")
 
 
-def check(case: Case) -> CheckResult:
+def _streams(case: Case) -> Iterator[tuple[Stream, Calibration]]:
+    yield from ((scene, MADE_UP) for scene in SCENES)
     try:
-        calibration, whose = case.body_calibration, "this connectome's"
+        calibration = case.body_calibration
     except NoBodyError:
-        calibration, whose = MADE_UP, "a made-up"
+        calibration = MADE_UP
+    yield random_stream(0), calibration
+
+
+def check(case: Case) -> CheckResult:
     runs = []
-    for stream, own in (*((scene, MADE_UP) for scene in SCENES), (random_stream(0), calibration)):
+    for stream, calibration in _streams(case):
         case.progress(f"{NAME}: {stream.name}", 0, None)
         try:
-            runs.append(compare(stream, own))
+            runs.append(compare(stream, calibration))
         except Parted as parted:
             return CheckResult(NAME, Status.FAILED, f"in {stream.name}, {parted}", failure=parted.failure)
+    whose = "a made-up" if calibration is MADE_UP else "this connectome's"
     events = sum((each.events for each in runs), Counter[str]())
     largest = {f"largest_distance_{unit}": max(each.largest[unit] for each in runs) for unit in runs[0].largest}
     total, other = sum(each.ms for each in runs), sum(each.other_ms for each in runs)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,6 +27,9 @@ from references.calibration import COMMANDS
 from reports.results import CheckResult, Status
 from reports.text import counted
 
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+
 NAME = "loop"
 # Dusty, nearly fed and about facing the perch: a good pilot grooms, feeds, turns, flies and lands within a second.
 START = Body(4.13, 1.71, 236.7, dust_ms=110, fed_ms=380)
@@ -42,7 +46,7 @@ class _Expectations:
     def __init__(self, case: Case, first_step: Recording) -> None:
         assert case.calibration
         self._hosted, self._roles = case.hosted, case.weights.layout.labels.roles
-        self.twins, self._rates = Twins(case.calibration, START), first_step.readouts[-1].tolist()
+        self.twins, self._rates = Twins(case.calibration, START, brief=True), first_step.readouts[-1].tolist()
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 
@@ -86,7 +90,7 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     for window, levels in zip(windows[answered:], FORCED, strict=True):
         expected.follow(window, dict(levels))
     expected.twins.finish()
-    read_again, apart = _compare_readings(case, loop, HostPilot(engine, MEMORY), windows, reports)
+    read_again, apart = _compare_readings(case, loop, engine, windows, reports)
 
     names = users.source.portable_name, str(users.model.absolute()) if users.model else None
     write_episodes(Episodes(*names, calibration, [recorder.episode()]), users.evidence / EPISODES)
@@ -127,15 +131,16 @@ def _residual(window: Window) -> np.ndarray:
 
 
 def _compare_readings(
-    case: Case, loop: Loop, pilot: HostPilot, windows: list[Window], reports: list[list[str | int]]
+    case: Case, loop: Loop, engine: "MergedEngine", windows: list[Window], reports: list[list[str | int]]
 ) -> tuple[int, float]:
-    """How many reports the base model read too, and by how many levels they differ. `pilot` is one with memory."""
+    """How many reports the base model read too, and by how many levels they differ. Some are read with memory."""
     hosted, base = case.hosted, case.hosted.base
     model, first = base.load().to(hosted.device), instructions(hosted.files)
     cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
     chosen = np.unique(np.linspace(0, len(reports) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
     cases = {f"window {number}": (windows[number], [first, *reports[number]]) for number in chosen.tolist()}
 
+    pilot = HostPilot(engine, MEMORY)
     loop.start(START)
     expected, turns, context = _Expectations(case, loop.first_step), list[list[str | int]](), list[str | int]()
     for number in range(REMEMBERING_WINDOWS):
@@ -144,6 +149,9 @@ def _compare_readings(
         if len(turns) == 2 * MEMORY:
             turns = turns[MEMORY:]
             context = [piece for turn in turns for piece in turn]
+        held = sum(len(base.encode(each)) for each in (first, *context, *report) if isinstance(each, str))
+        if (found := engine.snapshot_host().tokens) != held:
+            raise Mismatch(f"in window {number} with memory, the host holds {found:,} tokens, not {held:,}")
         if number in (2 * MEMORY - 1, REMEMBERING_WINDOWS - 1):
             cases[f"window {number} with memory"] = window, [first, *context, *report]
         logits = bridge.move_logits(base, _residual(window))

@@ -71,11 +71,12 @@ def random_stream(seed: int, ms: int = LONG_MS) -> Stream:
     while left := ms - sum(each.ms for each in stretches):
         shares = {name: random.uniform(0.2, 1.15) for name in GAITS[random.randint(len(GAITS))]}
         stretches.append(Stretch(min(left, random.randint(20, 700)), shares, random.rand() < 0.1))
-    return Stream("the random stream", Body(-3.1, 6.7, 23.4), stretches)
+    return Stream(f"{ms:,} ms of random rates", Body(-3.1, 6.7, 23.4), stretches)
 
 
-# What a random stream may never come to.
+# What a random stream may never come to, or not with cross-talk.
 SCENES = [
+    random_stream(1, 4000),
     Stream("feeding", Body(2.1, 2.2, 31), [Stretch(700, {"proboscis": 0.58}), Stretch(500, {"forward": 1})]),
     Stream("crossing the bitter drop", Body(-19.1, 9.2, 11), [Stretch(800, {"forward": 1.2})]),
     Stream("grooming", Body(9.3, -3.3, 77), [Stretch(600, {"groom": 0.53, "forward": 1}, dusted=True)]),

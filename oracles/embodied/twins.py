@@ -14,6 +14,7 @@ from reports.results import Failure, Trace
 
 TOLERANCES = {"x (mm)": 0.05, "y (mm)": 0.05, "z (mm)": 0.05, "heading (rad)": 0.01, "dust": 0.01, "fed (s)": 0.003}
 MOST_OTHER_MS, TRACED_MS = 0.005, 200  # the first is a share
+BRIEF_SHARE = 0.01  # of those tolerances, which are for a minute, in a run of a few seconds
 SIDES = "float body", "integer body"
 
 
@@ -26,7 +27,8 @@ class Parted(Exception):
 class Twins:
     """Neither body is ever corrected by the other."""
 
-    def __init__(self, calibration: Calibration, start: Body) -> None:
+    def __init__(self, calibration: Calibration, start: Body, *, brief: bool) -> None:
+        self._tolerances = {name: each * (BRIEF_SHARE if brief else 1) for name, each in TOLERANCES.items()}
         pose = fixed(start.x), fixed(start.y), fixed(start.heading, 360), start.place, fixed(start.z)
         motion = fixed(start.speed), fixed(start.climb)
         self.integer = IntegerBody(Muscles(calibration), *pose, *motion, start.dust_ms, start.fed_ms)
@@ -46,7 +48,7 @@ class Twins:
         self._past.append((ours, theirs))
         apart = [abs(a - b) for a, b in zip(ours, theirs, strict=True)]
         apart[apart.index(max(apart[:3]))] = mm = math.hypot(*apart[:3])
-        for index, (quantity, allowed) in enumerate(TOLERANCES.items()):
+        for index, (quantity, allowed) in enumerate(self._tolerances.items()):
             if not apart[index] <= allowed:  # written so that NaN fails
                 raise Parted(self._failure(quantity, ours[index], theirs[index], index, allowed))
         for name, distance in (("mm", mm), ("rad", apart[3]), ("dust", apart[4])):

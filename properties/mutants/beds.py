@@ -14,10 +14,10 @@ from properties.networks import with_commands, write_network, write_random_netwo
 from properties.strategies import one_of_everything
 
 STEPS, PLAIN_NEURONS = 110, 130
-HOSTED = "hosted"
+HOSTED, EMBODIED = "hosted", "embodied"
 DESCRIPTION = (
-    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, a demo fly of {FEWEST_NEURONS}, and a few "
-    f"neurons in the tiny host, each for {STEPS} steps with adaptation"
+    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, a demo fly of {FEWEST_NEURONS}, alone and "
+    f"with a body and the small pilot, and a few neurons in the tiny host, each for {STEPS} steps with adaptation"
 )
 
 Rows = list[list[str]]
@@ -68,6 +68,7 @@ BEDS: dict[str, Callable[[Path], None]] = {
     "plain": _plain,
     "demo": _demo,
     HOSTED: _hosted,
+    EMBODIED: _demo,
     "shuffled": lambda folder: _plain(folder, _shuffled),
     "relabelled": lambda folder: _plain(folder, _relabelled),
     "split": lambda folder: _plain(folder, _split),

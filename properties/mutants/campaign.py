@@ -8,22 +8,23 @@ from functools import cache, partial
 from pathlib import Path
 
 from fly_core.hosts import tiny
-from fly_core.hosts.finding import find_host
+from fly_core.hosts.finding import PILOT, find_host
 from fly_core.replaying import recording_sha256
 from oracles import cuda
 from oracles.case import Case, Progress
 from oracles.runner import HOST_CHECKS
 from oracles.stretches import FEWEST_STEPS
 from properties import suite
-from properties.mutants import beds, in_code, in_merging, in_weights
+from properties.mutants import beds, in_code, in_merging, in_the_loop, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.results import CheckResult, Status, worst
 
-MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *in_merging.MUTANTS, *beds.HARMLESS]
+MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *in_merging.MUTANTS, *in_the_loop.MUTANTS, *beds.HARMLESS]
 QUICK_CHECKS = ("wiring", "lockstep", "determinism")
 SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2")
-CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS, *HOST_CHECKS)
+MERGED_CHECKS, EMBODIED_CHECKS = ("merged", "text", "bridge"), ("body", "loop")
+CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS, *MERGED_CHECKS, *EMBODIED_CHECKS)
 # Whichever slow check is nearest to a fault is tried first.
 NEAREST_CHECK = {"checkpoint": "checkpoint", "references": "brian2", "cuda": cuda.NAME}
 SEED = 0
@@ -48,7 +49,7 @@ class Campaign:
         self._device, self._every_check, self._progress = device, every_check, progress
         self._without = {*without, *[cuda.NAME] * (device != "cuda")}
         self._plain: dict[str, str] = {}  # digests of the plain network as it is
-        self._host = cache(partial(find_host, tiny.NAME))
+        self._host = cache(find_host)
 
     def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
         """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
@@ -77,8 +78,10 @@ class Campaign:
         options = {"adapt": True, "stock_steps": FEWEST_STEPS} | (mutant.options or {})
         case = read_case(folder, folder / "stimulus.csv", beds.STEPS, folder.parent, **options)
         if mutant.bed == beds.HOSTED:
-            case.host = self._host
+            case.host = partial(self._host, tiny.NAME)
             case.weights = case.hosted.weights
+        if mutant.bed == beds.EMBODIED:
+            case.host = partial(self._host, PILOT)
         if mutant.edit:
             edited = replace(case.weights, tensors=copy.deepcopy(case.weights.tensors))
             mutant.edit(edited, case)
@@ -94,7 +97,9 @@ class Campaign:
         """
         if mutant.bed == beds.HOSTED:
             always = [*dict.fromkeys(["wiring", mutant.aimed_at or "wiring"])]
-            return always, [name for name in ("lockstep", *HOST_CHECKS) if name not in always]
+            return always, [name for name in ("lockstep", *MERGED_CHECKS) if name not in always]
+        if mutant.bed == beds.EMBODIED:
+            return (), sorted(EMBODIED_CHECKS, key=lambda name: name != mutant.aimed_at)
         if mutant.bed == "demo":
             return QUICK_CHECKS, ()
         if mutant.harmless and self._plain:
@@ -121,7 +126,7 @@ class Campaign:
         else:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
             self._plain = self._plain or digests
-            same = mutant.bed in ("demo", beds.HOSTED) or digests["spikes"] == self._plain["spikes"]
+            same = mutant.bed in ("demo", beds.HOSTED, beds.EMBODIED) or digests["spikes"] == self._plain["spikes"]
             trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
 
 

@@ -18,7 +18,19 @@ from fly_core.compiler.weights import Weights
 from fly_core.engines.fused import engine, jit, kernel, neurons
 from oracles.case import Case
 
-AREAS = ("weights", "compiler", "engines", "checkpoint", "loaders", "references", "merging", "cuda", "inputs")
+AREAS = (
+    "weights",
+    "compiler",
+    "engines",
+    "checkpoint",
+    "loaders",
+    "references",
+    "merging",
+    "body",
+    "loop",
+    "cuda",
+    "inputs",
+)
 
 Plant: TypeAlias = Callable[[], AbstractContextManager[Any]]
 

@@ -25,7 +25,7 @@ os.environ.setdefault("FLYLOCK_CACHE", SCRATCH.name)  # before flylock is import
 
 from fly_core.devices import describe_device, find_gpu, usable_cores  # noqa: E402
 from fly_core.storage import written_atomically  # noqa: E402
-from flylock.benchmark import hosted  # noqa: E402
+from flylock.benchmark import closed_loop, hosted  # noqa: E402
 from flylock.benchmark.timing import all_timed, time_engines  # noqa: E402
 from flylock.cli import terminal  # noqa: E402
 from flylock.evidence import weights_record  # noqa: E402
@@ -38,7 +38,7 @@ from properties.suite import run_named  # noqa: E402
 from reports import overview, tables  # noqa: E402
 from reports.results import CheckResult, Status, Verification, write_json  # noqa: E402
 
-FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda", host="tiny")
+FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda", host="pilot")
 CHECKS = [name for name in CHECK_NAMES if name != "brian2"]
 MOST_TEST_PROCESSES = 8
 
@@ -101,8 +101,9 @@ def targets(timings):
 
 
 class Results:
-    def __init__(self, path):
-        names = [*CHECKS, "tests", hosted.NAME, "timing"]
+    def __init__(self, path, windows=5000):
+        self.windows = windows
+        names = [*CHECKS, "tests", hosted.NAME, *[closed_loop.NAME] * bool(windows), "timing"]
         self.checks = {name: CheckResult(name, Status.NOT_RUN, "the run ended before it") for name in names}
         self.path, self.timings, self.inputs, self._began = path, [], {}, time.perf_counter()
         self._run = describe_run("gpu", (), {}) | {"line": "python tests/gpu/run.py"}
@@ -137,6 +138,8 @@ def run(results, inputs, tests, batches=()):
         results.inputs |= weights_record(case)
         results.add(tests.result())
         results.add(guarded(hosted.NAME, lambda: hosted.merging_cost(case, results.checks, repeats=3)))
+        if windows := results.windows:
+            results.add(guarded(closed_loop.NAME, lambda: closed_loop.loop_cost(case, results.checks, windows)))
         for engine in ("fused", "stock"):
             results.timings += time_engines(case, [engine], results.checks, batches=batches)
             results.save()

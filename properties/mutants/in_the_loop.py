@@ -1,0 +1,41 @@
+"""Faults in the body, the calibration, the pilot's reading and the loop."""
+
+from properties.mutants.beds import EMBODIED
+from properties.mutants.planting import Mutant, Plant, constant, rewritten
+
+BODY, LOOP, PILOT = "fly_core.body.body", "fly_core.loop.loop:Loop", "fly_core.pilots.hosted:HostPilot"
+
+IN_THE_BODY: dict[str, Plant] = {
+    "walking 0.1% too fast": constant(f"{BODY}.FORWARD_MM", 0.014014),
+    "a swerve that ends a degree late": constant(f"{BODY}.AWAY_DEGREES", 31.0),
+    "a lid 0.1 mm too high": constant(f"{BODY}.LID", 28.1),
+    "a perch that catches nothing": rewritten(f"{BODY}:move", "was_above and", "not was_above and"),
+    "a grooming fly walks on": rewritten(f"{BODY}:move", "speed, dust_ms = 0.0,", "speed, dust_ms = 0.001,"),
+    "cross-talk is added": rewritten("fly_core.body.motor:Motor.efforts", "rate -= _on", "rate += _on"),
+    "one jump neuron is enough": rewritten(
+        "fly_core.body.motor:Motor.efforts", "HZ and jump_right", "HZ or jump_right"
+    ),
+    "feelers 0.5 mm too long": constant("fly_core.body.senses.FEELERS", 3.2),
+    "the loop looks away for too long": constant("fly_core.body.senses.FASTEST_MM", 0.01),
+    "a report with its sides swapped": rewritten("fly_core.pilots.situations:Sighting.__str__", "> 0", "< 0"),
+    "the integer body's jump too weak": constant("references.body.JUMP", 15 * 10**10),
+}
+IN_THE_LOOP: dict[str, Plant] = {
+    "the body reads a step early": rewritten(f"{LOOP}.window", "STEPS_PER_MS - 1 ::", "STEPS_PER_MS - 2 ::"),
+    "senses are written once a window": rewritten(f"{LOOP}.window", "self._sense()", "bodies or self._sense()"),
+    "the host remembers a report too many": rewritten(f"{PILOT}.answer", "[: self._memory]", "[: self._memory - 1]"),
+    "the host does not hear its visitor": rewritten(f"{PILOT}.answer", "message=self._message[1]", 'message=""'),
+    "a pool takes the driven neurons too": rewritten("fly_core.calibration.pools:_members", "= False", "|= False"),
+    "a pool's readout lacks a neuron": rewritten(
+        "fly_core.compiler.embodying:_indices", "ids, wanted)", "ids, wanted[1:])"
+    ),
+    "the bridge keeps the published fit": rewritten(
+        "fly_core.compiler.coupling:couple", "if calibration and calibration.host else", "if False else"
+    ),
+    "a recording loses a window": rewritten("fly_core.loop.episodes:Recorder.add", "(before + 1,", "(before or 1,"),
+}
+MUTANTS = [
+    Mutant(area, name, plant, bed=EMBODIED, aimed_at=area)
+    for area, plants in (("body", IN_THE_BODY), ("loop", IN_THE_LOOP))
+    for name, plant in plants.items()
+]
