@@ -43,7 +43,7 @@ def test_the_pools_are_the_relays_of_their_own_command_alone():
 
 def test_cross_talk_that_depends_on_the_level_is_measured_and_undone():
     """Weak forward recruits the left pool, until strong forward's brake sets in. Flight weakens the right pool."""
-    paths = [*PATHS, (1, 22, 130), (1, 26, 50), (26, 22, 2000), (6, 27, 100), (27, 23, 90)]
+    paths = [*PATHS, (1, 22, 130), (1, 26, 50), (26, 22, 2000), (6, 27, 300), (27, 23, 80)]
     weights = flylock.compile_fly(tiny_fly("fly", paths, inhibitory=(26, 27)), body=True)
     left, right = (weights.calibration.pools[side] for side in ("left", "right"))
     added = [hz for _, hz in left.cross_talk["forward"]]
