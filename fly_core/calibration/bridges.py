@@ -38,9 +38,9 @@ def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], repor
     pilot, answers, agreed, levels = HostPilot(engine), [], [], []
     for done, example in enumerate(islice(examples(Random(SEED), held_out=False), reports)):
         advanced(done, reports)
-        answer, move = pilot.answer(example.situation, example.words, activations=True)
-        answers.append(answer)
-        agreed.append(move == example.move)
+        reading = pilot.read(example.situation, example.words, activations=True)
+        answers.append(reading.answer)
+        agreed.append(reading.move == example.move)
         levels.append(levels_of(example.move, example.situation.place))
     wanted = {command: np.array([each[command] for each in levels]) for command in COMMANDS}
     logits = np.array([list(engine.move_logits(each.residual).values()) for each in answers])

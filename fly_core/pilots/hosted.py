@@ -1,5 +1,6 @@
 """The host as the pilot, through the answer bridge or the control bridge."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +25,17 @@ def check_memory(memory: int) -> int:
     return int(memory)
 
 
+@dataclass(frozen=True)
+class Reading:
+    tokens: list[int]
+    answer: "Answer"
+    logits: dict[str, float]
+
+    @property
+    def move(self) -> str:
+        return max(self.logits, key=self.logits.__getitem__)
+
+
 class HostPilot:
     """Reads the instructions once. With a memory of N it also holds from N to 2N - 1 earlier reports and answers."""
 
@@ -40,14 +52,16 @@ class HostPilot:
 
     def steer(self, situation: Situation) -> Decision:
         words = self._engine.senses()
-        answer, move = self.answer(situation, words, activations=bool(self._control))
-        if not self._control:
-            return Decision(answer.levels, move, words, answer.residual)
-        levels = Held(self._engine, control_levels(self._control, answer.activations)).steer(situation).levels
-        return Decision(levels, move, words)
+        reading = self.read(situation, words, activations=bool(self._control))
+        answer = reading.answer
+        if self._control:
+            levels = Held(self._engine, control_levels(self._control, answer.activations)).steer(situation).levels
+            return Decision(levels, reading.move, words)
+        return Decision(
+            answer.levels, reading.move, words, answer.residual, answer.unclipped, reading.logits, reading.tokens
+        )
 
-    def answer(self, situation: Situation, words: dict[str, str], *, activations: bool = False) -> tuple["Answer", str]:
-        """With the move word that has the highest logit."""
+    def read(self, situation: Situation, words: dict[str, str], *, activations: bool = False) -> Reading:
         engine = self._engine
         if situation.message != self._message[0]:
             self._message = situation.message, as_text(situation.message, engine.host.files)
@@ -59,11 +73,10 @@ class HostPilot:
         else:
             unread = self._remembered[-1][-1:]
         answer = engine.read_report(unread + report, activations=activations)
-        logits = engine.move_logits(answer.residual)
-        move = max(logits, key=logits.__getitem__)
+        reading = Reading(report, answer, engine.move_logits(answer.residual))
         if self._memory:
-            self._remembered.append([*report, engine.layout.host.words[move]])
-        return answer, move
+            self._remembered.append([*report, engine.layout.host.words[reading.move]])
+        return reading
 
 
 def control_levels(groups: dict[str, Group], activations: np.ndarray | None) -> dict[str, float]:

@@ -6,14 +6,11 @@ from random import Random
 from typing import Any
 
 from fly_core.body.arena import PERCHED
-from fly_core.body.senses import sense_levels
 from fly_core.compiler.embodying import embody
-from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.choice import new_engine
 from fly_core.engines.engine import concatenate, play
 from fly_core.engines.state import resting_state
-from fly_core.inputs.stimulus import Write
-from fly_core.loop.loop import WINDOW_MS, Window
+from fly_core.loop.loop import Window
 from fly_core.pilots.hosted import HostPilot
 from fly_core.replaying import recording_sha256
 from flylock.bodies import Outfitter
@@ -39,7 +36,7 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
     while done < windows:
         rig.loop.start(TASKS["walk"].start(random))
         pilot.start()
-        episode, start, in_the_loop = list[Window](), rig.loop.body, 0.0
+        episode, in_the_loop = list[Window](), 0.0
         while done < windows and len(episode) < EPISODE_WINDOWS and rig.loop.body.place != PERCHED:
             case.progress("timing the loop", done, windows)
             elapsed = stopwatch(case.device)
@@ -48,7 +45,7 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
             if done * MEMORY_SAMPLES // windows > len(resident):
                 resident.append(_resident_bytes())
 
-        writes = _writes([sense_levels(start), *(sense_levels(b) for each in episode for b in each.bodies)], episode)
+        writes = [write for window in episode for write in window.writes]
         alone.restore(resting_state(alone.layout))
         elapsed = stopwatch(case.device)
         pieces = list(play(alone, writes, rig.engine.step))
@@ -72,18 +69,6 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
     if resident[0] and resident[-1]:
         summary += f"; memory changes by {(resident[-1] - resident[0]) / 1e6:+.1f} MB after the first tenth"
     return CheckResult(NAME, Status.PASSED, summary, figures)
-
-
-def _writes(senses: list[dict[str, int]], episode: list[Window]) -> list[Write]:
-    """Only the changes, so that the fly alone runs whole blocks wherever it can."""
-    writes, held = [], dict[str, float]()
-    for ms in range(WINDOW_MS * len(episode)):
-        levels = episode[ms // WINDOW_MS].decision.levels | senses[ms]
-        writes += [
-            Write(ms * STEPS_PER_MS, name, level) for name, level in levels.items() if level != held.get(name, 0)
-        ]
-        held = levels
-    return writes
 
 
 def _resident_bytes() -> int | None:

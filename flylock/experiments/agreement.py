@@ -26,7 +26,8 @@ def score_host(rig: Rig, reports: int, advanced: Callable[[int, int], None]) -> 
     for done, example in enumerate(islice(examples(Random(SEED), held_out=True), reports)):
         advanced(done, reports)
         place = example.situation.place
-        answer, move = pilot.answer(example.situation, example.words, activations=True)
+        reading = pilot.read(example.situation, example.words, activations=True)
+        answer, move = reading.answer, reading.move
         wanted = levels_of(example.move, place)
         if place == AIR:
             del wanted["jump"]  # which does nothing there
@@ -50,7 +51,7 @@ def score_host(rig: Rig, reports: int, advanced: Callable[[int, int], None]) -> 
                 continue
         else:
             message = visitors.small_talk(random, unseen=True) if kind == "small talk" else visitors.nonsense(random)
-        _, then = pilot.answer(example.situation._replace(message=message), example.words)
+        then = pilot.read(example.situation._replace(message=message), example.words).move
         by_message[kind].update(reports=1, as_it_should=int(then == expected), changed=int(then != move))
     return {
         "agreement": [{"rule": rule, **tally} for rule, tally in by_rule.items() if tally],

@@ -22,9 +22,9 @@ IN_THE_BODY: dict[str, Plant] = {
 }
 IN_THE_LOOP: dict[str, Plant] = {
     "the body reads a step early": rewritten(f"{LOOP}.window", "STEPS_PER_MS - 1 ::", "STEPS_PER_MS - 2 ::"),
-    "senses are written once a window": rewritten(f"{LOOP}.window", "self._sense()", "bodies or self._sense()"),
-    "the host remembers a report too many": rewritten(f"{PILOT}.answer", "[: self._memory]", "[: self._memory - 1]"),
-    "the host does not hear its visitor": rewritten(f"{PILOT}.answer", "message=self._message[1]", 'message=""'),
+    "senses are written once a window": rewritten(f"{LOOP}.window", "self._sense()", "[] if bodies else self._sense()"),
+    "the host remembers a report too many": rewritten(f"{PILOT}.read", "[: self._memory]", "[: self._memory - 1]"),
+    "the host does not hear its visitor": rewritten(f"{PILOT}.read", "message=self._message[1]", 'message=""'),
     "a pool takes the driven neurons too": rewritten("fly_core.calibration.pools:_members", "= False", "|= False"),
     "a pool's readout lacks a neuron": rewritten(
         "fly_core.compiler.embodying:_indices", "ids, wanted)", "ids, wanted[1:])"
