@@ -38,6 +38,8 @@ with own_packages_first():
     from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
+    from flylock.viewer.recording import Recorded
+    from flylock.viewing import Viewer, record, serve
     from oracles.case import Progress
     from references.brian2_run import Brian2Error
     from reports.diffs import Change
@@ -97,6 +99,7 @@ __all__ = [
     "MergedForCausalLM",
     "NoBodyError",
     "Progress",
+    "Recorded",
     "Recording",
     "ScriptedPilot",
     "Simulation",
@@ -105,6 +108,7 @@ __all__ = [
     "StockEngine",
     "Timing",
     "Verification",
+    "Viewer",
     "Weights",
     "WeightsError",
     "Window",
@@ -124,8 +128,10 @@ __all__ = [
     "mutate",
     "new_batch",
     "new_engine",
+    "record",
     "replay",
     "save_checkpoint",
+    "serve",
     "sign_report",
     "simulate",
     "simulate_batch",

@@ -77,11 +77,17 @@ def read_counterexample(path: Path) -> dict[str, Any]:
         return record | {"check": str(record["check"])}
 
 
-def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:
-    """With the connectome's hashes. The stimulus is written into `scratch`."""
+def stimulus_of(path: Path, record: dict[str, Any], scratch: Path) -> Path:
     with _parsing(path):
         stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
         stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
+    return stimulus
+
+
+def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:
+    """With the connectome's hashes. The stimulus is written into `scratch`."""
+    stimulus = stimulus_of(path, record, scratch)
+    with _parsing(path):
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
         model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
         inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])

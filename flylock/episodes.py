@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from fly_core import limits
 from fly_core.calibration.pools import require_types
 from fly_core.compiler.embodying import embody
 from fly_core.devices import describe_device
@@ -22,9 +23,9 @@ REPLAY = "replay"
 
 
 def holds_episodes(path: Path) -> bool:
-    """A look at its start, since the file may be large."""
+    """Without parsing it, since the file may be large."""
     with path.open("rb") as file:
-        return f'"{FORMAT}"'.encode() in file.read(200).replace(b"\0", b"")
+        return f'"{FORMAT}"'.encode() in file.read(limits.EPISODES_BYTES).replace(b"\0", b"")
 
 
 def check_replays(loop: Loop, episodes: Sequence[Episode], recorded: int, progress: Progress) -> CheckResult:

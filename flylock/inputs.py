@@ -145,6 +145,13 @@ def require_registers(case: Case) -> None:
         raise InputError(f"{case.model}: has no register for {absent}; build it with this connectome and stimulus")
 
 
+def require_its_source(case: Case) -> None:
+    """Or the outputs would name wiring that did not run."""
+    built_from = case.weights.origin.get("files", {})
+    if sorted(built_from.values()) != sorted(case.source.hashes.values()):
+        raise InputError(f"{case.model}: was built from other files than those in {case.source.folder}")
+
+
 def source_record(name: str | Path, source: Source) -> dict[str, Any]:
     return {
         "name": str(name),

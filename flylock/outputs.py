@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from fly_core.calibration.file import CALIBRATION
+from fly_core.checkpoint import HASHES
 from fly_core.errors import InputError
 from fly_core.loop.episodes import EPISODES
 from fly_core.storage import hidden_folder
@@ -59,6 +60,8 @@ class OutputFolder:
         return require_writable(self.path if self._named else self.path.parent)
 
     def _earlier_outputs(self) -> list[Path]:
+        if (self.path / CALIBRATION).exists() and (self.path / HASHES).exists():
+            raise InputError(f"{self.path}: holds a calibrated checkpoint; choose another --out")
         earlier = _summaries_first(_outputs_in(self.path) if self.path.is_dir() else [])
         if earlier and not self._overwrite:
             name = earlier[0].relative_to(self.path)

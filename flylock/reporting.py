@@ -83,7 +83,7 @@ def sign_report(run: str | Path, *, key: str | Path | None = None, overwrite: bo
         raise InputError("signing needs `pip install securesystemslib[crypto]`")
     if (folder / signing.ENVELOPE).exists() and not overwrite:
         raise InputError(f"{folder}: is signed already; add --overwrite to sign it again")
-    with OutputFolder(folder, "", overwrite=True).adding() as stage, _as_malformed(folder / RESULTS):
+    with OutputFolder(folder, "", overwrite=True).adding() as stage, as_malformed(folder / RESULTS):
         _write_report(record, folder, stage, private)
     return folder / signing.ENVELOPE
 
@@ -101,12 +101,12 @@ def verify_report(
 
 def diff_reports(before: str | Path, after: str | Path) -> list[diffs.Change]:
     """What changed in the verdicts, inputs, versions and figures. No signature is checked."""
-    with as_input_errors(), _as_malformed(f"{before} or {after}"):
+    with as_input_errors(), as_malformed(f"{before} or {after}"):
         return diffs.changes(read_results(before), read_results(after))
 
 
 @contextmanager
-def _as_malformed(name: object) -> Iterator[None]:
+def as_malformed(name: object) -> Iterator[None]:
     from jinja2 import UndefinedError
 
     try:

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fly_core.calibration.file import CALIBRATION, write_calibration
 from fly_core.calibration.pools import require_types
 from fly_core.calibration.record import Calibration, HostFit
 from fly_core.checkpoint import read_config, weights_sha256
+from fly_core.compiler.weights import Weights
 from fly_core.errors import InputError
 from fly_core.hosts.finding import PILOT
 from fly_core.inputs.tables import check_file
 from fly_core.loop.loop import Loop
 from flylock.bodies import Outfitter
-from flylock.inputs import DEFAULT_MS, Inputs
+from flylock.inputs import DEFAULT_MS, Inputs, require_its_source
 from oracles.case import Case, Progress
+from reports.reading import Record
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
@@ -25,11 +27,12 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Rig:
     case: Case
+    weights: Weights
     engine: "MergedEngine"
     loop: Loop
     calibration: Calibration
     fit: HostFit
-    record: dict[str, Any]  # of its inputs
+    record: Record  # of its inputs
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class RigInputs:
             inputs if is_merged else replace(inputs, host=PILOT if host is None else host), calibration, host_dtype
         )
 
-    def options(self) -> dict[str, Any]:
+    def options(self) -> Record:
         options = {name: each for name, each in self.inputs.options().items() if name != "ms"}
         return options | {
             "calibration": self.calibration,
@@ -72,14 +75,26 @@ class RigInputs:
         }
 
     @contextmanager
-    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[Rig]:
+    def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Outfitter, Record]]:
+        """With the record of its inputs. Nothing is calibrated yet."""
         with self.inputs.open(progress, cached=not afresh) as case:
-            record = {name: each for name, each in self.inputs.record(case).items() if name in ("connectome", "model")}
-            outfitter = Outfitter(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh)
-            yield rig_of(case, outfitter, record)
+            if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
+                require_its_source(case)  # otherwise its calibration says which wiring it is
+            named = ("connectome", "model", "adapt")
+            record = {name: each for name, each in self.inputs.record(case).items() if name in named}
+            yield (
+                case,
+                Outfitter(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),
+                record,
+            )
+
+    @contextmanager
+    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[Rig]:
+        with self.open_fly(progress, afresh=afresh) as opened:
+            yield rig_of(*opened)
 
 
-def rig_of(case: Case, outfitter: Outfitter, record: dict[str, Any]) -> Rig:
+def rig_of(case: Case, outfitter: Outfitter, record: Record) -> Rig:
     """The calibration joins the run's outputs."""
     require_types(case.connectome)
     from fly_core.engines.merged import MergedEngine
@@ -89,5 +104,9 @@ def rig_of(case: Case, outfitter: Outfitter, record: dict[str, Any]) -> Rig:
     write_calibration(calibration := weights.calibration, case.evidence / CALIBRATION)
     case.progress("loading the host", 0, None)
     engine = MergedEngine(weights, device=case.device, dtype=outfitter.dtype, threads=case.threads)
-    record = record | {"adapt": case.adapt, "host": weights.host.origin, "weights": {"sha256": weights_sha256(weights)}}
-    return Rig(case, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)
+    record = record | {
+        "host": weights.host.origin,
+        "host_dtype": outfitter.dtype,
+        "weights": {"sha256": weights_sha256(weights)},
+    }
+    return Rig(case, weights, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)

@@ -19,7 +19,7 @@ from fly_core.errors import InputError
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
 from flylock.engines import Runner, check_engine_name
-from flylock.inputs import DEFAULT_MS, Inputs, require_registers
+from flylock.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers
 from flylock.outputs import OutputFolder
 from flylock.run_files import RunFiles
 from flylock.versions import versions
@@ -130,7 +130,7 @@ def _with_stimulus(case: Case, stimulus: Path) -> Case:
 def _runner(cases: list[Case], engine: str) -> Runner:
     case, began = cases[0], time.perf_counter()
     if case.model:
-        _require_its_source(case)
+        require_its_source(case)
         for other in cases[1:]:
             other.weights = case.weights
             require_registers(other)
@@ -146,13 +146,6 @@ def _runner(cases: list[Case], engine: str) -> Runner:
     if not np.array_equal(runner.ids, case.connectome.ids):
         raise RuntimeError("the loaders and the references read different neurons; `flylock verify` says which")
     return runner
-
-
-def _require_its_source(case: Case) -> None:
-    """Or the outputs would name wiring that did not run."""
-    built_from = case.weights.origin.get("files", {})
-    if sorted(built_from.values()) != sorted(case.source.hashes.values()):
-        raise InputError(f"{case.model}: was built from other files than those in {case.source.folder}")
 
 
 def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: dict[str, Any]) -> dict[str, Any]:

@@ -105,7 +105,7 @@ class IntegerBody:
         return {"sugar": 13 * self.on(SUGAR), "bitter": 4 * self.on(BITTER), "antenna": 3 * touching}
 
     def step(self, rates: Mapping[str, int]) -> None:
-        effort = self.muscles.efforts(rates)
+        self.effort = effort = self.muscles.efforts(rates)
         if self.fed_ms < 500 and rates["proboscis"] > 15 << BITS and self.on(SUGAR):
             self.fed_ms += 1
         if self.place != "air" and min(rates["jump_left"], rates["jump_right"]) > 55 << BITS:

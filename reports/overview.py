@@ -39,7 +39,7 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if "networks" in inputs:
         yield "Networks", inputs["networks"]
     if host := inputs.get("host"):
-        yield "Host", host_words(host)
+        yield "Host", host_words(host) + ", in bfloat16" * (inputs.get("host_dtype") == "bfloat16")
     if memory := inputs.get("memory"):
         yield "Memory", counted(memory, "report")
     if model := inputs.get("model"):

@@ -160,13 +160,13 @@ class Verification:
 
 
 def write_json(path: Path, record: dict[str, Any]) -> None:
-    path.write_text(json.dumps(_strict(record), indent=2, allow_nan=False) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(strict(record), indent=2, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def _strict(value: Any) -> Any:
+def strict(value: Any) -> Any:
     """A broken engine can give NaN, which JSON has no number for."""
     if isinstance(value, dict):
-        return {key: _strict(each) for key, each in value.items()}
+        return {key: strict(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(each) for each in value]
+        return [strict(each) for each in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pyarrow.parquet as pq
 import pytest
@@ -71,3 +72,12 @@ def assert_equal_batches(first, second, steps, stimuli=None):
         assert first.spike_logits(fly).tobytes() == second.spike_logits(fly).tobytes()
         assert first.snapshot(fly).digest() == second.snapshot(fly).digest()
     return [len(recording.spike_steps) for recording in recordings[0]]
+
+
+def eventually(condition, pause=0.02):
+    """Returns its first true value."""
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(pause)
+    return value

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from helpers import edit_json
 import flylock
 from fly_core.calibration.bridges import Readings, fit_answers, fit_group
 from fly_core.calibration.file import read_calibration, write_calibration
+from fly_core.connectomes.loading import load
+from fly_core.connectomes.sources import find_source
 from fly_core.hosts.words import COMMANDS, MOVES
 from fly_core.storage import file_sha256
 from flylock.experiments.movement import check_movement
@@ -169,6 +172,23 @@ def test_the_audit_takes_the_file_as_the_source(built, change, words):
     (model / "SHA256SUMS").write_text((model / "SHA256SUMS").read_text().replace(before, file_sha256(path)))
     result = flylock.audit(model)["wiring"]
     assert (result.status, words in result.summary) == ("failed", True), result.summary
+
+
+def test_a_run_cannot_take_a_checkpoints_calibration_for_its_own(built):
+    with pytest.raises(flylock.InputError, match="holds a calibrated checkpoint"):
+        flylock.verify(model=built, out=built, overwrite=True)
+
+
+def test_a_checkpoint_is_not_tried_under_another_connectomes_name(built):
+    plain, cut = flylock.build(built.with_name("fly"), out="plain"), tiny_fly("cut", PATHS[1:])
+    for model, words in ((plain, "built from other files"), (built, "another connectome")):
+        with pytest.raises(flylock.InputError, match=words):
+            flylock.trials(cut, model=model)
+
+
+def test_other_superclasses_are_another_connectome():
+    connectome = load(find_source("demo:300"))
+    assert replace(connectome, superclasses=connectome.superclasses[::-1]).digest() != connectome.digest()
 
 
 def test_a_checkpoint_without_a_body_replaces_one_with(built):

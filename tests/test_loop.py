@@ -123,6 +123,9 @@ def test_bad_arguments_to_the_loop_are_refused(weights, engine):
         (lambda: loop.window(flylock.Held(engine, {"sugar": 3})), "unknown command 'sugar'"),
         (lambda: flylock.Loop(plain, weights.calibration), "body=True"),
         (lambda: flylock.Loop(engine, None), "body=True"),
+        (lambda: setattr(loop, "body", Body(place="roof")), "no body can be"),
+        (lambda: loop.window(flylock.Held(plain)), "another engine"),
+        (lambda: flylock.HostPilot(plain), "needs a MergedEngine"),
         (lambda: flylock.HostPilot(engine, -1), "memory"),
     ):
         with pytest.raises(flylock.InputError, match=words):
@@ -201,6 +204,7 @@ def test_a_trial_does_not_depend_on_which_others_ran(tried):
         (lambda episode: episode["start"].update(heading=episode["start"]["heading"] + 1e-9), 1, "does not replay"),
         (lambda episode: episode["levels"][0][1].__setitem__(0, 3), 1, "does not replay"),
         (lambda episode: episode["levels"][0][1].__setitem__(0, 0.1), 2, "a level that no register holds"),
+        (lambda episode: episode.update(name="orient none 0"), 1, "does not replay"),
         (lambda episode: episode["levels"].clear(), 2, "no window"),
         (lambda episode: episode["start"].update(x=31), 2, "a start that no body can have"),
     ],
@@ -209,6 +213,7 @@ def test_a_recorded_episode_replays_only_as_it_was(tried, flylock_, change, stat
     def keep_one(record):
         del record["episodes"][1:]
         change(record["episodes"][0])
+        record["format"] = record.pop("format")  # as a formatter that sorts keys might move it
 
     edit_json(path := Path(shutil.copy(tried.folder / "episodes.json", ".")), keep_one)
     found, text = flylock_("replay", path)

@@ -35,7 +35,7 @@ def require_types(connectome: Connectome) -> None:
         raise NoBodyError(f"a body needs neurons of these types, and this connectome has none: {', '.join(lacking)}")
 
 
-def driven_rates(engine: Engine, levels: Mapping[str, int]) -> np.ndarray:
+def _driven_rates(engine: Engine, levels: Mapping[str, int]) -> np.ndarray:
     """Each neuron's, in Hz, once a fly at rest has had time to answer these levels."""
     engine.restore(resting_state(engine.layout))
     for target, level in levels.items():
@@ -54,7 +54,7 @@ def calibrate_body(engine: Engine, connectome: Connectome, advanced: Callable[[i
     def under(*commands: str, level: int = TOP_LEVEL) -> np.ndarray:
         if (key := (*commands, str(level))) not in rates:
             advanced(len(rates), total)
-            rates[key] = driven_rates(engine, dict.fromkeys(commands, level))
+            rates[key] = _driven_rates(engine, dict.fromkeys(commands, level))
         return rates[key]
 
     alone = {command: under(command) for command in COMMANDS}

@@ -41,7 +41,8 @@ class Connectome:
         counts = self.counts.copy()
         counts.eliminate_zeros()
         counts.sort_indices()
-        digest = hashlib.sha256(json.dumps([self.scale, self.types.tolist(), self.sides.tolist()]).encode())
+        labels = (each.tolist() for each in (self.types, self.sides, self.superclasses))
+        digest = hashlib.sha256(json.dumps([self.scale, *labels]).encode())
         for array, kind in ((self.ids, "<i8"), (counts.indptr, "<i8"), (counts.indices, "<i4"), (counts.data, "<i4")):
             digest.update(np.ascontiguousarray(array, kind).data)
         return digest.hexdigest()

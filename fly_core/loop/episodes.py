@@ -27,7 +27,7 @@ class Episode:
     name: str
     start: Body
     levels: list[tuple[int, list[float]]]  # for how many windows, and each command's
-    sha256: str  # of every spike, readout and state of the body
+    sha256: str  # of the name, and of every spike, readout and state of the body
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Episodes:
 
 class Recorder:
     def __init__(self, name: str, start: Body) -> None:
-        self._name, self._start, self._digest = name, start, hashlib.sha256()
+        self._name, self._start, self._digest = name, start, hashlib.sha256(json.dumps(name).encode())
         self._levels: list[tuple[int, list[float]]] = []
 
     def add(self, window: Window) -> Window:

@@ -36,11 +36,19 @@ class Decision:
 
 
 class Pilot(Protocol):
+    @property
+    def engine(self) -> Engine: ...
+
     def start(self) -> None:
         """An episode begins."""
 
     def steer(self, situation: Situation) -> Decision:
         """Sets the command registers."""
+
+
+def require_a_host(engine: Engine) -> None:
+    if not hasattr(engine, "senses"):
+        raise InputError("this pilot needs a MergedEngine, which prints the senses")
 
 
 class Held:
@@ -49,14 +57,14 @@ class Held:
     def __init__(self, engine: Engine, levels: Mapping[str, float] | None = None) -> None:
         if unknown := sorted((levels or {}).keys() - COMMANDS.keys()):
             raise InputError(f"unknown command {unknown[0]!r}; choose from {', '.join(COMMANDS)}")
-        self._engine, self._levels = engine, dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
+        self.engine, self._levels = engine, dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
 
     def start(self) -> None:
         pass
 
     def steer(self, situation: Situation) -> Decision:
         for command, level in self._levels.items():
-            self._engine.drive(command, level)
+            self.engine.drive(command, level)
         return Decision(self._levels)
 
 
@@ -81,15 +89,25 @@ class Loop:
         self.added: dict[str, int] = {}
         self.start(body or Body())
 
-    def start(self, body: Body) -> None:
-        """From rest. A level holds from the step that has just run, so step 0 runs before anything is written."""
+    @property
+    def body(self) -> Body:
+        return self._body
+
+    @body.setter
+    def body(self, body: Body) -> None:
         if not body.is_possible():
             raise InputError(f"no body can be like this: {body}")
+        self._body = body
+
+    def start(self, body: Body) -> None:
+        """From rest. A level holds from the step that has just run, so step 0 runs before anything is written."""
         self.body, self.levels = body, dict.fromkeys((*COMMANDS, *LEVELS), 0.0)
         self.engine.restore(resting_state(self.engine.layout))
         self.first_step = self.engine.advance(1)
 
     def window(self, pilot: Pilot, message: str = "") -> Window:
+        if pilot.engine is not self.engine:
+            raise InputError("this pilot steers another engine than the loop's")
         situation = describe(self.body, check_message(message))
         decision = pilot.steer(situation)
         writes, recordings, efforts, bodies = self._changes(decision.levels), [], list[Efforts](), list[Body]()
@@ -99,8 +117,8 @@ class Loop:
             recordings.append(self.engine.advance(ms * STEPS_PER_MS))
             for rates in recordings[-1].readouts[STEPS_PER_MS - 1 :: STEPS_PER_MS, self._columns].tolist():
                 efforts.append(self._motor.efforts(rates))
-                self.body = move(self.body, efforts[-1])
-                bodies.append(self.body)
+                self._body = move(self._body, efforts[-1])
+                bodies.append(self._body)
         return Window(situation, decision, writes, concatenate(recordings), efforts, bodies)
 
     def _sense(self) -> list[Write]:

@@ -10,7 +10,7 @@ from fly_core.calibration.record import CONTROLLED, Group
 from fly_core.compiler.coupling import clipped
 from fly_core.dynamics import LEVEL_PARTS
 from fly_core.errors import InputError, WeightsError
-from fly_core.loop.loop import Decision, Held
+from fly_core.loop.loop import Decision, Held, require_a_host
 from fly_core.pilots.instructions import instructions
 from fly_core.pilots.messages import as_text
 from fly_core.pilots.situations import Situation
@@ -40,7 +40,8 @@ class HostPilot:
     """Reads the instructions once. With a memory of N it also holds from N to 2N - 1 earlier reports and answers."""
 
     def __init__(self, engine: "MergedEngine", memory: int = 0, control: dict[str, Group] | None = None) -> None:
-        self._engine, self._memory, self._control = engine, check_memory(memory), control
+        require_a_host(engine)
+        self.engine, self._memory, self._control = engine, check_memory(memory), control
         self._message = ("", "")  # as it was said, and as it is read
         engine.forget()
         engine.read(instructions(engine.host.files))
@@ -51,18 +52,18 @@ class HostPilot:
         self._remembered: list[list[int]] = []  # each with its answer
 
     def steer(self, situation: Situation) -> Decision:
-        words = self._engine.senses()
+        words = self.engine.senses()
         reading = self.read(situation, words, activations=bool(self._control))
         answer = reading.answer
         if self._control:
-            levels = Held(self._engine, control_levels(self._control, answer.activations)).steer(situation).levels
+            levels = Held(self.engine, control_levels(self._control, answer.activations)).steer(situation).levels
             return Decision(levels, reading.move, words)
         return Decision(
             answer.levels, reading.move, words, answer.residual, answer.unclipped, reading.logits, reading.tokens
         )
 
     def read(self, situation: Situation, words: dict[str, str], *, activations: bool = False) -> Reading:
-        engine = self._engine
+        engine = self.engine
         if situation.message != self._message[0]:
             self._message = situation.message, as_text(situation.message, engine.host.files)
         report = engine.report_tokens(str(situation._replace(message=self._message[1])), words)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fly_core.loop.loop import Decision, Held
+from fly_core.loop.loop import Decision, Held, require_a_host
 from fly_core.pilots.rules import decide, levels_of
 from fly_core.pilots.situations import Situation
 
@@ -16,24 +16,25 @@ class ScriptedPilot:
     """Follows the rules in code, and takes no notice of visitors."""
 
     def __init__(self, engine: "MergedEngine") -> None:
-        self._engine = engine
+        require_a_host(engine)
+        self.engine = engine
 
     def start(self) -> None:
         pass
 
     def steer(self, situation: Situation) -> Decision:
-        _, move = decide(situation, words := self._engine.senses())
-        return Decision(Held(self._engine, levels_of(move, situation.place)).steer(situation).levels, move, words)
+        _, move = decide(situation, words := self.engine.senses())
+        return Decision(Held(self.engine, levels_of(move, situation.place)).steer(situation).levels, move, words)
 
 
 class ConstantPilot:
     """Gives the answer bridge the same residual for every report."""
 
     def __init__(self, engine: "MergedEngine", residual: list[float]) -> None:
-        self._engine, self._residual = engine, np.array(residual, np.float32)
+        self.engine, self._residual = engine, np.array(residual, np.float32)
 
     def start(self) -> None:
         pass
 
     def steer(self, situation: Situation) -> Decision:
-        return Decision(self._engine.answer(self._residual).levels, residual=self._residual)
+        return Decision(self.engine.answer(self._residual).levels, residual=self._residual)

@@ -10,7 +10,15 @@ import typer
 from typer import Option
 
 import flylock
-from flylock.cli import experiment_commands, report_commands, run_commands, terminal, verdict_commands, world_commands
+from flylock.cli import (
+    experiment_commands,
+    report_commands,
+    run_commands,
+    terminal,
+    verdict_commands,
+    viewer_commands,
+    world_commands,
+)
 
 app = typer.Typer(
     help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
@@ -30,6 +38,8 @@ for command in (
     world_commands.calibrate,
     world_commands.trials,
     world_commands.train_pilot,
+    viewer_commands.serve,
+    viewer_commands.record,
     verdict_commands.mutate,
     verdict_commands.replay,
     run_commands.fetch,

@@ -30,6 +30,7 @@ ModelsHost = Annotated[
 CalibrationFile = Annotated[
     Path | None, Option(metavar="FILE", help="A calibration.json to use.", show_default="measured once, and cached")
 ]
+Memory = Annotated[int, Option(metavar="N", help="Earlier reports and answers that the host keeps.")]
 HostDtype = Annotated[str, Option(metavar="NAME", help="What the host computes in: float32 or bfloat16.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="cpu or cuda.", show_default="cuda where there is one")]
 Threads = Annotated[

@@ -39,7 +39,9 @@ def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -
             raise Mismatch(f"in {stream.name}, a sense changes at {twins.ms} ms, while the loop would not be looking")
         twins.follow(body := move(body, motor.efforts(rates)), rates)
         if reports and twins.ms % WINDOW_MS == 0:
-            same_words(str(describe(body)), reading.situation(twins.integer, ""), f"in {stream.name}", twins.ms)
+            same_words(
+                str(describe(body, "hello")), reading.situation(twins.integer, "hello"), f"in {stream.name}", twins.ms
+            )
     twins.finish()
     return twins
 

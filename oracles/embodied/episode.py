@@ -11,7 +11,7 @@ from fly_core.body.body import Body
 from fly_core.engines.engine import Recording, concatenate
 from fly_core.inputs.stimulus import Write
 from fly_core.loop.episodes import EPISODES, Episodes, Recorder, read_episodes, replays_exactly, write_episodes
-from fly_core.loop.loop import Held, Loop, Pilot, Window
+from fly_core.loop.loop import Held, Loop, Window
 from fly_core.pilots.hosted import HostPilot
 from fly_core.pilots.instructions import instructions
 from oracles import lockstep
@@ -23,6 +23,7 @@ from oracles.merged.calls import levels_apart
 from oracles.merged.hosted import Mismatch
 from oracles.outcome import Outcome
 from references import bridge, reading
+from references.body import ONE
 from references.calibration import COMMANDS
 from reports.results import CheckResult, Status
 from reports.text import counted
@@ -34,10 +35,18 @@ NAME = "loop"
 # Dusty, nearly fed and about facing the perch: a good pilot grooms, feeds, turns, flies and lands within a second.
 START = Body(4.13, 1.71, 236.7, dust_ms=110, fed_ms=380)
 MOST_ANSWERED, WINDOW_STEPS = 50, 200
-# After the host's windows, so that every muscle moves even if the host moves none.
-FORCED = [{"forward": 15, "left": 13}] * 3 + [{"back": 15, "right": 14, "groom": 5}] * 3 + [{"jump": 8, "fly": 15}] * 4
-MEMORY, REMEMBERING_WINDOWS, MESSAGE = 2, 6, "please turn left"
+# After the host's windows, so that every muscle moves and every sense comes on even if the host does nothing.
+FORCED = [{"back": 15.0, "right": 14.0, "groom": 5.0}] * 3 + [{"forward": 15.0, "left": 13.0}] * 3
+# The fly is put just short of each drop and of a wall, and then on it in case it did not walk there.
+PLACED = [Body(x + on, y, 0.3) for x, y in ((0.23, 3.1), (-18.77, 10.1), (27.23, 1.1)) for on in (0, 0.5)]
+TAKEOFF = [{"jump": 8.0, "fly": 15.0}] * 4
+MEMORY = 3
+# For each window with memory: what a visitor says, and what the host must read of it.
+MESSAGES = [("please turn left", "please turn left")] * 4 + [("", ""), *[('so):\n"stop"', "so) : 'stop'")] * 3]
+MOST_EFFORT_APART = 1e-6
 READING_BUDGET = 5 * 10**8  # weights times tokens
+
+Pieces = list[str | int]  # text, and numbers of fly tokens
 
 
 class _Expectations:
@@ -50,10 +59,10 @@ class _Expectations:
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 
-    def report(self, window: Window, message: str) -> list[str | int]:
+    def report(self, window: Window, said: str = "", read: str = "") -> Pieces:
         """What the host should have read before this window."""
-        situation, hosted = reading.situation(self.twins.integer, message), self._hosted
-        same_words(str(window.situation), situation, "in the episode", self.twins.ms)
+        situation, hosted = reading.situation(self.twins.integer, read), self._hosted
+        same_words(str(window.situation), reading.situation(self.twins.integer, said), "in the episode", self.twins.ms)
         rates = dict(zip(self._roles, self._rates, strict=True))
         words = bridge.printed_words(rates, hosted.base.shape["words"], hosted.numbers)
         same_words(str(window.decision.words), str(words), "in the episode", self.twins.ms)
@@ -64,10 +73,14 @@ class _Expectations:
         if (len(window.bodies), len(window.recording.readouts)) != (WINDOW_STEPS // 10, WINDOW_STEPS):
             raise Mismatch(f"the window at {twins.ms} ms does not last 20 ms")
         self.writes += [(10 * twins.ms, command, levels.get(command, 0)) for command in COMMANDS]
-        for body, self._rates in zip(window.bodies, window.recording.readouts[9::10].tolist(), strict=True):
+        rows = window.recording.readouts[9::10].tolist()
+        for body, efforts, self._rates in zip(window.bodies, window.efforts, rows, strict=True):
             before, self._senses = self._senses, twins.integer.senses()
             self.writes += [(10 * twins.ms, *each) for each in self._senses.items() if each not in before.items()]
             twins.follow(body, self._rates, self._roles)
+            for name, effort in twins.integer.effort.items():
+                if not abs(getattr(efforts, name) - effort / ONE) <= MOST_EFFORT_APART:
+                    raise Mismatch(f"at {twins.ms} ms, the window's effort {name} is not the integer body's")
 
 
 def follow_an_episode(case: Case, users: Case) -> CheckResult:
@@ -75,28 +88,43 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     comparison, calibration = Comparison(case), case.weights.calibration
     assert calibration
     engine, answered = comparison.engine, min(MOST_ANSWERED, math.ceil(case.steps / WINDOW_STEPS))
-    pilot, recorder, windows = HostPilot(engine), Recorder("verify", START), list[Window]()
     loop = Loop(engine, calibration, START)
-    for each in list[Pilot]([*[pilot] * answered, *(Held(engine, levels) for levels in FORCED)]):
-        case.progress(f"{NAME}: an episode", len(windows), answered + len(FORCED))
-        windows.append(recorder.add(loop.window(each)))
+    remembering = _with_memory(case, loop, HostPilot(engine, MEMORY), engine)
+
+    # Coming second, this episode also shows whether a start leaves anything of the last one.
+    pilot, recorder, windows = HostPilot(engine), Recorder("verify", START), list[Window]()
+    held = (
+        [(None, each) for each in FORCED]
+        + [(each, {"forward": 15.0}) for each in PLACED]
+        + [(None, each) for each in TAKEOFF]
+    )
+    loop.start(START)
+    for number in range(answered):
+        case.progress(f"{NAME}: an episode", number, answered)
+        windows.append(loop.window(pilot))
+    for placed, levels in held:
+        loop.body = placed or loop.body
+        windows.append(loop.window(Held(engine, levels)))
     outcome = Outcome(concatenate([loop.first_step, *(each.recording for each in windows)]), engine.snapshot())
 
     expected, reports = _Expectations(case, loop.first_step), []
     for number, window in enumerate(windows[:answered]):
-        reports.append(expected.report(window, ""))
+        reports.append(expected.report(window))
         comparison.levels(answer := engine.answer(_residual(window)), f"in window {number}")
+        _require_its_move(case, window)
         expected.follow(window, answer.levels)
-    for window, levels in zip(windows[answered:], FORCED, strict=True):
-        expected.follow(window, dict(levels))
+    for window, (placed, levels) in zip(windows[answered:], held, strict=True):
+        if placed:
+            expected.twins.put(placed)
+        expected.follow(window, levels)
     expected.twins.finish()
-    read_again, apart = _compare_readings(case, loop, engine, windows, reports)
+    read_again, apart = _compare_readings(case, windows, reports, remembering)
 
+    for window in windows[: answered + len(FORCED)]:  # a recording does not hold a body's being put elsewhere
+        recorder.add(window)
     names = users.source.portable_name, str(users.model.absolute()) if users.model else None
     write_episodes(Episodes(*names, calibration, [recorder.episode()]), users.evidence / EPISODES)
-    saved = read_episodes(users.evidence / EPISODES)
-    if not replays_exactly(Loop(case.fused(), saved.calibration), saved.episodes[0]):
-        raise Mismatch("the recorded episode does not replay bit for bit")
+    _replay(case, read_episodes(users.evidence / EPISODES))
 
     steps, twins = 1 + WINDOW_STEPS * len(windows), expected.twins
     episode = replace(case, writes=[Write(*each) for each in expected.writes], steps=steps, host=None)
@@ -106,7 +134,7 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     figures = {name: result.figures.get(name) for name in ("steps", "spikes", "ties", "largest_distance_mv")}
     if result.status != Status.PASSED:
         return replace(result, name=NAME, summary=f"in the episode, {result.summary}", figures=figures)
-    bodies = [START, *(body for window in windows for body in window.bodies)]
+    bodies = [START, *(body for window in windows[: answered + len(FORCED)] for body in window.bodies)]
     figures |= {
         "answered_windows": answered,
         "moves": [window.decision.move for window in windows[:answered]],
@@ -118,8 +146,8 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     }
     summary = (
         f"an episode of {twins.ms:,} ms with {counted(answered, 'report')} follows float64 at every step "
-        f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {twins.largest['mm']:.1e} mm over "
-        f"{figures['path_mm']:.0f} mm, and replays bit for bit"
+        f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {twins.largest['mm']:.1e} mm, "
+        "and its recording replays bit for bit"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
@@ -130,21 +158,30 @@ def _residual(window: Window) -> np.ndarray:
     return window.decision.residual
 
 
-def _compare_readings(
-    case: Case, loop: Loop, engine: "MergedEngine", windows: list[Window], reports: list[list[str | int]]
-) -> tuple[int, float]:
-    """How many reports the base model read too, and by how many levels they differ. Some are read with memory."""
-    hosted, base = case.hosted, case.hosted.base
-    model, first = base.load().to(hosted.device), instructions(hosted.files)
-    cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
-    chosen = np.unique(np.linspace(0, len(reports) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
-    cases = {f"window {number}": (windows[number], [first, *reports[number]]) for number in chosen.tolist()}
+def _require_its_move(case: Case, window: Window) -> str:
+    logits = bridge.move_logits(case.hosted.base, _residual(window))
+    if not logits.get(move := window.decision.move or "", -math.inf) >= max(logits.values()) - 1e-9:
+        raise Mismatch(f"the pilot names the move {move}, which does not have the highest logit")
+    return move
 
-    pilot = HostPilot(engine, MEMORY)
+
+def _replay(case: Case, saved: Episodes) -> None:
+    loop, (episode,) = Loop(case.fused(), saved.calibration), saved.episodes
+    if not replays_exactly(loop, episode):
+        raise Mismatch("the recorded episode does not replay bit for bit")
+    if replays_exactly(loop, replace(episode, start=episode.start._replace(x=episode.start.x + 1e-9))):
+        raise Mismatch("the recorded episode passes for the same from another start")
+
+
+def _with_memory(case: Case, loop: Loop, pilot: HostPilot, engine: "MergedEngine") -> dict[str, tuple[Window, Pieces]]:
+    """Two of its windows, with all that the host should have read by then: the fullest, and one after it went back."""
+    base, first, chosen = case.hosted.base, instructions(case.hosted.files), {}
+    loop.window(pilot)  # which it must forget
     loop.start(START)
-    expected, turns, context = _Expectations(case, loop.first_step), list[list[str | int]](), list[str | int]()
-    for number in range(REMEMBERING_WINDOWS):
-        report = expected.report(window := loop.window(pilot, MESSAGE), MESSAGE)
+    pilot.start()
+    expected, turns, context = _Expectations(case, loop.first_step), list[Pieces](), Pieces()
+    for number, (said, read) in enumerate(MESSAGES):
+        report = expected.report(window := loop.window(pilot, said), said, read)
         expected.follow(window, {})
         if len(turns) == 2 * MEMORY:
             turns = turns[MEMORY:]
@@ -152,12 +189,22 @@ def _compare_readings(
         held = sum(len(base.encode(each)) for each in (first, *context, *report) if isinstance(each, str))
         if (found := engine.snapshot_host().tokens) != held:
             raise Mismatch(f"in window {number} with memory, the host holds {found:,} tokens, not {held:,}")
-        if number in (2 * MEMORY - 1, REMEMBERING_WINDOWS - 1):
-            cases[f"window {number} with memory"] = window, [first, *context, *report]
-        logits = bridge.move_logits(base, _residual(window))
-        turns.append([*report, answer := f" {max(logits, key=logits.__getitem__)}"])
+        if number in (2 * MEMORY - 1, len(MESSAGES) - 1):
+            chosen[f"window {number} with memory"] = window, [first, *context, *report]
+        turns.append([*report, answer := f" {_require_its_move(case, window)}"])
         context += [*report, WINDOW_STEPS, answer]
+    return chosen
 
+
+def _compare_readings(
+    case: Case, windows: list[Window], reports: list[Pieces], more: dict[str, tuple[Window, Pieces]]
+) -> tuple[int, float]:
+    """How many reports the base model read too, and by how many levels they differ."""
+    hosted, base = case.hosted, case.hosted.base
+    model, first = base.load().to(hosted.device), instructions(hosted.files)
+    cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
+    chosen = np.unique(np.linspace(0, len(reports) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
+    cases = {f"window {number}": (windows[number], [first, *reports[number]]) for number in chosen.tolist()} | more
     distances: list[float] = []
     for what, (window, pieces) in cases.items():
         case.progress(f"{NAME}: the base model reads the reports", len(distances), len(cases))

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from fly_core.calibration.bridges import fit_host
-from fly_core.calibration.pools import driven_rates
 from fly_core.checkpoint import save_checkpoint
 from fly_core.compiler.embodying import embody
+from fly_core.engines.choice import new_fused
 from fly_core.errors import NoBodyError
 from fly_core.pilots.rules import RULES
 from oracles.audit.verdict import audit
@@ -61,10 +61,17 @@ def check(case: Case) -> CheckResult:
 
 
 def _by_the_rule(case: Case, groups: Groups) -> dict[str, list[int]]:
-    """Each command's pool, and the wings' neurons if fly moves them."""
+    """Each command's pool, and the wings' neurons if fly moves them. The weights are the source's own."""
     case.progress(f"{NAME}: the rule for a pool", 0, None)
-    engine, wings = case.fused(), groups.roles()["wing_power"]
-    rates = {command: driven_rates(engine, {command: 15}).tolist() for command in restated.COMMANDS}
+    engine, wings, rates = new_fused(case.compiled, case.device, case.threads), groups.roles()["wing_power"], {}
+    rest = engine.snapshot()
+    for command in restated.COMMANDS:
+        engine.restore(rest)
+        engine.drive(command, 15)
+        run = engine.advance(5000)
+        rates[command] = (
+            2.5 * np.bincount(run.spike_neurons[run.spike_steps >= 1000], minlength=len(rest.ring))
+        ).tolist()
     return restated.pools(groups, rates) | {"fly": wings * bool(np.mean(np.take(rates["fly"], wings)) >= 9.995)}
 
 

@@ -78,10 +78,13 @@ def random_stream(seed: int, ms: int = LONG_MS) -> Stream:
 SCENES = [
     random_stream(1, 4000),
     Stream("feeding", Body(2.1, 2.2, 31), [Stretch(700, {"proboscis": 0.58}), Stretch(500, {"forward": 1})]),
-    Stream("crossing the bitter drop", Body(-19.1, 9.2, 11), [Stretch(800, {"forward": 1.2})]),
+    Stream("crossing the bitter drop", Body(-19.1, 9.2, 11), [Stretch(800, {"forward": 1.2, "proboscis": 1})]),
     Stream("grooming", Body(9.3, -3.3, 77), [Stretch(600, {"groom": 0.53, "forward": 1}, dusted=True)]),
     Stream("walking into a wall", Body(25.3, 1.1, 13), [Stretch(400, {"forward": 1}), Stretch(400, {"back": 1})]),
     Stream("the perch", Body(1.3, -14.1, 50, AIR, 17.3), [Stretch(200, {}), Stretch(700, {"forward": 1})]),
+    Stream("creeping", Body(9.3, -3.3, 77), [Stretch(600, {"forward": 0.0002}, jitter=0)]),
+    Stream("sinking", Body(0.7, 1.9, 200, AIR, 27.1), [Stretch(150, {"wings": 0.44}, jitter=0)]),
+    Stream("grazing a wall", Body(27.4, 1.9, 359.95, AIR, 9.1), [Stretch(100, {"wings": 1})]),
     Stream("the lid", Body(0.7, 1.9, 200, AIR, 25.1, climb=0.14), [Stretch(200, {"wings": 1.1})]),
     *(
         Stream(f"flying at {heading}°", Body(0.3, -0.2, heading, AIR, 9.9, 0.11), [Stretch(450, {"wings": 1.1})])

@@ -29,12 +29,17 @@ class Twins:
 
     def __init__(self, calibration: Calibration, start: Body, *, brief: bool) -> None:
         self._tolerances = {name: each * (BRIEF_SHARE if brief else 1) for name, each in TOLERANCES.items()}
-        pose = fixed(start.x), fixed(start.y), fixed(start.heading, 360), start.place, fixed(start.z)
-        motion = fixed(start.speed), fixed(start.climb)
-        self.integer = IntegerBody(Muscles(calibration), *pose, *motion, start.dust_ms, start.fed_ms)
+        self._muscles = Muscles(calibration)
+        self.put(start)
         self.ms, self.other_ms, self.largest = 0, 0, {"mm": 0.0, "rad": 0.0, "dust": 0.0}
         self.events, self._first_other = Counter[str](), list[Failure]()
         self._past: deque[tuple[tuple[float, ...], ...]] = deque(maxlen=TRACED_MS)
+
+    def put(self, body: Body) -> None:
+        pose = fixed(body.x), fixed(body.y), fixed(body.heading, 360), body.place, fixed(body.z)
+        self.integer = IntegerBody(
+            self._muscles, *pose, fixed(body.speed), fixed(body.climb), body.dust_ms, body.fed_ms
+        )
 
     def follow(self, body: Body, rates: Sequence[float], roles: Sequence[str] = ROLES) -> None:
         """`body` is where these rates took the float one. Raises once the two are too far apart."""

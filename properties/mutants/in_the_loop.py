@@ -9,6 +9,8 @@ IN_THE_BODY: dict[str, Plant] = {
     "walking 0.1% too fast": constant(f"{BODY}.FORWARD_MM", 0.014014),
     "a swerve that ends a degree late": constant(f"{BODY}.AWAY_DEGREES", 31.0),
     "a lid 0.1 mm too high": constant(f"{BODY}.LID", 28.1),
+    "feeding on the bitter drop": rewritten(f"{BODY}:move", 'tastes() == "sugar"', "tastes()"),
+    "a fly that comes head on turns right": constant(f"{BODY}.BIAS_DEGREES", 0),
     "a perch that catches nothing": rewritten(f"{BODY}:move", "was_above and", "not was_above and"),
     "a grooming fly walks on": rewritten(f"{BODY}:move", "speed, dust_ms = 0.0,", "speed, dust_ms = 0.001,"),
     "cross-talk is added": rewritten("fly_core.body.motor:Motor.efforts", "rate -= _on", "rate += _on"),
@@ -23,6 +25,10 @@ IN_THE_BODY: dict[str, Plant] = {
 IN_THE_LOOP: dict[str, Plant] = {
     "the body reads a step early": rewritten(f"{LOOP}.window", "STEPS_PER_MS - 1 ::", "STEPS_PER_MS - 2 ::"),
     "senses are written once a window": rewritten(f"{LOOP}.window", "self._sense()", "[] if bodies else self._sense()"),
+    "no sense comes on after the start": rewritten(
+        f"{LOOP}._sense", "for write in writes:", "for write in (w for w in writes if not (w.level and w.step)):"
+    ),
+    "calibration finds no body": rewritten("fly_core.calibration.pools:_driven_rates", "(1000 / ", "(1 / "),
     "the host remembers a report too many": rewritten(f"{PILOT}.read", "[: self._memory]", "[: self._memory - 1]"),
     "the host does not hear its visitor": rewritten(f"{PILOT}.read", "message=self._message[1]", 'message=""'),
     "a pool takes the driven neurons too": rewritten("fly_core.calibration.pools:_members", "= False", "|= False"),

@@ -1,0 +1,1 @@
+"""The page that shows the loop: live, recorded, or at a failed check. docs/viewer.md describes it."""

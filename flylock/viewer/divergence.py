@@ -1,0 +1,123 @@
+"""A failed run around its first divergence, from the evidence that it saved."""
+
+import re
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from fly_core.errors import InputError
+from fly_core.inputs.spikes import read_spikes
+from fly_core.storage import file_sha256
+from flylock import counterexamples
+from flylock.inputs import Inputs
+from flylock.reporting import as_input_errors, as_malformed
+from flylock.viewer.files import (
+    CHUNK_FRAMES,
+    SCENE,
+    as_json,
+    chunk_name,
+    encode_frame,
+    neuron_files,
+    packed,
+    scene_of,
+)
+from oracles.case import Case, Progress
+from oracles.judge.following import decisions
+from references.float64 import Float64
+from reports import overview, tables
+from reports.reading import RESULTS, Record, read_results, run_folder
+from reports.results import Status
+
+STEPS_BEFORE, STEPS_AFTER, LISTED = 150, 50, 20
+OWN_INPUTS = ("body", "loop")  # checks that do not run on the stimulus
+
+
+class Divergence:
+    """The failure's traces are as they were saved. float64's membranes are worked out again from the run's spikes."""
+
+    def __init__(self, run: str | Path, connectome: str | Path | None, progress: Progress | None) -> None:
+        with as_input_errors():
+            self._folder = run_folder(run)
+            record = read_results(self._folder)
+        with as_malformed(self._folder / RESULTS), tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+            check = _first_failed(record, self._folder)
+            with self._inputs(record, check, connectome, Path(scratch)).open(progress, cached=True) as case:
+                files = {path.name: case.source.hashes[part] for part, path in case.source.files.items()}
+                if sorted(files.values()) != sorted(record["inputs"]["connectome"]["files"].values()):
+                    raise InputError(f"{case.source.folder}: these are not the files that the run failed on")
+                if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
+                    raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
+                self._gather(case, record, check)
+
+    def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
+        inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
+        name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
+        stimulus = None if stimulus == "the built-in tour" else stimulus
+        if path.is_file():
+            saved = counterexamples.read_counterexample(path)
+            name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
+        return Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu")
+
+    def _gather(self, case: Case, record: Record, check: Record) -> None:
+        failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"
+        step, has_spikes = (
+            failure["step"],
+            table.is_file() and check["name"] not in OWN_INPUTS and "answered" not in check["figures"],
+        )
+        traced = sorted({each for trace in failure["traces"].values() for each in trace["steps"]} | {step})
+        steps = range(max(0, step - STEPS_BEFORE), max(step, min(step + STEPS_AFTER, case.steps - 1)) + 1)
+        self._steps, self._membranes = list(steps) if has_spikes else traced, np.empty((0, 0), np.float32)
+        frames = (
+            self._follow(case, read_spikes(table, ids, case.steps, None), steps)
+            if has_spikes
+            else [encode_frame({"step": each}, np.empty(0, int)) for each in traced]
+        )
+        self.files, neurons = neuron_files(case.connectome, case.source)
+        neuron = failure["neuron"] and int(np.searchsorted(ids, int(failure["neuron"]["id"])))
+        facts = {key: failure[key] for key in ("step", "trace_of", "traces")} | {
+            "neuron": neuron,
+            "has_spikes": has_spikes,
+        }
+        facts |= {"check": check["name"], "summary": check["summary"], "frame": self._steps.index(step)}
+        facts["span"] = self._steps[0], self._steps[-1]
+        facts["lines"] = list(tables.failure_lines(failure, LISTED))
+        scene = scene_of("debug", overview.described(record["inputs"]), neurons) | {
+            "frames": len(frames),
+            "failure": facts,
+        }
+        self.files[SCENE] = partial(as_json, scene)
+        for first in range(0, len(frames), CHUNK_FRAMES):
+            self.files[chunk_name(first // CHUNK_FRAMES)] = partial(
+                packed, b"".join(frames[first : first + CHUNK_FRAMES])
+            )
+
+    def _follow(self, case: Case, spikes: tuple[np.ndarray, np.ndarray], steps: range) -> list[bytes]:
+        reference, frames = Float64(case.experiment), []
+        self._membranes = np.empty((len(steps), len(case.connectome)), np.float32)
+        for fired, excess in decisions(reference, spikes, steps.stop):
+            if reference.step % 50 == 0:
+                case.progress("float64 follows the run", reference.step, steps.stop)
+            if reference.step in steps:
+                self._membranes[reference.step - steps.start] = reference.u
+                odd = np.setxor1d(fired, np.flatnonzero(reference.free & (excess > 0))).tolist()
+                disputed = [[each, each in fired, float(excess[each])] for each in odd[:LISTED]]
+                frames.append(encode_frame({"step": reference.step, "spikes": len(fired), "disputed": disputed}, fired))
+        return frames
+
+    def answer(self, path: str) -> bytes | None:
+        """float64's trace of any neuron."""
+        asked = re.fullmatch(r"membrane-([0-9]{1,7})\.json", path)
+        if not asked or int(asked[1]) >= self._membranes.shape[1]:
+            return None
+        return as_json({"steps": self._steps, "values": self._membranes[:, int(asked[1])].tolist()})
+
+
+def _first_failed(record: Record, folder: Path) -> Record:
+    failed = [check for check in record["checks"] if check["status"] == Status.FAILED]
+    if not failed:
+        raise InputError(f"{folder}: no check failed in this run, so it has no divergence")
+    if "stimulus" not in record["inputs"] or not (located := [check for check in failed if check["failure"]]):
+        raise InputError(f"{folder}: {failed[0]['name']} failed, but not at a step of a run; its report.html says why")
+    return dict(min(located, key=lambda check: (check["name"] in OWN_INPUTS, check["failure"]["step"])))

@@ -1,0 +1,46 @@
+// The page for a failed check: a frame is one step.
+
+import { drawChart } from "./chart.js";
+import { loadJson } from "./data.js";
+import { byId, counted, make, setText } from "./dom.js";
+import { Tape } from "./tape.js";
+
+export function showFailure(scene, cns, card) {
+  const { failure } = scene;
+  setText(byId("status"), "✗ Failed");
+  setText(byId("failure-title"), `The check ${failure.check} failed`);
+  setText(byId("summary"), failure.summary);
+  const lines = failure.lines.length ? failure.lines : ["This failure is not one neuron's."];
+  byId("arrivals").append(...lines.map((line) => make("li", {}, line)));
+  let membrane = { neuron: null };
+
+  const tape = new Tape(scene, async (frame) => {
+    const { step } = frame;
+    const offset = step - failure.step;
+    const where = offset ? `${counted(Math.abs(offset), "step")} ${offset < 0 ? "before" : "after"} the divergence` : "the divergence";
+    setText(byId("clock"), `Step ${step}: ${where}`);
+    setText(byId("activity"), failure.has_spikes ? `${counted(frame.spikes, "spike")} in this step` : "no spikes were saved");
+    cns.show(frame.fired, card.selected);
+    const disputed = (frame.disputed ?? []).map(([neuron, fired, excess]) => {
+      const apart = `${Math.abs(excess).toPrecision(3)} mV ${excess > 0 ? "above" : "below"}`;
+      return make("li", {}, card.link(neuron), ` ${fired ? "spikes" : "is silent"} in the run, and in float64 is ${apart} its threshold`);
+    });
+    byId("disputed").replaceChildren(...disputed);
+    const verdict = disputed.length ? "float64, following the run's spikes, decides otherwise here:" : "float64, following the run's spikes, fires the same neurons.";
+    setText(byId("verdict"), failure.has_spikes ? verdict : "Only the traces above were saved for this check.");
+
+    const marks = { cursor: step, failed: failure.step, span: failure.span };
+    drawChart(byId("traces"), failure.traces, { title: failure.trace_of, height: 200, ...marks });
+    const neuron = card.selected;
+    if (neuron === null) return;
+    if (!failure.has_spikes) return card.trace("Its membrane was not saved.");
+    card.describe(frame.spikesOf(neuron) ? "spikes in this step" : "silent in this step");
+    if (membrane.neuron !== neuron) membrane = { neuron, loading: loadJson(`membrane-${neuron}.json`) };
+    const trace = await membrane.loading;
+    if (neuron === card.selected) card.trace({ "float64, following the run": trace }, marks);
+  });
+  card.select(failure.neuron);
+  tape.pause(failure.frame);
+  new ResizeObserver(() => tape.again()).observe(byId("failure"));
+  return { paint() {}, chosen: () => tape.again() };
+}

@@ -1,0 +1,144 @@
+"""The loop under its visitors' controls, and each window as the page shows it."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import cache, cached_property
+from itertools import islice
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from fly_core import limits
+from fly_core.body import arena
+from fly_core.body.body import DUST_MS, FED_MS
+from fly_core.compiler.weights import Weights
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.engine import Engine
+from fly_core.hosts.words import COMMANDS, MOVES
+from fly_core.loop.loop import WINDOW_MS, Held, Loop, Pilot, Window
+from flylock.experiments.tasks import TASKS
+from flylock.viewer.controls import PACES, Controls
+from flylock.viewer.files import encode_frame
+from oracles.case import Case
+from oracles.embodied.following import Follower, Tally
+
+RESTING_WINDOWS, RATE_WINDOWS, TRAIL_WINDOWS, SHOWN_FLY_TOKENS = 50, 10, 100, 60
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Encoded only if somebody takes it."""
+
+    facts: Callable[[], dict[str, Any]]
+    spike_neurons: np.ndarray
+
+    def encoded(self, **more: Any) -> bytes:
+        return encode_frame(self.facts() | more, self.spike_neurons)
+
+
+class Show:
+    def __init__(self, case: Case, weights: Weights, engine: Engine, pilot: Pilot | None, seed: int) -> None:
+        """Without a pilot, the commands are always the visitors'."""
+        self.loop, self.pilot, self.windows = Loop(engine, weights.calibration), pilot, 0
+        self._case, self._weights, self._random, self._layout = case, weights, Random(seed), weights.layout
+        self.tally, self._is_joined = Tally(), False
+        self._watched: tuple[int | None, list[int]] = None, []  # with its spikes in the latest windows
+        self._decode = cache(lambda token: weights.host and weights.host.tokenizer.decode([token]))
+        self._start()
+
+    @cached_property
+    def _follower(self) -> Follower:
+        return Follower(self._case, self._weights)
+
+    def world(self) -> dict[str, Any]:
+        """What the page needs to know once."""
+        things = {name.lower(): getattr(arena, name) for name in ("WALL", "LID", "PERCH_TOP")}
+        things |= {name.lower(): getattr(arena, name)._asdict() for name in ("SUGAR", "BITTER", "PERCH")}
+        settings = {"paces": PACES, "message_characters": limits.MESSAGE_CHARACTERS, "has_pilot": bool(self.pilot)}
+        return (
+            things
+            | settings
+            | {"moves": MOVES, "window_ms": WINDOW_MS, "fed_ms": FED_MS, "trail_windows": TRAIL_WINDOWS}
+        )
+
+    def _start(self) -> None:
+        self.loop.start(TASKS["orient"].start(self._random))
+        self._rested, self._is_joined = 0, False
+        self._trail = deque[tuple[float, ...]](maxlen=TRAIL_WINDOWS)
+        if self.pilot:
+            self.pilot.start()
+
+    def needs_the_reference(self, controls: Controls) -> bool:
+        return (controls.checking or controls.watched is not None) and not self.tally.failure
+
+    def advance(self, controls: Controls) -> Frame:
+        loop = self.loop
+        if "reset" in controls.actions or (controls.again and self._rested >= RESTING_WINDOWS):
+            self._start()
+        if "dust" in controls.actions:
+            loop.body = loop.body._replace(dust_ms=DUST_MS)
+        if (following := self.needs_the_reference(controls)) and not self._is_joined:
+            self._follower.join(loop.engine.snapshot(), loop.levels)
+        self._is_joined, loop.added = following, controls.added
+        pilot = Held(loop.engine, controls.commands) if controls.taken_over or not self.pilot else self.pilot
+        window = loop.window(pilot, controls.message)
+        trace = self._follower.follow(window, controls.watched) if following else []
+        self.tally = self._follower.tally if following else self.tally
+
+        is_left_alone = pilot is self.pilot and not controls.message and not any(controls.added.values())
+        self._rested = self._rested + 1 if loop.body.place == arena.PERCHED and is_left_alone else 0
+        self.windows += 1
+        self._trail.append(tuple(round(each, 2) for each in (loop.body.x, loop.body.y, loop.body.z)))
+        known = {
+            "number": self.windows,
+            "trail": list(self._trail),
+            "registers": dict(loop.levels),
+            "watched": self._watching(controls, window, trace),
+        }
+        known["reference"] = asdict(self.tally) | {"following": following}
+        return Frame(cache(lambda: known | self._facts(window)), window.recording.spike_neurons)
+
+    def _watching(self, controls: Controls, window: Window, trace: list[Any]) -> dict[str, Any] | None:
+        neuron, (before, counts) = controls.watched, self._watched
+        counts = [*(counts if neuron == before else []), int(np.sum(window.recording.spike_neurons == neuron))]
+        self._watched = neuron, counts[-RATE_WINDOWS:]
+        hz = 1000 / WINDOW_MS * float(np.mean(self._watched[1]))
+        return None if neuron is None else {"neuron": neuron, "hz": hz, "trace": np.round(trace, 6).tolist()}
+
+    def _facts(self, window: Window) -> dict[str, Any]:
+        decision, recording = window.decision, window.recording
+        bridge = decision.unclipped is not None and dict(zip(COMMANDS, decision.unclipped.tolist(), strict=True))
+        text = [self._token(token) for token in decision.tokens or ()]
+        return {
+            "ms": (recording.end_step - 1) // STEPS_PER_MS,
+            "body": window.bodies[-1]._asdict(),
+            "efforts": window.efforts[-1]._asdict(),
+            "rates": dict(
+                zip(self._layout.labels.roles, recording.readouts[-1].astype(float).round(2).tolist(), strict=True)
+            ),
+            "spikes": len(recording.spike_neurons),
+            "report": str(window.situation).strip(),
+            "words": decision.words,
+            "move": decision.move,
+            "logits": decision.logits,
+            "bridge": bridge or None,
+            "tokens": text + [["fly", name] for name in islice(self._fly_tokens(window), SHOWN_FLY_TOKENS)],
+        }
+
+    def _token(self, token: int) -> list[Any]:
+        is_text = token < self._layout.host.vocabulary
+        return ["text", self._decode(token)] if is_text else ["fly", self._layout.token_name(token)]
+
+    def _fly_tokens(self, window: Window) -> Iterator[str]:
+        """The bridge's writes have no token."""
+        layout, recording, by_the_bridge = self._layout, window.recording, window.decision.residual is not None
+        for step in range(recording.first_step, recording.end_step):
+            for write in window.writes:
+                if write.step == step - 1 and not (by_the_bridge and write.target in COMMANDS):
+                    yield f"DRIVE_{write.target}_{write.level:g}"
+            yield layout.token_name(layout.tick_token(step))
+            yield from (
+                f"SPIKE_{id}" for id in layout.labels.ids[recording.spike_neurons[recording.spike_steps == step]]
+            )
