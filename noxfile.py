@@ -63,9 +63,14 @@ def wheel(session: nox.Session) -> None:
     layer_tests = [str(Path("tests", name).absolute()) for name in ("test_model.py", "test_merged.py", "test_hosts.py")]
     with tempfile.TemporaryDirectory() as folder:
         # Put in front of the environment's own packages, which spares a second PyTorch.
-        site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--target")
+        site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")
         session.run(*pip, str(site), "--no-deps", ".")
         session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, "numpy<2.4")
+        page = site / "flylock/viewer/page"
+        if absent := [
+            name for name in ("index.html", "vendor/three.js", "vendor/three.LICENSE.txt") if not (page / name).exists()
+        ]:
+            session.error(f"the wheel lacks the viewer's {absent[0]}")
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
         env = {"PYTHONPATH": str(site), "FLYLOCK_CACHE": f"{folder}/cache", "XDG_CONFIG_HOME": folder}
         with session.chdir(folder):

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
 import flylock
 from fly_core import dynamics
-from fly_core.hosts.tiny import cached_folder
+from fly_core.hosts.finding import find_host
 from fly_core.storage import file_sha256
 from flylock import InputError, provenance
 from reports import keys
@@ -80,11 +80,7 @@ def test_the_statement_covers_every_output_and_input(verify, network):
         "inputs/connectome/neurons.csv": file_sha256(network[0] / "neurons.csv"),
         "inputs/connectome/edges.csv": file_sha256(network[0] / "edges.csv"),
         "inputs/stimulus": file_sha256(network[1]),
-        **{
-            f"inputs/host/{path.name}": file_sha256(path)
-            for path in cached_folder().iterdir()
-            if "index" not in path.name
-        },
+        **{f"inputs/host/{path.name}": file_sha256(path) for path in find_host("pilot").folder.iterdir()},
     }
     assert (signed["_type"], signed["predicateType"]) == ("https://in-toto.io/Statement/v1", PREDICATE)
     predicate = signed["predicate"]

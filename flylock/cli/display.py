@@ -71,7 +71,9 @@ def show_verification(result: flylock.Verification, main_file: str = RESULTS) ->
     say(f"Report: {result.folder / 'report.html'} ({signed})")
     words = overview.VERDICTS[result.verdict] + ": a required check did not run" * (result.verdict == Status.NOT_RUN)
     partial = " (partial)" if result.narrowed else f" (partial: only {', '.join(result.selected)})" * result.partial
-    excused = f"; excused, and not run: {', '.join(result.excused)}" * (result.passed and bool(result.excused))
+    excused = f"; {' and '.join(result.excused)} did not run, which is excused here" * (
+        result.passed and bool(result.excused)
+    )
     say(f"{words}{partial}{excused}. Results: {result.folder / main_file}", STYLES[result.verdict])
 
 
