@@ -1,5 +1,6 @@
 """Serving the viewer, and recording for it."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -40,6 +41,11 @@ class Viewer:
     def url(self) -> str:
         return self._server.url
 
+    @property
+    def failure(self) -> str | None:
+        """Where the live loop parted from float64, if it did."""
+        return self.stage.show.tally.failure if self.stage else None
+
     def wait(self) -> None:
         """Until an interrupt, or until the model fails."""
         self._server.wait()
@@ -74,6 +80,7 @@ def serve(
     run: str | Path | None = None,
     *,
     connectome: str | Path | None = None,
+    stimulus: str | Path | None = None,
     fly_only: bool = False,
     memory: int = 0,
     adapt: bool = False,
@@ -97,15 +104,17 @@ def serve(
     live |= {"calibration": calibration, "record": record, "seed": seed}
     if run is not None and (given := [name for name, value in live.items() if value]):
         raise InputError(f"--{given[0]} is for the live loop, and has no meaning with a folder to open")
+    if run is None and stimulus is not None:
+        raise InputError("--stimulus is for a failed run; in the live loop the world writes the senses")
     if fly_only and (host is not None or memory):
         raise InputError("--fly-only has no host, and so takes neither --host nor --memory")
     with ExitStack() as stack:
         server = stack.enter_context(closing(Server(bind, port)))
         if run is not None and recording.is_a_recording(folder := Path(run).expanduser()):
-            server.start(recording.recorded_files(folder))
+            server.start(page_files(), answer=recording.recorded_files(folder))
             yield Viewer(server)
         elif run is not None:
-            divergence = Divergence(run, connectome, progress)
+            divergence = Divergence(run, connectome, stimulus, progress)
             server.start(page_files() | divergence.files, answer=divergence.answer)
             yield Viewer(server)
         else:
@@ -116,7 +125,8 @@ def serve(
                 tape.begin(files, scene)
                 stack.callback(tape.save)
             stage = stack.enter_context(Stage(show, tape.add) if tape else Stage(show))
-            server.start(files | {SCENE: partial(as_json, scene | {"run": stage.run})}, stage)
+            run_id = secrets.token_hex(8)  # by which a page knows that it would reconnect to another server
+            server.start(files | {SCENE: partial(as_json, scene | {"run": run_id})}, stage)
             stack.callback(server.close)  # before the stage stops
             yield Viewer(server, stage)
 

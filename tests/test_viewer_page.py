@@ -122,7 +122,7 @@ def test_every_live_control(page):
 
         visitor.press("checking")
         visitor.run(2)
-        expect(text("#trust")).to_contain_text("✓ 399 steps checked, 0 ties")
+        expect(text("#trust")).to_contain_text("✓ 400 steps checked, 0 ties")
         visitor.press("checking")
         visitor.press("added-sugar", "End")
         page.fill("#search", "mn")
@@ -133,6 +133,10 @@ def test_every_live_control(page):
         expect(text("#inputs")).to_have_text("+150LB3c L 8")
         expect(text("#neuron-rate")).to_contain_text(re.compile(r"^[6-9]\d Hz"))
         expect(text("#membrane path")).to_have_count(2)
+        visitor.stage.obey('{"added": {"sugar": 0}}')
+        visitor.press("reset")
+        expect(text("#neuron-rate")).to_contain_text(re.compile("^0 Hz over 20 ms"))
+        expect(text("#membrane svg")).to_contain_text("20.0 ms")
         visitor.press("inputs button")
         expect(text("#neuron-name")).to_have_text("LB3c L 8")
         visitor.press("deselect")
@@ -226,7 +230,7 @@ def test_a_replay_from_a_plain_server(page):
         page.press("#search", "Enter")
         neuron = flylock.compile_fly("demo:300").layout.labels.ids.tolist().index(int(name.split()[-1]))
         spikes = sum(int(frame["fired"].get(neuron, 0)) for frame in frames[21:31])
-        expect(text("#neuron-rate")).to_have_text(f"{5 * spikes} Hz, neck")
+        expect(text("#neuron-rate")).to_have_text(f"{5 * spikes} Hz over 200 ms, neck")
 
         page.press("#deselect", "Enter")
         expect(text("#neuron")).to_be_hidden()

@@ -3,14 +3,19 @@
 import gzip
 import http.client
 import json
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.feather as feather
+import pyarrow.parquet as pq
 import pytest
 from helpers import after, eventually, run_flylock
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -177,7 +182,7 @@ def test_float64_joins_a_running_loop_at_any_window(adapt):
         for number in range(24):
             controls = Controls(checking=number % 3 > 0, added={"sugar": 15, "antenna": number // 2}, **busy)
             reference = show.advance(controls).facts()["reference"]
-    assert (reference["failure"], reference["steps"]) == (None, 8 * 399)
+    assert (reference["failure"], reference["steps"]) == (None, 8 * 400)
     assert 0 < reference["largest_mv"] < 1e-3
 
 
@@ -201,6 +206,40 @@ def test_the_live_reference_catches_a_fault(monkeypatch, fault, words):
     assert (words in references[-1]["failure"], references[-1]["following"]) == (True, False), references[-1]
 
 
+@pytest.mark.parametrize("words", ["slow mode", "spike"])
+def test_the_live_reference_sees_the_running_engine_to_a_windows_last_step(monkeypatch, words):
+    def spoil(window, loop, *_):
+        if words == "spike":
+            steps, neurons = (
+                np.append(window.recording.spike_steps, loop.engine.step - 1),
+                np.append(window.recording.spike_neurons, 20),
+            )
+            return replace(window, recording=replace(window.recording, spike_steps=steps, spike_neurons=neurons))
+        loop.engine.restore(
+            replace(state := loop.engine.snapshot(), slow=state.slow + np.float32(1e-4) * (state.ring == 0))
+        )
+        return window
+
+    with flylock.serve(connectome=WALKER, fly_only=True, port=0) as viewer:
+        after(monkeypatch, flylock.Loop, "window", spoil)
+        viewer.stage.show.advance(Controls(checking=True, actions=frozenset({"reset"})))
+    assert words in viewer.failure
+
+
+def test_a_failed_run_opens_only_with_its_own_spikes_and_stimulus(network):
+    stimulus, table = shutil.copy(network[1], "mine.csv"), flylock.simulate(*network, ms=20).spike_table()
+    pq.write_table(table[1:], "theirs.parquet")
+    flylock.judge("theirs.parquet", network[0], stimulus, ms=20, out="run")
+    Path(stimulus).rename("moved.csv")
+    with pytest.raises(flylock.InputError, match="with --stimulus"), flylock.serve("run", port=0):
+        pass
+    with flylock.serve("run", stimulus="moved.csv", port=0) as viewer:
+        assert json.loads(get(viewer, "/scene.json")[1])["failure"]["step"] == table["step"][0].as_py()
+    pq.write_table(table, "run/spikes.parquet")
+    with pytest.raises(flylock.InputError, match="not the spikes"), flylock.serve("run", stimulus="moved.csv", port=0):
+        pass
+
+
 def test_a_recording_holds_the_loops_own_spikes(monkeypatch):
     windows = []
     after(monkeypatch, flylock.Loop, "window", lambda window, *_: windows.append(window) or window)
@@ -210,7 +249,7 @@ def test_a_recording_holds_the_loops_own_spikes(monkeypatch):
     for frame, window in zip(frames, windows, strict=True):
         assert frame["fired"] == dict(zip(*np.unique(window.recording.spike_neurons, return_counts=True), strict=True))
         assert flylock.Body(**frame["body"]) == window.bodies[-1]
-    assert (frames[-1]["reference"]["steps"], frames[-1]["move"]) == (10_999, "left")
+    assert (frames[-1]["reference"]["steps"], frames[-1]["move"]) == (11_000, "left")
 
     Path("out/notes.txt").write_text("mine")
     with pytest.raises(flylock.InputError, match="--overwrite"):
@@ -286,9 +325,6 @@ def test_the_strongest_partners_are_the_connectomes(network):
 
 
 def test_neurons_are_drawn_at_their_somata_where_the_files_have_them(tmp_path):
-    import pyarrow as pa
-    import pyarrow.feather as feather
-
     write_demo(tmp_path, 300)
     table = feather.read_table(path := find_source(tmp_path).files["annotations"])
     somata = [[0, 0, 0], [400, 100, 200], None, [1, 2], [200, 50, 100], *[None] * 295]

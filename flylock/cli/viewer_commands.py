@@ -33,6 +33,7 @@ def serve(
         Argument(metavar="[RUN_DIR]", help="A failed verify or judge run, or a recording.", show_default=False),
     ] = None,
     connectome: ModelsConnectome = None,
+    stimulus: Annotated[Path | None, Option(metavar="FILE", help="Where a failed run's stimulus is now.")] = None,
     fly_only: Annotated[bool, Option("--fly-only", help="No host: visitors set the commands.")] = False,
     memory: Memory = 0,
     adapt: Adapt = False,
@@ -55,6 +56,7 @@ def serve(
                 flylock.serve(
                     run,
                     connectome=connectome,
+                    stimulus=stimulus,
                     fly_only=fly_only,
                     memory=memory,
                     adapt=adapt,
@@ -77,6 +79,13 @@ def serve(
             viewer.wait()
     if record:
         terminal.say(f"Recording: {record}")
+    _end_on(viewer.failure)
+
+
+def _end_on(failure: str | None) -> None:
+    if failure:
+        terminal.say(f"FAILED: the run parted from float64 at {failure}", "bold red")
+        raise typer.Exit(1)
 
 
 def record(
@@ -120,6 +129,4 @@ def record(
         )
     ending = ", until it was interrupted" * recorded.interrupted
     terminal.say(f"Recorded {recorded.ms:,} ms{ending}. To watch: flylock serve {recorded.folder}", "bold")
-    if recorded.failure:
-        terminal.say(f"FAILED: the run parted from float64 at {recorded.failure}", "bold red")
-        raise typer.Exit(1)
+    _end_on(recorded.failure)

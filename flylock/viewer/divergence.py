@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,8 +24,8 @@ from flylock.viewer.files import (
     packed,
     scene_of,
 )
-from oracles.case import Case, Progress
-from oracles.judge.following import decisions
+from oracles.case import Case, Progress, spikes_sha256
+from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.float64 import Float64
 from reports import overview, tables
 from reports.reading import RESULTS, Record, read_results, run_folder
@@ -37,13 +38,19 @@ OWN_INPUTS = ("body", "loop")  # checks that do not run on the stimulus
 class Divergence:
     """The failure's traces are as they were saved. float64's membranes are worked out again from the run's spikes."""
 
-    def __init__(self, run: str | Path, connectome: str | Path | None, progress: Progress | None) -> None:
+    def __init__(
+        self, run: str | Path, connectome: str | Path | None, stimulus: str | Path | None, progress: Progress | None
+    ) -> None:
         with as_input_errors():
             self._folder = run_folder(run)
             record = read_results(self._folder)
         with as_malformed(self._folder / RESULTS), tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
             check = _first_failed(record, self._folder)
-            with self._inputs(record, check, connectome, Path(scratch)).open(progress, cached=True) as case:
+            saved = self._inputs(record, check, Path(scratch))
+            inputs = replace(saved, connectome=connectome or saved.connectome, stimulus=stimulus or saved.stimulus)
+            if inputs.stimulus and not Path(inputs.stimulus).expanduser().exists():
+                raise InputError(f"{inputs.stimulus}: no such file; say where the run's stimulus is with --stimulus")
+            with inputs.open(progress, cached=True) as case:
                 files = {path.name: case.source.hashes[part] for part, path in case.source.files.items()}
                 if sorted(files.values()) != sorted(record["inputs"]["connectome"]["files"].values()):
                     raise InputError(f"{case.source.folder}: these are not the files that the run failed on")
@@ -51,14 +58,14 @@ class Divergence:
                     raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
                 self._gather(case, record, check)
 
-    def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
+    def _inputs(self, record: Record, check: Record, scratch: Path) -> Inputs:
         inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
         stimulus = None if stimulus == "the built-in tour" else stimulus
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
-        return Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu")
+        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu")
 
     def _gather(self, case: Case, record: Record, check: Record) -> None:
         failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"
@@ -70,17 +77,19 @@ class Divergence:
         steps = range(max(0, step - STEPS_BEFORE), max(step, min(step + STEPS_AFTER, case.steps - 1)) + 1)
         self._steps, self._membranes = list(steps) if has_spikes else traced, np.empty((0, 0), np.float32)
         frames = (
-            self._follow(case, read_spikes(table, ids, case.steps, None), steps)
+            self._follow(case, _saved_spikes(table, case, record), steps)
             if has_spikes
             else [encode_frame({"step": each}, np.empty(0, int)) for each in traced]
         )
         self.files, neurons = neuron_files(case.connectome, case.source)
         neuron = failure["neuron"] and int(np.searchsorted(ids, int(failure["neuron"]["id"])))
-        facts = {key: failure[key] for key in ("step", "trace_of", "traces")} | {
+        facts: Record = {key: failure[key] for key in ("step", "trace_of", "traces")} | {
             "neuron": neuron,
             "has_spikes": has_spikes,
         }
         facts |= {"check": check["name"], "summary": check["summary"], "frame": self._steps.index(step)}
+        if failure["neuron"] and not any("float64" in side for side in failure["traces"]):
+            facts["trace_of"] += ", after any reset"  # as saved states have it
         facts["span"] = self._steps[0], self._steps[-1]
         facts["lines"] = list(tables.failure_lines(failure, LISTED))
         scene = scene_of("debug", overview.described(record["inputs"]), neurons) | {
@@ -101,9 +110,8 @@ class Divergence:
                 case.progress("float64 follows the run", reference.step, steps.stop)
             if reference.step in steps:
                 self._membranes[reference.step - steps.start] = reference.u
-                odd = np.setxor1d(fired, np.flatnonzero(reference.free & (excess > 0))).tolist()
-                disputed = [[each, each in fired, float(excess[each])] for each in odd[:LISTED]]
-                frames.append(encode_frame({"step": reference.step, "spikes": len(fired), "disputed": disputed}, fired))
+                facts = {"step": reference.step, "spikes": len(fired), "disputed": _disputed(reference, fired, excess)}
+                frames.append(encode_frame(facts, fired))
         return frames
 
     def answer(self, path: str) -> bytes | None:
@@ -112,6 +120,23 @@ class Divergence:
         if not asked or int(asked[1]) >= self._membranes.shape[1]:
             return None
         return as_json({"steps": self._steps, "values": self._membranes[:, int(asked[1])].tolist()})
+
+
+def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list[tuple[int, str]]:
+    found = [(neuron, "is in the table twice") for neuron in fired[1:][fired[1:] == fired[:-1]].tolist()]
+    for neuron in np.setxor1d(fired, reference.crossings())[:LISTED].tolist():
+        mv, did = float(excess[neuron]), "spikes" if neuron in fired else "is silent"
+        why = f"{abs(mv):.3g} mV {'above' if mv > 0 else 'below'} its threshold"
+        why += ", which may be a tie" * (abs(mv) <= DEFAULT_TOLERANCE_MV)
+        found.append((neuron, f"{did} in the run, and in float64 is {why if reference.free[neuron] else 'refractory'}"))
+    return found[:LISTED]
+
+
+def _saved_spikes(path: Path, case: Case, record: Record) -> tuple[np.ndarray, np.ndarray]:
+    steps, neurons = read_spikes(path, case.connectome.ids, case.steps, None)
+    if spikes_sha256(steps, case.connectome.ids[neurons]) != record["spikes"]["sha256"]:
+        raise InputError(f"{path}: these are not the spikes of the run beside it")
+    return steps, neurons
 
 
 def _first_failed(record: Record, folder: Path) -> Record:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -12,7 +13,7 @@ from fly_core.errors import InputError
 from fly_core.loop.loop import WINDOW_MS
 from fly_core.storage import written_atomically
 from flylock.outputs import require_writable
-from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed, page_files
+from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed
 from flylock.viewer.show import Frame
 from reports.reading import versioned
 
@@ -35,31 +36,37 @@ def is_a_recording(folder: Path) -> bool:
         return False
 
 
-def recorded_files(folder: Path) -> Files:
-    """Its data under today's page. Whatever else lies there, and whatever a link leads to, is not served."""
+def recorded_files(folder: Path) -> Callable[[str], bytes | None]:
+    """Its data, which may still be growing. Whatever else lies there, and whatever a link leads to, is not served."""
     try:
         versioned((folder / SCENE).read_bytes(), FORMAT, VERSION)
     except ValueError as error:
         raise InputError(f"{folder / SCENE}: {error}") from error
-    own = (path for path in folder.iterdir() if DATA.fullmatch(path.name) and not path.is_symlink())
-    return {path.name: path.read_bytes for path in own} | page_files()
+
+    def read(name: str) -> bytes | None:
+        is_own = DATA.fullmatch(name) and (folder / name).is_file() and not (folder / name).is_symlink()
+        return (folder / name).read_bytes() if is_own else None
+
+    return read
 
 
 class Tape:
-    """It is a whole recording from its first second on, however the process ends."""
+    """It is a whole recording from its first frame on, however the process ends."""
 
     def __init__(self, out: str | Path | None, overwrite: bool) -> None:
         names = (f"record-{datetime.now():%Y%m%d-%H%M%S}" + f"-{number}" * (number > 1) for number in count(1))
         unused = (Path("runs", name) for name in names if not Path("runs", name).exists())
         self.folder = next(unused) if out is None else Path(out).expanduser()
+        self._overwrite, self._frames, self._saved = overwrite, list[bytes](), 0  # the last counts whole chunks
+        self._require_room()
+
+    def _require_room(self) -> None:
         require_writable(self.folder)
         if self.folder.exists() and any(self.folder.iterdir()):
             if not is_a_recording(self.folder):
                 raise InputError(f"{self.folder}: holds other files; a recording needs a folder of its own")
-            if not overwrite:
+            if not self._overwrite:
                 raise InputError(f"{self.folder}: already holds a recording; choose another, or add --overwrite")
-        self._frames: list[bytes] = []
-        self._saved = 0  # whole chunks
 
     @property
     def ms(self) -> int:
@@ -71,6 +78,8 @@ class Tape:
     def add(self, frame: Frame) -> None:
         if self.ms < MOST_MS:
             self._frames.append(frame.encoded())
+        if self._files:
+            self.save()
         if len(self._frames) == CHUNK_FRAMES:
             self.save()
             self._saved, self._frames = self._saved + 1, []
@@ -81,8 +90,10 @@ class Tape:
             return
         if self._files:
             contents = {name: make() for name, make in self._files.items()}
+            self._require_room()  # again, since loading takes a while
             self.folder.mkdir(parents=True, exist_ok=True)
             self._write(SCENE, as_json(self._scene | {"frames": 0}))
+            self._overwrite = True  # from here on the folder is this recording's
             for earlier in [path for path in self.folder.iterdir() if DATA.fullmatch(path.name) and path.name != SCENE]:
                 earlier.unlink()
             for name, content in contents.items():

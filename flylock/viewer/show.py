@@ -44,7 +44,6 @@ class Show:
         self.loop, self.pilot, self.windows = Loop(engine, weights.calibration), pilot, 0
         self._case, self._weights, self._random, self._layout = case, weights, Random(seed), weights.layout
         self.tally, self._is_joined = Tally(), False
-        self._watched: tuple[int | None, list[int]] = None, []  # with its spikes in the latest windows
         self._decode = cache(lambda token: weights.host and weights.host.tokenizer.decode([token]))
         self._start()
 
@@ -66,6 +65,7 @@ class Show:
     def _start(self) -> None:
         self.loop.start(TASKS["orient"].start(self._random))
         self._rested, self._is_joined = 0, False
+        self._watched: tuple[int | None, list[int]] = None, []  # with its spikes in the latest windows
         self._trail = deque[tuple[float, ...]](maxlen=TRAIL_WINDOWS)
         if self.pilot:
             self.pilot.start()
@@ -80,11 +80,13 @@ class Show:
         if "dust" in controls.actions:
             loop.body = loop.body._replace(dust_ms=DUST_MS)
         if (following := self.needs_the_reference(controls)) and not self._is_joined:
-            self._follower.join(loop.engine.snapshot(), loop.levels)
+            self._follower.join(loop.engine.snapshot())
         self._is_joined, loop.added = following, controls.added
         pilot = Held(loop.engine, controls.commands) if controls.taken_over or not self.pilot else self.pilot
         window = loop.window(pilot, controls.message)
-        trace = self._follower.follow(window, controls.watched) if following else []
+        trace = (
+            self._follower.follow(window, loop.engine.snapshot(), loop.levels, controls.watched) if following else []
+        )
         self.tally = self._follower.tally if following else self.tally
 
         is_left_alone = pilot is self.pilot and not controls.message and not any(controls.added.values())
@@ -104,8 +106,8 @@ class Show:
         neuron, (before, counts) = controls.watched, self._watched
         counts = [*(counts if neuron == before else []), int(np.sum(window.recording.spike_neurons == neuron))]
         self._watched = neuron, counts[-RATE_WINDOWS:]
-        hz = 1000 / WINDOW_MS * float(np.mean(self._watched[1]))
-        return None if neuron is None else {"neuron": neuron, "hz": hz, "trace": np.round(trace, 6).tolist()}
+        activity = {"spikes": sum(self._watched[1]), "windows": len(self._watched[1])}
+        return None if neuron is None else {"neuron": neuron, **activity, "trace": np.round(trace, 6).tolist()}
 
     def _facts(self, window: Window) -> dict[str, Any]:
         decision, recording = window.decision, window.recording

@@ -1,6 +1,5 @@
 """Runs a show on a thread of its own, for as long as anybody watches."""
 
-import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -19,7 +18,6 @@ class Stage:
 
     def __init__(self, show: Show, on_frame: Callable[[Frame], None] = lambda frame: None) -> None:
         self.show, self.controls, self.edition = show, Controls(), 0
-        self.run = secrets.token_hex(8)  # by which a page knows that it has reconnected to another server
         self.error: BaseException | None = None
         self.announce: Callable[[], None] = lambda: None  # called from any thread once there is a new edition
         self._on_frame, self._changed, self._stopped = on_frame, threading.Condition(), False
@@ -43,7 +41,7 @@ class Stage:
         with self._changed:
             edition, frame, controls, pace = self.edition, self._frame, self.controls, self._pace
         return edition, frame.encoded(
-            controls=asdict(controls) | {"actions": sorted(controls.actions)}, pace=pace, heard=heard, run=self.run
+            controls=asdict(controls) | {"actions": sorted(controls.actions)}, pace=pace, heard=heard
         )
 
     def note(self, client: object, *, waiting: bool) -> None:

@@ -1,16 +1,17 @@
 """`lockstep` beside a running loop, from any window on."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from fly_core.compiler.weights import Weights
-from fly_core.engines.engine import Recording, concatenate
+from fly_core.engines.engine import concatenate
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write
 from fly_core.loop.loop import Window
 from oracles.case import Case
-from oracles.differences import recording_difference
+from oracles.differences import recording_difference, state_difference
 from oracles.explanation import in_words
 from oracles.lockstep import Lockstep
 from references.calibration import all_roles
@@ -18,6 +19,8 @@ from references.float64 import DELAY, NEVER, REFRACTORY
 from references.groups import Groups
 
 ENDLESS = 2**62
+
+Trace = list[tuple[int, float, float]]  # a step, and a neuron's membrane in the engine and in float64
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,7 @@ class Tally:
 
 
 class Follower:
-    """A second engine takes single steps beside float64, and must give the running one's spikes and readouts.
-
-    It stays a step behind, since the writes after a window's last step come with the next window.
-    """
+    """A second engine takes single steps beside float64. Each window it must end in every bit as the running one."""
 
     def __init__(self, case: Case, weights: Weights) -> None:
         """`weights` are the running engine's."""
@@ -44,66 +44,60 @@ class Follower:
         self._case.experiment = experiment.with_levels([(0, name, 0) for name in weights.layout.labels.registers])
         self.tally = Tally()
 
-    def join(self, state: State, levels: dict[str, float]) -> None:
-        """float64 takes that state as its own, so what came before is not checked. `levels` are the loop's."""
-        self._written = [Write(state.step - 1, *each) for each in levels.items()]
-        self._lockstep, self._joining = Lockstep(self._case), state
-        self._waiting: list[Recording] = []
+    def join(self, state: State) -> None:
+        """float64 takes that state as its own, so what came before is not checked.
 
-    def follow(self, window: Window, watched: int | None) -> list[tuple[int, float, float]]:
-        """For each step, the watched neuron's membrane in the engine and in float64."""
-        lockstep, changes, trace = self._lockstep, self._case.experiment.changes, []
-        self._case.writes[:] = window.writes
-        changes.clear()
-        for write in window.writes:
-            changes.setdefault(write.step, {})[write.target] = write.level
-        if not self._waiting:
-            self._take_over(self._joining, self._written + window.writes)
-        running, last = concatenate([*self._waiting, window.recording]), window.recording.end_step - 1
-        lockstep.recordings.clear()
-        difference, steps = None, 0
-        while lockstep.reference.step < last and not (difference := lockstep.step()):
-            steps += 1
-            if watched is not None:
-                membranes = lockstep.membranes[watched], lockstep.reference_membranes[watched]
-                trace.append((lockstep.reference.step - 1, float(membranes[0]), float(membranes[1])))
-        sides, (before, waiting) = ("fused", "float64"), _cut(running, last)
-        if not difference:
-            sides = "the running engine", "step by step"
-            difference = recording_difference(before, concatenate(lockstep.recordings), lockstep.engine.layout.labels)
-        failure = difference and f"step {difference.step}, {in_words(self._case, difference, sides)}"
-        self._waiting, before_now = [waiting], self.tally
-        largest = max(before_now.largest_mv, lockstep.largest["mv"])
-        self.tally = Tally(before_now.steps + steps, before_now.ties + len(lockstep.ties), largest, failure or None)
-        lockstep.ties.clear()
-        return trace
-
-    def _take_over(self, state: State, writes: list[Write]) -> None:
-        """A state lies just after a step's spikes and before its input, which is where `finish` begins."""
+        A state lies after a step's spikes and before its input, which is where `finish` begins.
+        """
+        self._lockstep = Lockstep(self._case)
         engine, reference, step = self._lockstep.engine, self._lockstep.reference, state.step - 1
         engine.restore(state)
-        levels = dict(zip(engine.layout.labels.registers, state.levels.tolist(), strict=True))
-        for write in (each for each in writes if each.step == step):
-            engine.drive(write.target, write.level)
-            levels[write.target] = write.level
         ages = (step - np.bitwise_count(state.ring - np.uint32(1)).astype(np.int32)) % (REFRACTORY + 1)
         reference.step, reference.last = step, np.where(state.ring, step - ages, NEVER).astype(np.int32)
         reference.u, reference.g = state.slow.astype(np.float64) - state.fast, 3 * state.fast.astype(np.float64)
-        reference.theta[: len(state.adaptation)], reference.readout.rates = (
-            state.adaptation,
-            state.readouts.astype(float),
-        )
+        reference.theta[: len(state.adaptation)] = state.adaptation
+        reference.readout.rates = state.readouts.astype(np.float64)
         reference.free = reference.last <= step - REFRACTORY
         reference.in_flight = [np.flatnonzero(reference.last == each) for each in range(step - DELAY, step)]
-        self._case.experiment.changes[step] = levels
+        self._case.experiment.changes = {
+            step: dict(zip(engine.layout.labels.registers, state.levels.tolist(), strict=True))
+        }
         reference.finish(np.flatnonzero(reference.last == step))
 
+    def follow(self, window: Window, running: State, shown: Mapping[str, float], watched: int | None) -> Trace:
+        """`running` is the engine's state after that window, and `shown` the levels that the loop says it has."""
+        lockstep, experiment, trace, steps = self._lockstep, self._case.experiment, Trace(), 0
+        labels, reference = lockstep.engine.layout.labels, lockstep.reference
+        self._case.writes[:], experiment.changes = window.writes, {}
+        for write in window.writes:
+            if write.step < reference.step:
+                self._write_late(write)
+            else:
+                experiment.changes.setdefault(write.step, {})[write.target] = write.level
+        lockstep.recordings.clear()
+        difference, sides = None, ("fused", "float64")
+        while reference.step < running.step and not (difference := lockstep.step()):
+            steps += 1
+            if watched is not None:
+                membranes = float(lockstep.membranes[watched]), float(lockstep.reference_membranes[watched])
+                trace.append((reference.step - 1, *membranes))
+        if not difference:
+            sides, levels = ("the running engine", "step by step"), [shown.get(name, 0) for name in labels.registers]
+            expected = replace(lockstep.engine.snapshot(), levels=np.array(levels, np.float32))
+            difference = recording_difference(window.recording, concatenate(lockstep.recordings), labels)
+            difference = difference or state_difference(running, expected, labels)
+        failure = f"step {difference.step}, {in_words(self._case, difference, sides)}" if difference else None
+        largest = max(self.tally.largest_mv, lockstep.largest["mv"])
+        self.tally = Tally(self.tally.steps + steps, self.tally.ties + len(lockstep.ties), largest, failure)
+        lockstep.ties.clear()
+        return trace
 
-def _cut(recording: Recording, step: int) -> tuple[Recording, Recording]:
-    spikes, rows = int(np.searchsorted(recording.spike_steps, step)), step - recording.first_step
-    parts = (recording.first_step, slice(spikes), slice(rows)), (step, slice(spikes, None), slice(rows, None))
-    before, after = (
-        Recording(first, recording.spike_steps[some], recording.spike_neurons[some], recording.readouts[span])
-        for first, some, span in parts
-    )
-    return before, after
+    def _write_late(self, write: Write) -> None:
+        """A window's first writes hold from the last window's last step, whose input float64 has already added."""
+        reference, (members, mv_per_level) = self._lockstep.reference, self._case.experiment.targets[write.target]
+        self._lockstep.engine.drive(write.target, write.level)
+        more = (write.level - reference.levels[write.target]) * mv_per_level
+        reference.levels[write.target] = write.level
+        reference.drive[members] += more
+        for quantity in (reference.u, reference.added_to_u):
+            quantity[members] += more * (reference.last[members] <= write.step - REFRACTORY)

@@ -21,10 +21,7 @@ export function showFailure(scene, cns, card) {
     setText(byId("clock"), `Step ${step}: ${where}`);
     setText(byId("activity"), failure.has_spikes ? `${counted(frame.spikes, "spike")} in this step` : "no spikes were saved");
     cns.show(frame.fired, card.selected);
-    const disputed = (frame.disputed ?? []).map(([neuron, fired, excess]) => {
-      const apart = `${Math.abs(excess).toPrecision(3)} mV ${excess > 0 ? "above" : "below"}`;
-      return make("li", {}, card.link(neuron), ` ${fired ? "spikes" : "is silent"} in the run, and in float64 is ${apart} its threshold`);
-    });
+    const disputed = (frame.disputed ?? []).map(([neuron, words]) => make("li", {}, card.link(neuron), ` ${words}`));
     byId("disputed").replaceChildren(...disputed);
     const verdict = disputed.length ? "float64, following the run's spikes, decides otherwise here:" : "float64, following the run's spikes, fires the same neurons.";
     setText(byId("verdict"), failure.has_spikes ? verdict : "Only the traces above were saved for this check.");

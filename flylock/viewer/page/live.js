@@ -1,6 +1,6 @@
 // The running loop: asks the server for one frame at a time, and sends it what the visitor sets.
 
-import { decodeFrames } from "./data.js";
+import { decodeFrames, loadJson } from "./data.js";
 import { byId, setText } from "./dom.js";
 
 const SEND_EVERY_MS = 100; // half the server's limit
@@ -19,7 +19,6 @@ export class Live {
   #unechoed = {};
   #sentAt = -Infinity;
   #timer = null;
-  #failures = 0;
 
   /** `show` draws a frame, and returns for how long the page should rest if the loop is short of time. */
   constructor(scene, show) {
@@ -70,9 +69,7 @@ export class Live {
     socket.onopen = () => this.#send();
     socket.onmessage = ({ data }) => {
       [this.#frame] = decodeFrames(data);
-      if (this.#frame.run !== this.scene.run) return location.reload();
       if (this.#frame.heard >= this.sent) this.#unechoed = {};
-      this.#failures = 0;
       // A hidden tab gets no animation frames, so it asks for nothing, and the model rests.
       requestAnimationFrame(() => {
         const [rest, { pace, controls }] = [this.#draw(), this.#frame];
@@ -82,8 +79,15 @@ export class Live {
     };
     socket.onclose = ({ code, reason }) => {
       setText(byId("status"), `Reconnecting${reason ? `: ${reason}` : ""}`);
-      setTimeout(() => this.#connect(), code === REFUSED ? 2000 : Math.min(250 * 2 ** this.#failures++, 5000));
+      byId("trust").classList.remove("good");
+      this.#reconnect(code === REFUSED ? 2000 : 250);
     };
+  }
+
+  /** Another server at the same address has other neurons, and gets nothing that was meant for this one. */
+  #reconnect(afterMs) {
+    const found = (scene) => (scene.run === this.scene.run ? this.#connect() : location.reload());
+    setTimeout(() => loadJson("scene.json").then(found, () => this.#reconnect(Math.min(2 * afterMs, 5000))), afterMs);
   }
 
   #draw() {
@@ -92,6 +96,8 @@ export class Live {
     if (this.#socket.readyState === WebSocket.OPEN) setText(byId("status"), controls.paused ? "Paused" : "Live");
     setText(byId("play"), controls.paused ? "Resume" : "Pause");
     setText(byId("clock"), `${(this.#frame.ms / 1000).toFixed(2)} s`);
+    setText(byId("saying"), controls.message && `In every report until it is cleared: ${controls.message}`);
+    byId("saying").hidden = !controls.message;
     for (const name of ["taken_over", "checking", "again"]) byId(name).checked = controls[name];
     if (Number(byId("pace").value) !== controls.pace) byId("pace").value = controls.pace;
     return this.show(this.#frame, controls, controls.paused ? 0 : this.scene.world.window_ms / pace);

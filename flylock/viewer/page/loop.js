@@ -18,15 +18,19 @@ export function showLoop(scene, cns, card) {
   const paces = scene.world.paces.filter((pace) => pace || isLive);
   byId("pace").append(...paces.map((pace) => make("option", { value: pace, selected: pace === 1 }, pace ? `${pace}× fly time` : "flat out")));
   document.body.classList.toggle("fly-only", !scene.world.has_pilot);
-  let [traced, rows, drawingMs] = [null, [], 0];
+  let [traced, rows, drawingMs] = [{}, [], 0];
 
-  function showTrace({ watched }, absent) {
+  const inHz = (spikes, windows) => `${((1000 * spikes) / windows / scene.world.window_ms).toFixed(0)} Hz over ${windows * scene.world.window_ms} ms`;
+
+  function showTrace({ watched, number, ms }, absent) {
     const added = watched?.neuron === card.selected ? watched.trace : [];
     if (!added.length) return card.trace(absent);
-    if (traced !== card.selected || added.at(-1)[0] !== rows.at(-1)[0]) {
-      rows = [...(traced === card.selected && rows.at(-1)[0] + 1 === added[0][0] ? rows : []), ...added].slice(-TRACED_STEPS);
+    const isTheSame = traced.neuron === card.selected;
+    if (!isTheSame || traced.number !== number) {
+      const goesOn = isTheSame && traced.number === number - 1 && traced.ms < ms;
+      rows = [...(goesOn ? rows : []), ...added].slice(-TRACED_STEPS);
     }
-    traced = card.selected;
+    traced = { neuron: card.selected, number, ms };
     const trace = (column) => ({ steps: rows.map((row) => row[0]), values: rows.map((row) => row[column]) });
     card.trace({ engine: trace(1), float64: trace(2) });
   }
@@ -45,7 +49,7 @@ export function showLoop(scene, cns, card) {
     const live = new Live(scene, (frame, controls, frameMs) => {
       card.select(controls.watched);
       if (card.selected !== null) {
-        card.describe(frame.watched?.neuron === card.selected ? `${frame.watched.hz.toFixed(0)} Hz` : "");
+        card.describe(frame.watched?.neuron === card.selected ? inHz(frame.watched.spikes, frame.watched.windows) : "");
         showTrace(frame, frame.reference.failure ? "float64 has stopped following." : "Its membrane is traced from the next window on.");
       }
       return show(frame, controls, frameMs);
@@ -58,12 +62,12 @@ export function showLoop(scene, cns, card) {
     const { index } = tape;
     show(frame, null, frameMs);
     setText(byId("clock"), `${seconds(index + 1)} of ${seconds(scene.frames)} s`);
-    if (frame.watched && traced === null && card.selected === null) card.select(frame.watched.neuron);
+    if (frame.watched && !traced.number && card.selected === null) card.select(frame.watched.neuron);
     if (card.selected === null) return;
     showTrace(frame, "The recording does not hold this neuron's membrane.");
-    const recent = await Promise.all(Array.from({ length: Math.min(RATE_FRAMES, index + 1) }, (_, back) => tape.frame(index - back)));
+    const recent = await Promise.all(Array.from({ length: Math.min(RATE_FRAMES, frame.ms / scene.world.window_ms) }, (_, back) => tape.frame(index - back)));
     const spikes = recent.reduce((sum, each) => sum + each.spikesOf(card.selected), 0);
-    if (index === tape.index && card.selected !== null) card.describe(`${((1000 * spikes) / recent.length / scene.world.window_ms).toFixed(0)} Hz`);
+    if (index === tape.index && card.selected !== null) card.describe(inHz(spikes, recent.length));
   });
   setText(byId("status"), "Replay");
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) tape.pause(0);

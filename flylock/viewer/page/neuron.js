@@ -17,11 +17,12 @@ export class NeuronCard {
       event.preventDefault();
       found.querySelector("button")?.click();
     });
-    byId("finder").addEventListener("keydown", (event) => event.key === "Escape" && (found.hidden = true));
-    byId("deselect").addEventListener("click", () => {
-      choose(null);
+    byId("finder").addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
       search.focus();
+      found.hidden = true;
     });
+    byId("deselect").addEventListener("click", () => choose(null));
   }
 
   link(neuron) {
@@ -49,6 +50,7 @@ export class NeuronCard {
   async select(neuron) {
     if (neuron === this.selected) return;
     this.selected = neuron;
+    if (byId("neuron").contains(document.activeElement)) byId(neuron === null ? "search" : "neuron-name").focus();
     byId("neuron").hidden = neuron === null;
     if (neuron === null) return;
     setText(byId("neuron-name"), this.neurons.name(neuron));

@@ -59,6 +59,7 @@ export class Panels {
     ];
     setText(byId("body-state"), doing.filter(Boolean).join(", "));
     setText(byId("report"), frame.report);
+    setText(byId("pilot-title"), frame.logits ? "Report" : "Report (no host read it)");
     setText(byId("activity"), `${counted(frame.spikes, "spike")} in ${this.world.window_ms} ms`);
 
     for (const { name, row, logit, bridge, register, pool } of this.moves) {
@@ -80,10 +81,11 @@ export class Panels {
     this.#showTrust(frame.reference, controls);
   }
 
-  #showTrust({ following, steps, ties, largest_mv: largest, failure }, controls) {
+  #showTrust({ following: wasFollowing, steps, ties, largest_mv: largest, failure }, controls) {
+    const isWanted = controls ? controls.checking || controls.watched !== null : wasFollowing;
+    const following = wasFollowing && isWanted;
     const figures = `${counted(steps, "step")} checked, ${counted(ties, "tie")}, at most ${largest.toExponential(1)} mV apart`;
-    const isStarting = !following && controls && (controls.checking || controls.watched !== null);
-    const idle = isStarting ? "float64 joins with the next window" : steps ? `Not following now. Before: ${figures}` : "float64 is not following";
+    const idle = isWanted ? "float64 joins with the next window" : steps ? `Not following now. Before: ${figures}` : "float64 is not following";
     setText(byId("trust"), failure ? `✗ Parted from float64 at ${failure}` : following ? `✓ ${figures}` : idle);
     byId("trust").className = failure ? "bad" : following ? "good" : "";
   }
