@@ -9,8 +9,8 @@ import { Tape } from "./tape.js";
 const TRACED_STEPS = 1000;
 const RATE_FRAMES = 10;
 // Without a graphics card, drawing takes the cores that step the fly. The page then rests this many times as long as it draws.
-const REST = 30;
-const [CHEAP_MS, LONGEST_REST_MS] = [4, 1500];
+const REST = 12;
+const [CHEAP_MS, LONGEST_REST_MS] = [4, 600];
 
 export function showLoop(scene, cns, card) {
   const [arena, panels] = [new Arena(scene.world), new Panels(scene.world)];
