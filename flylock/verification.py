@@ -154,7 +154,7 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
                 inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
             )
         device = describe_device(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
-        if loop.does_not_apply(checks[loop.NAME]) and loop.NAME not in plan.required:
+        if any(map(loop.does_not_apply, checks.values())) and loop.NAME not in plan.required:
             excused += (loop.NAME,)
         result = Verification(
             list(checks.values()), selected, record | weights_record(case), device, excused, details=details

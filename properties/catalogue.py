@@ -34,6 +34,15 @@ EVERY_ACTION += [
     ["step", 1],
     ["restore_fly", 0],
 ]
+EVERY_RULE = [
+    ["drive", 0, 3],
+    ["snapshot", True],
+    ["drive", 0, 9],
+    ["step", 2],
+    ["restore", 0],
+    ["step", 1],
+    ["switch", 2],
+]
 
 PROPERTIES = {
     "agreement": Property(
@@ -48,7 +57,12 @@ PROPERTIES = {
     "lost_input": Property(invariants.lost_input, {"start": st.integers(0, 45), "adapt": st.booleans()}),
     "all_at_once": Property(invariants.all_at_once, {"size": st.integers(1, 1500), "adapt": st.booleans()}),
     "splitting": Property(invariants.splitting, {"network": networks(), "cuts": strategies.cuts}, "engine"),
-    "any_sequence": Property(machine.any_sequence, {"network": networks(), "actions": strategies.actions}, "engine"),
+    "any_sequence": Property(
+        machine.any_sequence,
+        {"network": networks(), "actions": strategies.actions},
+        "engine",
+        always=({"network": strategies.one_of_everything(True), "actions": EVERY_RULE},),
+    ),
     "batching": Property(
         invariants.batching,
         {"network": networks(), "delays": st.lists(st.integers(1, 60), min_size=1, max_size=4)},

@@ -240,6 +240,15 @@ def test_a_replay_from_a_plain_server(page):
         expect(text("#neuron-rate")).to_contain_text("brain")
 
 
+def test_a_stored_recording_opens_under_todays_page(page):
+    with flylock.serve(WALKER.with_name("recording-v1"), port=0) as viewer:
+        page.goto(viewer.url)
+        expect(page.locator("#clock")).to_have_text("0.10 of 0.10 s")
+        expect(page.locator("#trust")).to_contain_text("1,000 steps checked")
+        expect(page.locator("#inputs")).to_have_text("+150DNa02 L 2")
+        expect(page.locator("#membrane path")).to_have_count(2)
+
+
 @pytest.mark.parametrize("command", ["verify", "judge"])
 def test_a_failed_run_opens_at_its_divergence(page, monkeypatch, command):
     files = write_network(Path("net"), [(1, "A", "L", ""), (2, MARKUP, "R", "")], [(1, 2, 400)], [(0, "type:A", 15)])

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -281,7 +282,12 @@ def test_an_interrupt_leaves_a_whole_recording(monkeypatch):
 
 def test_ctrl_c_ends_the_server_and_keeps_its_recording():
     command = [sys.executable, "-u", "-m", "flylock", "serve", "--connectome", WALKER, "--fly-only", "--port", "0"]
-    with subprocess.Popen([*command, "--record", "out"], stdout=subprocess.PIPE, text=True) as process:
+    heeding = partial(
+        signal.signal, signal.SIGINT, signal.SIG_DFL
+    )  # a shell's background job would inherit ignoring it
+    with subprocess.Popen(
+        [*command, "--record", "out"], stdout=subprocess.PIPE, text=True, preexec_fn=heeding
+    ) as process:
         try:
             port = urlsplit(process.stdout.readline().split()[1]).port
             with connect(f"ws://127.0.0.1:{port}/live", proxy=None) as socket:

@@ -16,7 +16,8 @@ MOST_LAYER_WEIGHTS = 500_000  # past which PyTorch's matrix products are faster
 def is_small(host: HostReader) -> bool:
     config = host.config
     return (
-        (host.layout.host.family, host.dtype) == ("qwen3_5", torch.float32)
+        host.layout.host.family == "qwen3_5"
+        and all(each.dtype == torch.float32 for each in host.body.parameters())
         and (config.hidden_act, config.rope_parameters["rope_type"]) == ("silu", "default")
         and sum(each.numel() for each in host.body.layers.parameters()) <= MOST_LAYER_WEIGHTS
     )

@@ -1,6 +1,8 @@
 """What the loop costs beside the fly's own steps, and whether its memory grows."""
 
+import ctypes
 import re
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -72,6 +74,9 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
 
 
 def _resident_bytes() -> int | None:
+    """Once freed memory has been given back, or a leak could hide in what the checks before it left."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
     status = Path("/proc/self/status")
     found = status.exists() and re.search(r"VmRSS:\s*(\d+) kB", status.read_text())
     return 1024 * int(found[1]) if found else None
