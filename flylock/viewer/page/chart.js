@@ -2,7 +2,7 @@
 
 import { make } from "./dom.js";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [44, 8, 8, 18];
+const [LEFT, RIGHT, TOP, BOTTOM] = [56, 8, 8, 18];
 const KINDS = ["first", "second"];
 const short = (value, digits) => String(Number(value.toPrecision(digits)));
 
