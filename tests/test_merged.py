@@ -299,3 +299,12 @@ def test_what_would_be_passed_over_is_refused(model, engine, weights):
     ):
         with pytest.raises(InputError):
             call()
+
+
+def test_a_host_serves_flies_of_different_sizes(commanded):
+    small, large = (flylock.compile_fly(each, host="tiny") for each in (commanded[0], "demo:300"))
+    shared, tokens = MergedEngine(small).host, torch.tensor([[5, 6, 7]])
+    assert small.layout.width != large.layout.width
+    logits = [MergedForCausalLM(large, host=host)(tokens, full=True).logits for host in (shared, None)]
+    answers = [MergedEngine(large, host=host).report("x").unclipped for host in (shared, None)]
+    assert (torch.equal(*logits), np.array_equal(*answers)) == (True, True)

@@ -61,11 +61,11 @@ def widen(host: HostReader, weights: Weights) -> nn.ModuleList:
 def through_the_host(
     host: HostReader, layers: nn.ModuleList, hidden: torch.Tensor, is_text: torch.Tensor, memory: HostMemory
 ) -> torch.Tensor:
-    layout, is_qwen = host.layout, host.layout.host.family == "qwen3_5"
+    width, is_qwen = host.layout.host.width, host.layout.host.family == "qwen3_5"
 
     def run(layer: nn.Module, hidden: torch.Tensor, **inputs: Any) -> torch.Tensor:
         """Beyond the host's dims every gain is 1, which Qwen stores as 0."""
-        beyond, names = (0, layout.width - layout.host.width), [f"{norm}.weight" for norm in NORMS]
+        beyond, names = (0, hidden.shape[-1] - width), [f"{norm}.weight" for norm in NORMS]
         gains = {name: functional.pad(layer.get_parameter(name), beyond, value=float(not is_qwen)) for name in names}
         return functional_call(layer, gains, (hidden,), inputs)
 
