@@ -31,7 +31,7 @@ class Answer:
 
     residual: np.ndarray
     unclipped: np.ndarray
-    activations: np.ndarray | None = None  # [layer, neuron] of the host's MLPs, if `report` was asked for them
+    activations: np.ndarray | None = None  # [layer, neuron] of the host's MLPs, if `read_report` was asked
 
     @property
     def levels(self) -> dict[str, float]:
