@@ -21,7 +21,8 @@ from fly_core.hosts import shards
 from fly_core.inputs.tables import check_file
 from fly_core.storage import file_sha256, hidden_folder
 
-FORMAT, VERSION = "flylock.checkpoint", 2  # which is version 1 with a calibration
+FORMAT, VERSION = "flylock.checkpoint", 3
+PLAIN, CALIBRATED, TOUCHED = 1, 2, 3  # each is saved as the oldest version that holds it
 MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
 CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
 FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
@@ -37,14 +38,18 @@ def weights_sha256(weights: Weights) -> str:
 def save_checkpoint(weights: Weights, folder: str | Path) -> None:
     """A new folder appears whole. In one that exists the hashes arrive last, so a half-replaced one is refused."""
     folder, layout = Path(folder).expanduser().absolute(), weights.layout
+    touched = len(layout.labels.excited) or weights.origin.get("silenced")
+    if touched and weights.calibration:
+        raise InputError("a calibrated checkpoint cannot have excited or silenced neurons")
     config = {
         "format": FORMAT,
-        "version": VERSION if weights.calibration else 1,
+        "version": TOUCHED if touched else CALIBRATED if weights.calibration else PLAIN,
         "model_type": MODEL_TYPE,
         "architectures": ARCHITECTURES[bool(layout.host)],
         "adapt": layout.adapt,
         "registers": layout.labels.registers,
         "roles": layout.labels.roles,
+        **({"excited": [str(each) for each in layout.labels.excited_ids]} if touched else {}),
         "host": shards.host_entry(weights),
         "origin": weights.origin,
     }
@@ -129,7 +134,7 @@ def read_config(folder: str | Path) -> dict[str, Any]:
 
 def _check_config(config: dict[str, Any]) -> None:
     """transformers reads this file too, and another model_type or an added key could make it load something else."""
-    if odd := sorted(config.keys() ^ CONFIG_KEYS):
+    if odd := sorted(config.keys() ^ (CONFIG_KEYS | ({"excited"} if config["version"] == TOUCHED else set()))):
         raise ValueError(f"it {'has the unknown key' if odd[0] in config else 'lacks'} {odd[0]!r}")
     host, origin = config["host"], config["origin"]
     sound = {
@@ -139,7 +144,9 @@ def _check_config(config: dict[str, Any]) -> None:
         "adapt": isinstance(config["adapt"], bool),
         "registers": _are_different_names(config["registers"]),
         "roles": _are_different_names(config["roles"]),
+        "excited": _are_ids(config.get("excited", [])),
         "origin": isinstance(origin, dict)
+        and _are_ids(origin.get("silenced", []))
         and isinstance(origin.get("edits", []), list)
         and isinstance(origin.get("files", {}), dict),
     }
@@ -149,6 +156,10 @@ def _check_config(config: dict[str, Any]) -> None:
 
 def _are_different_names(names: Any) -> bool:
     return isinstance(names, list) and len({name for name in names if isinstance(name, str)}) == len(names)
+
+
+def _are_ids(ids: Any) -> bool:
+    return _are_different_names(ids) and all(re.fullmatch("-?[0-9]{1,19}", each) for each in ids)
 
 
 def recorded_hashes(folder: Path) -> dict[str, str]:
@@ -170,7 +181,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
     config, home = read_config(folder), Path(folder).expanduser()
     _check_hash(home, TENSORS)
     host = calibration = None
-    if config["version"] > 1:
+    if config["version"] == CALIBRATED:
         _check_hash(home, CALIBRATION)
         calibration = read_calibration(home / CALIBRATION)
     if config["host"]:
@@ -192,7 +203,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
         return Weights(layout, tensors | arrays, config["origin"], host, calibration)
     except KeyError as error:
         raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
-    except (ValueError, TypeError, safetensors.SafetensorError) as error:
+    except (ValueError, TypeError, OverflowError, safetensors.SafetensorError) as error:
         raise InputError(f"{folder}: not a valid checkpoint: {error}") from error
 
 
@@ -200,7 +211,10 @@ def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
     if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
         raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
     host = Host(**config["host"]["shape"]) if config["host"] else NO_HOST
-    return Layout(Labels(ids, tuple(config["registers"]), tuple(config["roles"])), config["adapt"], host)
+    excited = np.flatnonzero(np.isin(ids, np.array(config.get("excited", []), np.int64)))
+    if [str(each) for each in ids[excited]] != config.get("excited", []):
+        raise ValueError("its excited neurons must be among its neurons, in ascending order")
+    return Layout(Labels(ids, tuple(config["registers"]), tuple(config["roles"]), excited), config["adapt"], host)
 
 
 def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> sparse.csc_array:

@@ -12,7 +12,8 @@ from fly_core.engines.batch import Member
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.model.registration import register_with_transformers
 
 FULL_TOKENS = 4
@@ -58,7 +59,10 @@ def replay_checkpoint(checkpoint: str, merged: str | None, folder: str) -> dict[
     model = AutoModelForCausalLM.from_pretrained(checkpoint)
     stream, start = json.loads(Path(folder, "stream.json").read_text()), State.load(Path(folder, "start.safetensors"))
     fly = model.fly if model.layout.host else model
-    weights, writes = fly.export_weights(), [Write(*write) for write in stream["writes"]]
+    weights, writes = (
+        fly.export_weights(),
+        Stimulus((Write(*each) for each in stream["writes"]), Kicks(*stream["kicks"])),
+    )
     found = {"weights": weights.digest()}
     if start.labels != weights.layout.labels.digest:
         return found

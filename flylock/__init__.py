@@ -17,13 +17,15 @@ with own_packages_first():
     from fly_core.engines.fused.engine import FusedEngine
     from fly_core.engines.state import State
     from fly_core.errors import DeviceError, InexactDeviceError, InputError, NoBodyError, WeightsError
-    from fly_core.inputs.stimulus import Write
+    from fly_core.inputs.kicks import Kicks, draw_kicks
+    from fly_core.inputs.stimulus import Stimulus, Write
     from fly_core.loop.loop import Decision, Held, Loop, Window
     from fly_core.model.registration import register_with_transformers
     from fly_core.pilots.hosted import HostPilot
     from fly_core.pilots.scripted import ScriptedPilot
     from flylock.benchmark.bench import Benchmark, bench
     from flylock.calibrating import calibrate, train_pilot
+    from flylock.campaigns.cluster import CampaignError
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
     from flylock.experiments.tasks import TASKS
@@ -35,6 +37,7 @@ with own_packages_first():
     from flylock.mutation import mutate
     from flylock.reporting import diff_reports, sign_report, verify_report
     from flylock.simulation import Simulation, simulate, simulate_batch
+    from flylock.soaking import soak
     from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
@@ -80,6 +83,7 @@ __all__ = [
     "Body",
     "Brian2Error",
     "Calibration",
+    "CampaignError",
     "Change",
     "CheckResult",
     "Decision",
@@ -94,6 +98,7 @@ __all__ = [
     "HostState",
     "InexactDeviceError",
     "InputError",
+    "Kicks",
     "Loop",
     "MergedEngine",
     "MergedForCausalLM",
@@ -105,6 +110,7 @@ __all__ = [
     "Simulation",
     "State",
     "Status",
+    "Stimulus",
     "StockEngine",
     "Timing",
     "Verification",
@@ -121,6 +127,7 @@ __all__ = [
     "calibrate",
     "compile_fly",
     "diff_reports",
+    "draw_kicks",
     "experiment_text",
     "fetch",
     "judge",
@@ -135,6 +142,7 @@ __all__ = [
     "sign_report",
     "simulate",
     "simulate_batch",
+    "soak",
     "train_pilot",
     "trials",
     "verify",

@@ -4,6 +4,7 @@ import base64
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,11 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
 from fly_core.errors import InputError
 from fly_core.hosts.finding import BUILT_IN, find_host
+from fly_core.inputs.conditions import FILE, Condition
+from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
-from oracles.case import Case
+from oracles.case import FIRST_TRIAL, Case, Trial
 from oracles.runner import CHECKS, HOST_CHECKS
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
@@ -23,16 +26,25 @@ from properties.subjects import Subject, own_subjects
 from reports.reading import versioned
 from reports.results import CheckResult, write_json
 
-FORMAT, VERSION = "flylock.counterexample", 1
+FORMAT, VERSION = "flylock.counterexample", 2  # which is version 1 with a trial or a connectome in it
 EXAMPLE_KEYS = ("property", "subject", "example")
 
 
 def write_counterexample(case: Case, check: CheckResult) -> None:
     if "example" in check.figures:
         write_example(case.evidence, check)
-    if check.name not in CHECKS:
-        return
-    record = {
+    if check.name in CHECKS:
+        _write(case.evidence, check, _of_the_case(case))
+
+
+def self_contained(case: Case, check: CheckResult) -> dict[str, Any]:
+    """For a generated connectome, which is in no folder that lasts."""
+    files = {path.name: base64.b64encode(path.read_bytes()).decode() for path in case.source.files.values()}
+    return _headed(check, _of_the_case(case) | {"connectome": "generated", "connectome_files": files})
+
+
+def _of_the_case(case: Case) -> dict[str, Any]:
+    record: dict[str, Any] = {
         "connectome": case.source.portable_name,
         "sha256": case.source.hashes,
         "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
@@ -47,7 +59,13 @@ def write_counterexample(case: Case, check: CheckResult) -> None:
         "stimulus_suffix": case.stimulus.suffix,
         "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
     }
-    _write(case.evidence, check, record)
+    if condition := case.trial.condition:
+        record["trial"] = {"excite": condition.excite, "silence": condition.silence}
+        record["trial"] |= {"seed": case.trial.seed, "number": case.trial.number}
+        record["trial"]["files"] = {
+            name: base64.b64encode(Path(name).read_bytes()).decode() for name in condition.files
+        }
+    return record
 
 
 def write_example(folder: Path, check: CheckResult) -> None:
@@ -55,9 +73,13 @@ def write_example(folder: Path, check: CheckResult) -> None:
     _write(folder, check, {key: check.figures[key] for key in EXAMPLE_KEYS})
 
 
+def _headed(check: CheckResult, record: dict[str, Any]) -> dict[str, Any]:
+    version = VERSION if record.keys() & {"trial", "connectome_files"} else 1
+    return {"format": FORMAT, "version": version, "check": check.name, "found": check.summary} | record
+
+
 def _write(folder: Path, check: CheckResult, record: dict[str, Any]) -> None:
-    heading = {"format": FORMAT, "version": VERSION, "check": check.name, "found": check.summary}
-    write_json(folder / f"counterexample-{check.name}.json", heading | record)
+    write_json(folder / f"counterexample-{check.name}.json", _headed(check, record))
 
 
 @contextmanager
@@ -84,13 +106,32 @@ def stimulus_of(path: Path, record: dict[str, Any], scratch: Path) -> Path:
     return stimulus
 
 
+def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
+    """Its files of IDs are written into `scratch`."""
+    if "trial" not in record:
+        return FIRST_TRIAL
+    with _parsing(path):
+        saved, moved = record["trial"], {}
+        for name, text in dict(saved["files"]).items():
+            moved[FILE + name] = file = scratch / f"{len(moved)}-{Path(name).name}"
+            file.write_bytes(base64.b64decode(text, validate=True))
+        excite = {moved.get(target, target): rate for target, rate in saved["excite"]}
+        condition = Condition.of(excite, [moved.get(target, target) for target in saved["silence"]])
+        return Trial(condition, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
+
+
 def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:
     """With the connectome's hashes. The stimulus is written into `scratch`."""
-    stimulus = stimulus_of(path, record, scratch)
+    stimulus, trial = stimulus_of(path, record, scratch), trial_of(path, record, scratch)
     with _parsing(path):
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
         model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
         inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])
+        inputs = replace(inputs, trial=trial)
+        for name, text in dict(record.get("connectome_files", {})).items():
+            (folder := scratch / "generated").mkdir(exist_ok=True)
+            (folder / Path(name).name).write_bytes(base64.b64decode(text, validate=True))
+            inputs = replace(inputs, connectome=folder)
         hashes, host = dict(record["sha256"]), record.get("host")
         if host or record["check"] in HOST_CHECKS:
             inputs = inputs.with_host(host and str(host["name"]))

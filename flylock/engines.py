@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from fly_core.errors import InputError
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
 from references.brian2_run import Brian2Result, run_brian2
-from references.float64 import NEVER, REFRACTORY, Float64, Readout
+from references.float64 import Float64, Readout
 
 ENGINES = (*COMPILED_ENGINES, "float64", "brian2")
 REFERENCE_STRIDE = 100
@@ -87,13 +88,13 @@ class Runner:
 
     def _with_readouts(self, result: Brian2Result) -> Iterator[Recording]:
         """The readout feeds nothing back, so it is computed from Brian2's spikes afterwards."""
-        readout, last = Readout(self.case.experiment), np.full(len(self.ids), NEVER, np.int32)
+        readout = Readout(self.case.experiment)
         for first in range(0, self.case.steps, REFERENCE_STRIDE):
             steps = np.arange(first, min(first + REFERENCE_STRIDE, self.case.steps) + 1)
             bounds, rates = np.searchsorted(result.spike_steps, steps), []
-            for step, start, end in zip(steps, bounds, bounds[1:], strict=False):
-                readout.update(last >= int(step) - REFRACTORY)
+            for start, end in pairwise(bounds):
+                readout.update()
                 rates.append(readout.rates)
-                last[result.spike_neurons[start:end]] = step
+                readout.note(result.spike_neurons[start:end])
             spikes = slice(bounds[0], bounds[-1])
             yield Recording(first, result.spike_steps[spikes], result.spike_neurons[spikes], np.array(rates))

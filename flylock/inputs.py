@@ -1,5 +1,6 @@
 """From a user's arguments to a case, and from a case to the record of its inputs."""
 
+import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from fly_core import limits
 from fly_core.checkpoint import read_config, recorded_hashes
@@ -22,15 +25,18 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
 from fly_core.errors import InputError
 from fly_core.hosts.finding import BUILT_IN, PILOT, find_host
-from fly_core.inputs.stimulus import read_stimulus
+from fly_core.inputs.conditions import Condition, Named, Rated
+from fly_core.inputs.kicks import check_counter
+from fly_core.inputs.stimulus import kicks_of, read_stimulus
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
 from fly_core.storage import file_sha256
 from flylock.bodies import Outfitter
-from oracles.case import Case, Progress, no_progress
+from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
 from oracles.stretches import FEWEST_STEPS
 
 DEFAULT_MS = 1000.0
+TOUR, NO_STIMULUS = "the built-in tour", "none"
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class Inputs:
     device: str | None = None
     model: Path | None = None
     host: str | Path | None = None
+    trial: Trial = FIRST_TRIAL
 
     @classmethod
     def of(
@@ -72,6 +79,10 @@ class Inputs:
         """By default the one that a merged checkpoint names, or else the small pilot."""
         return replace(self, host=(self.model and host_of(self.model)) or PILOT if host is None else host)
 
+    def under(self, excite: Rated, silence: Named, seed: int = 0, trial: int = 0) -> "Inputs":
+        numbers = check_counter("seed", seed), check_counter("trial", trial)
+        return replace(self, trial=Trial(Condition.of(excite, silence), *numbers))
+
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
             raise InputError(
@@ -89,6 +100,11 @@ class Inputs:
     def steps(self) -> int:
         return round(self.ms * STEPS_PER_MS)
 
+    @property
+    def toured(self) -> bool:
+        """Excitation takes the place of the default stimulus."""
+        return self.stimulus is None and not self.trial.condition.excite and self.trial.kicks is None
+
     @contextmanager
     def open(self, progress: Progress | None, *, cached: bool) -> Iterator[Case]:
         """Reads and checks every file. A verdict never rests on the cache."""
@@ -96,6 +112,8 @@ class Inputs:
         stimulus = None if self.stimulus is None else Path(self.stimulus).expanduser()
         if stimulus:
             check_file(stimulus)
+        for file in self.trial.condition.files:
+            check_file(Path(file))
         device = choose_device(self.device)
         host = None if self.host is None else cache(partial(find_host, self.host))
         if host and self.host not in BUILT_IN:  # so that a bad one is refused at once
@@ -107,27 +125,36 @@ class Inputs:
         with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
             if not stimulus:
                 stimulus = Path(scratch, "tour.csv")
-                write_tour(stimulus, connectome, self.ms)
+                write_tour(stimulus, connectome, self.ms if self.toured else 0)
             writes = read_stimulus(stimulus, connectome)
             options = self.threads, self.stock_steps, progress, device, self.model, host
             case = Case(source, stimulus, connectome, writes, self.steps, Path(scratch), bool(self.adapt), *options)
+            case = case.under(self.trial)
             if self.model:
                 require_registers(case)
+                require_its_cast(case)
             yield case
 
     def options(self) -> dict[str, Any]:
         """By the names of the command's options."""
-        return asdict(self) | {"ms": float(self.ms), "adapt": bool(self.adapt)}
+        condition, plain = self.trial.condition, {"ms": float(self.ms), "adapt": bool(self.adapt)}
+        named = {
+            "excite": condition.excite_words,
+            "silence": list(condition.silence),
+            "trial": self.trial.number or None,
+        }
+        return vars(self) | plain | named | {"seed": self.trial.seed or None}
 
     def seeds(self) -> dict[str, int]:
         kind, *numbers = self.connectome.split(":") if isinstance(self.connectome, str) else [""]
-        return {"the demo fly": int(numbers[1]) if len(numbers) > 1 else 0} if kind == "demo" else {}
+        seeds = {"the demo fly": int(numbers[1]) if len(numbers) > 1 else 0} if kind == "demo" else {}
+        return seeds | ({"kicks": self.trial.seed} if self.trial.condition.excite and self.trial.kicks is None else {})
 
     def record(self, case: Case) -> dict[str, Any]:
         return {
             "connectome": connectome_record(self.connectome, case.source, case.connectome),
             "stimulus": {
-                "name": "the built-in tour" if self.stimulus is None else str(self.stimulus),
+                "name": TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
                 "sha256": file_sha256(case.stimulus),
                 "rows": len(case.writes),
                 "rows_after_the_end": sum(write.step >= case.steps for write in case.writes),
@@ -136,7 +163,36 @@ class Inputs:
             "steps": case.steps,
             "adapt": case.adapt,
             **({"model": model_record(self.model)} if self.model else {}),
+            **({"condition": condition_record(case)} if case.trial.condition or case.trial.kicks is not None else {}),
         }
+
+
+def condition_record(case: Case) -> dict[str, Any]:
+    trial, cast, ids, kicks = case.trial, case.cast, case.connectome.ids, kicks_of(case.writes)
+    neurons = b"".join(each.astype("<i8").tobytes() + b"|" for each in (ids[cast.excited], ids[cast.silenced]))
+    return {
+        "excite": trial.condition.excite_words,
+        "silence": list(trial.condition.silence),
+        "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
+        "silenced": len(cast.silenced),
+        "sha256": hashlib.sha256(neurons + cast.rates_hz.astype("<f8").tobytes()).hexdigest(),
+        "seed": trial.seed if trial.kicks is None else None,
+        "trial": trial.number,
+        "kicks": len(kicks),
+        "kicks_sha256": spikes_sha256(kicks.steps, kicks.ids),
+    }
+
+
+def require_its_cast(case: Case) -> None:
+    """They are in the weights, so a checkpoint runs only with its own excited and silenced neurons."""
+    weights, ids = case.weights, case.connectome.ids
+    built = {"excite": weights.layout.labels.excited_ids.tolist(), "silence": weights.origin.get("silenced", [])}
+    for (option, own), asked in zip(built.items(), (case.cast.excited, case.cast.silenced), strict=True):
+        if list(map(int, own)) != ids[asked].tolist():
+            raise InputError(
+                f"{case.model}: was built with {len(own):,} {option}d neurons, and this run asks for "
+                f"{len(asked):,}{' others' * (len(own) == len(asked))}; --{option} must name the same ones for both"
+            )
 
 
 def require_registers(case: Case) -> None:
@@ -199,11 +255,18 @@ def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[st
         raise InputError(str(error)) from None
 
 
+def require_whole_for_a_body(condition: Condition, body: bool) -> None:
+    if condition and body:
+        raise InputError("a fly with excited or silenced neurons cannot be calibrated for a body")
+
+
 def compile_fly(
     connectome: str | Path = "demo",
     targets: Sequence[str] = (),
     *,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
     host: str | Path | None = None,
     body: bool = False,
     calibration: str | Path | None = None,
@@ -211,12 +274,15 @@ def compile_fly(
     """Weights for the engines and `FlyForCausalLM` or, with a host, also for `MergedEngine` and `MergedForCausalLM`.
 
     They have a register for each command and sense that the connectome has neurons for, and for each of `targets`.
+    The neurons of `excite` take kicks, at whatever rate is drawn later. Those of `silence` lose their output.
     With `body`, or with a calibration's file, they are calibrated for a `Loop`.
     """
+    condition = Condition.of(excite, silence)
+    require_whole_for_a_body(condition, body or calibration is not None)
     files, source = None if host is None else find_host(host), find_source(connectome)
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt), source)
+    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt, cast=condition.cast(loaded)), source)
     if body or calibration is not None:
         return Outfitter(file=calibration).embodied(weights, loaded, files)
     return merge(weights, files) if files else weights

@@ -1,11 +1,14 @@
 """A verdict on another simulator's spikes."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from fly_core.devices import describe_device
 from fly_core.errors import InputError
-from fly_core.inputs.spikes import read_spikes
+from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.kicks import NO_KICKS
+from fly_core.inputs.spikes import read_kicks, read_spikes
 from fly_core.inputs.tables import check_file
 from fly_core.storage import file_sha256
 from flylock.evidence import write_failures, write_spikes
@@ -27,6 +30,10 @@ def judge(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
+    seed: int = 0,
+    kicks: str | Path | None = None,
     tolerance_mv: float = DEFAULT_TOLERANCE_MV,
     trial: int | None = None,
     key: str | Path | None = None,
@@ -38,18 +45,27 @@ def judge(
     if not 0 <= tolerance_mv <= WIDEST_TOLERANCE_MV:
         raise InputError(f"the tolerance must be from 0 to the limit of {WIDEST_TOLERANCE_MV} mV, not {tolerance_mv:g}")
     check_file(path := Path(spikes).expanduser())
-    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu")
-    options = inputs.options() | {"device": None, "tolerance_mv": tolerance_mv, "trial": trial}
+    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu").under(excite, silence, seed, trial or 0)
+    options = inputs.options() | {"device": None, "tolerance_mv": tolerance_mv, "trial": trial, "kicks": kicks}
     report = Report("judge", out, overwrite, key, spikes, **options)
-    if report.would_replace(path):
-        raise InputError(f"{path}: the report would replace this table; choose another --out")
+    tables = [path]
+    if kicks is not None:
+        check_file(kick_path := Path(kicks).expanduser())
+        inputs, tables = replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS)), [path, kick_path]
+    if lost := next(filter(report.would_replace, tables), None):
+        raise InputError(f"{lost}: the report would replace this table; choose another --out")
     with inputs.open(progress, cached=False) as case:
         table = read_spikes(path, case.connectome.ids, case.steps, trial)
-        record = inputs.record(case) | {
-            "spike_table": {"name": str(spikes), "sha256": file_sha256(path), "trial": trial}
-        }
+        if kicks is not None:
+            case = case.under(replace(case.trial, kicks=read_kicks(kick_path, case.connectome.ids, case.steps, trial)))
+        record = inputs.record(case) | {"spike_table": _table_record(spikes, trial)}
+        record |= {} if kicks is None else {"kick_table": _table_record(kicks, trial)}
         check = guarded(verdict.NAME, partial(verdict.check, case, table, tolerance_mv))
         write_failures(inputs, case, [check])
         details = write_spikes(inputs, case, table, case.connectome.ids, "the table", {})
         result = Verification([check], (verdict.NAME,), record, describe_device("cpu"), details=details)
         return report.publish(result, case.evidence, inputs.seeds())
+
+
+def _table_record(name: str | Path, trial: int | None) -> dict[str, object]:
+    return {"name": str(name), "sha256": file_sha256(Path(name).expanduser()), "trial": trial}

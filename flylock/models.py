@@ -12,6 +12,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.devices import describe_device
 from fly_core.errors import InputError
 from fly_core.hosts.finding import find_host
+from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tour import toured_targets
 from flylock.bodies import Outfitter
 from flylock.inputs import (
@@ -21,6 +22,7 @@ from flylock.inputs import (
     connectome_record,
     host_of,
     model_record,
+    require_whole_for_a_body,
     source_of,
     with_origin,
 )
@@ -41,6 +43,8 @@ def build(
     out: str | Path,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
     host: str | Path | None = None,
     body: bool = False,
     calibration: str | Path | None = None,
@@ -53,10 +57,12 @@ def build(
     checkpoint.require_no_other_model(folder)
     if not overwrite and (taken := checkpoint.files_in(folder)):
         raise InputError(f"{folder}: already holds {taken[0].name}; choose another --out, or add --overwrite")
-    with Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).open(progress, cached=False) as case:
+    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).under(excite, silence)
+    require_whole_for_a_body(inputs.trial.condition, body or calibration is not None)
+    with inputs.open(progress, cached=False) as case:
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
-        weights = compile_fly(case.connectome, targets, adapt=case.adapt)
+        weights = compile_fly(case.connectome, targets, adapt=case.adapt, cast=case.cast)
         files = case.host() if case.host else None
         if body or calibration is not None:
             weights = Outfitter(case.device, progress=case.progress, file=calibration).embodied(
@@ -108,7 +114,7 @@ def audit(
 
         def compare() -> CheckResult:
             progress("the references read the files", 0, None)
-            network = read_network(source.folder)
+            network = verdict.as_declared(read_network(source.folder), folder)
             progress("comparing every weight", 0, None)
             base, listed = BaseModel(files.folder) if files else None, list(dict.fromkeys(asked))
             return verdict.audit([folder], network, Path(evidence), base=base, published=source.published, asked=listed)

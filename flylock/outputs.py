@@ -25,11 +25,21 @@ OUTPUTS |= {CALIBRATION, EPISODES, "trials.csv", "trials.png"}
 OUTPUTS |= {"spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png", "run.png"}
 OUTPUTS |= {f"failure-{check}.png" for check in (*CHECKS, "judge")}
 OUTPUTS |= {f"counterexample-{check}.json" for check in (*CHECKS, "properties")}
-TRACE, FLY_FOLDER = re.compile(r"trace-(fused|stock)-[a-z0-9-]+\.json"), re.compile(r"fly-[0-9]+")
+OUTPUTS |= {
+    "shiu.parquet",
+    "kicks.parquet",
+    "types.csv",
+    "neurons.parquet",
+    "study.csv",
+    "study.png",
+    "failure-trials.png",
+}
+NUMBERED = re.compile(r"(trace-(fused|stock)-[a-z0-9-]+|counterexample-[a-z0-9]+-[0-9]+)\.json")
+FLY_FOLDER = re.compile(r"fly-[0-9]+")
 
 
 def is_output(name: str) -> bool:
-    return name in OUTPUTS or bool(TRACE.fullmatch(name))
+    return name in OUTPUTS or bool(NUMBERED.fullmatch(name))
 
 
 def is_in_a_run(path: Path) -> bool:

@@ -55,6 +55,8 @@ def _conditions(inputs: dict[str, Any]) -> dict[str, Any]:
         "the connectome's files": sorted(inputs["connectome"]["files"].values()),
         "the stimulus": inputs["stimulus"]["sha256"],
         "adaptation": inputs["adapt"],
+        "the excited or silenced neurons": inputs.get("condition", {}).get("sha256"),
+        "the kicks": inputs.get("condition", {}).get("kicks_sha256"),
         "the checkpoint": inputs.get("model", {}).get("files"),
     }
 
@@ -68,6 +70,8 @@ def read_spike_baseline(run: str | Path, steps: int) -> SpikeBaseline:
         try:
             if path.name == "run.json":
                 record, spikes = json.loads(data), _read_table(table)
+                if record.get("trials", 1) > 1:
+                    raise InputError(f"{path}: holds several trials; a baseline is a run of one")
                 if len(spikes[0]) != record["spikes"]:
                     raise InputError(f"{table}: these are not the spikes that {path.name} records")
                 baseline = SpikeBaseline(path, record["inputs"], spikes_sha256(*spikes), spikes)

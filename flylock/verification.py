@@ -9,6 +9,7 @@ from pathlib import Path
 from fly_core.connectomes.sources import find_source
 from fly_core.devices import choose_device, describe_device, find_gpu
 from fly_core.errors import InputError
+from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tables import check_file
 from flylock import counterexamples, episodes, spike_baseline
 from flylock.evidence import weights_record, write_failures, write_spikes
@@ -39,6 +40,9 @@ def verify(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
+    trial: int = 0,
     model: str | Path | None = None,
     host: str | Path | None = None,
     only: Iterable[str] = (),
@@ -56,6 +60,7 @@ def verify(
     """Run every check, or those in `only` and `require`, and write a signed report to `out`, by default under runs/."""
     narrowed, required = (_check_names(names, baseline is not None) for names in (only, require))
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model).with_host(host)
+    inputs = inputs.under(excite, silence, seed, trial)
     # Asked to keep to the CPU, a run leaves the machine's GPU alone, and is partial for it.
     usual = [name for name in CHECK_NAMES if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
     plan = Plan(
@@ -65,7 +70,7 @@ def verify(
         seed,
         None if baseline is None else spike_baseline.read_spike_baseline(baseline, inputs.steps),
     )
-    options = inputs.options() | {"only": narrowed, "require": required, "baseline": baseline, "seed": seed or None}
+    options = inputs.options() | {"only": narrowed, "require": required, "baseline": baseline}
     return _verify(inputs, plan, Report("verify", out, overwrite, key, **options), progress)
 
 

@@ -17,6 +17,7 @@ LIBRARIES = (
     "pyarrow",
     "safetensors",
     "hypothesis",
+    "distributed",
 )
 
 

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,9 +21,12 @@ from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.hosts.files import HostFiles
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write
 from oracles.merged.hosted import Hosted
 from oracles.outcome import Outcome
+from references import conditions
 from references.calibration import Calibration, in_checkpoint
 from references.experiment import Experiment, read_experiment
 from references.float64 import Float64
@@ -38,6 +41,19 @@ Progress = Callable[[str, int, int | None], None]
 
 def no_progress(task: str, done: int, total: int | None) -> None:
     pass
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run under a condition. Its kicks are drawn from its seed and number, unless they are given."""
+
+    condition: Condition
+    seed: int = 0
+    number: int = 0
+    kicks: Kicks | None = None
+
+
+FIRST_TRIAL = Trial(Condition())
 
 
 @dataclass
@@ -57,6 +73,29 @@ class Case:
     device: str = "cpu"
     model: Path | None = None  # a checkpoint, whose weights are stepped in place of freshly compiled ones
     host: Callable[[], HostFiles] | None = None  # finds the base model, once a check needs it
+    trial: Trial = FIRST_TRIAL  # `under` sets this and the cast, and gives the writes their kicks
+    cast: Cast = UNTOUCHED
+
+    def under(self, trial: Trial) -> "Case":
+        """The same files and stimulus, which the references need not read again."""
+        cast = trial.condition.cast(self.connectome)
+        kicks = (
+            cast.kicks(self.connectome.ids, self.steps, trial.seed, trial.number)
+            if trial.kicks is None
+            else trial.kicks
+        )
+        other = replace(self, writes=Stimulus(self.writes, kicks), trial=trial, cast=cast)
+        vars(other).update({name: each for name, each in vars(self).items() if name == "untouched_experiment"})
+        return other
+
+    @cached_property
+    def untouched(self) -> "Case":
+        """Compiled afresh if the weights have excited or silenced neurons."""
+        if not self.trial.condition:
+            return self
+        other = self.under(FIRST_TRIAL)
+        other.model = None
+        return other
 
     def on(self, device: str) -> "Case":
         """The same inputs and weights, stepped there."""
@@ -71,7 +110,7 @@ class Case:
     @cached_property
     def compiled(self) -> Weights:
         self.progress("compiling", 0, None)
-        return compile_fly(self.connectome, [write.target for write in self.writes], adapt=self.adapt)
+        return compile_fly(self.connectome, [write.target for write in self.writes], adapt=self.adapt, cast=self.cast)
 
     @cached_property
     def weights(self) -> Weights:
@@ -109,6 +148,15 @@ class Case:
 
     @cached_property
     def experiment(self) -> Experiment:
+        trial, experiment = self.trial, self.untouched_experiment
+        if named := trial.condition:
+            experiment = conditions.under(experiment, named.excite, named.silence, trial.seed, trial.number, self.steps)
+        if trial.kicks is not None:
+            experiment = conditions.with_given_kicks(experiment, trial.kicks.steps.tolist(), trial.kicks.ids.tolist())
+        return experiment
+
+    @cached_property
+    def untouched_experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
         return read_experiment(self.source.folder, self.stimulus, self.adapt, self.calibration)
 

@@ -10,6 +10,7 @@ from fly_core.checkpoint import load_checkpoint
 from fly_core.engines.state import State, resting_state
 from fly_core.errors import InputError
 from fly_core.hosts.words import QUESTION
+from fly_core.inputs.stimulus import kicks_of
 from fly_core.processes import ProcessError, call_in_new_process
 from fly_core.replaying import digests, merged_digests, recording_sha256, replay_checkpoint
 from oracles.case import Case
@@ -42,6 +43,7 @@ def check(case: Case) -> CheckResult:
     expected |= {"fused's final state": production.final.digest(), **digests(engine, case.writes, stop)}
 
     stream = {"writes": [astuple(write) for write in case.writes], "steps": case.steps, "layers_until": stop}
+    stream["kicks"] = kicks_of(case.writes).steps.tolist(), kicks_of(case.writes).ids.tolist()
     if merged:
         expected |= _expected_of_the_merged(case, start, stream)
 

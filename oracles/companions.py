@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
 
 LONGEST_DELAY = 200
 
 
 def delayed(writes: list[Write], steps: int) -> list[Write]:
-    return [replace(write, step=write.step + steps) for write in writes]
+    kicks = kicks_of(writes)
+    return Stimulus(
+        (replace(write, step=write.step + steps) for write in writes), Kicks(kicks.steps + steps, kicks.ids)
+    )
 
 
 def unlike(writes: list[Write]) -> list[list[Write]]:

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
+from fly_core.compiler.decoding import read_circuit
 from fly_core.connectomes import loading
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.engines.batch import Member
 from fly_core.engines.choice import new_batch
 from fly_core.engines.engine import Engine, Recording, concatenate, play
@@ -22,7 +24,7 @@ from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
 from oracles.companions import unlike
 from oracles.differences import recording_difference, state_difference
-from oracles.explanation import NO_SPIKE, engine_trace, failed, trace_steps
+from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.outcome import Outcome
 from oracles.stretches import spikes_by_step
 from reports.results import CheckResult, Status
@@ -31,7 +33,7 @@ NAME = "determinism"
 MANY_TILES = 131
 SHUFFLED_TOGETHER = 2**23  # rows; a whole release would not fit in memory
 SMALL_GPU_TILE = 128
-OTHER_VARIATIONS = 4
+OTHER_VARIATIONS = 5
 
 
 def check(case: Case) -> CheckResult:
@@ -46,7 +48,8 @@ def check(case: Case) -> CheckResult:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     shapes = "threads, tiles and blocks" if len(case.connectome) > TILE_GRAIN else "blocks (it fits one tile)"
     shapes = "tiles and blocks" if case.device == "cuda" else shapes
-    summary = f"a repeat, other {shapes}, a batch, restarts, shuffled rows and the cache change no bit"
+    others = "a batch, the active neurons alone, restarts, shuffled rows and the cache"
+    summary = f"a repeat, other {shapes}, {others} change no bit"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
@@ -73,6 +76,9 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
     name = "the second fly of a batch of three"
     yield name, compare_runs(NAME, case, name, case.finish(_in_a_batch(case)), partial(_in_a_batch, case))
 
+    shortcut = check_the_shortcut(case)
+    yield shortcut.summary, shortcut if shortcut.status == Status.FAILED else None
+
     # From the busiest step on, so that spikes are handed over at every age that the ring holds.
     busiest = int(spikes_by_step(case).argmax())
     stops = range(min(busiest + 1, case.steps - 1), min(busiest + 1 + PHASES, case.steps))
@@ -83,9 +89,21 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 
     for name, read_again in (("shuffling the rows", _read_with_shuffled_rows), ("the cache", _read_through_the_cache)):
         connectome, writes = read_again(case)
-        weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt)
+        cast = case.trial.condition.cast(connectome)
+        weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt, cast=cast)
         changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.compiled.digest())
         yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None
+
+
+def check_the_shortcut(case: Case) -> CheckResult:
+    """Trials step only the neurons that come near their threshold. Here they do so however many those are."""
+    active = ActiveNeurons(case.weights.layout, read_circuit(case.weights), most_share=1)
+    recording, usual = active.run(case.writes, case.steps), case.production.recording
+    name = f"only the {len(active.neurons):,} active neurons"
+    if difference := recording_difference(usual, recording, case.weights.layout.labels):
+        words = in_words(case, difference, ("production run", name))
+        return CheckResult(NAME, Status.FAILED, f"at step {difference.step}, {words}")
+    return CheckResult(NAME, Status.PASSED, name)
 
 
 def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Callable[[], Engine]) -> CheckResult | None:

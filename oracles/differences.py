@@ -75,6 +75,8 @@ def state_difference(first: State, second: State, labels: Labels) -> Difference 
             difference = Difference(step, f"phase {index}", (ours[index].item(), theirs[index].item()))
             if name == "levels":
                 return replace(difference, quantity=f"register {labels.registers[index]}", register=index)
+            if name == "kicks":
+                return replace(difference, quantity="waiting kick", neuron=int(labels.excited[index]))
             if name == "readouts":
                 return replace(difference, quantity=f"readout {labels.roles[index]}", role=index)
             return (

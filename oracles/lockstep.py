@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fly_core.engines.engine import Recording, concatenate, play
+from fly_core.inputs.stimulus import kicks_of
 from oracles.case import Case, spikes_sha256
 from oracles.determinism import compare_runs
 from oracles.differences import Difference, spike_difference, spike_words
@@ -100,7 +101,7 @@ class Lockstep:
         due = reference.where(excess > THRESHOLD_MV)
         if not (np.array_equal(due, fired) and (recording.spike_steps == step).all()):
             return spike_difference((recording.spike_steps, fired), (np.full(len(due), step), due))
-        for neuron in np.setxor1d(fired, reference.crossings(), assume_unique=True).tolist():
+        for neuron in sorted({*fired.tolist()} ^ {*reference.crossings().tolist()}):
             distance = abs(float(reference.u[neuron] - reference.theta[neuron]) - THRESHOLD_MV)
             allowed = self.bound.decision(neuron)
             if not (distance <= allowed and reference.free[neuron]):
@@ -187,16 +188,29 @@ def follow(case: Case) -> CheckResult:
         f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
         f"{counted(figures['ties'], 'tie')}, at most {figures['largest_distance_mv']:.1e} mV apart"
     )
+    if case.trial.condition:
+        figures["kicks"] = len(kicks_of(case.writes).within(0, case.steps)[0])
+        figures["silenced_spikes"] = int(np.isin(production.recording.spike_neurons, case.cast.silenced).sum())
+        summary += f", with {counted(figures['kicks'], 'kick')}" * bool(case.trial.condition.excite)
+        summary += f"; silenced neurons gave {figures['silenced_spikes']:,} of the spikes" * bool(
+            len(case.cast.silenced)
+        )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
 def _disagreement_on_names(case: Case) -> str | None:
-    labels, experiment = case.weights.layout.labels, case.experiment
+    labels, experiment, cells = case.weights.layout.labels, case.experiment, case.experiment.network.cells
     if not np.array_equal(labels.ids, experiment.ids):
         lonely = np.setxor1d(labels.ids, experiment.ids)[:5].tolist()
         return f"neurons: {len(labels.ids):,} and {len(experiment.ids):,}; only one side has {lonely}"
     if labels.roles != tuple(experiment.roles):
         return f"roles: {list(labels.roles)} and {list(experiment.roles)}"
+    if labels.excited.tolist() != experiment.network.excited:
+        return f"excited neurons: {len(labels.excited):,} and {len(experiment.network.excited):,}"
+    kicks = kicks_of(case.writes)
+    theirs = sorted((step, cells[each].id) for step, neurons in experiment.kicks.items() for each in neurons)
+    if list(zip(kicks.steps.tolist(), kicks.ids.tolist(), strict=True)) != theirs:
+        return f"kicks: {len(kicks):,} and {len(theirs):,}"
     if absent := sorted(experiment.targets.keys() - set(labels.registers)):
         return f"targets: the model has no register for {absent}"
     return None

@@ -8,6 +8,7 @@ import numpy as np
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, PHASES, TOP_LEVEL
 from fly_core.engines.state import State, phases_before, resting_state
+from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Write
 
 STEP, PART = 2 * PHASES, 1 / LEVEL_PARTS
@@ -23,6 +24,16 @@ def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
     for name, senders, level in (("odd", odd, PART), ("even", ~odd, TOP_LEVEL - PART), ("all", odd | ~odd, TOP_LEVEL)):
         state = replace(start, ring=senders * arriving, levels=rest.levels + np.float32(level))
         yield f"the spikes of {name} neurons arriving", state
+    if len(excited := layout.labels.excited):
+        for name, ages in (("just now", range(0, PHASES, 2)), ("a step ago", range(1, PHASES, 2))):
+            ring = np.full_like(rest.ring, arriving)
+            ring[excited] = sum(1 << (STEP - 1 - age) % PHASES for age in ages)
+            yield f"every excited neuron kicked, its last spike {name}", replace(start, ring=ring, kicks=rest.kicks + 1)
+
+
+def probe_kicks(layout: Layout) -> Kicks:
+    """Every KICK token, in the step that is run from a made-up state."""
+    return Kicks([STEP] * len(layout.labels.excited), layout.labels.excited_ids)
 
 
 def distinct_writes(writes: list[Write]) -> list[tuple[str, float]]:

@@ -20,10 +20,14 @@ CHECKS: dict[str, Callable[[Case], CheckResult]] = {
     for module in (brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, merged, text, bridge, body, loop)
 }
 HOST_CHECKS = (merged.NAME, text.NAME, bridge.NAME, loop.NAME)
+BODY_CHECKS = (body.NAME, loop.NAME)  # a body is calibrated on the whole fly
 
 
 def run_check(case: Case, name: str) -> CheckResult:
-    return guarded(name, lambda: CHECKS[name](case))
+    if name not in BODY_CHECKS or not case.trial.condition:
+        return guarded(name, lambda: CHECKS[name](case))
+    result = run_check(case.untouched, name)
+    return replace(result, summary=f"with no neuron excited or silenced: {result.summary}")
 
 
 def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:

@@ -13,9 +13,10 @@ from fly_core.engines.state import resting_state
 from oracles.case import Case
 from oracles.differences import Difference, logit_difference, recording_difference, state_difference
 from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
-from oracles.probes import distinct_writes, probe_states
-from oracles.stretches import changing_steps, choose_stretches, default_budget, spikes_by_step
+from oracles.probes import distinct_writes, probe_kicks, probe_states
+from oracles.stretches import changing_steps, choose_stretches, default_budget, kick_steps, spikes_by_step
 from reports.results import CheckResult, Status
+from reports.text import counted
 
 NAME = "stock"
 MOST_GENERATED_TOKENS = 24
@@ -60,14 +61,16 @@ def check(case: Case) -> CheckResult:
 
     figures["phases"] = len(np.unique(steps % PHASES))
     figures["register_writes"] = int(np.isin(changing_steps(case), steps).sum())
+    figures["kicks"] = int(np.isin(kick_steps(case), steps).sum())
     if not figures["spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    if figures["phases"] < PHASES or not figures["register_writes"]:
-        return CheckResult(
-            NAME, Status.NOT_RUN, f"the run must cover all {PHASES} phases and a register write", figures
-        )
+    inputs = figures["register_writes"], figures["kicks"]
+    if figures["phases"] < PHASES or not any(inputs):
+        wanted = f"all {PHASES} phases and a register write{' or a kick' * bool(case.trial.condition.excite)}"
+        return CheckResult(NAME, Status.NOT_RUN, f"the run must cover {wanted}", figures)
     extent = f"all {case.steps:,}" if len(steps) == case.steps else f"{len(steps):,} sampled of {case.steps:,}"
     summary = f"the Qwen3.5 layers equal fused in every bit on {extent} steps, with {figures['spikes']:,} spikes"
+    summary += f" and {counted(figures['kicks'], 'kick')}" * bool(figures["kicks"])
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
@@ -88,7 +91,8 @@ def probe_every_neuron(stock: Engine, fused: Engine) -> Iterator[tuple[str, Diff
     for name, state in probe_states(fused.layout):
         for engine in (stock, fused):
             engine.restore(state)
-        yield name, step_difference(stock, fused, stock.advance(1), fused.advance(1))
+        kicks = probe_kicks(fused.layout)
+        yield name, step_difference(stock, fused, stock.advance(1, kicks), fused.advance(1, kicks))
 
 
 def step_difference(stock: Engine, fused: Engine, first: Recording, second: Recording) -> Difference | None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fly_core.dynamics import PHASES
+from fly_core.inputs.stimulus import kicks_of
 from oracles.case import Case
 
 SHORTEST = PHASES + 1
@@ -26,6 +27,11 @@ def changing_steps(case: Case) -> list[int]:
     return steps
 
 
+def kick_steps(case: Case) -> np.ndarray:
+    """A step for each kick, again without the last."""
+    return kicks_of(case.writes).within(0, case.steps - 1)[0]
+
+
 def spikes_by_step(case: Case) -> np.ndarray:
     return np.bincount(case.production.recording.spike_steps, minlength=case.steps)
 
@@ -36,14 +42,15 @@ def window_sums(spikes: np.ndarray, length: int) -> np.ndarray:
 
 
 def choose_stretches(case: Case, budget: int) -> list[range]:
-    """The first few steps, the busiest stretch with a register change, then the busiest of the rest."""
+    """The first few steps, the busiest stretches with a register change and with a kick, then the busiest others."""
     if budget >= case.steps:
         return [range(case.steps)]
     length = max(SHORTEST, budget // MOST_STRETCHES)
     busyness = window_sums(spikes_by_step(case), length)
     stretches = [range(length // 4)]
-    around_changes = np.clip(np.array(changing_steps(case), np.int64) - length // 4, 0, len(busyness) - 1)
-    for candidates in [around_changes] + [np.arange(len(busyness))] * (budget // length - 1):
+    events = [each for each in (np.array(changing_steps(case), np.int64), kick_steps(case)) if len(each)]
+    around = [np.clip(each - length // 4, 0, len(busyness) - 1) for each in events]
+    for candidates in around + [np.arange(len(busyness))] * (budget // length - max(1, len(around))):
         if len(candidates) and busyness[candidates].max() >= 0:
             start = int(candidates[busyness[candidates].argmax()])
             stretches.append(range(start, start + length))

@@ -75,23 +75,26 @@ class Blueprint:
         registers: list[str],
         roles: list[str],
         adapt: bool,
+        excited: list[int],
         host: dict[str, Any] | None = None,
         hosts_channels: dict[str, Any] | None = None,
     ) -> None:
         host, added = host or {"width": 0, "vocabulary": 0}, hosts_channels or {}
         self.neurons, self.registers, self.roles, self.adapting = neurons, registers, roles, neurons * adapt
+        self._excited, self._kicked = np.array(excited, np.int64), [neurons[index] for index in excited]
         parts: dict[str, Sequence[object]] = {"host": range(host["width"]), "ballast": range(2)}
         parts |= dict.fromkeys(("one", "is_tick", "not_tick"), ONCE)
-        parts |= {"tick_phase": PHASES, "write": registers, "level": registers, "spike": neurons}
+        parts |= {"tick_phase": PHASES, "write": registers, "level": registers, "spike": neurons, "kick": self._kicked}
         parts |= added | {"phase": PHASES, "register": registers}
-        parts |= dict.fromkeys(("input", "recent", "tonic", "membrane"), neurons)
-        parts |= {"adaptation": self.adapting, "readout": roles}
+        parts |= dict.fromkeys(("input", "recent", "tonic"), neurons) | dict.fromkeys(("fired", "kicked"), self._kicked)
+        parts |= {"membrane": neurons, "adaptation": self.adapting, "readout": roles}
         used = Axis(**parts).size
         self._doublings = math.ceil(math.log2(used))
         self.stream = Axis(**parts, unused=range(2**self._doublings - used))
         drives = [f"{register} to {level}" for register in registers for level in LEVELS]
         tokens: dict[str, Sequence[object]] = {"host": range(host["vocabulary"]), "PAD": ONCE, "INIT": ONCE}
-        self.tokens = Axis(**tokens, TICK=PHASES, DRIVE=drives, MOVE=roles, SAY=added.get("say", []), SPIKE=neurons)
+        tokens |= {"TICK": PHASES, "DRIVE": drives, "MOVE": roles, "SAY": added.get("say", [])}
+        self.tokens = Axis(**tokens, KICK=self._kicked, SPIKE=neurons)
         self.clipping = Axis(above_zero=added.get("answer", []), above_top=added.get("answer", []), unused=ONCE)
 
     def tensors(
@@ -116,6 +119,7 @@ class Blueprint:
                 (t.DRIVE, s.write.repeat(len(LEVELS)), 1),
                 (t.DRIVE, s.level.repeat(len(LEVELS)), np.tile(LEVELS, len(self.registers))),
                 (t.SPIKE, s.spike, 1),
+                (t.KICK, s.kick, 1),
             ),
         )
         yield (
@@ -123,7 +127,7 @@ class Blueprint:
             matrix(
                 t,
                 s,
-                (np.concatenate([t.PAD, t.INIT, t.TICK, t.DRIVE, t.SAY]), s.one, -1),
+                (np.concatenate([t.PAD, t.INIT, t.TICK, t.DRIVE, t.SAY, t.KICK]), s.one, -1),
                 (t.TICK, np.roll(s.phase, 1), 1),
                 (t.MOVE, s.readout, 1),
                 (t.SPIKE, s.membrane, 1),
@@ -172,12 +176,18 @@ class Blueprint:
         )
 
     def _ring(self, gains: list[tuple[list[int], list[float]]], mode_mv: float) -> dict[str, Expected]:
-        s, h = self.stream, Axis(delayed=self.neurons, recent=self.neurons)
-        j = Axis(**dict.fromkeys(("delayed_query", "recent_query", "delayed_key", "recent_key"), range(25)), **h.parts)
-        m = Axis(mute=self.neurons, drive=self.neurons, floor=ONCE)
+        s, excited, ordinary = self.stream, self._excited, np.setdiff1d(range(len(self.neurons)), self._excited)
+        further = math.ceil(2 * len(excited) / len(self.neurons))  # key heads, which read one slot back
+        spare = range(further * len(self.neurons) - 2 * len(excited))
+        h = Axis(delayed=self.neurons, recent=self.neurons, fired=self._kicked, kicked=self._kicked, unused=spare)
+        dims = {"delayed": range(25), "recent": range(25), "last": range(25 * further)}
+        j = Axis(**{f"{copy}_{part}": dims[copy] for part in ("query", "key") for copy in dims}, **h.parts)
+        m = Axis(mute=self.neurons, drive=self.neurons, floor=ONCE, kick=self._kicked, reset=self._kicked)
         drives = [
             (m.drive[cells], s.register[r], 16 * ON_GRID * np.array(gain)) for r, (cells, gain) in enumerate(gains)
         ]
+        marks = {"delayed": s.spike, "recent": s.spike, "fired": s.spike[excited], "kicked": s.kick}
+        deaf = [(ordinary, s.recent[ordinary]), (excited, s.fired)]
         return self._layer(
             h,
             j,
@@ -186,19 +196,37 @@ class Blueprint:
             qkv=[
                 (np.roll(j.delayed_query[:23], 19), s.phase, ON),
                 (j.recent_query, s.one, ON * np.array([*[1] * 23, 4, 5])),
-                *((key[:23], s.phase, ON) for key in (j.delayed_key, j.recent_key)),
-                *((copy, s.spike, 160 * INTO_HEAD) for copy in (j.delayed, j.recent)),
+                *((np.roll(query[:23], 1), s.phase, ON) for query in j.last_query.reshape(-1, 25)),
+                *((key[:23], s.phase, ON) for key in (j.delayed_key, j.recent_key, *j.last_key.reshape(-1, 25))),
+                *((getattr(j, copy), mark, 160 * INTO_HEAD) for copy, mark in marks.items()),
             ],
-            b=[(h.all, s.one, -ON), (h.all, s.is_tick, 2 * ON), (h.all, np.tile(s.spike, 2), 2 * ON)],
+            b=[
+                (h.all, s.one, -ON),
+                (h.all, s.is_tick, 2 * ON),
+                *((getattr(h, copy), mark, 2 * ON) for copy, mark in marks.items()),
+            ],
             z=[(h.all, s.is_tick, ON)],
-            out=[(s.recent, h.recent, 8)],
-            gate=[(m.mute, s.recent, ON), *drives, (m.drive, s.recent, -(2.0**36)), (m.floor, s.is_tick, ON)],
+            out=[(s.recent, h.recent, 8), (s.fired, h.fired, 1), (s.kicked, h.kicked, 1)],
+            gate=[
+                *((m.mute[cells], flag, ON) for cells, flag in deaf),
+                *((m.drive[cells], flag, -(2.0**36)) for cells, flag in deaf),
+                *drives,
+                (np.concatenate([m.floor, m.kick]), s.is_tick, ON),
+                (m.kick, s.fired, -(2.0**36)),
+                (m.reset, s.fired, ON),
+            ],
             up=[
                 (m.mute, s.input, 1 / ON),
                 (m.drive, s.is_tick, 1 / 1024 / mode_mv / ON_GRID),
-                (m.floor, s.is_tick, FLOOR / ON),
+                (np.concatenate([m.floor, m.kick, m.reset]), s.is_tick, FLOOR / ON),
+                (m.kick, s.kicked, 68.75 / mode_mv / ON),
             ],
-            down=[(s.input, m.mute, -1), (s.tonic, m.drive, 1), (s.tonic, m.floor, 1)],
+            down=[
+                (s.input, m.mute, -1),
+                (s.tonic, m.drive, 1),
+                (s.tonic[ordinary], m.floor, 1),
+                *((s.tonic[excited], rows, 1) for rows in (m.kick, m.reset)),
+            ],
         )
 
     def _leaks(self, members: list[list[int]], mode_mv: float) -> dict[str, Expected]:

@@ -3,12 +3,16 @@
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from references.experiment import Experiment
+from references.experiment import Experiment, Kicks
+
+GAP_STEPS = 23  # between trials, so that no spike is under way and no neuron refractory
 
 
 class Brian2Error(RuntimeError):
@@ -29,26 +33,76 @@ class Brian2Result:
 def run_brian2(
     experiment: Experiment, steps: int, *, threads: int = 1, repeats: int = 1, watch: int = -1
 ) -> Brian2Result:
-    synapses = experiment.network.synapses
+    job = _switches(experiment, steps) | _kicks(experiment, [experiment.kicks], steps, 1)
+    return _run(experiment, steps, job | {"threads": threads, "repeats": repeats, "watch": watch})[0]
+
+
+def run_brian2_trials(
+    experiment: Experiment, trials: Sequence[Kicks], steps: int, lanes: int, poisson_hz: Sequence[float] = ()
+) -> list[Brian2Result]:
+    """Trials without a stimulus, as fast as Brian2 can: one program is built, and each lane runs its share in a row.
+
+    With `poisson_hz`, by excited neuron, Brian2 draws kicks of its own. The times are those of a trial's whole lane.
+    """
+    lanes, period = min(lanes, len(trials)), steps + GAP_STEPS
+    job = _switches(experiment, 0) | _kicks(experiment, trials, steps, lanes)
+    job |= {"period": period, "trial_steps": steps, "poisson_hz": poisson_hz}
+    whole, results = _run(experiment, -(-len(trials) // lanes) * period, job), []
+    for trial in range(len(trials)):
+        lane, start = whole[trial % lanes], trial // lanes * period
+        own = slice(*np.searchsorted(lane.spike_steps, [start, start + period]))
+        results.append(replace(lane, spike_steps=lane.spike_steps[own] - start, spike_neurons=lane.spike_neurons[own]))
+    return results
+
+
+def _run(experiment: Experiment, steps: int, options: dict[str, Any]) -> list[Brian2Result]:
+    network = experiment.network
+    job = {"starts": network.synapses.indptr, "receivers": network.synapses.indices, "synapses": network.synapses.data}
+    job |= {"scale": network.scale, "adapt": experiment.adapt, "excited": np.array(network.excited, np.int32)}
+    job |= {
+        "steps": steps,
+        "threads": 1,
+        "repeats": 1,
+        "watch": -1,
+        "period": 0,
+        "trial_steps": steps,
+        "poisson_hz": [],
+    }
     with tempfile.TemporaryDirectory(prefix="flylock-brian2-") as folder:
-        job = {"starts": synapses.indptr, "receivers": synapses.indices, "synapses": synapses.data}
-        job |= {"scale": experiment.network.scale, "adapt": experiment.adapt, **_switches(experiment, steps)}
-        np.savez(Path(folder, "job.npz"), steps=steps, threads=threads, repeats=repeats, watch=watch, **job)
+        np.savez(Path(folder, "job.npz"), **job | options)
         command = [sys.executable, "-P", str(Path(__file__).with_name("brian2_script.py"))]
         process = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
-        if process.returncode or not Path(folder, "result.npz").exists():
+        paths = [Path(folder, f"result-{lane}.npz") for lane in range(options["lanes"])]
+        if process.returncode or not all(map(Path.exists, paths)):
             last_words = "".join(process.stderr.strip().splitlines()[-1:]) or f"exit status {process.returncode}"
             raise Brian2Error(f"Brian2 did not run (it needs a C++ compiler and make): {last_words[:400]}")
-        with np.load(Path(folder, "result.npz")) as result:
-            if result["end_step"] != steps:
-                raise Brian2Error(f"Brian2 stopped at step {result['end_step']} of {steps}")
-            order = np.lexsort((result["neurons"], result["steps"]))
-            compiling, starting, *stepping = result["seconds"].tolist()
-            spikes = result["steps"][order], result["neurons"][order]
-            return Brian2Result(*spikes, result["trace"], compiling, starting, stepping, str(result["version"]))
+        return [_read(path, steps) for path in paths]
 
 
-def _switches(experiment: Experiment, steps: int) -> dict[str, np.ndarray]:
+def _read(path: Path, steps: int) -> Brian2Result:
+    with np.load(path) as result:
+        if result["end_step"] != steps:
+            raise Brian2Error(f"Brian2 stopped at step {result['end_step']} of {steps}")
+        order = np.lexsort((result["neurons"], result["steps"]))
+        compiling, starting, *stepping = result["seconds"].tolist()
+        spikes = result["steps"][order], result["neurons"][order]
+        return Brian2Result(*spikes, result["trace"], compiling, starting, stepping, str(result["version"]))
+
+
+def _kicks(experiment: Experiment, trials: Sequence[Kicks], steps: int, lanes: int) -> dict[str, Any]:
+    places = {neuron: place for place, neuron in enumerate(experiment.network.excited)}
+    events = [
+        (trial % lanes * len(places) + places[neuron], trial // lanes * (steps + GAP_STEPS) + step)
+        for trial, kicks in enumerate(trials)
+        for step, neurons in kicks.items()
+        for neuron in neurons
+        if step < steps
+    ]
+    sources, kick_steps = np.array(events, np.int64).reshape(-1, 2).T
+    return {"kick_sources": sources, "kick_steps": kick_steps, "lanes": lanes}
+
+
+def _switches(experiment: Experiment, steps: int) -> dict[str, Any]:
     """The stimulus as spikes of one source per (target, change of level), wired to add that change to the drive."""
     levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
     sources: dict[tuple[str, float], int] = {}

@@ -1,10 +1,77 @@
 """Shiu et al.'s model in Brian2's C++ standalone mode. Runs as a process of its own, in the folder of job.npz."""
 
+import multiprocessing
 import os
 import time
 from typing import Any
 
 import numpy as np
+
+
+class Model:
+    """u, g, theta and drive are in mV."""
+
+    def __init__(self, b2: Any, job: Any) -> None:
+        self._b2, self._job, self._step = b2, job, b2.defaultclock.dt
+        excited, period = job["excited"], int(job["period"])
+        threshold = "u > 7 + theta" if job["adapt"] else "u > 7"
+        self.neurons = neurons = b2.NeuronGroup(
+            len(job["starts"]) - 1,
+            """
+            du/dt = (g - u) / (20 * ms) : 1 (unless refractory)
+            dg/dt = -g / (5 * ms) : 1 (unless refractory)
+            theta : 1
+            drive : 1
+            pause : second
+            counted : 1
+            """,
+            threshold=threshold + f" and t_in_timesteps % {period} < {job['trial_steps']}" * bool(period),
+            reset="u = 0; g = 0",
+            refractory="pause" if len(excited) else 2.2 * b2.ms,
+            method="exact",
+        )
+        self.spikes = b2.SpikeMonitor(neurons)
+        self.network = b2.Network(neurons, self.spikes)
+        neurons.pause = np.where(np.isin(np.arange(len(neurons)), excited), 0, 2.2) * b2.ms
+        if period:  # trials in a row, with a silent gap in which the spikes under way arrive
+            neurons.run_regularly("u = 0; g = 0; theta = 0", dt=period * self._step, when="start", order=-1)
+        if job["adapt"]:
+            self._adapt()
+        senders = np.arange(len(neurons), dtype=np.int32).repeat(np.diff(job["starts"]))
+        weights = job["synapses"] * (0.275 * float(job["scale"]))
+        self._connect(neurons, "g_post += w", senders, job["receivers"], weights, delay=1.8 * b2.ms)
+        if len(job["switches"]):
+            neurons.run_regularly("u += drive * int(not_refractory)", when="after_synapses")
+            switches = self._generator(int(job["switches"].max()) + 1, job["switches"], job["switch_steps"])
+            self._connect(switches, "drive_post += w", job["switch_pre"], job["switch_post"], job["switch_mv"])
+        self.kicks = None
+        if len(job["kick_steps"]):  # one source for each lane and excited neuron
+            post = np.tile(excited, job["lanes"])
+            sources = self._generator(len(post), job["kick_sources"], job["kick_steps"])
+            self.kicks = self._connect(sources, "u_post += w", np.arange(len(post)), post, 68.75)
+        for neuron, hz in zip(excited.tolist(), job["poisson_hz"].tolist(), strict=False):
+            self.network.add(b2.PoissonInput(neurons[neuron], "u", 1, hz * b2.Hz, 68.75))
+
+    def _adapt(self) -> None:
+        """An excited neuron can have several recent spikes, which it counts."""
+        recent, excited = "(int(timestep(t - lastspike, dt) <= 22 and pause > 0 * ms) + counted)", self._job["excited"]
+        rule = f"theta = exp(-0.1 / 200) * theta + (1 - exp(-0.1 / 200)) * 16 * {recent}"
+        self.neurons.run_regularly(rule, when="start")
+        for change, steps in ((1, 0), (-1, 22)):
+            self._connect(self.neurons, "counted_post += w", excited, excited, change, delay=steps * self._step)
+
+    def _generator(self, size: int, sources: np.ndarray, steps: np.ndarray) -> Any:
+        self.network.add(generator := self._b2.SpikeGeneratorGroup(size, sources, steps * self._step))
+        return generator
+
+    def _connect(self, source: Any, effect: str, pre: np.ndarray, post: np.ndarray, weights: Any, **delay: Any) -> Any:
+        if not len(pre):
+            return None
+        synapses = self._b2.Synapses(source, self.neurons, "w : 1", on_pre=effect, **delay)
+        synapses.connect(i=pre, j=post)
+        synapses.w = weights
+        self.network.add(synapses)
+        return synapses
 
 
 def main() -> None:
@@ -16,65 +83,39 @@ def main() -> None:
     b2.prefs.devices.cpp_standalone.extra_make_args_unix = [f"-j{min(os.cpu_count() or 1, 8)}"]
     b2.prefs.devices.cpp_standalone.openmp_threads = 0 if job["threads"] == 1 else int(job["threads"])
     b2.defaultclock.dt = step = 0.1 * b2.ms
-
-    # u, g, theta and drive are in mV.
-    neurons = b2.NeuronGroup(
-        len(job["starts"]) - 1,
-        """
-        du/dt = (g - u) / (20 * ms) : 1 (unless refractory)
-        dg/dt = -g / (5 * ms) : 1 (unless refractory)
-        theta : 1
-        drive : 1
-        """,
-        threshold="u > 7 + theta" if job["adapt"] else "u > 7",
-        reset="u = 0; g = 0",
-        refractory=2.2 * b2.ms,
-        method="exact",
-    )
-    neurons.run_regularly("u += drive * int(not_refractory)", when="after_synapses")
-    if job["adapt"]:
-        recent = "int(timestep(t - lastspike, dt) <= 22)"
-        neurons.run_regularly(f"theta = exp(-0.1 / 200) * theta + (1 - exp(-0.1 / 200)) * 16 * {recent}", when="start")
-    spikes = b2.SpikeMonitor(neurons)
-    network = b2.Network(neurons, spikes)
-
-    def connect(source: Any, effect: str, pre: np.ndarray, post: np.ndarray, weights: np.ndarray, **delay: Any) -> None:
-        if len(pre):
-            synapses = b2.Synapses(source, neurons, "w : 1", on_pre=effect, **delay)
-            synapses.connect(i=pre, j=post)
-            synapses.w = weights
-            network.add(synapses)
-
-    senders = np.arange(len(neurons), dtype=np.int32).repeat(np.diff(job["starts"]))
-    weights = job["synapses"] * (0.275 * float(job["scale"]))
-    connect(neurons, "g_post += w", senders, job["receivers"], weights, delay=1.8 * b2.ms)
-    del senders, weights
-    if len(job["switches"]):
-        switches = b2.SpikeGeneratorGroup(int(job["switches"].max()) + 1, job["switches"], job["switch_steps"] * step)
-        network.add(switches)
-        connect(switches, "drive_post += w", job["switch_pre"], job["switch_post"], job["switch_mv"])
-    watched = None
+    b2.seed(0)
+    model, watched, lanes = Model(b2, job), None, int(job["lanes"])
     if job["watch"] >= 0:
-        watched = b2.StateMonitor(neurons, "u", [int(job["watch"])], when="before_thresholds")
-        network.add(watched)
-
-    network.run(int(job["steps"]) * step, namespace={})
+        watched = b2.StateMonitor(model.neurons, "u", [int(job["watch"])], when="before_thresholds")
+        model.network.add(watched)
+    model.network.run(int(job["steps"]) * step, namespace={})
     b2.device.build(directory="build", run=False)
-    compile_seconds = time.perf_counter() - began
-    step_seconds = []
-    for _ in range(job["repeats"]):
-        began = time.perf_counter()
-        b2.device.run(with_output=False)
-        step_seconds.append(b2.device._last_run_time)
-    np.savez(
-        "result.npz",
-        steps=np.rint(spikes.t_[:] / float(step)).astype(np.int64),
-        neurons=spikes.i[:],
-        seconds=[compile_seconds, time.perf_counter() - began - step_seconds[-1], *step_seconds],
-        end_step=round(float(b2.defaultclock.t / step)),
-        trace=[] if watched is None else watched.u[0],
-        version=b2.__version__,
-    )
+    compile_seconds, repeats, excited = time.perf_counter() - began, int(job["repeats"]), len(job["excited"])
+
+    def run(lane: int) -> None:
+        """Each lane runs the one program, with only its own kicks switched on."""
+        own = {model.kicks.w: 68.75 * (np.arange(lanes) == lane).repeat(excited)} if lanes > 1 and model.kicks else None
+        step_seconds = []
+        for _ in range(repeats):
+            began = time.perf_counter()
+            b2.device.run(results_directory=f"results-{lane}", with_output=False, run_args=own)
+            step_seconds.append(b2.device._last_run_time)
+        np.savez(
+            f"result-{lane}.npz",
+            steps=np.rint(model.spikes.t_[:] / float(step)).astype(np.int64),
+            neurons=model.spikes.i[:],
+            seconds=[compile_seconds, time.perf_counter() - began - step_seconds[-1], *step_seconds],
+            end_step=round(float(b2.defaultclock.t / step)),
+            trace=[] if watched is None else watched.u[0],
+            version=b2.__version__,
+        )
+
+    others = [multiprocessing.get_context("fork").Process(target=run, args=(lane,)) for lane in range(1, lanes)]
+    for other in others:
+        other.start()
+    run(0)
+    for other in others:
+        other.join()
 
 
 if __name__ == "__main__":

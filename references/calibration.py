@@ -13,7 +13,7 @@ Calibration: TypeAlias = Mapping[str, Any]
 
 
 def in_checkpoint(folder: Path | None) -> Calibration | None:
-    if folder is None or json.loads((folder / "config.json").read_bytes())["version"] < 2:
+    if folder is None or json.loads((folder / "config.json").read_bytes())["version"] != 2:
         return None
     return dict(json.loads((folder / "calibration.json").read_bytes()))
 

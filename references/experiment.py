@@ -1,7 +1,8 @@
 """A network and a stimulus, as the references read them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from references.calibration import Calibration, all_roles
 from references.groups import Groups
 from references.network import Network, read_network
 from references.tables import number, text_columns
+
+Kicks: TypeAlias = dict[int, list[int]]  # step -> neurons
 
 
 @dataclass
@@ -18,6 +21,7 @@ class Experiment:
     changes: dict[int, dict[str, float]]  # step -> target -> level
     roles: dict[str, list[int]]
     adapt: bool
+    kicks: Kicks = field(default_factory=dict)
 
     @property
     def ids(self) -> np.ndarray:

@@ -10,22 +10,29 @@ from references.experiment import Experiment
 A, B = math.exp(-0.1 / 20), math.exp(-0.1 / 5)
 C, D = math.exp(-0.1 / 30), math.exp(-0.1 / 200)
 DELAY, REFRACTORY = 18, 22
-THRESHOLD_MV, SYNAPSE_MV, ADAPTATION_MV = 7.0, 0.275, 16.0
+THRESHOLD_MV, SYNAPSE_MV, ADAPTATION_MV, KICK_MV = 7.0, 0.275, 16.0, 68.75
 NEVER = -1000
 
 Array: TypeAlias = Any  # NumPy's here, PyTorch's in float64_gpu.py
 
 
 class Readout:
-    """Each role's rate in Hz. It needs only the spikes, so it serves Brian2's too."""
+    """Each neuron's recent spikes, and each role's rate in Hz. It needs only the spikes, so it serves Brian2's too."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.members = [np.array(members) for members in experiment.roles.values()]
         self.rates = np.zeros(len(self.members))
+        self.recent = np.zeros(len(experiment.network.cells), np.int8)
+        self._window = [np.empty(0, np.int64)] * REFRACTORY
 
-    def update(self, recent: np.ndarray) -> None:
-        shares = np.array([np.count_nonzero(recent[members]) / len(members) for members in self.members])
+    def update(self) -> None:
+        shares = np.array([self.recent[members].sum() / len(members) for members in self.members])
         self.rates = C * self.rates + (1 - C) * shares / 0.0022
+
+    def note(self, fired: np.ndarray) -> None:
+        self._window.append(fired)
+        self.recent[fired] += 1
+        self.recent[self._window.pop(0)] -= 1
 
 
 class Float64:
@@ -38,6 +45,7 @@ class Float64:
     drive: Array
     last: Array
     free: Array
+    excited: Array
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -46,6 +54,7 @@ class Float64:
         self.u, self.g, self.theta, self.drive = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
         self.last = np.full(size, NEVER, np.int32)
         self.free = np.ones(size, bool)
+        self.excited = np.array(experiment.network.excited, np.int64)
         self.levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
         self.readout = Readout(experiment)
         self.in_flight = [np.empty(0, np.int64)] * DELAY
@@ -59,11 +68,11 @@ class Float64:
         return np.flatnonzero(mask)
 
     def leak(self) -> None:
-        recent = self.last >= self.step - REFRACTORY
-        self.readout.update(recent)
+        self.readout.update()
         if self.experiment.adapt:
-            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * recent
+            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * self.readout.recent
         self.free = self.last <= self.step - REFRACTORY
+        self.free[self.excited] = True
         # A neuron that is not free has u = g = 0, which the leak leaves alone.
         self.u = A * self.u + (A - B) / 3 * self.g
         self.g *= B
@@ -85,9 +94,14 @@ class Float64:
             self.levels[name] = level
         deaf = np.concatenate([np.flatnonzero(~self.free), fired])
         network = self.experiment.network
-        arriving = network.synapses[self.in_flight.pop(0)]
-        self.added_to_g = SYNAPSE_MV * network.scale * np.bincount(arriving.indices, arriving.data, len(self.g))
+        arriving = network.connections_from(self.in_flight.pop(0))
+        self.added_to_g = np.zeros(len(self.g))
+        np.add.at(
+            self.added_to_g, receivers := network.synapses.indices[arriving], 1.0 * network.synapses.data[arriving]
+        )
+        self.added_to_g[receivers] *= SYNAPSE_MV * network.scale
         self.added_to_u = self.drive.copy()
+        self.added_to_u[self.experiment.kicks.get(self.step, [])] += KICK_MV
         self.added_to_g[deaf] = self.added_to_u[deaf] = 0
         self.g += self.added_to_g
         self.u += self.added_to_u
@@ -95,6 +109,7 @@ class Float64:
         self.u[fired] = self.g[fired] = 0
         self.last[fired] = self.step
         self.in_flight.append(fired)
+        self.readout.note(fired)
         self.step += 1
 
     def run(self, steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from references.experiment import Experiment
-from references.float64 import ADAPTATION_MV, REFRACTORY, SYNAPSE_MV, A, Array, B, D, Float64
+from references.float64 import ADAPTATION_MV, KICK_MV, REFRACTORY, SYNAPSE_MV, A, Array, B, D, Float64
 
 COMPARED_EVERY_STEPS = 100
 
@@ -21,7 +21,7 @@ class GpuFloat64(Float64):
         super().__init__(experiment)
         self.arrays, self._steps, self._numpy = torch, steps, Float64(experiment)
         self.readout, self.levels = self._numpy.readout, self._numpy.levels
-        for name in ("u", "g", "theta", "drive", "last", "free", "added_to_g", "added_to_u"):
+        for name in ("u", "g", "theta", "drive", "last", "free", "excited", "added_to_g", "added_to_u"):
             setattr(self, name, self._upload(getattr(self, name)))
         synapses = experiment.network.synapses
         self._receivers, self._counts = self._upload(synapses.indices), self._upload(synapses.data)
@@ -38,8 +38,8 @@ class GpuFloat64(Float64):
     def leak(self) -> None:
         self._numpy.leak()
         if self.experiment.adapt:
-            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * (self.last >= self.step - REFRACTORY).double()
-        self.free = self.last <= self.step - REFRACTORY
+            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * self._upload(self.readout.recent).double()
+        self.free = (self.last <= self.step - REFRACTORY).index_fill_(0, self.excited, True)
         self.u = A * self.u + (A - B) / 3 * self.g
         self.g *= B
         self.clear_vanishing()
@@ -55,15 +55,15 @@ class GpuFloat64(Float64):
         if self.step in self.experiment.changes:
             self.drive = self._upload(self._numpy.drive)
         network, spiking = self.experiment.network, self._upload(fired.astype(np.int64))
-        senders = self.in_flight.pop(0)
-        starts, ends = network.synapses.indptr[senders], network.synapses.indptr[senders + 1]
-        entries = self._upload(np.concatenate([np.arange(0), *map(np.arange, starts, ends)]))
+        entries = self._upload(network.connections_from(self.in_flight.pop(0)))
         arrived = self.last.new_zeros(len(self.last)).index_add_(
             0, self._receivers[entries], self._counts[entries].int()
         )
         deaf = (~self.free).index_fill_(0, spiking, True)
         self.added_to_g = (SYNAPSE_MV * network.scale * arrived.double()).masked_fill_(deaf, 0)
-        self.added_to_u = self.drive.masked_fill(deaf, 0)
+        kicked = self._upload(np.array(self.experiment.kicks.get(self.step, []), np.int64))
+        kicks = self.arrays.zeros_like(self.u).index_fill_(0, kicked, KICK_MV)
+        self.added_to_u = (self.drive + kicks).masked_fill_(deaf, 0)
         self.g += self.added_to_g
         self.u += self.added_to_u
 

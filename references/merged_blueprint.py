@@ -29,13 +29,15 @@ TERMS = [
 
 class MergedBlueprint(Blueprint):
     def __init__(
-        self, neurons: list[str], registers: list[str], roles: list[str], adapt: bool, base: BaseModel, numbers: Numbers
+        self, fly: tuple[list[str], list[str], list[str], bool, list[int]], base: BaseModel, numbers: Numbers
     ) -> None:
+        """`fly` is what a `Blueprint` is made from."""
         self._fit, self._thresholds_hz = numbers.fit, numbers.thresholds_hz
         self._base, self._terms = base, [f"{word} in {command}" for command, word, _, _ in TERMS]
         channels: dict[str, Any] = dict.fromkeys(("word_next", "ends_report", "not_say"), ONCE)
         channels |= {"say": list(SENSES), "term": self._terms, "answer": list(FIT)}
-        super().__init__(neurons, registers, roles, adapt, base.shape, channels)
+        super().__init__(*fly, base.shape, channels)
+        registers = self.registers
         self._commanded = {command: registers.index(command) for command in FIT if command in registers}
 
     def tensors(self, *fly: Any) -> Iterator[tuple[str, Expected]]:

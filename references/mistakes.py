@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from references.experiment import Experiment
-from references.float64 import ADAPTATION_MV, DELAY, NEVER, REFRACTORY, SYNAPSE_MV, A, B, D
+from references.float64 import ADAPTATION_MV, DELAY, KICK_MV, NEVER, REFRACTORY, SYNAPSE_MV, A, B, D, Readout
 from references.groups import GAIN_OFFSETS
 
 # u and g after a step's leak are uu·u + ug·g and gg·g.
@@ -42,6 +42,9 @@ class Rules:
     drive_before: str = ""  # the leak or the threshold, in place of after both
     synapses_before_the_leak: bool = False
     other_adaptation: bool = False
+    excited_rest: bool = False  # for the refractory period, like any other neuron
+    kicks_on: str = "u"
+    kick_delay: int = 0
     late_steps: int = 0  # of the table's times
 
 
@@ -93,6 +96,11 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
     yield "direction", "connections that run from post to pre", {"transposed": True}
     yield "gains", "a drive without each member's gain", {"gains": "even"}
     yield "gains", "gains dealt without regard to the side", {"gains": "unsided"}
+    if experiment.network.excited:
+        yield "excited", "excited neurons that keep their refractory period", {"excited_rest": True}
+        yield "kicks", "kicks that go to g, not to u", {"kicks_on": "g"}
+        for delay, when in ((-1, "a step early"), (1, "a step late"), (DELAY, "after the synaptic delay")):
+            yield "kicks", f"kicks that arrive {when}", {"kick_delay": delay}
     words = "no adaptation; judge it without" if experiment.adapt else "adaptation; judge it with"
     yield "adaptation", f"{words} --adapt", {"other_adaptation": True}
 
@@ -108,7 +116,7 @@ class Mistaken:
         self._levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
         self._in_flight = [np.empty(0, np.int64)] * rules.delay
         self._synapses = network.synapses.T.tocsr() if rules.transposed else network.synapses
-        self._signs = np.ones(size)
+        self._signs, self._spikes = np.ones(size), Readout(experiment)
         if rules.exciting:
             self._signs[[bool(re.match(rules.exciting, cell.transmitter.lower())) for cell in network.cells]] = -1
 
@@ -127,7 +135,9 @@ class Mistaken:
         counts = arriving.data * self._signs[senders].repeat(np.diff(arriving.indptr))
         counts[counts < 0] *= rules.inhibition
         mv = SYNAPSE_MV * experiment.network.scale * rules.scale
-        return {"g": mv * np.bincount(arriving.indices, counts, len(self.g)), "u": self._drive}
+        inputs = {"g": mv * np.bincount(arriving.indices, counts, len(self.g)), "u": self._drive.copy()}
+        inputs[rules.kicks_on][experiment.kicks.get(self.step - rules.kick_delay, [])] += KICK_MV
+        return inputs
 
     def _take(self, name: str, fired: np.ndarray | None = None) -> None:
         hearing = self.free | (name in self._rules.keeps)
@@ -138,8 +148,9 @@ class Mistaken:
     def leak(self) -> None:
         rules, (uu, ug, gg) = self._rules, LEAKS[self._rules.leak]
         if self._experiment.adapt != rules.other_adaptation:
-            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * (self.last >= self.step - REFRACTORY)
+            self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * self._spikes.recent
         self.free, self._waiting = self.last <= self.step - rules.refractory, self._inputs()
+        self.free[self._experiment.network.excited] |= not rules.excited_rest
         for name in "g" * rules.synapses_before_the_leak + "u" * (rules.drive_before == "leak"):
             self._take(name)
         np.copyto(self.u, uu * self.u + ug * self.g, where="u" in rules.leaks_while_refractory or self.free)
@@ -155,4 +166,5 @@ class Mistaken:
             self._take(name, fired)
         self.last[fired] = self.step
         self._in_flight.append(fired)
+        self._spikes.note(fired)
         self.step += 1

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,29 @@ class Network:
     flywire: bool = False
     rules: list[dict[str, Any]] = field(default_factory=list)  # what is left after each
     edits: list[str] = field(default_factory=list)
+    excited: list[int] = field(default_factory=list)  # these have no refractory period
+    silenced: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.rules = self.rules or [_left_after("rows for the same pair add up", self.synapses)]
+
+    def connections_from(self, senders: np.ndarray) -> np.ndarray:
+        """Their places in the arrays of `synapses`."""
+        starts, ends = self.synapses.indptr[senders], self.synapses.indptr[senders + 1]
+        return np.repeat(ends - np.cumsum(ends - starts), ends - starts) + np.arange((ends - starts).sum())
+
+    def with_cast(self, excited: Iterable[int], silenced: Iterable[int]) -> "Network":
+        network = replace(self, excited=sorted(set(excited)), silenced=sorted(set(silenced)))
+        if network.silenced:
+            network.synapses = synapses = self.synapses.copy()
+            for neuron in network.silenced:
+                synapses.data[synapses.indptr[neuron] : synapses.indptr[neuron + 1]] = 0
+            synapses.eliminate_zeros()
+            network.rules = [*self.rules, _left_after("without the silenced neurons' output", synapses)]
+            lost = [network.rules[-2][key] - network.rules[-1][key] for key in ("connections", "synapses")]
+            words = f"dropped {lost[0]:,} connections ({lost[1]:,} synapses)"
+            network.edits = [*self.edits, f"silenced {len(network.silenced):,} of the neurons: {words}"]
+        return network
 
 
 def _left_after(rule: str, synapses: sparse.sparray) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from reports.results import NOT_SELECTED, Status
 from reports.text import counted
 
 VERDICTS = {Status.PASSED: "PASSED", Status.FAILED: "FAILED", Status.NOT_RUN: "NO VERDICT"}
+LISTED_TARGETS = 5
 
 
 def headline(record: Record) -> str:
@@ -36,6 +37,7 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
         yield "Stimulus", stimulus_words(inputs)
     elif inputs.get("adapt"):
         yield "Adaptation", "on"
+    yield from condition_words(inputs)
     if "networks" in inputs:
         yield "Networks", inputs["networks"]
     if host := inputs.get("host"):
@@ -46,6 +48,24 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
         yield "Checkpoint", model["name"]
     if table := inputs.get("spike_table"):
         yield "Spike table", table["name"] + ("" if table["trial"] is None else f", trial {table['trial']}")
+
+
+def condition_words(inputs: Record) -> Iterator[tuple[str, str]]:
+    if not (condition := inputs.get("condition")):
+        return
+    if condition["excited"]:
+        source = inputs["kick_table"]["name"] if "kick_table" in inputs else f"seed {condition['seed']}"
+        trial = f", trial {condition.get('trial')}" * ("trial" in condition and "kick_table" not in inputs)
+        names = f" ({_few(condition['excite'])})" * bool(condition["excite"])
+        yield "Excited", f"{counted(condition['excited'], 'neuron')}{names}; kicks from {source}{trial}"
+    if condition["silenced"]:
+        yield "Silenced", f"{counted(condition['silenced'], 'neuron')} ({_few(condition['silence'])})"
+
+
+def _few(names: list[str]) -> str:
+    return ", ".join(names[:LISTED_TARGETS]) + f" and {len(names) - LISTED_TARGETS:,} more" * (
+        len(names) > LISTED_TARGETS
+    )
 
 
 def setting(record: Record) -> Iterator[tuple[str, str]]:

@@ -33,6 +33,7 @@ class Circuit:
     readout_logit: float
     readout_lifts: np.ndarray  # Hz per recent spike, by role
     drive_synapses: float  # one unit of drive, measured in synapses
+    kick_synapses: float
     threshold: float
     coupling: Coupling | None = None
 
@@ -50,6 +51,7 @@ def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.n
         readout_logit=leaks.steady_logit(dynamics.READOUT_TAU_MS),
         readout_lifts=readout_lifts,
         drive_synapses=float(np.float32(dynamics.DRIVE_UNIT_MV / mode_mv)),
+        kick_synapses=float(np.float32(dynamics.KICK_MV / mode_mv)),
         threshold=dynamics.THRESHOLD_MV,
     )
 

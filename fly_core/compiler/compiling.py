@@ -3,22 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from fly_core.compiler.circuit import describe
+import numpy as np
+
+from fly_core.compiler.circuit import Circuit, describe
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.layout import Labels, Layout
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets, roles
+from fly_core.inputs.conditions import UNTOUCHED, Cast
 
 
-def compile_fly(connectome: Connectome, targets: Sequence[str] = (), *, adapt: bool = False) -> Weights:
+def compile_fly(
+    connectome: Connectome, targets: Sequence[str] = (), *, adapt: bool = False, cast: Cast = UNTOUCHED
+) -> Weights:
     """The model gets a register for each named target of the connectome, and for each of `targets`."""
+    connectome = connectome.silenced(cast.silenced)
+    layout, circuit = lay_out(connectome, targets, adapt, cast.excited)
+    origin = {"rules": [asdict(stage) for stage in connectome.stages], "edits": list(connectome.edits)}
+    origin |= {"silenced": [str(each) for each in connectome.ids[cast.silenced]]} if len(cast.silenced) else {}
+    return Weights(layout, set_weights(circuit, layout), origin)
+
+
+def lay_out(connectome: Connectome, targets: Sequence[str], adapt: bool, excited: np.ndarray) -> tuple[Layout, Circuit]:
     lookup = Targets(connectome)
     registers = {name: lookup.members(name) for name in [*lookup.named, *sorted(targets)]}
     readouts = roles(connectome)
     circuit = describe(connectome, list(registers.values()), list(readouts.values()), adapt=adapt)
     validate(circuit)
-    layout = Layout(Labels(connectome.ids, tuple(registers), tuple(readouts)), adapt)
-    origin = {"rules": [asdict(stage) for stage in connectome.stages], "edits": list(connectome.edits)}
-    return Weights(layout, set_weights(circuit, layout), origin)
+    return Layout(Labels(connectome.ids, tuple(registers), tuple(readouts), excited), adapt), circuit

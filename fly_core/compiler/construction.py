@@ -38,6 +38,7 @@ def _embedding(layout: Layout) -> sparse.csc_array:
     table[tokens["DRIVE"], channels["write"][register]] = 1
     table[tokens["DRIVE"], channels["level"][register]] = level
     table[tokens["SPIKE"], channels["spike"]] = 1
+    table[tokens["KICK"], channels["kick"]] = 1
     return table.build()
 
 
@@ -45,7 +46,7 @@ def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
     """The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1."""
     channels, tokens = layout.channels, layout.tokens
     head = Matrix(tokens.size, layout.width)
-    for kind in ("PAD", "INIT", "TICK", "DRIVE", "SAY"):
+    for kind in ("PAD", "INIT", "TICK", "DRIVE", "SAY", "KICK"):
         head[tokens[kind], channels["one"]] = -1
     head[np.roll(tokens["TICK"], -1), channels["phase"]] = 1
     head[tokens["SPIKE"], channels["membrane"]] = 1
@@ -73,11 +74,12 @@ def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase.
 
     A TICK clears its slot and a SPIKE marks it. One copy is read 19 slots back, through the connectome.
-    The other is read whole, as the refractory flag.
+    The other is read whole, as the count of recent spikes, which is also the refractory flag.
     """
     channels, shape = layout.channels, layout.layers[1]
     layer = Layer(layout, shape)
-    delayed_query, recent_query, *keys = np.arange(shape.first_value).reshape(4, RING_KEY_DIMS)
+    queries, keys = np.arange(shape.first_value).reshape(2, shape.key_heads, RING_KEY_DIMS)
+    delayed_query, recent_query = queries[:2]
     phase = np.arange(PHASES)
     layer.qkv[delayed_query[(phase - LOOK_BACK) % PHASES], channels["phase"]] = ON
     # The two spare dims bring this query's length to 8: 23 + 4^2 + 5^2 = 64.
@@ -94,22 +96,45 @@ def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     layer.out[channels["recent"], shape.heads["recent"]] = 8
 
     # The MLP takes a refractory neuron's input away again, and gives the others their drive.
-    layer.gate[shape.mlp["mute"], channels["recent"]] = ON
+    deaf = channels["recent"]
+    deaf[layout.labels.excited] = channels["fired"]
+    layer.gate[shape.mlp["mute"], deaf] = ON
     layer.up[shape.mlp["mute"], channels["input"]] = 1 / ON
     layer.down[channels["input"], shape.mlp["mute"]] = -1
     gains = circuit.gains.tocoo()
     layer.gate[shape.mlp["drive"][gains.col], channels["register"][gains.row]] = ON_GRID * gains.data
-    layer.gate[shape.mlp["drive"], channels["recent"]] = -SHUT
+    layer.gate[shape.mlp["drive"], deaf] = -SHUT
     layer.up[shape.mlp["drive"], channels["is_tick"]] = circuit.drive_synapses / ON_GRID
     layer.down[channels["tonic"], shape.mlp["drive"]] = 1
     layer.gate[shape.mlp["floor"], channels["is_tick"]] = ON
     layer.up[shape.mlp["floor"], channels["is_tick"]] = FLOOR / ON
-    layer.down[channels["tonic"], shape.mlp["floor"]] = 1
+    layer.down[np.delete(channels["tonic"], layout.labels.excited), shape.mlp["floor"]] = 1
+    _excite(layer, circuit, layout, queries[2:])
 
     tensors = layer.tensors()
     name = "linear_attn.out_proj.weight"
     tensors[name] = _with_connectome(tensors[name], circuit.counts, channels.first("input"))
     return tensors
+
+
+def _excite(layer: Layer, circuit: Circuit, layout: Layout, queries: np.ndarray) -> None:
+    """An excited neuron has two more rings, read one slot back: did it just spike, and was it kicked?
+
+    Its floor comes with the kick, or alone after a spike, so that its drive is still a sum of two terms.
+    """
+    channels, shape, excited = layout.channels, layout.layers[1], layout.labels.excited
+    layer.qkv[queries[:, (np.arange(PHASES) - 1) % PHASES], channels["phase"]] = ON
+    for name, mark in (("fired", channels["spike"][excited]), ("kicked", channels["kick"])):
+        layer.write[shape.heads[name], mark] = 2 * ON
+        layer.qkv[shape.first_value + shape.heads[name], mark] = RING_MARK * INTO_HEAD
+        layer.out[channels[name], shape.heads[name]] = 1
+    kick, reset = shape.mlp["kick"], shape.mlp["reset"]
+    layer.gate[kick, channels["is_tick"]], layer.gate[kick, channels["fired"]] = ON, -SHUT
+    layer.up[kick, channels["kicked"]] = circuit.kick_synapses / ON
+    layer.gate[reset, channels["fired"]] = ON
+    for rows in (kick, reset):
+        layer.up[rows, channels["is_tick"]] = FLOOR / ON
+        layer.down[channels["tonic"][excited], rows] = 1
 
 
 def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row: int) -> sparse.csc_array:

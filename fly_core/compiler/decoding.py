@@ -7,7 +7,7 @@ from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names
 from fly_core.compiler.joining import HOST_PREFIX
-from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON_GRID
+from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON, ON_GRID
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.errors import WeightsError
@@ -50,6 +50,7 @@ def _decode(weights: Weights) -> Circuit:
     gates = tensors["layers.1.mlp.gate_proj.weight"][ring.mlp.span("drive"), channels.span("register")]
     readouts = membranes.first_value + membranes.heads["readout"]
     members = tensors["layers.2.linear_attn.in_proj_qkv.weight"][:, channels.span("recent")].tocsr()[readouts]
+    kicks = tensors["layers.1.mlp.up_proj.weight"][:, channels.span("kicked")]
     return Circuit(
         counts=_connectome(tensors["layers.1.linear_attn.out_proj.weight"], neurons, channels.first("input")),
         gains=sparse.csr_array(gates.T) * np.float32(1 / ON_GRID),
@@ -61,6 +62,8 @@ def _decode(weights: Weights) -> Circuit:
         readout_logit=leak("readout" if layout.labels.roles else "slow").logit,
         readout_lifts=lifts[membranes.heads.span("readout")],
         drive_synapses=float(tensors["layers.1.mlp.up_proj.weight"][ring.mlp.first("drive"), is_tick]) * ON_GRID,
+        # Without an excited neuron, any kick will do.
+        kick_synapses=float(kicks.data[0]) * ON if len(layout.labels.excited) else 1.0,
         threshold=-float(tensors["lm_head.weight"][layout.tokens.first("SPIKE"), channels.first("one")]),
         coupling=decode_coupling(weights) if layout.host else None,
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from fly_core.compiler.scales import RING_KEY_DIMS
 from fly_core.dynamics import PHASES, TOP_LEVEL
+from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS, SENSES, TERMS
 
 
@@ -64,6 +65,18 @@ class Labels:
     ids: np.ndarray
     registers: tuple[str, ...]
     roles: tuple[str, ...]
+    excited: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # ascending indices of neurons
+
+    @cached_property
+    def excited_ids(self) -> np.ndarray:
+        return self.ids[self.excited]
+
+    def places_of(self, ids: np.ndarray) -> np.ndarray:
+        """Among the excited neurons."""
+        places = np.searchsorted(self.excited_ids, ids)
+        if (others := ids[np.searchsorted(self.excited_ids, ids, "right") == places]).size:
+            raise InputError(f"neuron {others[0]} cannot be kicked, since these weights do not have it excited")
+        return places
 
     @cached_property
     def register_indices(self) -> dict[str, int]:
@@ -71,7 +84,8 @@ class Labels:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.ids.tobytes() + json.dumps([self.registers, self.roles]).encode()).hexdigest()
+        names = json.dumps([self.registers, self.roles]).encode()
+        return hashlib.sha256(self.ids.tobytes() + names + self.excited_ids.tobytes()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -93,7 +107,7 @@ class Layout:
     def __init__(self, labels: Labels, adapt: bool, host: Host = NO_HOST) -> None:
         self.labels, self.adapt, self.host = labels, adapt, host
         neurons, registers, roles = len(labels.ids), len(labels.registers), len(labels.roles)
-        adapting = neurons if adapt else 0
+        adapting, excited = neurons if adapt else 0, len(labels.excited)
         hosted, senses, terms, commands = (size * bool(host) for size in (1, len(SENSES), len(TERMS), len(COMMANDS)))
         self.channels = Spans(
             host=host.width,
@@ -106,6 +120,7 @@ class Layout:
             write=registers,
             level=registers,
             spike=neurons,
+            kick=excited,
             word_next=hosted,
             ends_report=hosted,
             not_say=hosted,
@@ -120,6 +135,8 @@ class Layout:
             input=neurons,
             recent=neurons,
             tonic=neurons,
+            fired=excited,
+            kicked=excited,
             # Written by layer 3.
             membrane=neurons,
             adaptation=adapting,
@@ -136,14 +153,20 @@ class Layout:
             DRIVE=registers * (TOP_LEVEL + 1),
             MOVE=roles,
             SAY=senses,
+            KICK=excited,
             SPIKE=neurons,
         )
         self.bridge = LayerShape(1, 1, Spans(term=terms, constant=1), Spans(term=terms, constant=1))
         clipping = Spans(above_zero=commands, above_top=commands, unused=1)
+        # Every key head must serve equally many heads.
+        ring = Spans(delayed=neurons, recent=neurons, fired=excited, kicked=excited, unused=-2 * excited % neurons)
         self.layers = (
             LayerShape(1, 1, Spans(phase=PHASES, register=registers), clipping),
             LayerShape(
-                2, RING_KEY_DIMS, Spans(delayed=neurons, recent=neurons), Spans(mute=neurons, drive=neurons, floor=1)
+                ring.size // neurons,
+                RING_KEY_DIMS,
+                ring,
+                Spans(mute=neurons, drive=neurons, floor=1, kick=excited, reset=excited),
             ),
             LayerShape(
                 1,
@@ -177,6 +200,9 @@ class Layout:
     def drive_token(self, register: int, level: int) -> int:
         return self.tokens.first("DRIVE") + register * (TOP_LEVEL + 1) + level
 
+    def kick_token(self, neuron_id: int) -> int:
+        return self.tokens.first("KICK") + int(self.labels.places_of(np.array([neuron_id]))[0])
+
     def token_name(self, token: int) -> str:
         kind, index = self.tokens.locate(token)
         if kind == "DRIVE":
@@ -184,6 +210,8 @@ class Layout:
             return f"DRIVE_{self.labels.registers[register]}_{level}"
         if kind in ("SPIKE", "MOVE"):
             return f"{kind}_{self.labels.ids[index] if kind == 'SPIKE' else self.labels.roles[index]}"
+        if kind == "KICK":
+            return f"KICK_{self.labels.excited_ids[index]}"
         if kind == "SAY":
             return f"SAY_{list(SENSES)[index]}"
         return kind if kind in ("PAD", "INIT") else f"{kind}_{index}"

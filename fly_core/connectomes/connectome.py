@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -36,6 +36,16 @@ class Connectome:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def silenced(self, neurons: np.ndarray) -> "Connectome":
+        """Without these neurons' outgoing connections."""
+        if not len(neurons):
+            return self
+        counts = without_rows(self.counts, neurons)
+        before, after = self.stages[-1], stage("without the silenced neurons' output", counts)
+        connections, synapses = (getattr(before, name) - getattr(after, name) for name in ("connections", "synapses"))
+        edit = f"silenced {len(neurons):,} of the neurons: dropped {connections:,} connections ({synapses:,} synapses)"
+        return replace(self, counts=counts, stages=(*self.stages, after), edits=(*self.edits, edit))
+
     def digest(self) -> str:
         """Of what it is, however its files were saved."""
         counts = self.counts.copy()
@@ -46,6 +56,16 @@ class Connectome:
         for array, kind in ((self.ids, "<i8"), (counts.indptr, "<i8"), (counts.indices, "<i4"), (counts.data, "<i4")):
             digest.update(np.ascontiguousarray(array, kind).data)
         return digest.hexdigest()
+
+
+def without_rows(matrix: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
+    if not len(rows):
+        return matrix
+    lengths, kept = np.diff(matrix.indptr), np.ones(matrix.shape[0], np.bool_)
+    kept[rows] = False
+    entries, starts = kept.repeat(lengths), np.zeros_like(matrix.indptr)
+    starts[1:] = np.cumsum(lengths * kept)
+    return sparse.csr_array((matrix.data[entries], matrix.indices[entries], starts), shape=matrix.shape)
 
 
 def stage(rule: str, counts: sparse.csr_array) -> Stage:

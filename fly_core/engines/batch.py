@@ -10,10 +10,11 @@ import numpy as np
 
 from fly_core import limits
 from fly_core.compiler.layout import Layout
-from fly_core.engines.engine import Engine, Recording, check_steps, check_write, concatenate
+from fly_core.engines.engine import Engine, Recording, check_kicks, check_steps, check_write, concatenate
 from fly_core.engines.state import State, check_state
 from fly_core.errors import InputError
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
 
 Stimuli: TypeAlias = Sequence[Sequence[Write]]  # by fly, each in order of time
 
@@ -48,6 +49,8 @@ class Batch(ABC):
         ordered = [[]] * self.flies if stimuli is None else [self._ordered(writes) for writes in stimuli]
         if len(ordered) != self.flies:
             raise InputError(f"this batch has {self.flies} flies, and there are {len(ordered)} stimuli")
+        for writes in ordered:
+            check_kicks(self.layout.labels, kicks_of(writes), self.step, until)
         return [concatenate(pieces) for pieces in zip(*self.play(ordered, until), strict=True)]
 
     def play(self, stimuli: Stimuli, until: int) -> Iterator[list[Recording]]:
@@ -85,7 +88,7 @@ class Batch(ABC):
                 raise InputError(f"{write!r} is not a Write with a whole step from 0 on")
             _, level = check_write(self.layout.labels, write.target, write.level)
             checked.append(Write(int(write.step), write.target, level))
-        return sorted(checked, key=attrgetter("step"))
+        return Stimulus(sorted(checked, key=attrgetter("step")), kicks_of(writes))
 
     @abstractmethod
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
@@ -121,8 +124,8 @@ class Member(Engine, Generic[AnyBatch]):
         self.step = self.batch.step
         return recording
 
-    def _advance(self, steps: int) -> Recording:
-        return self.follow([], self.step + steps)
+    def _advance(self, steps: int, kicks: Kicks) -> Recording:
+        return self.follow(Stimulus([], kicks), self.step + steps)
 
     def _write(self, register: int, level: float) -> None:
         self.batch.drive(self._position, self.layout.labels.registers[register], level)

@@ -13,7 +13,8 @@ from fly_core.compiler.layout import Labels, Layout
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.engines.state import State
 from fly_core.errors import InputError
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import NO_KICKS, Kicks
+from fly_core.inputs.stimulus import Write, kicks_of
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ def check_write(labels: Labels, target: str, level: float) -> tuple[int, float]:
     return labels.register_indices[target], abs(float(level))  # -0 would be other bits
 
 
+def check_kicks(labels: Labels, kicks: Kicks, start: int, end: int) -> None:
+    """Before any step, so that a refusal leaves the fly as it was."""
+    if not isinstance(kicks, Kicks):
+        raise InputError(f"kicks must be given as Kicks(steps, ids), not as {type(kicks).__name__}")
+    if len(kicks):
+        labels.places_of(kicks.within(start, end)[1])
+
+
 def check_steps(steps: int) -> int:
     if not isinstance(steps, Integral) or steps < 1:
         raise InputError(f"cannot advance by {steps} steps")
@@ -76,15 +85,17 @@ class Engine(ABC):
         """Set a register. The level is in force from the step that has just run, so the next step delivers it."""
         self._write(*check_write(self.layout.labels, target, level))
 
-    def advance(self, steps: int) -> Recording:
+    def advance(self, steps: int, kicks: Kicks = NO_KICKS) -> Recording:
+        """A kick's step counts from the start of the run. Those outside these steps are passed over."""
         end, recordings = self.step + check_steps(steps), []
+        check_kicks(self.layout.labels, kicks, self.step, end)
         while self.step < end:
-            recordings.append(self._advance(min(end - self.step, self.stride)))
+            recordings.append(self._advance(min(end - self.step, self.stride), kicks))
         return concatenate(recordings)
 
     def follow(self, writes: Sequence[Write], end: int) -> Recording:
         """Run at least one step and at most up to `end`, making each write after the step from which it holds."""
-        recording = self.advance(end_at_a_write(writes, self.step, end) - self.step)
+        recording = self.advance(end_at_a_write(writes, self.step, end) - self.step, kicks_of(writes))
         for write in writes_within(writes, recording.first_step, recording.end_step):
             self.drive(write.target, write.level)
         return recording
@@ -93,7 +104,7 @@ class Engine(ABC):
     def _write(self, register: int, level: float) -> None: ...
 
     @abstractmethod
-    def _advance(self, steps: int) -> Recording:
+    def _advance(self, steps: int, kicks: Kicks) -> Recording:
         """Run at least one step and at most `steps`."""
 
     @abstractmethod

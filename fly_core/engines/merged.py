@@ -22,7 +22,8 @@ from fly_core.hosts.mixed import read_mixed
 from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.small import SmallReader, is_small
 from fly_core.hosts.words import COMMANDS, MOVES, QUESTION, REPORT_END, SENSES
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Write, kicks_of
 
 
 @dataclass(frozen=True)
@@ -163,15 +164,16 @@ class MergedEngine(Engine):
         self._memory.clear()
 
     def follow(self, writes: Sequence[Write], end: int) -> Recording:
-        recording = self._noted(self._fly.follow(writes, end))
+        recording = self._noted(self._fly.follow(writes, end), kicks_of(writes))
         self._memory.skip(len(writes_within(writes, recording.first_step, recording.end_step)))
         return recording
 
-    def _advance(self, steps: int) -> Recording:
-        return self._noted(self._fly.advance(steps))
+    def _advance(self, steps: int, kicks: Kicks) -> Recording:
+        return self._noted(self._fly.advance(steps, kicks), kicks)
 
-    def _noted(self, recording: Recording) -> Recording:
-        self._memory.skip(len(recording.readouts) + len(recording.spike_steps))
+    def _noted(self, recording: Recording, kicks: Kicks) -> Recording:
+        kick_steps, _ = kicks.within(recording.first_step, recording.end_step)
+        self._memory.skip(len(recording.readouts) + len(recording.spike_steps) + len(kick_steps))
         self.step, self._rates = self._fly.step, recording.readouts[-1].copy()
         return recording
 

@@ -1,7 +1,7 @@
 """A fly's whole state between two steps, in one form for every engine and for files."""
 
 import hashlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from fly_core.dynamics import LEVEL_PARTS, PHASES, TOP_LEVEL
 from fly_core.errors import InputError
 from fly_core.storage import read_sealed, write_sealed
 
-FORMAT, VERSION = "flylock.state", 1
+FORMAT, VERSION = "flylock.state", 2  # which is version 1 with kicks
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,11 @@ class State:
     fast: np.ndarray
     adaptation: np.ndarray  # empty without adaptation
     readouts: np.ndarray  # Hz
+    # By excited neuron: 1 if it was kicked in the last step.
+    kicks: np.ndarray = field(default_factory=lambda: np.empty(0, np.float32))
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {field.name: getattr(self, field.name) for field in fields(self)[2:]}
+        return {each.name: getattr(self, each.name) for each in fields(self)[2:]}
 
     def digest(self) -> str:
         digest = hashlib.sha256(f"{self.labels} {self.step}".encode())
@@ -39,7 +41,8 @@ class State:
 
     def save(self, path: str | Path) -> None:
         facts = {"labels": self.labels, "step": self.step, "sha256": self.digest()}
-        write_sealed(path, partial(safetensors.numpy.save, self.arrays()), FORMAT, VERSION, facts)
+        arrays = {name: array for name, array in self.arrays().items() if name != "kicks" or len(array)}
+        write_sealed(path, partial(safetensors.numpy.save, arrays), FORMAT, VERSION if len(self.kicks) else 1, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "State":
@@ -50,6 +53,12 @@ class State:
 
 def phases_before(step: int) -> np.ndarray:
     return ((np.arange(PHASES) == (step - 1) % PHASES) & (step > 0)).astype(np.float32)
+
+
+def histories_of(rings: np.ndarray, step: int) -> np.ndarray:
+    """The same spikes by age, with bit 0 for the last step. Given histories, it gives the rings again."""
+    ages = np.arange(PHASES)
+    return np.asarray(((rings[:, None] >> (step - 1 - ages) % PHASES & 1) << ages).sum(axis=1), np.uint32)
 
 
 def resting_state(layout: Layout) -> State:
@@ -65,6 +74,7 @@ def resting_state(layout: Layout) -> State:
         fast=np.zeros(neurons, np.float32),
         adaptation=np.zeros(neurons * layout.adapt, np.float32),
         readouts=np.zeros(len(labels.roles), np.float32),
+        kicks=np.zeros(len(labels.excited), np.float32),
     )
 
 
@@ -73,16 +83,21 @@ def check_state(state: State, layout: Layout) -> None:
     if state.labels != layout.labels.digest or any(
         (array.shape, array.dtype) != (rest[name].shape, rest[name].dtype) for name, array in state.arrays().items()
     ):
-        raise InputError("this state belongs to a model with other neurons, registers, roles or adaptation")
+        raise InputError("this state belongs to a model with other neurons, registers, roles, excitation or adaptation")
+    excited, history = layout.labels.excited, histories_of(state.ring[layout.labels.excited], state.step)
+    at_rest = state.ring > 0
+    at_rest[excited] = history & 1
     reachable = (
         state.step >= 0
         and np.array_equal(state.phases, phases_before(state.step))
         and ((state.levels >= 0) & (state.levels <= TOP_LEVEL) & (state.levels * LEVEL_PARTS % 1 == 0)).all()
-        and (np.bitwise_count(state.ring) <= 1).all()
+        and (np.delete(np.bitwise_count(state.ring), excited) <= 1).all()
+        and not (history & history >> 1).any()
+        and np.isin(state.kicks, (0, state.step > 0)).all()
         and (state.ring < 1 << min(state.step, PHASES)).all()
         and all((np.abs(array) < 2**29).all() for array in (state.slow, state.fast, state.adaptation, state.readouts))
         and (state.adaptation >= 0).all()
-        and (np.maximum(np.abs(state.slow), np.abs(state.fast))[state.ring > 0] < 2**-12).all()
+        and (np.maximum(np.abs(state.slow), np.abs(state.fast))[at_rest] < 2**-12).all()
     )
     if not reachable:
         raise InputError("no run of the model can reach this state")

@@ -11,6 +11,7 @@ from fly_core.connectomes.neurons import rounding_hint
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
 from fly_core.inputs import cells
+from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.tables import Batch, Table, read_table
 
 STEPS_PER_UNIT = {"step": 1, "t": 1000 * STEPS_PER_MS, "time_ms": STEPS_PER_MS}
@@ -31,12 +32,21 @@ def read_spikes(path: Path, ids: np.ndarray, steps: int, trial: int | None = Non
             batch = batch if trial is None else batch.take(np.flatnonzero(numbers == trial))
         if trial is None and len(trials) > 1:
             raise InputError(f"{path}: holds several trials; choose one with --trial")
-        pieces.append(np.stack([_steps(batch, steps), _neurons(batch, ids)]))
+        pieces.append(np.stack([_steps(batch, steps), neurons_of(batch, ids, ID_COLUMNS)]))
     if trial is not None and trial not in trials:
-        raise InputError(f"{path}: has no spike of trial {trial}")
+        raise InputError(f"{path}: has no row of trial {trial}")
     spike_steps, neurons = np.concatenate(pieces, axis=1)
     order = np.lexsort((neurons, spike_steps))
     return spike_steps[order], neurons[order]
+
+
+def read_kicks(path: Path, ids: np.ndarray, steps: int, trial: int | None = None) -> Kicks:
+    """From a table of the same form."""
+    kick_steps, neurons = read_spikes(path, ids, steps, trial)
+    try:
+        return Kicks(kick_steps, ids[neurons])
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:
@@ -88,8 +98,8 @@ def _times(batch: Batch, name: str) -> np.ndarray:
     return times[places]
 
 
-def _neurons(batch: Batch, ids: np.ndarray) -> np.ndarray:
-    given = _agreed(batch, {name: cells.integers(batch, name) for name in ID_COLUMNS if name in batch.columns})
+def neurons_of(batch: Batch, ids: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
+    given = _agreed(batch, {name: cells.integers(batch, name) for name in columns if name in batch.columns})
     neurons = np.searchsorted(ids, given).clip(max=len(ids) - 1)
     if (unknown := np.flatnonzero(ids[neurons] != given)).size:
         absent = given[unknown[0]]

@@ -1,6 +1,7 @@
 """Stimulus files: which register holds which level from which step."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -10,6 +11,7 @@ from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
 from fly_core.inputs import cells
+from fly_core.inputs.kicks import NO_KICKS, Kicks
 from fly_core.inputs.tables import Reader, Table, read_table, read_whole
 
 # Forgives 0.30000000000000004, which is how a program writes 3 * 0.1.
@@ -23,6 +25,18 @@ class Write:
     step: int
     target: str
     level: float
+
+
+class Stimulus(list[Write]):
+    """Writes, with the kicks that go with them. It serves wherever a list of writes does."""
+
+    def __init__(self, writes: Iterable[Write] = (), kicks: Kicks = NO_KICKS) -> None:
+        super().__init__(writes)
+        self.kicks = kicks
+
+
+def kicks_of(writes: Iterable[Write]) -> Kicks:
+    return writes.kicks if isinstance(writes, Stimulus) else NO_KICKS
 
 
 def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table) -> list[Write]:

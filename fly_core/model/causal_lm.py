@@ -61,7 +61,9 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             if name != "embed_tokens.weight":
                 self._place(name, tensor, dense)
         self.eval()
-        unspoken = np.concatenate([layout.tokens[kind] for kind in ("host", "PAD", "INIT", "DRIVE", "MOVE", "SAY")])
+        unspoken = np.concatenate(
+            [layout.tokens[kind] for kind in ("host", "PAD", "INIT", "DRIVE", "MOVE", "SAY", "KICK")]
+        )
         self.generation_config = GenerationConfig(
             do_sample=False,
             suppress_tokens=unspoken.tolist(),
@@ -116,7 +118,7 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
                 from fly_core.engines.stock.engine import prove_layers  # late, since the engine is built on this model
 
                 with torch.cuda.device(device):
-                    prove_layers(self.layout.adapt, dense=self._dense, graphs=False)
+                    prove_layers(self.layout, dense=self._dense, graphs=False)
             self._widened[device] = check_device(device, self._leak_logits)
         return self._widened[device]
 

@@ -95,7 +95,9 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         if path.exists():
             with reading(path):
                 ends = GenerationConfig.from_pretrained(path.parent).eos_token_id
-        unspoken = np.concatenate([self.layout.tokens[kind] for kind in ("PAD", "INIT", "DRIVE", "MOVE", "SAY")])
+        unspoken = np.concatenate(
+            [self.layout.tokens[kind] for kind in ("PAD", "INIT", "DRIVE", "MOVE", "SAY", "KICK")]
+        )
         return GenerationConfig(
             do_sample=False,
             suppress_tokens=unspoken.tolist(),

@@ -41,6 +41,7 @@ for command in (
     viewer_commands.serve,
     viewer_commands.record,
     verdict_commands.mutate,
+    verdict_commands.soak,
     verdict_commands.replay,
     run_commands.fetch,
 ):
@@ -80,7 +81,13 @@ def main() -> None:
     except (flylock.InputError, OSError) as error:
         terminal.complain(error)
         sys.exit(2)
-    except (flylock.Brian2Error, flylock.DeviceError, flylock.InexactDeviceError, flylock.WeightsError) as error:
+    except (
+        flylock.Brian2Error,
+        flylock.CampaignError,
+        flylock.DeviceError,
+        flylock.InexactDeviceError,
+        flylock.WeightsError,
+    ) as error:
         terminal.complain(error)
         sys.exit(3)
     except Exception:

@@ -6,7 +6,7 @@ from typing import Any
 
 import flylock
 from fly_core.calibration.file import CALIBRATION
-from fly_core.checkpoint import TENSORS, read_config, recorded_hashes
+from fly_core.checkpoint import CALIBRATED, TENSORS, read_config, recorded_hashes
 from fly_core.hosts.shards import host_files_in
 from flylock import Status
 from flylock.cli.terminal import STYLES, say, show
@@ -101,7 +101,7 @@ def show_checkpoint(folder: Path) -> None:
     if host := config["host"]:
         size = sum((folder / name).stat().st_size for name in host_files_in(folder))
         say(f"Host: {overview.host_words(host['origin'])}, {size / 1e6:,.1f} MB", "bold")
-    if config["version"] > 1:
+    if config["version"] == CALIBRATED:
         say(f"Calibration: {folder / CALIBRATION}")
     say(f"Checkpoint: {folder}", "bold")
 

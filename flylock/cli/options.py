@@ -13,10 +13,25 @@ ModelsConnectome = Annotated[
 ]
 Stimulus = Annotated[
     Path | None,
-    Option(metavar="FILE", help="A table of time_ms, target, level.", show_default="a tour of the registers"),
+    Option(
+        metavar="FILE", help="A table of time_ms, target, level.", show_default="a tour, unless neurons are excited"
+    ),
 ]
 Ms = Annotated[float, Option(metavar="N", help="Simulated milliseconds.")]
 Adapt = Annotated[bool, Option("--adapt", help="Raise each neuron's threshold as it spikes.")]
+_TARGETS = "a name such as sugar, type:NAME, an ID, or a file of IDs"
+Excite = Annotated[
+    list[str] | None,
+    Option(metavar="TARGET[@HZ]", help=f"Give these neurons Poisson kicks, by default at 150 Hz: {_TARGETS}."),
+]
+Silence = Annotated[list[str] | None, Option(metavar="TARGET", help="Remove these neurons' outgoing synapses.")]
+Seed = Annotated[int, Option(metavar="N", help="For the kicks.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.", show_default="this machine")
+]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="How many to run at once on this machine.", show_default="one per core")
+]
 Model = Annotated[
     Path | None, Option(metavar="CKPT", help="Step this checkpoint's weights.", show_default="compile them afresh")
 ]

@@ -21,6 +21,7 @@ from flylock.cli.options import (
     Ms,
     Out,
     Overwrite,
+    Silence,
     Stimulus,
     Threads,
 )
@@ -118,6 +119,8 @@ def build(
     stimulus: Annotated[Path | None, Option(metavar="FILE", help="Also give each of its targets a register.")] = None,
     ms: Annotated[float, Option(hidden=True)] = 1000,
     adapt: Adapt = False,
+    excite: Annotated[list[str] | None, Option(metavar="TARGET", help="Let these neurons take kicks.")] = None,
+    silence: Silence = None,
     host: Annotated[str | None, Option(metavar="NAME", help=HOSTS, show_default="the fly alone")] = None,
     body: Annotated[
         bool, Option("--body", help="Calibrate it for the closed loop, as --calibration does too.")
@@ -132,6 +135,8 @@ def build(
             stimulus,
             ms=ms,
             adapt=adapt,
+            excite=excite or (),
+            silence=silence or (),
             host=host,
             body=body,
             calibration=calibration,

@@ -12,6 +12,7 @@ from flylock.cli.options import (
     Adapt,
     Connectome,
     Device,
+    Excite,
     Key,
     Model,
     ModelsConnectome,
@@ -19,9 +20,14 @@ from flylock.cli.options import (
     Ms,
     Out,
     Overwrite,
+    Scheduler,
+    Seed,
+    Silence,
     Stimulus,
     Threads,
+    Workers,
 )
+from flylock.soaking import DEFAULT_LARGEST
 
 
 def _finish(result: flylock.Verification) -> None:
@@ -34,6 +40,9 @@ def verify(
     stimulus: Stimulus = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
+    excite: Excite = None,
+    silence: Silence = None,
+    trial: Annotated[int, Option(metavar="N", help="The trial whose kicks are drawn.")] = 0,
     model: Model = None,
     host: ModelsHost = None,
     only: Annotated[
@@ -54,7 +63,7 @@ def verify(
             show_default="all on CUDA; on a CPU, by the network's size",
         ),
     ] = None,
-    seed: Annotated[int, Option(metavar="N", help="For the properties' generated networks.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="For the kicks, and the properties' generated networks.")] = 0,
     key: Key = None,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -66,6 +75,9 @@ def verify(
             stimulus,
             ms=ms,
             adapt=adapt,
+            excite=excite or (),
+            silence=silence or (),
+            trial=trial,
             model=model,
             host=host,
             only=only or (),
@@ -119,6 +131,13 @@ def judge(
     stimulus: Stimulus = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
+    excite: Excite = None,
+    silence: Silence = None,
+    seed: Seed = 0,
+    kicks: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The kicks that the run had, in a table like its spikes.", show_default="drawn"),
+    ] = None,
     tolerance_mv: Annotated[
         float, Option(metavar="X", help="How near its threshold a membrane must be for either decision to be right.")
     ] = 1e-3,
@@ -135,6 +154,10 @@ def judge(
             stimulus,
             ms=ms,
             adapt=adapt,
+            excite=excite or (),
+            silence=silence or (),
+            seed=seed,
+            kicks=kicks,
             tolerance_mv=tolerance_mv,
             trial=trial,
             key=key,
@@ -161,6 +184,36 @@ def mutate(
     with terminal.progress_bars() as progress:
         result = flylock.mutate(
             only or (), every_check=every_check, device=device, key=key, out=out, overwrite=overwrite, progress=progress
+        )
+    _finish(result)
+
+
+def soak(
+    networks: Annotated[
+        int | None, Option(metavar="N", help="How many to generate.", show_default="100, unless --minutes is given")
+    ] = None,
+    minutes: Annotated[float | None, Option(metavar="N", help="Start no network after this long.")] = None,
+    largest: Annotated[int, Option(metavar="N", help="The most neurons in one.")] = DEFAULT_LARGEST,
+    seed: Annotated[int, Option(metavar="N", help="For the networks.")] = 0,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    key: Key = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Put generated networks and stimuli through the chain, and keep every counterexample."""
+    with terminal.progress_bars() as progress:
+        result = flylock.soak(
+            networks,
+            minutes=minutes,
+            largest=largest,
+            seed=seed,
+            scheduler=scheduler,
+            workers=workers,
+            key=key,
+            out=out,
+            overwrite=overwrite,
+            progress=progress,
         )
     _finish(result)
 

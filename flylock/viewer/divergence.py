@@ -8,11 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from fly_core.connectomes.loading import load_cached
+from fly_core.connectomes.sources import find_source
 from fly_core.errors import InputError
-from fly_core.inputs.spikes import read_spikes
+from fly_core.inputs.conditions import Condition
+from fly_core.inputs.spikes import read_kicks, read_spikes
 from fly_core.storage import file_sha256
 from flylock import counterexamples
-from flylock.inputs import Inputs
+from flylock.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
 from flylock.reporting import as_input_errors, as_malformed
 from flylock.viewer.files import (
     CHUNK_FRAMES,
@@ -24,7 +27,7 @@ from flylock.viewer.files import (
     packed,
     scene_of,
 )
-from oracles.case import Case, Progress, spikes_sha256
+from oracles.case import FIRST_TRIAL, Case, Progress, Trial, spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.float64 import Float64
 from reports import overview, tables
@@ -56,16 +59,25 @@ class Divergence:
                     raise InputError(f"{case.source.folder}: these are not the files that the run failed on")
                 if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
                     raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
+                named, found = record["inputs"].get("condition"), condition_record(case)
+                if named and any(named[key] != found[key] for key in ("sha256", "kicks_sha256")):
+                    raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
                 self._gather(case, record, check)
 
     def _inputs(self, record: Record, check: Record, scratch: Path) -> Inputs:
         inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
-        stimulus = None if stimulus == "the built-in tour" else stimulus
+        stimulus, trial = None if stimulus in (TOUR, NO_STIMULUS) else stimulus, FIRST_TRIAL
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
-        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu")
+            trial = counterexamples.trial_of(path, saved, scratch)
+        elif named := inputs.get("condition"):
+            trial = Trial(Condition.of(named["excite"], named["silence"]), named["seed"] or 0, named["trial"])
+        if table := inputs.get("kick_table"):
+            ids, kicks = load_cached(find_source(name)).ids, Path(table["name"]).expanduser()
+            trial = replace(trial, kicks=read_kicks(kicks, ids, inputs["steps"], table["trial"]))
+        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
 
     def _gather(self, case: Case, record: Record, check: Record) -> None:
         failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"

@@ -29,8 +29,9 @@ class Saved:
             arrays[name] = sparse.csc_array(tuple(parts), shape=tuple(shape))
         types = {cell.id: cell.type for cell in cells}
         neurons = [f"of neuron {id} (type {types.get(id) or 'unknown'})" for id in self.ids.tolist()]
-        fly = neurons, config["registers"], config["roles"], config["adapt"]
-        self.blueprint = MergedBlueprint(*fly, base, Numbers.of(self.calibration)) if base else Blueprint(*fly)
+        excited = np.flatnonzero(np.isin(self.ids, [int(id) for id in config.get("excited", [])])).tolist()
+        fly = neurons, config["registers"], config["roles"], config["adapt"], excited
+        self.blueprint = MergedBlueprint(fly, base, Numbers.of(self.calibration)) if base else Blueprint(*fly)
         self.connections = self._take_connections()
 
     def _take_connections(self) -> sparse.csr_array:

@@ -33,6 +33,14 @@ class Scaffolding:
         yield from (Finding("stray", f"register {name}") for name, members in self.targets.items() if not members)
         yield from (Finding("missing", f"role {name}") for name in self.roles if name not in saved_roles)
         yield from (Finding("stray", f"role {name}") for name in saved_roles if name not in self.roles)
+        network, config = self._groups.network, self._saved.config
+        for word, neurons, listed in (
+            ("excited", network.excited, config.get("excited", [])),
+            ("silenced", network.silenced, config["origin"].get("silenced", [])),
+        ):
+            wanted = {str(network.cells[neuron].id) for neuron in neurons}
+            for id in sorted(wanted ^ set(listed)):
+                yield Finding("missing" if id in wanted else "stray", f"{word} neuron {id}")
 
     def weight_findings(self) -> Iterator[Finding]:
         """Only for a checkpoint that has the source's neurons."""

@@ -19,6 +19,7 @@ from references.host import BaseModel
 from references.network import Network
 from references.published import beside_published
 from reports.results import CheckResult, Status
+from reports.text import counted
 
 NAME = "wiring"
 FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "listed-connections.csv"
@@ -65,7 +66,7 @@ def audit(
         "edits": network.edits,
     }
     figures["groups"] = describe_groups(groups, anatomy, scaffolding.targets, scaffolding.roles, folder / MEMBERS)
-    figures["published"] = beside_published(network, groups, anatomy) if published else []
+    figures["published"] = beside_published(network, groups, anatomy) if published and not network.silenced else []
     figures["asked"] = []
     for name, members in map(groups.target, asked):
         within = [
@@ -80,6 +81,10 @@ def audit(
         f"the saved weights hold the source's {total['connections']:,} connections, each once, "
         f"and {scaffolding.weights:,} other weights as the construction calls for"
     )
+    if network.excited or network.silenced:
+        figures |= {"excited": len(network.excited), "silenced": len(network.silenced)}
+        touched = f"{counted(len(network.excited), 'neuron')} excited and {len(network.silenced):,} silenced"
+        summary = f"with {touched}, {summary.replace('source', 'edited source')}"
     if entry and base:
         figures["host_weights"] = sum(each.numel() for each in base.tensors.values())
         summary += (
@@ -87,6 +92,13 @@ def audit(
             f"the host's {figures['host_weights']:,} weights are the base model's, bit for bit"
         )
     return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def as_declared(network: Network, checkpoint: Path) -> Network:
+    """With the neurons that the checkpoint says are excited and silenced. The verdict says how many there are."""
+    config, by_id = json.loads((checkpoint / "config.json").read_bytes()), Groups(network).by_id
+    lists = config.get("excited", []), config["origin"].get("silenced", [])
+    return network.with_cast(*([by_id[int(id)] for id in ids if int(id) in by_id] for ids in lists))
 
 
 def _compare(network: Network, saved: Saved, connections: Connections, rest: Scaffolding, findings: Findings) -> None:

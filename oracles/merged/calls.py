@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
@@ -42,11 +43,12 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
             raise Mismatch(f"after {what}, the bridge has no answer")
         largest = max(largest, levels_apart(base, answered, residual, what))
 
-    situation, target = next(situations()), engine.layout.labels.registers[0]
+    situation, writes = next(situations()), [Write(0, target, 15) for target in engine.layout.labels.registers[:1]]
+    kicked = engine.layout.labels.excited_ids[:1]
     engine.read(ROWS[1])
-    engine.follow([Write(0, target, 15)], 1)
+    engine.follow(Stimulus(writes, Kicks([0] * len(kicked), kicked)), 1)
     answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], case.hosted.numbers)
-    pieces = [ROWS[1], 2, *reading.report(situation, words)]
+    pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.report(situation, words)]
     compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
     room = min(LONG_TOKENS, model.config.max_position_embeddings - 2 * len(base.encode(ROWS[0])))

@@ -16,7 +16,7 @@ from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.engines.engine import Recording, concatenate, play, writes_within
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
 from oracles.merged.prompts import aimed_residuals, situations
 from oracles.outcome import Outcome
 from references.bridge import Numbers
@@ -94,13 +94,13 @@ class Hosted:
             engine.restore_host(unread)
             answer = engine.answer(next(aimed)) if (number + 1) % 3 else engine.report(next(reports))
             written += [Write(engine.step - 1, *each) for each in answer.levels.items() if each[0] in registers]
-            if not engine.layout.command_registers:  # then nothing else may drive the fly this early
+            if registers and not engine.layout.command_registers:  # or nothing might drive the fly this early
                 engine.drive(registers[0], TOP_LEVEL)
                 written.append(Write(engine.step - 1, registers[0], TOP_LEVEL))
         recordings += play(engine, case.writes, steps)
 
         writes = sorted([*writes_within(case.writes, 0, steps), *written], key=attrgetter("step"))
-        answered = replace(case, writes=writes, steps=steps, host=None)
+        answered = replace(case, writes=Stimulus(writes, kicks_of(case.writes)), steps=steps, host=None)
         answered.weights, answered.production = self.weights, Outcome(concatenate(recordings), engine.snapshot())
         answered.experiment = case.experiment.with_levels([(each.step, each.target, each.level) for each in written])
         return answered

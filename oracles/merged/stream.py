@@ -12,6 +12,7 @@ from fly_core.compiler.coupling import clipped
 from fly_core.engines.engine import Engine
 from fly_core.engines.state import State
 from fly_core.hosts.words import REPORT_END
+from fly_core.inputs.kicks import Kicks
 from oracles.differences import Difference, first_unequal_bits, state_difference
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
@@ -119,12 +120,18 @@ class Stream:
         self._add(self._layout.drive_token(self._layout.labels.register_indices[target], level))
 
     def step(self, steps: int) -> None:
+        """In each, one of the excited neurons is kicked."""
         for _ in range(steps):
-            step, (ours, theirs) = self._alone.step, (engine.advance(1) for engine in (self._engine, self._alone))
+            step, excited = self._alone.step, self._layout.labels.excited_ids
+            kicked = excited[[step % len(excited)]] if len(excited) else excited
+            kicks = Kicks([step] * len(kicked), kicked)
+            ours, theirs = (engine.advance(1, kicks) for engine in (self._engine, self._alone))
             self._require(step_difference(self._engine, self._alone, ours, theirs), "the merged engine")
             self._add(self._layout.tick_token(step), self._ticking(step, theirs.readouts[0]))
             for neuron in theirs.spike_neurons.tolist():
                 self._add(self._layout.tokens.first("SPIKE") + neuron)
+            for neuron_id in kicked.tolist():
+                self._add(self._layout.kick_token(neuron_id))
             self.figures["steps"] += 1
             self.figures["spikes"] += len(theirs.spike_neurons)
 

@@ -29,9 +29,11 @@ ENGINES = {
     "one thread's spikes not recorded": rewritten(
         f"{ENGINE}._advance", "helper.result()[1] for", "0 * helper.result()[1] for"
     ),
-    "a restore loses the oldest spikes under way": rewritten(f"{FUSED}.forms:travelling_spikes", ">=", ">"),
+    "a restore loses the oldest spikes under way": rewritten(
+        f"{FUSED}.forms:travelling_spikes", "= _aged(state)", "= _aged(state); ages = ages + (ages == LOOK_BACK - 1)"
+    ),
     "a restore loses the readout's recent spikes": rewritten(
-        f"{FUSED}.readout:Readout.__init__", "== 1 << phase", "== 1 << 31"
+        f"{FUSED}.readout:Readout.__init__", "& 1 << phase", "& 1 << 31"
     ),
     "the flies of a batch share their state": rewritten(
         f"{ENGINE}.twin", "twin._set_up()", "twin._set_up(); twin._cells = self._cells"
@@ -43,7 +45,7 @@ ENGINES = {
         "fly_core.engines.stock.engine:StockBatch._insert", "write[1] % 1", "0.0"
     ),
     "the layers skip their SPIKE tokens": rewritten(
-        "fly_core.engines.stock.engine:StockBatch._step_on_the_cpu", ".any()", ".all()"
+        "fly_core.engines.stock.engine:StockBatch._step_on_the_cpu", "fired.any()", "fired.all()"
     ),
 }
 CHECKPOINTS = {

@@ -14,16 +14,17 @@ from fly_core.devices import choose_device
 from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.cuda import first_use
-from fly_core.engines.cuda.buffers import END, FIRST_WRITE, FLY_SHIFT, NEURON_MASK, STEP_SHIFT, UNTIL, WRITTEN
+from fly_core.engines.cuda.buffers import END, FIRST_WRITE, FLY_SHIFT, NEURON_MASK, STEP_SHIFT, STRIDE, UNTIL, WRITTEN
 from fly_core.engines.cuda.graphs import Launch, capture, current_gpu
 from fly_core.engines.cuda.schedule import Schedule, end_that_fits
 from fly_core.engines.cuda.stepper import TILES, Stepper
 from fly_core.engines.engine import Recording
 from fly_core.engines.fused.engine import check_block
-from fly_core.engines.fused.forms import ring_of, travelling_spikes, waits_of
+from fly_core.engines.fused.forms import coming_kicks, ring_of, travelling_spikes, waits_of
 from fly_core.engines.fused.readout import Readout
-from fly_core.engines.state import State, phases_before, resting_state
+from fly_core.engines.state import State, histories_of, phases_before, resting_state
 from fly_core.errors import InexactDeviceError, InputError
+from fly_core.inputs.stimulus import kicks_of
 
 DEFAULT_TILE = 512
 BLOCKS_PER_GRAPH = (10, 1)
@@ -32,7 +33,7 @@ BLOCKS_PER_GRAPH = (10, 1)
 class CudaBatch(Batch):
     """Graphs, tile and block change the speed and never a bit."""
 
-    engine, stride = "fused", 100 * LOOK_BACK
+    engine, stride = "fused", STRIDE
 
     def __init__(
         self, weights: Weights, rows: int, *, graphs: bool = True, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
@@ -42,12 +43,12 @@ class CudaBatch(Batch):
             raise InputError(f"on a GPU, tile must be one of {TILES}, not {tile}")
         self.tile, self.block = tile, check_block(block)
         choose_device("cuda")
-        first_use.prove(CudaBatch, self.layout.adapt, graphs=graphs, tile=tile)
+        first_use.prove(CudaBatch, self.layout, graphs=graphs, tile=tile)
 
         circuit = read_circuit(weights)
         self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the GPU's copy is enough
         self._device, self._neurons = current_gpu(), len(self.layout.labels.ids)
-        self._stepper = Stepper(circuit, rows, self._device, tile, self.block)
+        self._stepper = Stepper(circuit, self.layout.labels, rows, self._device, tile, self.block)
         self._keep_books([resting_state(self.layout)] * rows)
         # No fly has an order yet, so the blocks that load the kernels are empty.
         self._launches: list[Launch] = [partial(self._stepper.run, blocks) for blocks in BLOCKS_PER_GRAPH]
@@ -60,6 +61,7 @@ class CudaBatch(Batch):
         """Levels and readouts stay on the host: the first come from there, and the second feed nothing back."""
         self._schedules = [Schedule(self.layout.labels, state.levels) for state in states]
         self._readouts = [Readout(self._circuit, state) for state in states]
+        self._kicked = [np.flatnonzero(state.kicks) for state in states]
 
     def _write(self, fly: int, register: int, level: float) -> None:
         self._schedules[fly].levels[register] = level
@@ -72,13 +74,28 @@ class CudaBatch(Batch):
             order = schedule.order(writes, start, end, origin)
             row[: len(order)] = order
             most_writes = max(most_writes, len({step for step in order[FIRST_WRITE:-1:3] if step >= 0}))
+        kicks = [
+            coming_kicks(self.layout.labels, kicked, kicks_of(writes), start, end)
+            for kicked, writes in zip(self._kicked, stimuli, strict=True)
+            if len(self.layout.labels.excited)
+        ]
         with torch.cuda.device(self._device):
             self._stepper.orders.copy_(torch.from_numpy(orders))
+            if kicks:
+                self._upload_kicks(kicks, origin)
             spikes, reached = self._run(start - origin, end - origin, most_writes)
         self.step = origin + reached
+        self._kicked = [places[steps == self.step - 1] for steps, places in kicks] or self._kicked
         for schedule, writes in zip(self._schedules, stimuli, strict=True):
             schedule.note(writes, start, self.step)
         return self._recordings(spikes, start, origin)
+
+    def _upload_kicks(self, kicks: list[tuple[np.ndarray, np.ndarray]], origin: int) -> None:
+        words = np.zeros(self._stepper.excited.kicks.shape, np.uint32)
+        for fly, (steps, places) in enumerate(kicks):
+            word, bit = np.divmod(steps + 1 - origin, 32)
+            np.bitwise_or.at(words[fly], (places, word), (1 << bit).astype(np.uint32))
+        self._stepper.excited.kicks.copy_(torch.from_numpy(words.view(np.int32)))
 
     def _run(self, behind: int, until: int, most_writes: int) -> tuple[torch.Tensor, int]:
         """The spikes, and the step that all flies reached. A full log ends the run where the foremost fly stands."""
@@ -132,18 +149,20 @@ class CudaBatch(Batch):
         return excess.cpu().numpy() - np.float32(self._circuit.threshold)
 
     def _snapshot(self, fly: int) -> State:
-        cells = self._stepper.cells
+        cells, excited = self._stepper.cells, self.layout.labels.excited
+        histories = self._stepper.excited.histories[fly, :-1].cpu().numpy()
         slow, fast, waits = (each[fly, : self._neurons].cpu().numpy() for each in (cells.slow, cells.fast, cells.wait))
         return State(
             labels=self.layout.labels.digest,
             step=self.step,
             phases=phases_before(self.step),
             levels=self.levels(fly).copy(),
-            ring=ring_of(waits, self.step),
+            ring=ring_of(waits, self.step, excited, histories),
             slow=slow,
             fast=fast,
             adaptation=self.adaptations(fly).cpu().numpy(),
             readouts=self._readouts[fly].rates.copy(),
+            kicks=np.bincount(self._kicked[fly], minlength=len(excited)).astype(np.float32),
         )
 
     def _restore(self, states: Sequence[State]) -> None:
@@ -154,10 +173,12 @@ class CudaBatch(Batch):
         cells.wait.fill_(-1)
         for fly, state in enumerate(states):
             waits, drive = waits_of(state), (state.levels @ self._circuit.gains * LEVEL_PARTS).astype(np.int32)
-            homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive
-            for tensor, array in zip(homes, (state.slow, state.fast, state.adaptation, waits, drive), strict=True):
+            histories = histories_of(state.ring[self.layout.labels.excited], self.step).astype(np.int32)
+            homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive, stepper.excited.histories
+            arrays = state.slow, state.fast, state.adaptation, waits, drive, histories
+            for tensor, array in zip(homes, arrays, strict=True):
                 tensor[fly, : len(array)].copy_(torch.from_numpy(array.copy()))
-            steps, senders = travelling_spikes(waits, self.step)
+            steps, senders = travelling_spikes(state)
             travelling.append((fly << FLY_SHIFT) + (steps % LOOK_BACK << STEP_SHIFT) + senders)
         spikes = torch.from_numpy(np.concatenate(travelling))
         stepper.log[: len(spikes)].copy_(spikes)

@@ -19,6 +19,9 @@ SCHEDULED_WRITES = 256
 # Spikes in the log, and how many of them are in the inbox already.
 TALLY_FIELDS = WRITTEN, DELIVERED = range(2)
 FEWEST_SPARE_SPIKES = 2**17
+STRIDE = 100 * LOOK_BACK
+# A bit for each step that a stride can touch, counted from the one before a multiple of 19.
+KICK_WORDS = (STRIDE + LOOK_BACK) // 32 + 1
 
 
 class Rows(NamedTuple):
@@ -41,6 +44,12 @@ class Cells(NamedTuple):
     inbox: torch.Tensor  # [fly, step modulo 19, neuron], in synapses
 
 
+class Excited(NamedTuple):
+    places: torch.Tensor  # by neuron: its place among the excited, or -1
+    histories: torch.Tensor  # [fly, place]; bit n: did it spike n steps before the last?
+    kicks: torch.Tensor  # [fly, place, word]; a bit for each step that delivers a kick
+
+
 def upload_rows(matrix: sparse.csr_array, device: torch.device) -> Rows:
     """One spare entry each, since a tensor without entries has no address to give a kernel."""
     arrays = (np.append(array.astype(np.int32), np.int32(0)) for array in (matrix.indptr, matrix.indices, matrix.data))
@@ -51,6 +60,14 @@ def new_cells(rows: int, width: int, device: torch.device) -> Cells:
     slow, fast, adaptation, peak = (torch.zeros(rows, width, dtype=torch.float32, device=device) for _ in range(4))
     wait = torch.full((rows, width), -1, dtype=torch.int32, device=device)
     return Cells(slow, fast, adaptation, peak, wait, torch.zeros_like(wait), wait.new_zeros(rows, LOOK_BACK, width))
+
+
+def new_excited(rows: int, width: int, neurons: np.ndarray, device: torch.device) -> Excited:
+    """With a spare place, for the same reason as in `upload_rows`."""
+    places = np.full(width, -1, np.int32)
+    places[neurons] = np.arange(len(neurons))
+    histories = torch.zeros(rows, len(neurons) + 1, dtype=torch.int32, device=device)
+    return Excited(torch.from_numpy(places).to(device), histories, histories.new_zeros(*histories.shape, KICK_WORDS))
 
 
 def order_width(registers: int) -> int:

@@ -10,16 +10,19 @@ import torch
 from scipy import sparse
 
 from fly_core.compiler.compiling import compile_fly
+from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import LOOK_BACK, PHASES
-from fly_core.engines.batch import Batch
+from fly_core.engines.batch import Batch, Stimuli
 from fly_core.engines.fused.batch import FusedBatch
 from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.errors import DeviceError, InexactDeviceError
-from fly_core.inputs.stimulus import Write
+from fly_core.inputs.conditions import UNTOUCHED
+from fly_core.inputs.kicks import draw_kicks
+from fly_core.inputs.stimulus import Stimulus, Write
 
-NEURONS, FLIES, START = 600, 2, 100
+NEURONS, FLIES, START, KICK_HZ = 600, 2, 100, 3000
 STEPS = LOOK_BACK + 7  # past every phase, and past the arrival of spikes that the GPU itself gave
 STIMULI = [[Write(START + 2, "type:A", 15)], [Write(START + 20, "type:B", 3 + 2**-11), Write(START + 20, "type:A", 9)]]
 
@@ -27,15 +30,16 @@ _lock = threading.RLock()
 _trusted: set[tuple[Any, ...]] = set()
 
 
-def prove(make: Callable[..., Batch], adapt: bool, **options: Any) -> None:
+def prove(make: Callable[..., Batch], layout: Layout, **options: Any) -> None:
     """Raises unless `make(weights, rows, **options)` gives the CPU's bits. It runs the kernels that real work will."""
-    key = (torch.cuda.current_device(), make, adapt, *sorted(options.items()))
+    adapt, exciting = layout.adapt, len(layout.labels.excited) > 0
+    key = (torch.cuda.current_device(), make, adapt, exciting, *sorted(options.items()))
     with _lock:
         if key in _trusted:
             return
         _trusted.add(key)  # for the batch that the test itself makes; other threads wait at the lock
         try:
-            _compare(make, adapt, options)
+            _compare(make, adapt, exciting, options)
         except BaseException as error:
             _trusted.remove(key)
             if isinstance(error, InexactDeviceError | DeviceError) or not isinstance(error, Exception):
@@ -43,12 +47,17 @@ def prove(make: Callable[..., Batch], adapt: bool, **options: Any) -> None:
             raise DeviceError(f"the GPU could not run its first-use test ({error!r}); use --device cpu") from error
 
 
-def _compare(make: Callable[..., Batch], adapt: bool, options: dict[str, Any]) -> None:
+def _compare(make: Callable[..., Batch], adapt: bool, exciting: bool, options: dict[str, Any]) -> None:
     random = np.random.default_rng(0)
-    weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt)
+    excited = np.arange(0, NEURONS * exciting, 7)
+    cast = replace(UNTOUCHED, excited=excited, rates_hz=np.full(len(excited), KICK_HZ))
+    weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt, cast=cast)
+    stimuli = [
+        Stimulus(each, draw_kicks(excited, KICK_HZ, START + STEPS, trial=fly)) for fly, each in enumerate(STIMULI)
+    ]
     states = [_lively_state(weights, random) for _ in range(FLIES)]
     expected, found = (
-        _outcome(batch, states)
+        _outcome(batch, states, stimuli)
         for batch in (FusedBatch(weights, FLIES, threads=1), make(weights, FLIES + 1, **options))
     )
     if differing := [name for name in expected if expected[name].tobytes() != found[name].tobytes()]:
@@ -82,10 +91,10 @@ def _lively_state(weights: Weights, random: np.random.Generator) -> State:
     )
 
 
-def _outcome(batch: Batch, states: list[State]) -> dict[str, np.ndarray]:
+def _outcome(batch: Batch, states: list[State], stimuli: Stimuli) -> dict[str, np.ndarray]:
     batch.restore(states)
     arrays: dict[str, np.ndarray] = {}
-    for fly, recording in enumerate(batch.advance(STEPS, STIMULI)):
+    for fly, recording in enumerate(batch.advance(STEPS, stimuli)):
         found = {"spikes": np.stack([recording.spike_steps, recording.spike_neurons]), "rates": recording.readouts}
         found |= {"logits": batch.spike_logits(fly)}
         found |= {f"{name} values": array for name, array in batch.snapshot(fly).arrays().items()}

@@ -15,6 +15,7 @@ START, END, UNTIL, CURSOR, FIRST_WRITE = map(tl.constexpr, buffers.ORDER_FIELDS)
 WRITTEN, DELIVERED = map(tl.constexpr, buffers.TALLY_FIELDS)
 STEP_SHIFT, FLY_SHIFT = tl.constexpr(buffers.STEP_SHIFT), tl.constexpr(buffers.FLY_SHIFT)
 NEURON_MASK, STEP_MASK = tl.constexpr(buffers.NEURON_MASK), tl.constexpr(buffers.STEP_MASK)
+KICK_WORDS, RECENT_MASK = tl.constexpr(buffers.KICK_WORDS), tl.constexpr(2**dynamics.REFRACTORY_STEPS - 1)
 
 
 @triton.jit
@@ -52,7 +53,7 @@ def plan_block(
 ) -> None:
     """One program per fly makes the writes that are due, and ends the block at the fly's next write.
 
-    The block is empty once the fly is done, and while the log lacks room for every neuron to fire.
+    The block is empty once the fly is done, and while the log lacks room for a block's spikes.
     """
     fly = tl.program_id(0).to(tl.int64)
     order = orders + fly * order_width
@@ -80,7 +81,21 @@ def _leak(state: tl.tensor, arrived: tl.tensor, lift: tl.tensor, rate: tl.tensor
     return state + (arrived * lift - state) * rate
 
 
-@triton.jit(do_not_specialize=["order_width", "capacity"])
+@triton.jit
+def _count_bits(bits: tl.tensor) -> tl.tensor:
+    bits = (bits & 0x555555) + (bits >> 1 & 0x555555)
+    bits = (bits & 0x333333) + (bits >> 2 & 0x333333)
+    bits = (bits & 0x0F0F0F) + (bits >> 4 & 0x0F0F0F)
+    return (bits + (bits >> 8) + (bits >> 16)) & 0xFF
+
+
+@triton.jit
+def _append(log: tl.tensor, tally: tl.tensor, capacity: int, spike: tl.tensor, fired: tl.tensor) -> None:
+    slot = tl.atomic_add(tally + WRITTEN + tl.full(spike.shape, 0, tl.int32), 1, mask=fired, sem="relaxed")
+    tl.store(log + slot, spike, fired & (slot < capacity))
+
+
+@triton.jit(do_not_specialize=["order_width", "capacity", "excited_width"])
 def step_neurons(
     orders: tl.tensor,
     tally: tl.tensor,
@@ -93,10 +108,15 @@ def step_neurons(
     waits: tl.tensor,
     drive: tl.tensor,
     inbox: tl.tensor,
+    places: tl.tensor,
+    histories: tl.tensor,
+    kicks: tl.tensor,
     width: int,
     order_width: int,
     capacity: int,
+    excited_width: int,
     adapt: tl.constexpr,
+    exciting: tl.constexpr,
     tile: tl.constexpr,
 ) -> None:
     """One program takes a tile of one fly's neurons through the block: the layers' operations, in their order."""
@@ -106,15 +126,20 @@ def step_neurons(
         slow_lift, slow_rate = tl.load(numbers), tl.load(numbers + 1)
         fast_lift, fast_rate = tl.load(numbers + 2), tl.load(numbers + 3)
         adaptation_lift, adaptation_rate = tl.load(numbers + 4), tl.load(numbers + 5)
-        floor, threshold, drive_synapses = tl.load(numbers + 6), tl.load(numbers + 7), tl.load(numbers + 8)
+        floor, threshold = tl.load(numbers + 6), tl.load(numbers + 7)
+        kick, drive_synapses = tl.load(numbers + 8), tl.load(numbers + 9)
 
         neuron = tl.program_id(0) * tile + tl.arange(0, tile)
         cell, mail = fly * width + neuron, inbox + fly * LOOK_BACK * width + neuron
         slow, fast, wait = tl.load(slows + cell), tl.load(fasts + cell), tl.load(waits + cell)
-        tonic = tl.load(drive + cell).to(tl.float32) * drive_synapses + floor
+        driven = tl.load(drive + cell).to(tl.float32) * drive_synapses
         peak, adaptation = tl.full((tile,), 0, tl.float32), tl.full((tile,), 0, tl.float32)
         if adapt:
             adaptation = tl.load(adaptations + cell)
+        if exciting:
+            place = tl.load(places + neuron)
+            excited, own = place >= 0, fly * excited_width + place
+            history = tl.load(histories + own, excited, other=0)
 
         span = end - start
         coming = tl.load(mail + start % LOOK_BACK * width)
@@ -123,16 +148,24 @@ def step_neurons(
             coming = tl.load(mail + (step + 1) % LOOK_BACK * width, offset + 1 < span, other=0)  # a step ahead of use
             tl.store(mail + step % LOOK_BACK * width, 0, synapses != 0)
             arrived, free = synapses.to(tl.float32), wait <= offset
+            tonic, recent = driven + floor, tl.where(free, floor, 1.0)
+            if exciting:
+                kicked = tl.load(kicks + own * KICK_WORDS + step // 32, excited, other=0) >> step % 32 & 1
+                history &= RECENT_MASK
+                tonic, free = tl.where(kicked != 0, driven + kick, tonic), tl.where(excited, history & 1 == 0, free)
+                recent = tl.where(excited, _count_bits(history).to(tl.float32) + floor, recent)
             slow = _leak(slow, tl.where(free, arrived + tonic, floor), slow_lift, slow_rate)
             fast = _leak(fast, tl.where(free, arrived + floor, floor), fast_lift, fast_rate)
             membrane = slow - fast
             excess = membrane
             if adapt:
-                adaptation = _leak(adaptation, tl.where(free, floor, 1.0), adaptation_lift, adaptation_rate)
+                adaptation = _leak(adaptation, recent, adaptation_lift, adaptation_rate)
                 excess = membrane - adaptation
             over = excess > threshold
             slow, fast = tl.where(over, 0.0, slow), tl.where(over, 0.0, fast)
             wait, peak = tl.where(over, offset + PHASES, wait), tl.where(over, membrane, peak)
+            if exciting:
+                history = tl.where(excited, history << 1 | over.to(tl.int32), 0)
 
         tl.store(slows + cell, slow)
         tl.store(fasts + cell, fast)
@@ -140,12 +173,17 @@ def step_neurons(
         if adapt:
             tl.store(adaptations + cell, adaptation)
 
-        # No neuron fires twice in a block, so its wait says when it did.
-        fired = wait >= PHASES
+        # Only an excited neuron can fire twice in a block, so for the others the wait says when they did.
+        fired, spike = wait >= PHASES, (fly << FLY_SHIFT) + neuron
         tl.store(peaks + cell, peak, fired)
-        slot = tl.atomic_add(tally + WRITTEN + tl.full((tile,), 0, tl.int32), 1, mask=fired, sem="relaxed")
-        spike = (fly << FLY_SHIFT) + ((start + wait - PHASES).to(tl.int64) << STEP_SHIFT) + neuron
-        tl.store(log + slot, spike, fired & (slot < capacity))
+        if exciting:
+            tl.store(histories + own, history, excited)
+            fired &= place < 0
+            if tl.max(history, 0) > 0:
+                for age in range(span):
+                    when = (end - 1 - age).to(tl.int64) << STEP_SHIFT
+                    _append(log, tally, capacity, spike + when, history >> age & 1 != 0)
+        _append(log, tally, capacity, spike + ((start + wait - PHASES).to(tl.int64) << STEP_SHIFT), fired)
 
 
 @triton.jit(do_not_specialize=["capacity"])

@@ -4,9 +4,10 @@ import numpy as np
 import torch
 
 from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.layout import Labels
 from fly_core.dynamics import LEVEL_PARTS
 from fly_core.engines.cuda import buffers, kernels
-from fly_core.engines.fused.forms import numbers_of
+from fly_core.engines.fused.forms import block_spikes, numbers_of
 
 TILES = (128, 256, 512, 1024)
 NEURONS_PER_WARP = 128  # four to a thread, which makes each load 16 bytes wide
@@ -15,7 +16,9 @@ DELIVERY_PROGRAMS_PER_PROCESSOR = 16
 
 
 class Stepper:
-    def __init__(self, circuit: Circuit, rows: int, device: torch.device, tile: int, block: int) -> None:
+    def __init__(
+        self, circuit: Circuit, labels: Labels, rows: int, device: torch.device, tile: int, block: int
+    ) -> None:
         registers, neurons = circuit.gains.shape
         self._rows, self._tile, self._block, self._adapt = rows, tile, block, circuit.adaptation is not None
         self._width = -(-neurons // tile) * tile
@@ -26,10 +29,12 @@ class Stepper:
         self._delivery_programs = processors * DELIVERY_PROGRAMS_PER_PROCESSOR
 
         self.cells = buffers.new_cells(rows, self._width, device)
+        self.excited = buffers.new_excited(rows, self._width, labels.excited, device)
+        self._exciting = len(labels.excited) > 0
         self.orders = torch.zeros(rows, buffers.order_width(registers), dtype=torch.int32, device=device)
-        # A block starts only while the log holds at most `_spare` spikes, and adds at most one per neuron.
-        self._spare = max(buffers.FEWEST_SPARE_SPIKES, rows * neurons)
-        self.log = torch.zeros(self._spare + rows * neurons, dtype=torch.int64, device=device)
+        # A block starts only while the log holds at most `_spare` spikes, which leaves room for all of its own.
+        self._spare = max(buffers.FEWEST_SPARE_SPIKES, rows * block_spikes(labels))
+        self.log = torch.zeros(self._spare + rows * block_spikes(labels), dtype=torch.int64, device=device)
         self.tally = torch.zeros(len(buffers.TALLY_FIELDS), dtype=torch.int64, device=device)
 
     def run(self, blocks: int) -> None:
@@ -43,12 +48,13 @@ class Stepper:
         kernels.plan_block[self._rows,](self.orders, self.tally, self.cells.drive, *self._gains, *sizes, LANES)
 
     def _step(self) -> None:
-        tensors = self.orders, self.tally, self.log, self._numbers, *self.cells
-        sizes = self._width, self.orders.shape[1], len(self.log)
+        tensors = self.orders, self.tally, self.log, self._numbers, *self.cells, *self.excited
+        sizes = self._width, self.orders.shape[1], len(self.log), self.excited.histories.shape[1]
         kernels.step_neurons[self._width // self._tile, self._rows](
             *tensors,
             *sizes,
             self._adapt,
+            self._exciting,
             self._tile,
             num_warps=self._tile // NEURONS_PER_WARP,
             enable_fp_fusion=False,  # a fused multiply-add rounds once where the layers round twice

@@ -26,6 +26,7 @@ class Numbers(NamedTuple):
     adaptation_rate: np.float32
     floor: np.float32
     threshold: np.float32
+    kick: np.float32
 
 
 class Cells(NamedTuple):
@@ -40,8 +41,20 @@ class Cells(NamedTuple):
     busy: np.ndarray  # by vector: may any neuron in it be driven, or have a spike in the ring?
 
 
+class Excited(NamedTuple):
+    """By excited neuron. Between blocks its modes lie in `Cells`, like any other's."""
+
+    neurons: np.ndarray
+    tile_starts: np.ndarray  # where each tile's begin
+    drive: np.ndarray  # in synapses
+    history: np.ndarray  # bit n: did it spike n steps before the last?
+    held: np.ndarray  # [neuron, slow, fast and adaptation], while its vector runs
+    next_kick: np.ndarray  # an index into `kick_steps`
+    kick_steps: np.ndarray  # each neuron's in order, and then one that is never reached
+
+
 class Desk(NamedTuple):
-    """One thread's own memory. No neuron spikes twice in 19 steps, which bounds both lists of spikes."""
+    """One thread's own memory. Both lists have room for a block's spikes."""
 
     travelling: np.ndarray  # spikes that have yet to arrive
     travelling_size: np.ndarray
@@ -71,20 +84,26 @@ def new_cells(neurons: int) -> Cells:
     return Cells(slow, fast, adaptation, tonic, wait, peak, np.zeros(vectors, np.bool_))
 
 
-def new_desk(neurons: int, tile: int) -> Desk:
+def new_excited(neurons: np.ndarray, tiles: int, tile: int) -> Excited:
+    size, starts = len(neurons), np.searchsorted(neurons, np.arange(tiles + 1) * tile)
+    values = np.zeros(size, np.float32), np.zeros(size, np.uint32), np.zeros((size, 3), np.float32)
+    return Excited(neurons.astype(np.int64), starts, *values, np.zeros(size, np.int64), np.zeros(0, np.int64))
+
+
+def new_desk(block_spikes: int, tile: int) -> Desk:
     return Desk(
-        travelling=aligned_zeros((neurons,), np.int64),
+        travelling=aligned_zeros((block_spikes,), np.int64),
         travelling_size=aligned_zeros((LINE_INTEGERS,), np.int64),
-        arriving=aligned_zeros((neurons,), np.int64),
+        arriving=aligned_zeros((block_spikes,), np.int64),
         queue=aligned_zeros((QUEUED_EVENTS + 2 * WORDS + GAP_WORDS,), np.int32),
         inbox=aligned_zeros((LOOK_BACK * tile + GAP_WORDS,), np.int32),
     )
 
 
-def new_team(neurons: int, threads: int) -> Team:
+def new_team(block_spikes: int, threads: int) -> Team:
     return Team(
         barrier=aligned_zeros((LINE_INTEGERS,), np.int64),
         claims=aligned_zeros((2, threads, LINE_INTEGERS), np.int64),
-        spikes=np.empty((threads, neurons + SPARE_SPIKES), np.int64),
+        spikes=np.empty((threads, block_spikes + SPARE_SPIKES), np.int64),
         spike_counts=aligned_zeros((2, threads, LINE_INTEGERS), np.int64),
     )

@@ -3,12 +3,15 @@
 import copy
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
 from fly_core import limits
+from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.layout import Layout
 from fly_core.compiler.scales import FLOOR
 from fly_core.compiler.weights import Weights
 from fly_core.devices import usable_cores
@@ -16,14 +19,16 @@ from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.engine import Engine, Recording
 from fly_core.engines.fused import buffers
 from fly_core.engines.fused.buffers import NEURON_BITS, NEURON_MASK
-from fly_core.engines.fused.forms import numbers_of, ring_of, travelling_spikes, waits_of
+from fly_core.engines.fused.excited import with_kicks
+from fly_core.engines.fused.forms import block_spikes, coming_kicks, numbers_of, ring_of, travelling_spikes, waits_of
 from fly_core.engines.fused.kernel import run_thread
 from fly_core.engines.fused.readout import Readout
 from fly_core.engines.fused.teamwork import ABANDONED
 from fly_core.engines.fused.vectors import WIDTH
 from fly_core.engines.fused.wiring import LARGEST_TILE, pack
-from fly_core.engines.state import State, check_state, phases_before, resting_state
+from fly_core.engines.state import State, check_state, histories_of, phases_before, resting_state
 from fly_core.errors import InputError
+from fly_core.inputs.kicks import NO_KICKS, Kicks
 
 TILE_GRAIN = 64
 MOST_TILES = 512
@@ -52,15 +57,15 @@ def tile_for(neurons: int, tiles: int) -> int:
     return min(LARGEST_TILE, -(-neurons // (min(tiles, MOST_TILES) * TILE_GRAIN)) * TILE_GRAIN)
 
 
-class FusedEngine(Engine):
+class CircuitEngine(Engine):
     """Threads, tile and block change the speed and never a bit."""
 
     stride = 100 * LOOK_BACK
 
     def __init__(
-        self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK
+        self, layout: Layout, circuit: Circuit, *, threads: int | None, tile: int | None = None, block: int = LOOK_BACK
     ) -> None:
-        super().__init__(weights.layout)
+        super().__init__(layout)
         self._neurons = neurons = len(self.layout.labels.ids)
         threads = default_threads(neurons) if threads is None else check_threads(threads)
         if tile is None:
@@ -72,13 +77,12 @@ class FusedEngine(Engine):
         tiles = -(-neurons // tile)
         self.threads, self.tile, self.block = min(threads, tiles), tile, check_block(block)
 
-        circuit = read_circuit(weights)
         self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the packed copy is enough
         self._numbers = numbers_of(circuit)
         self._wiring = pack(circuit.counts, tiles, tile)
         self._set_up()
 
-    def twin(self) -> "FusedEngine":
+    def twin(self) -> Self:
         """Another fly at rest, which shares this one's wiring."""
         twin = copy.copy(self)
         twin._set_up()
@@ -86,13 +90,14 @@ class FusedEngine(Engine):
 
     def _set_up(self) -> None:
         self._cells = buffers.new_cells(self._neurons)
-        self._desks = [buffers.new_desk(self._neurons, self.tile) for _ in range(self.threads)]
-        self._team = buffers.new_team(self._neurons, self.threads)
+        self._excited = buffers.new_excited(self.layout.labels.excited, self._wiring.starts.shape[1] - 1, self.tile)
+        self._desks = [buffers.new_desk(block_spikes(self.layout.labels), self.tile) for _ in range(self.threads)]
+        self._team = buffers.new_team(block_spikes(self.layout.labels), self.threads)
         self._helpers = ThreadPoolExecutor(self.threads, "flylock")
 
         # One step, taken back, compiles the kernel and starts the threads, so that stepping is only stepping.
         self.restore(resting_state(self.layout))
-        self._advance(1)
+        self._advance(1, NO_KICKS)
         self.restore(resting_state(self.layout))
 
     @property
@@ -110,9 +115,13 @@ class FusedEngine(Engine):
 
     def _set_tonic(self, neurons: np.ndarray | slice) -> None:
         self._cells.tonic[neurons] = self._drive[neurons] * np.float32(self._circuit.drive_synapses) + np.float32(FLOOR)
+        self._excited.drive[:] = self._drive[self._excited.neurons] * np.float32(self._circuit.drive_synapses)
 
-    def _advance(self, steps: int) -> Recording:
-        team = self._team
+    def _advance(self, steps: int, kicks: Kicks) -> Recording:
+        team, excited = self._team, self._excited
+        if len(excited.neurons):
+            kick_steps, places = coming_kicks(self.layout.labels, self._kicked, kicks, self.step, self.step + steps)
+            excited = with_kicks(excited, kick_steps, places)
         team.barrier[:] = team.claims[:] = 0
         shared = (
             self.step,
@@ -122,6 +131,7 @@ class FusedEngine(Engine):
             self.layout.adapt,
             self._numbers,
             self._cells,
+            excited,
             self._wiring,
             team,
         )
@@ -138,12 +148,16 @@ class FusedEngine(Engine):
         spikes = np.sort(np.concatenate([row[:count] for row, count in zip(team.spikes, counts, strict=True)]))
         spike_steps, neurons = spikes >> NEURON_BITS, (spikes & NEURON_MASK).astype(np.int32)
         first_step, self.step = self.step, self.step + done
+        if len(excited.neurons):
+            self._kicked = places[kick_steps == self.step - 1]
         return Recording(first_step, spike_steps, neurons, self._readout.follow(first_step, done, spike_steps, neurons))
 
     def membranes(self) -> np.ndarray:
         """What the threshold was applied to in the step that has just run, in mV above rest."""
         cells, real = self._cells, slice(self._neurons)
-        return np.where(cells.wait[real] == REFRACTORY_STEPS, cells.peak[real], cells.slow[real] - cells.fast[real])
+        membranes, fired = cells.slow[real] - cells.fast[real], np.flatnonzero(cells.wait[real] == REFRACTORY_STEPS)
+        membranes[fired] = cells.peak[fired]
+        return membranes
 
     @property
     def adaptations(self) -> np.ndarray:
@@ -160,11 +174,12 @@ class FusedEngine(Engine):
             step=self.step,
             phases=phases_before(self.step),
             levels=self._levels.copy(),
-            ring=ring_of(cells.wait[real], self.step),
+            ring=ring_of(cells.wait[real], self.step, self._excited.neurons, self._excited.history),
             slow=cells.slow[real].copy(),
             fast=cells.fast[real].copy(),
             adaptation=self.adaptations.copy(),
             readouts=self._readout.rates.copy(),
+            kicks=np.bincount(self._kicked, minlength=len(self._excited.neurons)).astype(np.float32),
         )
 
     def restore(self, state: State) -> None:
@@ -181,9 +196,20 @@ class FusedEngine(Engine):
         cells.busy.fill(True)
 
         cells.wait.fill(-1)
-        cells.wait[real] = waits = waits_of(state)
-        spike_steps, senders = travelling_spikes(waits, self.step)
+        cells.wait[real] = waits_of(state)
+        self._excited.history[:] = histories_of(state.ring[self._excited.neurons], self.step)
+        self._kicked = np.flatnonzero(state.kicks)
+        spike_steps, senders = travelling_spikes(state)
         travelling = (spike_steps << NEURON_BITS) + senders
         for desk in self._desks:
             desk.inbox.fill(0)
             desk.travelling[: len(travelling)], desk.travelling_size[0] = travelling, len(travelling)
+
+
+class FusedEngine(CircuitEngine):
+    """Steps the circuit that these weights hold, and refuses weights that hold anything else."""
+
+    def __init__(
+        self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK
+    ) -> None:
+        super().__init__(weights.layout, read_circuit(weights), threads=threads, tile=tile, block=block)

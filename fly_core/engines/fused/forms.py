@@ -4,32 +4,55 @@ import numpy as np
 
 from fly_core.compiler import leaks
 from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.layout import Labels
 from fly_core.compiler.scales import FLOOR
-from fly_core.dynamics import LOOK_BACK, PHASES
+from fly_core.dynamics import EXCITED_SPIKES_PER_BLOCK, LOOK_BACK, PHASES, REFRACTORY_STEPS
 from fly_core.engines.fused.buffers import Numbers
-from fly_core.engines.state import State
+from fly_core.engines.state import State, histories_of
+from fly_core.inputs.kicks import Kicks
 
 
 def numbers_of(circuit: Circuit) -> Numbers:
     modes = (circuit.slow, circuit.fast, circuit.adaptation or circuit.slow)
     numbers = [number for mode in modes for number in (mode.lift, leaks.rate(mode.logit))]
-    return Numbers(*np.array([*numbers, FLOOR, circuit.threshold], np.float32))
+    return Numbers(*np.array([*numbers, FLOOR, circuit.threshold, circuit.kick_synapses], np.float32))
+
+
+def block_spikes(labels: Labels) -> int:
+    """The most that a fly can have in one block."""
+    return len(labels.ids) + (EXCITED_SPIKES_PER_BLOCK - 1) * len(labels.excited)
+
+
+def _aged(state: State) -> tuple[np.ndarray, np.ndarray]:
+    """For each spike in the ring, its neuron and how many steps before the last it came."""
+    fired = np.flatnonzero(state.ring)
+    places, ages = np.nonzero(histories_of(state.ring[fired], state.step)[:, None] >> np.arange(PHASES) & 1)
+    return fired[places], ages
 
 
 def waits_of(state: State) -> np.ndarray:
     """By neuron, the TICKs still to pass without input, or -1 once its last spike has left the ring."""
-    waits, fired = np.full(len(state.ring), -1, np.int32), np.flatnonzero(state.ring)
-    waits[fired] = (np.bitwise_count(state.ring[fired] - np.uint32(1)).astype(np.int64) - state.step) % PHASES
-    return waits
+    waits, (neurons, ages) = np.full(len(state.ring), -1, np.int64), _aged(state)
+    np.maximum.at(waits, neurons, REFRACTORY_STEPS - ages)
+    return waits.astype(np.int32)
 
 
-def ring_of(waits: np.ndarray, step: int) -> np.ndarray:
+def ring_of(waits: np.ndarray, step: int, excited: np.ndarray, histories: np.ndarray) -> np.ndarray:
     ring, fired = np.zeros(len(waits), np.uint32), np.flatnonzero(waits >= 0)
     ring[fired] = 1 << (step + waits[fired].astype(np.int64)) % PHASES
+    ring[excited] = histories_of(histories, step)
     return ring
 
 
-def travelling_spikes(waits: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+def travelling_spikes(state: State) -> tuple[np.ndarray, np.ndarray]:
     """The steps and senders of the spikes that have yet to arrive."""
-    senders = np.flatnonzero(waits >= PHASES - LOOK_BACK)
-    return step + waits[senders].astype(np.int64) - PHASES, senders
+    senders, ages = _aged(state)
+    return state.step - 1 - ages[ages < LOOK_BACK], senders[ages < LOOK_BACK]
+
+
+def coming_kicks(
+    labels: Labels, kicked: np.ndarray, kicks: Kicks, start: int, end: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Steps, and places among the excited. Those in `kicked` come first: their step has run, and the next delivers."""
+    steps, ids = kicks.within(start, end)
+    return np.append(np.full(len(kicked), start - 1), steps), np.append(kicked, labels.places_of(ids))

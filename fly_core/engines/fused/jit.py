@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numba
@@ -19,6 +20,11 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def cached(function: Callable[..., Any]) -> Callable[..., Any]:
     return _cached(function, ("engines/fused", "dynamics.py"), _OPTIONS)
+
+
+def cached_from(source: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """For a function that calls into no other file than this one of fly_core's."""
+    return partial(_cached, sources=(source,), options=_OPTIONS)
 
 
 def cached_with_arrays(function: Callable[..., Any]) -> Callable[..., Any]:

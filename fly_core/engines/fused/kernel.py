@@ -11,9 +11,11 @@ from fly_core.engines.fused.buffers import (
     SPARE_SPIKES,
     Cells,
     Desk,
+    Excited,
     Numbers,
     Team,
 )
+from fly_core.engines.fused.excited import put_back, step_excited
 from fly_core.engines.fused.jit import cached, inlined
 from fly_core.engines.fused.neurons import step_vector
 from fly_core.engines.fused.teamwork import meet, take_number
@@ -35,12 +37,13 @@ def run_thread(
     adapt: bool,
     numbers: Numbers,
     cells: Cells,
+    excited: Excited,
     wiring: Wiring,
     team: Team,
 ) -> tuple[int, int]:
     """Every thread runs this. Returns the steps run, and the spikes in this thread's row of `team.spikes`.
 
-    All stop early, between blocks, once any row lacks room for every neuron to fire again.
+    All stop early, between blocks, once any row lacks room for another block's spikes.
     """
     threads, tiles, tile_vectors = len(team.spikes), wiring.starts.shape[1] - 1, tile // WIDTH
     spikes = team.spikes[thread]
@@ -58,6 +61,10 @@ def run_thread(
                 if index >= end:
                     break
                 _fill_inbox(desk, arriving, wiring, index)
+                for place in range(excited.tile_starts[index], excited.tile_starts[index + 1]):
+                    written = step_excited(
+                        adapt, place, now, span, desk.inbox, index * tile, numbers, cells, excited, spikes, written
+                    )
                 for vector in range(index * tile_vectors, min((index + 1) * tile_vectors, len(cells.busy))):
                     slot = (vector - index * tile_vectors) * LOOK_BACK * WIDTH
                     if adapt:  # twice, so that each call is compiled for its constant
@@ -68,6 +75,8 @@ def run_thread(
                         written = step_vector(
                             False, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written
                         )
+                for place in range(excited.tile_starts[index], excited.tile_starts[index + 1]):
+                    put_back(place, cells, excited)
         team.spike_counts[turn, thread, 1] = written
         blocks += 1
         if not meet(team.barrier, blocks * threads):

@@ -17,7 +17,7 @@ class Readout:
         self.rates = state.readouts.copy()
         self._tally = np.zeros((PHASES + 1, len(self.rates)), np.int64)  # spikes by phase and role, then their sum
         for phase in range(PHASES):
-            self._tally[phase] = circuit.members @ (state.ring == 1 << phase)
+            self._tally[phase] = circuit.members @ (state.ring & 1 << phase > 0)
         self._tally[PHASES] = self._tally.sum(axis=0)
 
     def follow(self, first_step: int, steps: int, spike_steps: np.ndarray, neurons: np.ndarray) -> np.ndarray:

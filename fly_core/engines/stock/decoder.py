@@ -21,6 +21,7 @@ class Decoder:
         self.recorded = self.ticks.new_zeros(1)
         self.fired = self.chosen.new_zeros(steps, rows, len(labels.ids))
         self.readouts = self.logits.new_zeros(steps, rows, len(labels.roles))
+        self.kicks = self.chosen.new_zeros(steps, rows, len(labels.excited))  # the caller's, for the coming steps
 
     def step(self) -> None:
         self.read_tick()
@@ -32,7 +33,9 @@ class Decoder:
         self.logits.copy_(self._model.read(self._model.embed_tokens(self.ticks), self.cache))
         fired = (self.logits[:, tokens.span("SPIKE")] > 0) & live[:, None]
         self.chosen[:, tokens.span("SPIKE")].copy_(fired)
-        self.chosen[:, self.pad].copy_(~fired.any(dim=1))
+        kicked = self.kicks.index_select(0, self.recorded)[0]
+        self.chosen[:, tokens.span("KICK")].copy_(kicked)
+        self.chosen[:, self.pad].copy_(~(fired.any(dim=1) | kicked.any(dim=1)))
         best = self.logits[:, tokens.span("TICK")].argmax(dim=1) + tokens.first("TICK")
         self.ticks.copy_(torch.where(live, best, self.ticks))
         self.fired.index_copy_(0, self.recorded, fired[None])
@@ -40,7 +43,7 @@ class Decoder:
         self.recorded.add_(1)
 
     def read_spikes(self) -> None:
-        """All at once, since they touch separate heads."""
+        """With the step's KICK tokens, and all at once, since they touch separate heads."""
         self._model.absorb(self._model.embed_tokens.union(self.chosen), self.cache)
 
     def read_inserted(self) -> None:

@@ -1,4 +1,4 @@
-"""The layers as an engine. A step is two forwards: the TICK, then all its SPIKE tokens."""
+"""The layers as an engine. A step is two forwards: the TICK, then all its SPIKE and KICK tokens."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -6,6 +6,7 @@ from itertools import zip_longest
 import numpy as np
 import torch
 
+from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
 from fly_core.devices import choose_device
 from fly_core.engines.batch import Batch, Member, Stimuli
@@ -16,13 +17,14 @@ from fly_core.engines.fused.engine import check_threads
 from fly_core.engines.state import State
 from fly_core.engines.stock.decoder import Decoder
 from fly_core.engines.stock.heads import Heads
+from fly_core.inputs.stimulus import kicks_of
 from fly_core.model.causal_lm import FlyForCausalLM
 
 STEPS_BETWEEN_READS = 50  # on a GPU
 
 
-def prove_layers(adapt: bool, *, dense: bool, graphs: bool) -> None:
-    first_use.prove(StockBatch, adapt, device="cuda", dense=dense, graphs=graphs)
+def prove_layers(layout: Layout, *, dense: bool, graphs: bool) -> None:
+    first_use.prove(StockBatch, layout, device="cuda", dense=dense, graphs=graphs)
 
 
 class StockBatch(Batch):
@@ -46,7 +48,7 @@ class StockBatch(Batch):
         self.threads, self.model = torch.get_num_threads(), model or FlyForCausalLM(weights, dense=dense)
         on_gpu = choose_device(device) == "cuda"
         if on_gpu:
-            prove_layers(self.layout.adapt, dense=dense, graphs=graphs)
+            prove_layers(self.layout, dense=dense, graphs=graphs)
             self.model.to(current_gpu())
         self.stride = STEPS_BETWEEN_READS if on_gpu else 1
         self._decoder = decoder = Decoder(self.model, rows, self.stride)
@@ -80,6 +82,8 @@ class StockBatch(Batch):
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
         start, registers = self.step, self.layout.labels.register_indices
         end = min(end_at_a_write(writes, start, min(end, start + self.stride)) for writes in stimuli)
+        if len(self.layout.labels.excited):
+            self._plan_kicks(stimuli, end)
         recordings = self._run(end - start)
         self.step = end
         due = [
@@ -88,6 +92,13 @@ class StockBatch(Batch):
         for one_per_fly in zip_longest(*due):
             self._insert(one_per_fly)
         return recordings
+
+    def _plan_kicks(self, stimuli: Stimuli, end: int) -> None:
+        kicked = np.zeros(self._decoder.kicks.shape, np.bool_)
+        for fly, writes in enumerate(stimuli):
+            steps, ids = kicks_of(writes).within(self.step, end)
+            kicked[steps - self.step, fly, self.layout.labels.places_of(ids)] = True
+        self._decoder.kicks.copy_(torch.from_numpy(kicked))
 
     def _run(self, steps: int) -> list[Recording]:
         decoder = self._decoder
@@ -107,9 +118,9 @@ class StockBatch(Batch):
         ]
 
     def _step_on_the_cpu(self) -> None:
-        """Where looking costs nothing, a step without spikes is spared its second forward."""
+        """Where looking costs nothing, a step without spikes or kicks is spared its second forward."""
         self._decoder.read_tick()
-        if self._decoder.fired.any():
+        if self._decoder.fired.any() or self._decoder.kicks.any():
             self._decoder.read_spikes()
 
     def _spike_logits(self, fly: int) -> np.ndarray:

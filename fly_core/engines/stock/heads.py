@@ -33,10 +33,12 @@ class Heads:
 
     def read(self, step: int) -> State:
         arrays = {name: self._view(*home)[:, 0].cpu().numpy() / np.float32(TINY) for name, home in HOMES.items()}
-        return State(self._layout.labels.digest, step, ring=self._packed_ring(), **arrays)
+        # Of the kicks' ring, only the last step's slot is ever read again.
+        kicks = self._view(1, "kicked")[:, (step - 1) % PHASES].cpu().numpy() / np.float32(RING_MARK * TINY)
+        return State(self._layout.labels.digest, step, ring=self._packed_ring(), kicks=kicks, **arrays)
 
     def _packed_ring(self) -> np.ndarray:
-        """A neuron whose two copies differ, or hold anything but marks, gets a bit that no true ring has."""
+        """A neuron whose copies differ, or hold anything but marks, gets a bit that no true ring has."""
         delayed, recent = (self._view(1, copy) for copy in RING_COPIES)
         places = torch.nonzero(delayed.view(torch.int32) | recent.view(torch.int32), as_tuple=True)
         marked = (delayed[places] == RING_MARK * TINY) & (recent[places] == RING_MARK * TINY)
@@ -44,6 +46,9 @@ class Heads:
         ring = np.zeros(len(delayed), np.uint32)
         bits = np.where(proper & (slots < PHASES), 1 << slots, MALFORMED_RING)
         np.bitwise_or.at(ring, neurons, bits.astype(np.uint32))
+        if len(excited := self._layout.labels.excited):
+            third = self._view(1, "fired").cpu().numpy()
+            ring[excited[(third != _marks(ring[excited], third.shape[1])).any(axis=1)]] |= MALFORMED_RING
         return ring
 
     def write(self, state: State) -> None:
@@ -56,3 +61,10 @@ class Heads:
             ring = torch.from_numpy(state.ring.astype(np.int32)).to(view.device)
             marks = (ring[:, None] >> torch.arange(view.shape[1], dtype=torch.int32, device=view.device)) & 1
             view.copy_(marks.float() * (RING_MARK * TINY))
+        kicks = state.kicks.astype(np.uint32) << (state.step - 1) % PHASES
+        for name, rings in (("fired", state.ring[self._layout.labels.excited]), ("kicked", kicks)):
+            self._view(1, name).copy_(torch.from_numpy(_marks(rings, self._layout.layers[1].key_dims)))
+
+
+def _marks(rings: np.ndarray, slots: int) -> np.ndarray:
+    return (rings[:, None] >> np.arange(slots) & 1).astype(np.float32) * np.float32(RING_MARK * TINY)

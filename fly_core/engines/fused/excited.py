@@ -1,0 +1,79 @@
+"""Excited neurons, which have no refractory period, go through a block one at a time, ahead of their vectors."""
+
+import numpy as np
+
+from fly_core.dynamics import LOOK_BACK, PHASES, REFRACTORY_STEPS
+from fly_core.engines.fused.buffers import NEURON_BITS, Cells, Excited, Numbers
+from fly_core.engines.fused.jit import inlined
+from fly_core.engines.fused.vectors import WIDTH
+
+NEVER = np.iinfo(np.int64).max
+
+
+def with_kicks(excited: Excited, steps: np.ndarray, places: np.ndarray) -> Excited:
+    """The steps are in order."""
+    everyone = np.arange(len(excited.neurons))
+    places, steps = np.append(places, everyone), np.append(steps, np.full(len(everyone), NEVER))
+    order = np.argsort(places, kind="stable")
+    return excited._replace(next_kick=np.searchsorted(places[order], everyone), kick_steps=steps[order])
+
+
+@inlined
+def step_excited(
+    adapt: bool,
+    place: int,
+    now: int,
+    span: int,
+    inbox: np.ndarray,
+    first_in_tile: int,
+    numbers: Numbers,
+    cells: Cells,
+    excited: Excited,
+    spikes: np.ndarray,
+    written: int,
+) -> int:
+    """As `step_vector`. It leaves the neuron's lane at rest and deaf, so that the vector finds no spike there."""
+    neuron, zero, floor = excited.neurons[place], np.float32(0), numbers.floor
+    slot = (neuron - first_in_tile) // WIDTH * LOOK_BACK * WIDTH + neuron % WIDTH
+    slow, fast, adaptation = cells.slow[neuron], cells.fast[neuron], cells.adaptation[neuron]
+    history, next_kick = np.int64(excited.history[place]), excited.next_kick[place]
+    for offset in range(span):
+        arrived, inbox[slot + offset * WIDTH] = np.float32(inbox[slot + offset * WIDTH]), 0
+        kicked = excited.kick_steps[next_kick] == now + offset - 1
+        next_kick += kicked
+        tonic = excited.drive[place] + (numbers.kick if kicked else floor)
+        if history & 1:
+            arrived, tonic = zero, floor
+        slow += ((arrived + tonic) * numbers.slow_lift - slow) * numbers.slow_rate
+        fast += ((arrived + floor) * numbers.fast_lift - fast) * numbers.fast_rate
+        membrane = excess = slow - fast
+        history &= (1 << REFRACTORY_STEPS) - 1
+        if adapt:
+            recent = np.float32(_count_bits(history)) + floor
+            adaptation += (recent * numbers.adaptation_lift - adaptation) * numbers.adaptation_rate
+            excess = membrane - adaptation
+        history <<= 1
+        if excess > numbers.threshold:
+            slow, fast, history, cells.peak[neuron] = zero, zero, history | 1, membrane
+            spikes[written] = ((now + offset) << NEURON_BITS) + neuron
+            written += 1
+    excited.history[place], excited.next_kick[place] = history, next_kick
+    excited.held[place, 0], excited.held[place, 1], excited.held[place, 2] = slow, fast, adaptation
+    cells.slow[neuron], cells.fast[neuron], cells.wait[neuron] = zero, zero, PHASES
+    return written
+
+
+@inlined
+def put_back(place: int, cells: Cells, excited: Excited) -> None:
+    neuron = excited.neurons[place]
+    cells.slow[neuron], cells.fast[neuron] = excited.held[place, 0], excited.held[place, 1]
+    cells.adaptation[neuron] = excited.held[place, 2]
+    cells.wait[neuron] = REFRACTORY_STEPS if excited.history[place] & 1 else -1
+
+
+@inlined
+def _count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & (bits - 1), count + 1
+    return count

@@ -1,0 +1,136 @@
+"""Which neurons an experiment excites, and which it silences: as a user names them, and in a connectome."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from fly_core.connectomes.connectome import Connectome
+from fly_core.connectomes.groups import FLYWIRE_TASTES, TARGET_TYPES, Targets
+from fly_core.errors import InputError
+from fly_core.inputs import cells
+from fly_core.inputs.id_files import read_id_file
+from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
+
+DEFAULT_HZ = 150.0
+FILE = "file:"
+
+Target: TypeAlias = str | int | Path
+Named: TypeAlias = Target | Iterable[Target]
+Rated: TypeAlias = Named | Mapping[Any, float]
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Neurons by ascending index."""
+
+    excited: np.ndarray
+    rates_hz: np.ndarray
+    silenced: np.ndarray
+
+    def kicks(self, ids: np.ndarray, steps: int, seed: int, trial: int) -> Kicks:
+        return draw_kicks(ids[self.excited], self.rates_hz, steps, seed=seed, trial=trial)
+
+
+UNTOUCHED = Cast(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Each target is one that a stimulus could name, or `file:PATH`."""
+
+    excite: tuple[tuple[str, float], ...] = ()  # with its rate in Hz
+    silence: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, excite: Rated = (), silence: Named = ()) -> "Condition":
+        """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping to rates."""
+        if isinstance(excite, Mapping):
+            rated = [(_target(each), _rate(rate, each)) for key, rate in excite.items() for each in _listed(key)]
+        else:
+            rated = [_with_rate(each) for each in _listed(excite)]
+        return cls(tuple(rated), tuple(map(_target, _listed(silence))))
+
+    def __bool__(self) -> bool:
+        return bool(self.excite or self.silence)
+
+    @property
+    def excite_words(self) -> list[str]:
+        return [f"{target}@{rate!r}".removesuffix(".0") for target, rate in self.excite]
+
+    @property
+    def files(self) -> list[str]:
+        targets = (*(target for target, _ in self.excite), *self.silence)
+        return list(dict.fromkeys(each.removeprefix(FILE) for each in targets if each.startswith(FILE)))
+
+    def cast(self, connectome: Connectome, lookup: Targets | None = None) -> Cast:
+        if not self:
+            return UNTOUCHED
+        lookup, rates = lookup or Targets(connectome), np.full(len(connectome), np.nan)
+        for target, rate in self.excite:
+            neurons = members(target, connectome, lookup)
+            if (both := neurons[(rates[neurons] != rate) & ~np.isnan(rates[neurons])]).size:
+                other = f"{rates[both[0]]:g} Hz by an earlier target"
+                raise InputError(
+                    f"neuron {connectome.ids[both[0]]} is excited at {rate:g} Hz by {target}, and at {other}"
+                )
+            rates[neurons] = rate
+        excited = np.flatnonzero(~np.isnan(rates))
+        silenced = [UNTOUCHED.silenced, *(members(target, connectome, lookup) for target in self.silence)]
+        return Cast(excited, rates[excited], np.unique(np.concatenate(silenced)))
+
+
+def members(target: str, connectome: Connectome, lookup: Targets) -> np.ndarray:
+    if target.startswith(FILE):
+        return read_id_file(Path(target.removeprefix(FILE)), connectome.ids)
+    try:
+        return lookup.members(lookup.name(target))
+    except ValueError as error:
+        raise InputError(f"{error}{', or a file of IDs' * str(error).startswith('unknown')}") from None
+
+
+def _listed(targets: Any) -> list[Any]:
+    return list(targets) if isinstance(targets, Iterable) and not isinstance(targets, str | bytes) else [targets]
+
+
+def _with_rate(written: Any) -> tuple[str, float]:
+    target, at, rate = written.rpartition("@") if isinstance(written, str) else ("", "", "")
+    if not at or re.search(r"[/\\]|\.[a-zA-Z]{3,}$", rate):  # then it is a part of a path
+        return _target(written), DEFAULT_HZ
+    return _target(target), _rate(rate, target)
+
+
+def _rate(written: Any, target: object) -> float:
+    rate = written
+    if isinstance(written, str) and re.fullmatch(cells.NUMBER, text := re.sub(r"(?i)\s*hz$", "", written.strip())):
+        try:
+            cells.refuse_grouped_digits(text, points_too=False)
+        except ValueError as error:
+            raise InputError(f"the rate of {target}: {error}") from None
+        rate = float(text.replace(",", "."))
+    if not (isinstance(rate, Real) and 0 <= float(rate) <= STEPS_PER_SECOND):
+        raise InputError(f"the rate of {target} must be a number of Hz from 0 to {STEPS_PER_SECOND:,}, not {written!r}")
+    return abs(float(rate))
+
+
+def _target(written: Any) -> str:
+    """A name wins over a file of that name."""
+    if isinstance(written, Path):
+        return f"{FILE}{written.expanduser()}"
+    if isinstance(written, Integral) and not isinstance(written, bool):
+        return f"id:{written}"
+    if not isinstance(written, str):
+        raise InputError(f"a target is a name, a whole ID or a path, not {written!r}")
+    text = written.strip()
+    kind, colon, value = (part.strip() for part in text.partition(":"))
+    if re.fullmatch(cells.NUMBER, text):
+        return f"id:{text}"
+    if colon and kind.lower() == "file":
+        return _target(Path(value))
+    if (colon and kind.lower() in ("id", "type")) or text.lower() in (*TARGET_TYPES, *FLYWIRE_TASTES):
+        return text
+    return _target(Path(text)) if re.search(r"[./\\]", text) or (len(text) < 200 and Path(text).is_file()) else text

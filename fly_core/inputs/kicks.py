@@ -1,0 +1,68 @@
+"""Kicks: when each excited neuron gets one, and how Poisson ones are drawn."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fly_core import limits
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.errors import InputError
+
+STEPS_PER_SECOND = 1000 * STEPS_PER_MS
+DRAWN_AT_ONCE = 2**20
+
+
+class Kicks:
+    """A step and a neuron's ID for each, in any order. No neuron is kicked twice in one step."""
+
+    def __init__(self, steps: ArrayLike, ids: ArrayLike) -> None:
+        steps, ids = np.asarray(steps), np.asarray(ids)
+        whole = all(each.dtype.kind in "iu" or not each.size for each in (steps, ids))
+        if not whole or steps.ndim != 1 or steps.shape != ids.shape or (steps < 0).any():
+            raise InputError("kicks need a whole step from 0 on for each ID, and no ID may be a float")
+        order = np.lexsort((ids, steps))
+        self.steps, self.ids = steps[order].astype(np.int64), ids[order].astype(np.int64)
+        if (twice := np.flatnonzero((np.diff(self.steps) == 0) & (np.diff(self.ids) == 0))).size:
+            raise InputError(f"neuron {self.ids[twice[0]]} is kicked twice at step {self.steps[twice[0]]}")
+        self.steps.flags.writeable = self.ids.flags.writeable = False  # the kernels trust their order
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def within(self, start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
+        first, last = self.steps.searchsorted((start, end))
+        return self.steps[first:last], self.ids[first:last]
+
+
+NO_KICKS = Kicks([], [])
+
+
+def check_counter(name: str, number: int) -> int:
+    if not isinstance(number, Integral) or not 0 <= number < 2**63:
+        raise InputError(f"the {name} must be a whole number from 0 to 2^63 - 1, not {number}")
+    return int(number)
+
+
+def check_rates(rates_hz: np.ndarray, steps: int) -> None:
+    if not ((rates_hz >= 0) & (rates_hz <= STEPS_PER_SECOND)).all():
+        raise InputError(f"a rate must be from 0 to {STEPS_PER_SECOND:,} Hz, which is a kick in every step")
+    if rates_hz.sum() * steps / STEPS_PER_SECOND > limits.KICKS:
+        raise InputError(f"a trial would have more than the limit of {limits.KICKS:,} kicks")
+
+
+def draw_kicks(ids: ArrayLike, rates_hz: ArrayLike, steps: int, *, seed: int = 0, trial: int = 0) -> Kicks:
+    """Poisson kicks for steps 0 to `steps` - 1. A neuron's depend on nothing but the seed, the trial and its ID."""
+    ids = Kicks(np.zeros(np.shape(ids), np.int64), ids).ids[np.argsort(np.argsort(ids))]
+    rates = np.broadcast_to(np.asarray(rates_hz, np.float64), ids.shape)
+    check_rates(rates, steps)
+    key = np.array([check_counter("seed", seed), check_counter("trial", trial)], np.uint64)
+    pieces = [np.empty((2, 0), np.int64)]
+    for neuron_id, rate in zip(ids[rates > 0].tolist(), rates[rates > 0].tolist(), strict=True):
+        counter = np.array([0, 0, 0, neuron_id % 2**64], np.uint64)
+        random = np.random.Philox(counter=counter, key=key)
+        for first in range(0, steps, DRAWN_AT_ONCE):
+            uniform = (random.random_raw(min(DRAWN_AT_ONCE, steps - first)) >> 11) * 2.0**-53
+            kicked = first + np.flatnonzero(uniform < rate / STEPS_PER_SECOND)
+            pieces.append(np.stack([kicked, np.full(len(kicked), neuron_id)]))
+    return Kicks(*np.concatenate(pieces, axis=1))

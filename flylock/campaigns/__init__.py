@@ -1,0 +1,1 @@
+"""Work of many independent units, shared out by Dask and kept as it is finished."""

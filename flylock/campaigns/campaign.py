@@ -1,0 +1,128 @@
+"""A campaign's finished units, kept in the cache until its outputs are written, so that a second call resumes."""
+
+import hashlib
+import json
+import shutil
+import time
+import uuid
+import zipfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from fly_core.storage import make_cache_folder, written_atomically
+from flylock.campaigns.cluster import CampaignError, Job, Place, Result, connected, own_code, run_unit
+from flylock.versions import versions
+from oracles.case import Progress
+
+KEPT_DAYS = 30
+UNITS_AHEAD = 2  # for each thread, so that none waits for the client
+RESUMING = "; what is finished is kept, and the same command resumes"
+
+
+class Campaign:
+    def __init__(self, folder: Path, place: Place, progress: Progress) -> None:
+        self._folder, self._place, self._progress = folder, place, progress
+        self.finished = {int(path.stem) for path in folder.glob("[0-9]*.npz") if _is_whole(path)}
+        self.resumed, self.started = len(self.finished), 0
+
+    def __getitem__(self, unit: int) -> Result:
+        with np.load(self._folder / f"{unit}.npz") as kept:
+            return dict(kept)
+
+    def run(self, job: Job, units: int, task: str, enough: Callable[[], bool] = lambda: False) -> None:
+        """Runs the units below `units` that are not finished, lowest first. None starts once there is `enough`."""
+        if len(self.finished) == units or enough():
+            return
+        waiting = (unit for unit in range(units) if unit not in self.finished)
+        name, attempt, arrivals = f"flylock-{self._folder.name}", uuid.uuid4().hex, SimpleQueue[Any]()
+        self._progress("starting the workers" if self._place.scheduler is None else "reaching the workers", 0, None)
+        with connected(self._place, name, job) as client, _as_campaign_errors():
+            running: dict[Any, int] = {}
+            threads, counted_at = 0, -np.inf
+            while True:
+                if time.monotonic() > counted_at + 1:
+                    threads, counted_at = sum(client.nthreads().values()), time.monotonic()
+                while len(running) < UNITS_AHEAD * max(threads, 1) and not enough():
+                    if (unit := next(waiting, None)) is None:
+                        break
+                    future = client.submit(
+                        run_unit, name, unit, own_code(), key=f"unit-{attempt}{unit}", priority=-unit
+                    )
+                    running[future], self.started = unit, self.started + 1
+                    future.add_done_callback(arrivals.put)
+                if not running:
+                    return
+                self._progress(task if threads else "waiting for a worker", len(self.finished), units)
+                with suppress(Empty):
+                    future = arrivals.get(timeout=1)
+                    self._keep(running.pop(future), future.result())
+
+    def _keep(self, unit: int, result: dict[str, Any]) -> None:
+        with written_atomically(self._folder / f"{unit}.npz") as scratch:
+            np.savez(scratch, **result)
+        self.finished.add(unit)
+
+    def record(self) -> dict[str, Any]:
+        workers = self._place.local_workers if self._place.scheduler is None else None
+        return {
+            "units": len(self.finished),
+            "resumed": self.resumed,
+            "scheduler": self._place.scheduler,
+            "workers": workers,
+        }
+
+
+@contextmanager
+def open_campaign(identity: object, place: Place, progress: Progress) -> Iterator[Campaign]:
+    """`identity` is JSON that covers all that the results depend on. They are removed if the block succeeds."""
+    key = json.dumps([identity, own_code(), versions()], sort_keys=True)
+    folder = make_cache_folder("campaigns") / hashlib.sha256(key.encode()).hexdigest()[:32]
+    lock = FileLock(folder.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        progress("waiting for another process that runs the same campaign", 0, 1)
+        lock.acquire()
+    try:
+        folder.mkdir(exist_ok=True)
+        folder.touch()
+        _remove_abandoned(folder.parent)
+        yield Campaign(folder, place, progress)
+        shutil.rmtree(folder)
+    finally:
+        lock.release()
+
+
+def _remove_abandoned(campaigns: Path) -> None:
+    for path in campaigns.iterdir():
+        with suppress(OSError):
+            if path.is_dir() and time.time() - path.stat().st_mtime > KEPT_DAYS * 86_400:
+                shutil.rmtree(path)
+
+
+def _is_whole(path: Path) -> bool:
+    """A unit that a crash has damaged is run again."""
+    with suppress(OSError, EOFError, zipfile.BadZipFile), zipfile.ZipFile(path) as kept:
+        return kept.testzip() is None
+    return False
+
+
+@contextmanager
+def _as_campaign_errors() -> Iterator[None]:
+    from distributed import KilledWorker
+    from distributed.client import ClosedClientError
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise CampaignError(f"several workers died on one unit, perhaps for want of memory{RESUMING}") from error
+    except (CancelledError, ClosedClientError, CommClosedError) as error:
+        raise CampaignError(f"the scheduler is gone{RESUMING}") from error

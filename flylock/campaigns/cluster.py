@@ -1,0 +1,107 @@
+"""Where units run: threads of this process, or the workers of a scheduler. Dask is slow to import, so that is late."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from fly_core import limits
+from fly_core.devices import usable_cores
+from fly_core.errors import InputError
+from fly_core.processes import ROOT
+from flylock.provenance import code_sha256
+
+CONNECTING_SECONDS = 15
+LOOPBACK = "127.0.0.1"
+
+Result: TypeAlias = dict[str, np.ndarray]
+
+
+class CampaignError(RuntimeError):
+    """The cluster could not finish the work. What it did finish is kept."""
+
+
+class Job(Protocol):
+    def run(self, unit: int) -> Result:
+        """Several threads call this at once. A result depends on the unit alone."""
+
+
+@dataclass(frozen=True)
+class Place:
+    scheduler: str | None = None
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and self.scheduler is not None:
+            raise InputError("--workers is for this machine, and a scheduler has its own; give one of the two")
+        if self.workers is not None and self.workers not in range(1, limits.THREADS + 1):
+            raise InputError(f"workers must be from 1 to the limit of {limits.THREADS}, not {self.workers}")
+
+    @property
+    def local_workers(self) -> int:
+        return self.workers or usable_cores()
+
+
+jobs: dict[str, Job] = {}  # those that have reached this process, by their campaign's name
+
+
+@cache
+def own_code() -> str:
+    return code_sha256(ROOT)
+
+
+def run_unit(name: str, unit: int, code: str) -> Result:
+    if code != own_code():
+        raise CampaignError("a worker has other flylock code than this machine; install the same version on both")
+    return jobs[name].run(unit)
+
+
+@contextmanager
+def connected(place: Place, name: str, job: Job) -> Iterator[Any]:
+    """A client whose workers, present and to come, each hold the job once."""
+    import dask
+
+    quiet = {"distributed.worker.profile.enabled": False, "distributed.scheduler.default-task-durations.unit": "100ms"}
+    with dask.config.set(quiet), (_local if place.scheduler is None else _remote)(place, name, job) as client:
+        yield client
+
+
+@contextmanager
+def _local(place: Place, name: str, job: Job) -> Iterator[Any]:
+    """The kernels release the GIL, so threads do, and share one connectome. No port takes work from outside."""
+    from distributed import Client, LocalCluster
+
+    options = {"processes": False, "n_workers": 1, "threads_per_worker": place.local_workers, "memory_limit": 0}
+    options |= {"silence_logs": logging.CRITICAL}
+    status_only = {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
+    with ExitStack() as stack:
+        jobs[name] = job
+        stack.callback(jobs.pop, name)
+        cluster = LocalCluster(**options, scheduler_kwargs=status_only, worker_dashboard_address=f"{LOOPBACK}:0")
+        yield stack.enter_context(Client(stack.enter_context(cluster), set_as_default=False))
+
+
+@contextmanager
+def _remote(place: Place, name: str, job: Job) -> Iterator[Any]:
+    from distributed import Client
+
+    from flylock.campaigns.delivery import Delivery
+
+    try:
+        client = Client(place.scheduler, timeout=CONNECTING_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"{place.scheduler}: no Dask scheduler answers there ({error})") from error
+    with client:
+        try:
+            client.register_plugin(Delivery(name, job))
+        except Exception as error:
+            raise CampaignError(f"the scheduler and its workers need this flylock installed ({error!r})") from error
+        try:
+            yield client
+        finally:
+            with suppress(Exception):  # a scheduler that has gone holds nothing
+                client.sync(client.scheduler.unregister_worker_plugin, name=name, callback_timeout=CONNECTING_SECONDS)

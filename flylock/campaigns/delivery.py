@@ -1,0 +1,21 @@
+"""Brings a job, with its connectome, to each worker of a scheduler once."""
+
+from typing import Any
+
+from distributed import WorkerPlugin
+
+from flylock.campaigns import cluster
+
+
+class Delivery(WorkerPlugin):
+    """The scheduler keeps it, so a worker that joins later or is restarted gets it too."""
+
+    def __init__(self, name: str, job: cluster.Job) -> None:
+        self.name, self._job = name, job
+
+    def setup(self, worker: Any) -> None:
+        cluster.jobs[self.name] = self._job
+        worker.log_event("flylock", {"received": self.name, "worker": worker.address})
+
+    def teardown(self, worker: Any) -> None:
+        cluster.jobs.pop(self.name, None)

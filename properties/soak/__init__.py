@@ -1,0 +1,1 @@
+"""Generated networks, in bulk, through the chain."""

@@ -1,0 +1,120 @@
+"""A group of networks through the chain. Brian2 takes long to build, so it runs them side by side."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fly_core.devices import find_gpu
+from fly_core.inputs.stimulus import kicks_of
+from oracles import brian2, cuda, determinism, lockstep, stock
+from oracles.case import Case
+from oracles.differences import spike_difference
+from oracles.explanation import NO_SPIKE
+from oracles.judge.following import Spikes
+from oracles.runner import guarded, run_check
+from oracles.stretches import FEWEST_STEPS
+from properties.soak.networks import GROUP, Group
+from references.brian2_run import Brian2Result, run_brian2
+from references.experiment import Experiment
+from references.float64 import Float64
+from references.network import Network
+from reports.results import CheckResult, Status
+
+LAYERS_EVERY = 10  # of the small networks
+SUMMED = ("networks", "neuron_steps", "spikes", "kicks", "ties", "excited", "silenced", "adapting")
+LARGEST = ("largest_distance_mv", "largest_share_of_bound", "neurons")
+LINKS = (lockstep.NAME, determinism.NAME, brian2.NAME, stock.NAME, cuda.NAME)
+
+# Called with a network's number, its case and the check that did not pass on it.
+Keeper = Callable[[int, Case, CheckResult], None]
+
+
+@dataclass
+class Chain:
+    """Only a network that spiked and passed `lockstep` counts in the figures."""
+
+    group: Group
+    scratch: Path
+    keep: Keeper
+    figures: dict[str, Any] = field(default_factory=lambda: dict.fromkeys((*SUMMED, *LARGEST, *LINKS), 0))
+
+    def run(self, networks: int, deadline: float) -> None:
+        parts: dict[int, tuple[Experiment, Spikes]] = {}
+        for number in range(self.group.number * GROUP, self.group.number * GROUP + networks):
+            if time.time() > deadline and (parts or self.group.number):
+                break
+            case = self.group.case(number, self.scratch / str(number))
+            if spikes := self._alone(number, case):
+                steps, network = case.steps, replace(case.experiment.network, cells=[])  # which Brian2 does not need
+                parts[number] = replace(case.experiment, network=network), spikes
+        if parts:
+            found = _apart(run_brian2(_side_by_side([each for each, _ in parts.values()]), steps), parts)
+            for (number, (_, expected)), spikes in zip(parts.items(), found, strict=True):
+                self._compare_with_brian2(number, expected, spikes)
+
+    def _alone(self, number: int, case: Case) -> Spikes | None:
+        """Returns the spikes of float64, running free."""
+        followed = guarded(lockstep.NAME, partial(lockstep.follow, case))
+        if not self._passed(number, case, followed):
+            return None
+        self._count(case, followed.figures)
+        self._passed(number, case, guarded(determinism.NAME, partial(determinism.check_the_shortcut, case)))
+        if self.group.small and number % LAYERS_EVERY == 0:
+            case.stock_steps = FEWEST_STEPS
+            for name in (stock.NAME, *[cuda.NAME] * find_gpu().present):
+                self._passed(number, case, run_check(case, name))
+        if followed.figures["ties"]:
+            return Float64(case.experiment).run(case.steps)[:2]
+        # Without a tie, following the engine was running free.
+        return case.production.recording.spike_steps, case.production.recording.spike_neurons
+
+    def _compare_with_brian2(self, number: int, expected: Spikes, found: Spikes) -> None:
+        if not (difference := spike_difference(expected, found)):
+            self.figures[brian2.NAME] += 1
+            return
+        case = self.group.case(number, self.scratch / str(number))
+        where = f"step {difference.step}, neuron {case.connectome.ids[difference.neuron]}"
+        words = f"{where}: float64: {difference.values[0]}, Brian2: {difference.values[1]}"
+        self.keep(number, case, CheckResult(brian2.NAME, Status.FAILED, words))
+
+    def _passed(self, number: int, case: Case, result: CheckResult) -> bool:
+        if result.status == Status.PASSED:
+            self.figures[result.name] += 1
+        elif result.summary != NO_SPIKE:
+            self.keep(number, case, result)
+        return result.status == Status.PASSED
+
+    def _count(self, case: Case, found: dict[str, Any]) -> None:
+        found = found | {"networks": 1, "neuron_steps": found["steps"] * found["neurons"], "adapting": case.adapt}
+        found |= {"kicks": len(kicks_of(case.writes))}
+        found |= {"excited": len(case.cast.excited) > 0, "silenced": len(case.cast.silenced) > 0}
+        self.figures |= {name: self.figures[name] + found[name] for name in SUMMED}
+        self.figures |= {name: max(self.figures[name], found[name]) for name in LARGEST}
+
+
+def _side_by_side(parts: list[Experiment]) -> Experiment:
+    synapses = sparse.csr_array(sparse.block_diag([each.network.synapses for each in parts], format="csr"))
+    whole, first = Experiment(Network([], synapses), {}, {}, {}, parts[0].adapt), 0
+    for part in parts:
+        whole.network.excited += [first + neuron for neuron in part.network.excited]
+        whole.targets |= {f"{first} {name}": (first + members, mv) for name, (members, mv) in part.targets.items()}
+        for step, levels in part.changes.items():
+            whole.changes.setdefault(step, {}).update({f"{first} {name}": level for name, level in levels.items()})
+        for step, neurons in part.kicks.items():
+            whole.kicks.setdefault(step, []).extend(first + neuron for neuron in neurons)
+        first += part.network.synapses.shape[0]
+    return whole
+
+
+def _apart(whole: Brian2Result, parts: dict[int, tuple[Experiment, Spikes]]) -> Iterator[Spikes]:
+    ends = np.cumsum([0, *(each.network.synapses.shape[0] for each, _ in parts.values())])
+    for first, end in pairwise(ends):
+        own = (whole.spike_neurons >= first) & (whole.spike_neurons < end)
+        yield whole.spike_steps[own], whole.spike_neurons[own] - first
