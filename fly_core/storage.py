@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import safetensors
 
 from fly_core.errors import InputError
@@ -38,6 +39,10 @@ def make_cache_folder(*parts: str) -> Path:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def arrays_sha256(*arrays: np.ndarray) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(each.tobytes()).digest() for each in arrays)).hexdigest()
 
 
 def code_digest(*paths: str) -> str:

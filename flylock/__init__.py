@@ -36,8 +36,12 @@ with own_packages_first():
     from flylock.models import audit, build
     from flylock.mutation import mutate
     from flylock.reporting import diff_reports, sign_report, verify_report
-    from flylock.simulation import Simulation, simulate, simulate_batch
+    from flylock.runs import Simulation
+    from flylock.simulation import simulate, simulate_batch
     from flylock.soaking import soak
+    from flylock.studies.probes import EXPERIMENTS, experiment
+    from flylock.studies.study import Study
+    from flylock.studies.sweep import sweep
     from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
@@ -74,6 +78,7 @@ __all__ = [
     "CONDITIONS",
     "ENGINES",
     "ENGINE_PROPERTIES",
+    "EXPERIMENTS",
     "SIMULATOR_PROPERTIES",
     "TASKS",
     "Acceptance",
@@ -112,6 +117,7 @@ __all__ = [
     "Status",
     "Stimulus",
     "StockEngine",
+    "Study",
     "Timing",
     "Verification",
     "Viewer",
@@ -128,6 +134,7 @@ __all__ = [
     "compile_fly",
     "diff_reports",
     "draw_kicks",
+    "experiment",
     "experiment_text",
     "fetch",
     "judge",
@@ -143,6 +150,7 @@ __all__ = [
     "simulate",
     "simulate_batch",
     "soak",
+    "sweep",
     "train_pilot",
     "trials",
     "verify",

@@ -111,7 +111,7 @@ def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
     if "trial" not in record:
         return FIRST_TRIAL
     with _parsing(path):
-        saved, moved = record["trial"], {}
+        saved, moved = record["trial"], dict[str, Path]()
         for name, text in dict(saved["files"]).items():
             moved[FILE + name] = file = scratch / f"{len(moved)}-{Path(name).name}"
             file.write_bytes(base64.b64decode(text, validate=True))

@@ -1,6 +1,5 @@
 """From a user's arguments to a case, and from a case to the record of its inputs."""
 
-import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,7 +29,7 @@ from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.stimulus import kicks_of, read_stimulus
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
-from fly_core.storage import file_sha256
+from fly_core.storage import arrays_sha256, file_sha256
 from flylock.bodies import Outfitter
 from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
 from oracles.stretches import FEWEST_STEPS
@@ -51,6 +50,7 @@ class Inputs:
     model: Path | None = None
     host: str | Path | None = None
     trial: Trial = FIRST_TRIAL
+    tour: bool = True  # whether it is the stimulus if there is none
 
     @classmethod
     def of(
@@ -103,7 +103,7 @@ class Inputs:
     @property
     def toured(self) -> bool:
         """Excitation takes the place of the default stimulus."""
-        return self.stimulus is None and not self.trial.condition.excite and self.trial.kicks is None
+        return self.tour and self.stimulus is None and not self.trial.condition.excite
 
     @contextmanager
     def open(self, progress: Progress | None, *, cached: bool) -> Iterator[Case]:
@@ -143,7 +143,7 @@ class Inputs:
             "silence": list(condition.silence),
             "trial": self.trial.number or None,
         }
-        return vars(self) | plain | named | {"seed": self.trial.seed or None}
+        return vars(self) | plain | named | {"seed": self.trial.seed or None, "tour": None}
 
     def seeds(self) -> dict[str, int]:
         kind, *numbers = self.connectome.split(":") if isinstance(self.connectome, str) else [""]
@@ -169,13 +169,12 @@ class Inputs:
 
 def condition_record(case: Case) -> dict[str, Any]:
     trial, cast, ids, kicks = case.trial, case.cast, case.connectome.ids, kicks_of(case.writes)
-    neurons = b"".join(each.astype("<i8").tobytes() + b"|" for each in (ids[cast.excited], ids[cast.silenced]))
     return {
         "excite": trial.condition.excite_words,
         "silence": list(trial.condition.silence),
         "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
         "silenced": len(cast.silenced),
-        "sha256": hashlib.sha256(neurons + cast.rates_hz.astype("<f8").tobytes()).hexdigest(),
+        "sha256": arrays_sha256(ids[cast.excited], cast.rates_hz, ids[cast.silenced]),
         "seed": trial.seed if trial.kicks is None else None,
         "trial": trial.number,
         "kicks": len(kicks),

@@ -51,7 +51,7 @@ def judge(
     tables = [path]
     if kicks is not None:
         check_file(kick_path := Path(kicks).expanduser())
-        inputs, tables = replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS)), [path, kick_path]
+        inputs, tables = replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS), tour=False), [path, kick_path]
     if lost := next(filter(report.would_replace, tables), None):
         raise InputError(f"{lost}: the report would replace this table; choose another --out")
     with inputs.open(progress, cached=False) as case:

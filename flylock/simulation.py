@@ -3,44 +3,29 @@
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from fly_core import limits
 from fly_core.compiler.compiling import compile_fly
 from fly_core.devices import describe_device
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
+from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
+from flylock.campaigns.cluster import Place
 from flylock.engines import Runner, check_engine_name
 from flylock.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers
 from flylock.outputs import OutputFolder
 from flylock.run_files import RunFiles
-from flylock.versions import versions
+from flylock.runs import Simulation, run_record
+from flylock.trial_runs import simulate_trials
 from oracles.case import Case, Progress
 from reports.results import write_json
-
-VERSION = 1
-
-
-@dataclass(frozen=True)
-class Simulation:
-    """A finished run. `record` is what run.json holds."""
-
-    folder: Path
-    spikes: int
-    step_seconds: float
-    record: dict[str, Any]
-
-    def spike_table(self) -> pa.Table:
-        """The columns `step` and `id`, both 64-bit integers."""
-        return pq.read_table(self.folder / "spikes.parquet")
 
 
 def simulate(
@@ -49,17 +34,31 @@ def simulate(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
+    trials: int | None = None,
+    seed: int = 0,
+    name: str | None = None,
     model: str | Path | None = None,
     engine: str = "fused",
     device: str | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
+    workers: int | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Run the model and write its spikes, rates, motor readout and raster to `out`, by default under runs/."""
-    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
-    return _simulate({"": inputs}, engine, OutputFolder(out, "simulate", overwrite), progress)[0]
+    """Run the model and write its spikes, rates, motor readout and raster to `out`, by default under runs/.
+
+    With `excite` there are 30 trials by default, each with its own Poisson kicks. `name` is Shiu's `exp_name`.
+    """
+    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model).under(excite, silence, seed)
+    inputs, place = _for_the_engine(inputs, engine, 1), Place(scheduler, workers)
+    output = OutputFolder(out, "simulate", overwrite)
+    if inputs.trial.condition or (trials, name, place) != (None, None, Place()):
+        return simulate_trials(inputs, engine, trials, name, place, output, progress)
+    return _simulate({"": inputs}, engine, output, progress)[0]
 
 
 def simulate_batch(
@@ -82,9 +81,22 @@ def simulate_batch(
         raise InputError(f"a run takes from 1 to the limit of {limits.SIMULATED_FLIES} stimuli, not {len(files)}")
     for file in files:
         check_file(Path(file).expanduser())
-    first = Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model)
+    first = _for_the_engine(
+        Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model), engine, len(files)
+    )
     flies = {f"fly-{fly}": replace(first, stimulus=file) for fly, file in enumerate(files)}
     return _simulate(flies, engine, OutputFolder(out, "simulate", overwrite), progress)
+
+
+def _for_the_engine(inputs: Inputs, engine: str, flies: int) -> Inputs:
+    check_engine_name(engine)
+    if engine in COMPILED_ENGINES:
+        return inputs
+    if flies > 1 or inputs.device == "cuda" or inputs.model:
+        raise InputError(
+            f"{engine} runs one fly from the files on the CPU; a batch, a checkpoint or cuda needs fused or stock"
+        )
+    return replace(inputs, device="cpu")
 
 
 def _simulate(
@@ -92,13 +104,6 @@ def _simulate(
 ) -> list[Simulation]:
     """The keys of `flies` name their folders."""
     first, *others = flies.values()
-    check_engine_name(engine)
-    if engine not in COMPILED_ENGINES:
-        if others or first.device == "cuda" or first.model:
-            raise InputError(
-                f"{engine} runs one fly from the files on the CPU; a batch, a checkpoint or cuda needs fused or stock"
-            )
-        first = replace(first, device="cpu")
     began = time.perf_counter()
     with first.open(progress, cached=True) as case:
         cases = [case, *(_with_stimulus(case, Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
@@ -118,8 +123,8 @@ def _simulate(
                 records.append(_record(runner, files, load_seconds, inputs_record))
                 write_json(stage / name / "run.json", records[-1])
     return [
-        Simulation(output.path / name, record["spikes"], record["step_seconds"], record)
-        for name, record in zip(flies, records, strict=True)
+        Simulation(output.path / name, record, files.rates)
+        for name, record, files in zip(flies, records, writers, strict=True)
     ]
 
 
@@ -149,18 +154,7 @@ def _runner(cases: list[Case], engine: str) -> Runner:
 
 
 def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "format": "flylock.run",
-        "version": VERSION,
-        "engine": runner.name,
-        "device": describe_device(runner.case.device),
-        "threads": runner.threads,
-        "flies": len(runner.stimuli),
-        "spikes": int(files.spike_counts.sum()),
-        "active_neurons": int(np.count_nonzero(files.spike_counts)),
-        "load_seconds": load_seconds + runner.load_seconds,
-        "compile_seconds": runner.compile_seconds,
-        "step_seconds": runner.step_seconds[0],
-        "inputs": inputs,
-        "versions": versions(),
-    }
+    facts = {"engine": runner.name, "device": describe_device(runner.case.device), "threads": runner.threads}
+    facts |= {"flies": len(runner.stimuli), "load_seconds": load_seconds + runner.load_seconds}
+    facts |= {"compile_seconds": runner.compile_seconds, "step_seconds": runner.step_seconds[0]}
+    return run_record(files.rates, inputs, **facts)

@@ -121,7 +121,7 @@ class _Groups:
 
     def figures(self) -> dict[str, Any]:
         for unit in self._campaign.finished - self._found.keys():
-            self._found[unit] = json.loads(str(self._campaign[unit]["found"]))
+            self._found[unit] = json.loads(str(self._campaign.part(unit, "found")))
         found = [self._found[unit] for unit in sorted(self._found)]
         figures = {name: sum(each[name] for each in found) for name in SUMMED}
         figures |= {name: max((each[name] for each in found), default=0) for name in (*LARGEST, "seconds")}

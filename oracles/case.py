@@ -16,6 +16,7 @@ from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
+from fly_core.connectomes.groups import Targets
 from fly_core.connectomes.sources import Source
 from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, concatenate, play
@@ -106,6 +107,10 @@ class Case:
         for made_there in ("production", "hosted"):
             vars(other).pop(made_there, None)
         return other
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets(self.connectome)
 
     @cached_property
     def compiled(self) -> Weights:

@@ -38,6 +38,10 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     elif inputs.get("adapt"):
         yield "Adaptation", "on"
     yield from condition_words(inputs)
+    if design := inputs.get("design"):
+        wirings = f" and on {counted(design['shuffles'], 'shuffle')}" * bool(design["shuffles"])
+        each = f"{counted(design['trials'], 'trial')} each, on this wiring{wirings}"
+        yield "Design", f"{counted(design['conditions'], 'condition')}, {each}"
     if "networks" in inputs:
         yield "Networks", inputs["networks"]
     if host := inputs.get("host"):

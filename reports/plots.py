@@ -23,7 +23,7 @@ CONDITION_STYLES = {
 MODE_STYLES = {None: ("#555555", "s"), "eager": ("#d55e00", "^"), "graphs": ("#0072b2", "o")}
 
 
-def _titled(title: str, height: float) -> Any:
+def titled(title: str, height: float) -> Any:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, height), dpi=120, layout="constrained")
@@ -33,13 +33,13 @@ def _titled(title: str, height: float) -> Any:
 
 
 def _figure(title: str, height: float, shares: list[int]) -> tuple[Any, Any]:
-    figure = _titled(title, height)
+    figure = titled(title, height)
     axes = figure.subplots(len(shares), sharex=True, height_ratios=shares)
     axes[-1].set_xlabel("time (ms)")
     return figure, axes
 
 
-def _save(figure: Any, path: Path) -> None:
+def save(figure: Any, path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     with warnings.catch_warnings():
@@ -60,7 +60,7 @@ def plot_failure(path: Path, failure: Failure, title: str) -> None:
     both.set_ylabel(failure.trace_of, parse_math=False)
     both.legend(frameon=False)
     apart.set_ylabel("difference")
-    _save(figure, path)
+    save(figure, path)
 
 
 def plot_raster(
@@ -71,7 +71,7 @@ def plot_raster(
     _draw_raster(raster, spikes, neurons, milliseconds)
     rate.stairs(spikes_per_second, np.linspace(0, milliseconds, len(spikes_per_second) + 1), fill=True, color="#0072b2")
     rate.set_ylabel("spikes / s")
-    _save(figure, path)
+    save(figure, path)
 
 
 def plot_run(
@@ -97,7 +97,7 @@ def plot_run(
     else:
         below.stairs(counts.sum(axis=0) / np.diff(times) * 1000, times, fill=True, color="#0072b2")
         below.set_ylabel("spikes / s")
-    _save(figure, path)
+    save(figure, path)
 
 
 def _draw_raster(axes: Any, spikes: np.ndarray, neurons: int, milliseconds: float) -> None:
@@ -113,7 +113,7 @@ def _draw_raster(axes: Any, spikes: np.ndarray, neurons: int, milliseconds: floa
 
 def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
     """Each row's median, with a line from its slowest repeat to its fastest."""
-    figure = _titled(title, 1.6 + 0.32 * len(timings))
+    figure = titled(title, 1.6 + 0.32 * len(timings))
     axes = figure.subplots()
     ordered = sorted(timings, key=lambda timing: (timing.row.series, timing.flies, timing.threads or 0))
     for place, timing in enumerate(ordered):
@@ -129,11 +129,11 @@ def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
     axes.set_xlabel("simulated fly-seconds per second (the dotted line is real time)")
     axes.margins(x=0.12)
     axes.grid(axis="y", color="#e6e6e6")
-    _save(figure, path)
+    save(figure, path)
 
 
 def plot_trials(path: Path, rates: list[dict[str, Any]], title: str) -> None:
-    figure = _titled(title, 4.6)
+    figure = titled(title, 4.6)
     axes = figure.subplots()
     tasks, conditions = (list(dict.fromkeys(each[name] for each in rates)) for name in ("task", "condition"))
     for place, condition in enumerate(conditions):
@@ -149,4 +149,4 @@ def plot_trials(path: Path, rates: list[dict[str, Any]], title: str) -> None:
     axes.set(xlim=(-0.5, len(tasks) - 0.5), ylim=(-4, 104))
     axes.set_ylabel(f"success in {rates[0]['starts']:,} starts (%, with 95% interval)")
     figure.legend(frameon=False, loc="outside lower center", ncols=len(conditions))
-    _save(figure, path)
+    save(figure, path)

@@ -5,6 +5,7 @@ from typing import Any
 
 from reports.reading import Record
 from reports.results import Status
+from reports.study_tables import soak_tables, study_tables, trial_cost_tables
 from reports.table import Table, filled, shown
 from reports.text import counted
 from reports.world_tables import world_tables
@@ -206,7 +207,10 @@ def all_tables(record: Record) -> list[Table]:
         *mutant_tables(record.get("mutants", [])),
         *timing_tables(record.get("timings", [])),
         *cost_tables(figures.get("merging_cost", {})),
+        *trial_cost_tables(figures.get("trials_cost", {})),
         *world_tables(record),
+        *study_tables(record),
+        *soak_tables(figures.get("soak", {})),
         *score_tables(record["checks"]),
         *target_tables(record.get("targets", [])),
         *tie_tables(figures.get("lockstep", {})),

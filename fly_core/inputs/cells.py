@@ -17,14 +17,23 @@ ROUNDED = "has been rounded, as spreadsheets and float columns do; export it aga
 
 def labels(batch: Batch, name: str, longest: int = limits.LABEL_CHARACTERS) -> np.ndarray:
     """Text without surrounding spaces; an empty cell is ''."""
+    encoded = _checked_text(batch, name, longest).dictionary_encode()
+    return np.array(encoded.dictionary.to_pylist(), np.str_)[encoded.indices.to_numpy()]
+
+
+def texts(batch: Batch, name: str, longest: int) -> list[str]:
+    """As `labels`, for cells too long to pad."""
+    return list(_checked_text(batch, name, longest).to_pylist())
+
+
+def _checked_text(batch: Batch, name: str, longest: int) -> pa.Array:
     column = _text(batch, name)
     too_long = np.flatnonzero(pc.utf8_length(column).to_numpy() > longest)
     if too_long.size:
         raise batch.error(too_long[0], f"{name} is longer than the limit of {longest} characters")
     if (damaged := np.flatnonzero(pc.match_substring(column, "\0"))).size:
         raise batch.error(damaged[0], f"{name} holds a NUL character; is the file damaged?")
-    encoded = column.dictionary_encode()
-    return np.array(encoded.dictionary.to_pylist(), np.str_)[encoded.indices.to_numpy()]
+    return column
 
 
 def integers(batch: Batch, name: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Which neurons an experiment excites, and which it silences: as a user names them, and in a connectome."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
 
 DEFAULT_HZ = 150.0
-FILE = "file:"
+FILE, HERE = "file:", Path()
 
 Target: TypeAlias = str | int | Path
 Named: TypeAlias = Target | Iterable[Target]
@@ -47,13 +48,14 @@ class Condition:
     silence: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, excite: Rated = (), silence: Named = ()) -> "Condition":
+    def of(cls, excite: Rated = (), silence: Named = (), folder: Path = HERE) -> "Condition":
         """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping to rates."""
         if isinstance(excite, Mapping):
-            rated = [(_target(each), _rate(rate, each)) for key, rate in excite.items() for each in _listed(key)]
+            written = [(each, rate) for key, rate in excite.items() for each in _listed(key)]
         else:
-            rated = [_with_rate(each) for each in _listed(excite)]
-        return cls(tuple(rated), tuple(map(_target, _listed(silence))))
+            written = [_with_rate(each) for each in _listed(excite)]
+        rated = tuple((_target(each, folder), _rate(rate, each)) for each, rate in written)
+        return cls(rated, tuple(_target(each, folder) for each in _listed(silence)))
 
     def __bool__(self) -> bool:
         return bool(self.excite or self.silence)
@@ -97,11 +99,11 @@ def _listed(targets: Any) -> list[Any]:
     return list(targets) if isinstance(targets, Iterable) and not isinstance(targets, str | bytes) else [targets]
 
 
-def _with_rate(written: Any) -> tuple[str, float]:
+def _with_rate(written: Any) -> tuple[Any, Any]:
     target, at, rate = written.rpartition("@") if isinstance(written, str) else ("", "", "")
     if not at or re.search(r"[/\\]|\.[a-zA-Z]{3,}$", rate):  # then it is a part of a path
-        return _target(written), DEFAULT_HZ
-    return _target(target), _rate(rate, target)
+        return written, DEFAULT_HZ
+    return target, rate
 
 
 def _rate(written: Any, target: object) -> float:
@@ -117,10 +119,10 @@ def _rate(written: Any, target: object) -> float:
     return abs(float(rate))
 
 
-def _target(written: Any) -> str:
+def _target(written: Any, folder: Path) -> str:
     """A name wins over a file of that name."""
     if isinstance(written, Path):
-        return f"{FILE}{written.expanduser()}"
+        return f"{FILE}{folder / written.expanduser()}"
     if isinstance(written, Integral) and not isinstance(written, bool):
         return f"id:{written}"
     if not isinstance(written, str):
@@ -130,7 +132,8 @@ def _target(written: Any) -> str:
     if re.fullmatch(cells.NUMBER, text):
         return f"id:{text}"
     if colon and kind.lower() == "file":
-        return _target(Path(value))
+        return _target(Path(value), folder)
     if (colon and kind.lower() in ("id", "type")) or text.lower() in (*TARGET_TYPES, *FLYWIRE_TASTES):
         return text
-    return _target(Path(text)) if re.search(r"[./\\]", text) or (len(text) < 200 and Path(text).is_file()) else text
+    is_path = re.search(r"[./\\]", text) or os.path.isfile(folder / text)  # noqa: PTH113  (it takes any name)
+    return _target(Path(text), folder) if is_path else text

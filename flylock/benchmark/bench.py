@@ -12,10 +12,12 @@ from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
 from fly_core.hosts.finding import PILOT
-from flylock.benchmark import closed_loop, hosted
+from fly_core.inputs.conditions import Named, Rated
+from flylock.benchmark import closed_loop, hosted, poisson
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
 from flylock.benchmark.timing import all_timed, time_engines
 from flylock.benchmark.workloads import needed_checks
+from flylock.campaigns.trials import DEFAULT_TRIALS, check_trials
 from flylock.engines import ENGINES, check_engine_name
 from flylock.evidence import weights_record, write_failures
 from flylock.inputs import DEFAULT_MS, Inputs
@@ -40,6 +42,7 @@ class Benchmark:
     report: Verification
     merging_cost: CheckResult | None = None
     loop_cost: CheckResult | None = None
+    trials_cost: CheckResult | None = None
 
     @property
     def folder(self) -> Path:
@@ -58,6 +61,7 @@ class Benchmark:
             "baseline": self.baseline and self.baseline.record(),
             "merging_cost": self.merging_cost and self.merging_cost.record(),
             "loop_cost": self.loop_cost and self.loop_cost.record(),
+            "trials_cost": self.trials_cost and self.trials_cost.record(),
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": versions(),
@@ -78,10 +82,14 @@ def bench(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    excite: Rated = (),
+    silence: Named = (),
+    trials: int | None = None,
+    seed: int = 0,
     host: str | Path | None = None,
     host_dtype: str = "float32",
     windows: int = 0,
-    engines: Iterable[str] = ENGINES,
+    engines: Iterable[str] = (),
     device: str | None = None,
     batches: Iterable[int] = (),
     threads: int | None = None,
@@ -93,8 +101,12 @@ def bench(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Benchmark:
-    """Time the engines side by side, and write bench.json, a chart and a report to `out`, by default under runs/."""
-    engines = [engines] if isinstance(engines, str) else list(dict.fromkeys(engines)) or list(ENGINES)
+    """Time the engines side by side, and write bench.json, a chart and a report to `out`, by default under runs/.
+
+    With `excite`, it times that many trials end to end, beside Brian2.
+    """
+    asked = [engines] if isinstance(engines, str) else list(dict.fromkeys(engines))
+    engines = asked or list(ENGINES)
     batches = [batches] if isinstance(batches, int) else sorted(set(batches))
     for engine in engines:
         check_engine_name(engine)
@@ -106,7 +118,14 @@ def bench(
         raise InputError(f"--windows must be from 0 to the limit of {closed_loop.MOST_WINDOWS:,}, not {windows}")
     host = PILOT if windows and host is None else host
     saved = None if baseline is None else read_baseline(baseline)
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host)
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host).under(excite, silence, seed)
+    if inputs.trial.condition or trials is not None:
+        others = asked, batches, profile, stimulus, host, baseline, device == "cuda"
+        if any(others) or not inputs.trial.condition.excite:
+            raise InputError("trials are timed with --excite, on the CPU, and without a stimulus or other benchmarks")
+        trials = check_trials(DEFAULT_TRIALS if trials is None else trials)
+        report = Report("bench", out, overwrite, key, **inputs.options(), trials=trials, repeats=repeats)
+        return _bench_trials(replace(inputs, device="cpu"), trials, repeats, report, progress)
     options = {"engine": engines, "batch": batches, "repeats": repeats, "profile": profile, "baseline": baseline}
     options["windows"] = windows or None
     if host_dtype != "float32":
@@ -150,5 +169,18 @@ def bench(
         )
         write_failures(inputs, case, result.checks)
         result.plot(case.evidence / "bench.png")
+        write_json(case.evidence / "bench.json", result.record())
+        return replace(result, report=report.publish(verdict, case.evidence, inputs.seeds()))
+
+
+def _bench_trials(inputs: Inputs, trials: int, repeats: int, report: Report, progress: Progress | None) -> Benchmark:
+    with inputs.open(progress, cached=False) as case:
+        checks = {name: replace(run_check(case, name), seconds=0) for name in poisson.NEEDED_CHECKS}
+        cost = guarded(poisson.NAME, partial(poisson.trials_cost, case, checks, trials, repeats))
+        verdict = Verification(
+            [*checks.values(), cost], (*checks, cost.name), inputs.record(case), describe_device("cpu")
+        )
+        result = Benchmark([], list(checks.values()), verdict.inputs, verdict.device, None, verdict, trials_cost=cost)
+        write_failures(inputs, case, result.checks)
         write_json(case.evidence / "bench.json", result.record())
         return replace(result, report=report.publish(verdict, case.evidence, inputs.seeds()))

@@ -36,6 +36,10 @@ class Campaign:
         with np.load(self._folder / f"{unit}.npz") as kept:
             return dict(kept)
 
+    def part(self, unit: int, name: str) -> np.ndarray:
+        with np.load(self._folder / f"{unit}.npz") as kept:
+            return np.asarray(kept[name])
+
     def run(self, job: Job, units: int, task: str, enough: Callable[[], bool] = lambda: False) -> None:
         """Runs the units below `units` that are not finished, lowest first. None starts once there is `enough`."""
         if len(self.finished) == units or enough():

@@ -14,6 +14,7 @@ from flylock.cli import (
     experiment_commands,
     report_commands,
     run_commands,
+    study_commands,
     terminal,
     verdict_commands,
     viewer_commands,
@@ -31,6 +32,7 @@ app = typer.Typer(
 for command in (
     verdict_commands.verify,
     run_commands.simulate,
+    study_commands.sweep,
     run_commands.bench,
     run_commands.build,
     verdict_commands.audit,
@@ -46,6 +48,8 @@ for command in (
     run_commands.fetch,
 ):
     app.command()(command)
+for name, words in study_commands.EXPERIMENTS.items():
+    experiment_commands.app.command(name, help=words)(study_commands.experiment(name))
 app.add_typer(experiment_commands.app, name="experiment")
 app.add_typer(report_commands.app, name="report")
 

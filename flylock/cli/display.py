@@ -12,6 +12,7 @@ from flylock import Status
 from flylock.cli.terminal import STYLES, say, show
 from reports import overview, tables
 from reports.reading import RESULTS, Record, read_results
+from reports.text import counted
 
 SHOWN_ARRIVALS, SHOWN_CHANGES = 8, 40
 
@@ -55,6 +56,11 @@ def _show_failure(check: Record, folder: Path) -> None:
     say("")
 
 
+def _show_resumed(record: Record) -> None:
+    if (campaign := record.get("campaign")) and campaign["resumed"]:
+        say(f"Resumed: {campaign['resumed']:,} of its {counted(campaign['units'], 'unit')} were finished already")
+
+
 def show_verification(result: flylock.Verification, main_file: str = RESULTS) -> None:
     record = read_results(result.folder)
     command = record["run"]["command"]
@@ -64,6 +70,7 @@ def show_verification(result: flylock.Verification, main_file: str = RESULTS) ->
         for table in tables.asked_tables(record) or tables.all_tables(record):
             show(table)
     _show_checks(record["checks"])
+    _show_resumed(record)
     for check in record["checks"]:
         if check["status"] == Status.FAILED:
             _show_failure(check, result.folder)
@@ -84,9 +91,13 @@ def show_simulations(results: list[flylock.Simulation]) -> None:
         say(f"Checkpoint: {model['name']}", "bold")
     for result in results:
         say(f"Stimulus: {overview.stimulus_words(result.record['inputs'])}", "bold")
+        for label, text in overview.condition_words(result.record["inputs"]):
+            say(f"{label}: {text}", "bold")
         place = f", in {result.folder.name}" * (len(results) > 1)
+        place += f", in {counted(record['trials'], 'trial')}" if "trials" in record else ""
         active = result.record["active_neurons"]
         say(f"{result.spikes:,} spikes from {active:,} neurons on the {record['engine']} engine{place}")
+    _show_resumed(record)
     say(f"Device: {overview.device_words(record['device'])}", "bold")
     setting_up = f"Loading {record['load_seconds']:.1f} s, compiling {record['compile_seconds']:.1f} s"
     say(f"{setting_up}, stepping {record['step_seconds']:.3f} s")

@@ -14,6 +14,7 @@ from flylock.cli.options import (
     CalibrationFile,
     Connectome,
     Device,
+    Excite,
     HostDtype,
     Key,
     Model,
@@ -21,12 +22,16 @@ from flylock.cli.options import (
     Ms,
     Out,
     Overwrite,
+    Scheduler,
+    Seed,
     Silence,
     Stimulus,
     Threads,
+    Workers,
 )
 
 _ENGINES = ", ".join(flylock.ENGINES)
+Trials = Annotated[int | None, Option(metavar="N", help="Each with its own kicks.", show_default="30 with --excite")]
 
 
 def simulate(
@@ -36,26 +41,41 @@ def simulate(
         Option(
             metavar="FILE",
             help="A table of time_ms, target, level. Repeat it for a batch, with one fly per file.",
-            show_default="a tour of the registers",
+            show_default="a tour, unless neurons are excited",
         ),
     ] = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
+    excite: Excite = None,
+    silence: Silence = None,
+    trials: Trials = None,
+    seed: Seed = 0,
+    name: Annotated[
+        str | None, Option(metavar="TEXT", help="The exp_name in Shiu's table.", show_default="from the targets")
+    ] = None,
     model: Model = None,
     engine: Annotated[str, Option(metavar="NAME", help=f"One of {_ENGINES}.")] = "fused",
     device: Device = None,
     threads: Threads = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
     out: Out = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Run the model once, and write its spikes, rates, motor readout and raster."""
+    """Run the model, once or in trials, and write its spikes, rates, motor readout and raster."""
     with terminal.progress_bars() as progress:
         options: dict[str, Any] = {"ms": ms, "adapt": adapt, "engine": engine, "device": device, "threads": threads}
         options |= {"model": model, "out": out, "overwrite": overwrite, "progress": progress}
+        own: dict[str, Any] = {"excite": excite, "silence": silence, "trials": trials, "name": name}
+        own = {
+            key: each for key, each in (own | {"scheduler": scheduler, "workers": workers}).items() if each is not None
+        }
         if stimulus and len(stimulus) > 1:
+            if own:
+                raise flylock.InputError(f"--{next(iter(own))} takes one stimulus at most, not a batch")
             results = flylock.simulate_batch(connectome, stimulus, **options)
         else:
-            results = [flylock.simulate(connectome, stimulus[0] if stimulus else None, **options)]
+            results = [flylock.simulate(connectome, stimulus[0] if stimulus else None, seed=seed, **own, **options)]
     display.show_simulations(results)
 
 
@@ -64,6 +84,12 @@ def bench(
     stimulus: Stimulus = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
+    excite: Annotated[
+        list[str] | None, Option(metavar="TARGET[@HZ]", help="Time Poisson trials end to end, in place of the engines.")
+    ] = None,
+    silence: Silence = None,
+    trials: Trials = None,
+    seed: Seed = 0,
     host: Annotated[str | None, Option(metavar="NAME", help=f"Also time the merged model. {HOSTS}")] = None,
     host_dtype: HostDtype = "float32",
     windows: Annotated[
@@ -94,6 +120,10 @@ def bench(
             stimulus,
             ms=ms,
             adapt=adapt,
+            excite=excite or (),
+            silence=silence or (),
+            trials=trials,
+            seed=seed,
             host=host,
             host_dtype=host_dtype,
             windows=windows,

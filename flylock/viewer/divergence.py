@@ -77,7 +77,7 @@ class Divergence:
         if table := inputs.get("kick_table"):
             ids, kicks = load_cached(find_source(name)).ids, Path(table["name"]).expanduser()
             trial = replace(trial, kicks=read_kicks(kicks, ids, inputs["steps"], table["trial"]))
-        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
+        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial, tour=not table)
 
     def _gather(self, case: Case, record: Record, check: Record) -> None:
         failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"

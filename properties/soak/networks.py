@@ -69,7 +69,7 @@ def _write_stimulus(path: Path, random: np.random.Generator, targets: list[str],
         random.integers(100, steps, 12), random.choice(targets, 12), random.integers(0, TOP_LEVEL + 1, 12), strict=True
     )
     levels = {(int(step), str(target)): int(level) for step, target, level in changes}
-    rows = [(0, targets[0], random.integers(9, TOP_LEVEL + 1))]
+    rows = [(0.0, targets[0], int(random.integers(9, TOP_LEVEL + 1)))]
     rows += [(step / STEPS_PER_MS, target, level) for (step, target), level in levels.items()][: random.integers(13)]
     return write_table(path, ("time_ms", "target", "level"), rows)
 

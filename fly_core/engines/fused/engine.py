@@ -61,6 +61,7 @@ class CircuitEngine(Engine):
     """Threads, tile and block change the speed and never a bit."""
 
     stride = 100 * LOOK_BACK
+    _kicked: np.ndarray  # the places of the excited neurons that the last step kicked
 
     def __init__(
         self, layout: Layout, circuit: Circuit, *, threads: int | None, tile: int | None = None, block: int = LOOK_BACK

@@ -1,0 +1,62 @@
+"""A table of conditions."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from fly_core import limits
+from fly_core.errors import InputError
+from fly_core.inputs import cells
+from fly_core.inputs.conditions import Condition
+from fly_core.inputs.tables import Batch, Table, read_table, read_whole
+
+COLUMNS = ("excite", "silence")
+LONGEST_CELL = 100_000
+CONTROL = "control"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    condition: Condition
+    where: str  # for messages
+
+
+def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
+    """A file that a cell names is looked for from `folder`, by default the table's."""
+    batch = read_whole(Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name",)), read_table)
+    if not len(batch):
+        raise InputError(f"{path}: holds no condition")
+    names, rows = _texts(batch, "name", limits.LABEL_CHARACTERS), dict[str, Row]()
+    for index, (name, *written) in enumerate(
+        zip(names, *(_texts(batch, each, LONGEST_CELL) for each in COLUMNS), strict=True)
+    ):
+        try:
+            condition = Condition.of(_targets(written[0]), _targets(written[1]), folder or path.parent)
+        except InputError as error:
+            raise batch.error(index, str(error)) from None
+        name = name or " ".join(filter(None, (written[0], written[1] and f"without {written[1]}"))) or CONTROL
+        if name in rows:
+            raise batch.error(index, f"the condition {name[:60]!r} is there twice; give each row a name of its own")
+        rows[name] = Row(name, condition, f"{path}, row {batch.rows[index]}")
+    return list(rows.values())
+
+
+def _texts(batch: Batch, column: str, longest: int) -> list[str]:
+    if column not in batch.columns:
+        return [""] * len(batch)
+    if pa.types.is_floating(batch.columns[column].type) and column in COLUMNS:  # IDs, with gaps
+        given = np.flatnonzero(~np.isnan(batch.columns[column].to_numpy(zero_copy_only=False)))
+        ids = dict(zip(given.tolist(), cells.integers(batch.take(given), column).tolist(), strict=True))
+        return [str(ids.get(index, "")) for index in range(len(batch))]
+    return cells.texts(batch, column, longest)
+
+
+def _targets(cell: str) -> list[str]:
+    """Types can have spaces and commas in their names, so only bare IDs may be set apart by those."""
+    if re.fullmatch(r"[0-9\s,\[\]]*", cell) and not re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", cell):
+        return re.findall("[0-9]+", cell)
+    return [each for each in re.split(r"[;\n]", cell) if each.strip()]

@@ -1,0 +1,139 @@
+"""Poisson trials end to end: `flylock simulate` beside Brian2 on every core, each as a process of its own."""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fly_core.connectomes.loading import load_cached
+from fly_core.connectomes.sources import find_source
+from fly_core.devices import usable_cores
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.engine import play
+from fly_core.inputs.conditions import Condition
+from fly_core.inputs.kicks import STEPS_PER_SECOND
+from fly_core.processes import call_in_new_process
+from flylock.campaigns.trials import Setting, Trials
+from flylock.simulation import simulate
+from flylock.trial_files import SHIU, shiu_table
+from oracles.case import Case, spikes_sha256
+from references.brian2_run import run_brian2_trials
+from references.experiment import Experiment
+from references.network import Network
+from reports.results import CheckResult, Status
+
+NAME = "trials_cost"
+NEEDED_CHECKS = ("brian2", "lockstep")
+COLD, WARM, BRIAN2 = "flylock, with an empty cache", "flylock, with the cache", "Brian2, with the cache"
+
+
+def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats: int) -> CheckResult:
+    """Each side's first trial must be the one that was checked, and flylock's runs must all be the same."""
+    if unmet := [name for name in NEEDED_CHECKS if checks[name].status != Status.PASSED]:
+        return CheckResult(NAME, Status.NOT_RUN, f"{unmet[0]} did not pass")
+    condition, cores, ms = case.trial.condition, case.threads or usable_cores(), case.steps / STEPS_PER_MS
+    job = [str(case.source.folder.absolute()), condition.excite_words, list(condition.silence), ms, case.adapt]
+    job += [trials, case.trial.seed, cores]
+    seconds, digests = dict[str, list[float]](), dict[str, list[list[str]]]()
+    with tempfile.TemporaryDirectory(prefix="flylock-") as scratch, mock.patch.dict(os.environ, FLYLOCK_CACHE=scratch):
+        for done, name in enumerate(plan := [COLD, *[WARM] * (repeats // 2), BRIAN2, *[WARM] * -(-repeats // 2)]):
+            case.progress("timing trials", done, len(plan))
+            out = Path(scratch, str(done))
+            run = partial(call_in_new_process, brian2_trials if name == BRIAN2 else simulate_trials, str(out), *job)
+            seconds.setdefault(name, []).append(_timed(run))
+            digests.setdefault(name, []).append(_digests(out / SHIU, trials))
+    ours, theirs = digests[COLD][0], digests[BRIAN2][0]
+    checked = [checks[name].figures["spikes_sha256"] for name in ("lockstep", "brian2")]
+    if [ours[0], theirs[0]] != checked or any(each != ours for each in digests[WARM]):
+        return CheckResult(NAME, Status.FAILED, "a timed run did not give the spikes that were checked")
+    ratios = {name: seconds[BRIAN2][0] / statistics.median(each) for name, each in seconds.items()}
+    runs = [{"run": name, "seconds": seconds[name], "times_brian2": ratios[name]} for name in (WARM, COLD, BRIAN2)]
+    same = sum(first == second for first, second in zip(ours, theirs, strict=True))
+    summary = (
+        f"{trials:,} trials on {cores} cores finish {ratios[WARM]:.1f} times as fast as in Brian2, "
+        f"and {ratios[COLD]:.1f} times with an empty cache; {same:,} of them have Brian2's very spikes"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, {"runs": runs + _one_trial(case, repeats), "same_trials": same})
+
+
+def _timed(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def _digests(path: Path, trials: int) -> list[str]:
+    table = pq.read_table(path)
+    steps, numbers, ids = (table[name].to_numpy() for name in ("t", "trial", "flywire_id"))
+    return [
+        spikes_sha256(np.rint(steps[numbers == each] * STEPS_PER_SECOND), ids[numbers == each])
+        for each in range(trials)
+    ]
+
+
+def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
+    """What leaving the silent neurons out is worth, on one thread, once the active ones are known."""
+    job = Trials.of(case, [Setting("", case.trial.condition, case.cast, case.steps, case.adapt)], 1, case.trial.seed)
+    job.play(0)
+    every = [_timed(partial(list, play(case.fused(threads=1), case.writes, case.steps))) for _ in range(repeats)]
+    active = [_timed(partial(job.play, 0)) for _ in range(repeats)]
+    return [
+        {"run": "one trial, on the active neurons", "seconds": active},
+        {"run": "one trial, on every neuron", "seconds": every},
+    ]
+
+
+def simulate_trials(
+    out: str,
+    connectome: str,
+    excite: list[str],
+    silence: list[str],
+    ms: float,
+    adapt: bool,
+    trials: int,
+    seed: int,
+    cores: int,
+) -> None:
+    """With all its outputs."""
+    simulate(
+        connectome, ms=ms, adapt=adapt, excite=excite, silence=silence, trials=trials, seed=seed, workers=cores, out=out
+    )
+
+
+def brian2_trials(
+    out: str,
+    connectome: str,
+    excite: list[str],
+    silence: list[str],
+    ms: float,
+    adapt: bool,
+    trials: int,
+    seed: int,
+    cores: int,
+) -> None:
+    """It gets the connectome from the same cache and the same kicks, and writes only Shiu's table."""
+    loaded, steps = load_cached(find_source(connectome)), round(ms * STEPS_PER_MS)
+    cast = Condition.of(excite, silence).cast(loaded)
+    network = Network(
+        [], loaded.silenced(cast.silenced).counts, loaded.scale, rules=[{}], excited=cast.excited.tolist()
+    )
+    by_trial = [dict[int, list[int]]() for _ in range(trials)]
+    for trial, by_step in enumerate(by_trial):
+        kicks = cast.kicks(loaded.ids, steps, seed, trial)
+        for step, neuron in zip(kicks.steps.tolist(), np.searchsorted(loaded.ids, kicks.ids).tolist(), strict=True):
+            by_step.setdefault(step, []).append(neuron)
+    results = run_brian2_trials(Experiment(network, {}, {}, {}, adapt), by_trial, steps, cores)
+    tables = [
+        shiu_table(each.spike_steps, loaded.ids[each.spike_neurons], trial, "") for trial, each in enumerate(results)
+    ]
+    Path(out).mkdir()
+    pq.write_table(pa.concat_tables(tables), Path(out, SHIU))

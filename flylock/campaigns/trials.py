@@ -1,0 +1,159 @@
+"""Trials as a campaign's units: each wiring, under each setting, so many times."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from fly_core import limits
+from fly_core.compiler.circuit import Circuit, Leak
+from fly_core.compiler.compiling import lay_out
+from fly_core.compiler.layout import Layout
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.engines.active.neurons import ActiveNeurons
+from fly_core.engines.engine import Recording
+from fly_core.errors import InputError
+from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
+from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.stimulus import Stimulus, Write
+from fly_core.shuffling import shuffled
+from fly_core.storage import arrays_sha256
+from flylock.campaigns.cluster import Result
+from oracles.case import Case
+
+DEFAULT_TRIALS = 30
+KEPT_WIRINGS = 2  # threads are at most one wiring apart
+
+
+def check_trials(trials: int) -> int:
+    if trials not in range(1, limits.TRIALS + 1):
+        raise InputError(f"trials must be from 1 to the limit of {limits.TRIALS:,}, not {trials}")
+    return int(trials)
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    condition: Condition
+    cast: Cast
+    steps: int
+    adaptation: float  # as a multiple of the model's
+    kicked_steps: int | None = None  # if the kicks stop before the end
+
+    def kicks(self, ids: np.ndarray, seed: int, trial: int) -> Kicks:
+        return self.cast.kicks(ids, self.kicked_steps or self.steps, seed, trial)
+
+    def identity(self) -> list[Any]:
+        neurons = arrays_sha256(self.cast.excited, self.cast.rates_hz, self.cast.silenced)
+        return [neurons, self.steps, self.adaptation, self.kicked_steps]
+
+
+@dataclass
+class Trials:
+    """Wiring 0 is the connectome's own, and the others are its shuffles."""
+
+    layout: Layout
+    circuit: Circuit
+    writes: list[Write]
+    settings: Sequence[Setting]
+    trials: int
+    seed: int
+    shuffles: int = 0
+    groups: Sequence[np.ndarray] = ()  # sets of neurons whose spikes are counted over time
+    bin_steps: int = limits.DURATION_MS * STEPS_PER_MS
+    keeps_spikes: bool = False  # of the connectome's own wiring
+    threads: int = 1  # for one trial, once every neuron is stepped
+    _here: "_Workbench" = field(init=False, default_factory=lambda: _Workbench())
+
+    @classmethod
+    def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
+        case.progress("compiling", 0, None)
+        targets = [write.target for write in case.writes]
+        layout, circuit = lay_out(case.connectome, targets, True, UNTOUCHED.excited)
+        job = cls(layout, circuit, list(case.writes), settings, trials, seed, **options)
+        if job.units > limits.CAMPAIGN_TRIALS:
+            raise InputError(f"{job.units:,} trials in all are more than the limit of {limits.CAMPAIGN_TRIALS:,}")
+        return job
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trials, tuple(getattr(self, each.name) for each in fields(self) if each.init)
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return 1 + self.shuffles, len(self.settings), self.trials
+
+    @property
+    def units(self) -> int:
+        return int(np.prod(self.shape))
+
+    def identity(self, case: Case) -> list[Any]:
+        writes = [(each.step, each.target, each.level) for each in self.writes]
+        measures = arrays_sha256(*self.groups), self.bin_steps, self.keeps_spikes
+        return [
+            case.source.hashes,
+            writes,
+            [each.identity() for each in self.settings],
+            self.shape,
+            self.seed,
+            measures,
+        ]
+
+    def run(self, unit: int) -> Result:
+        recording, kicks = self.play(unit)
+        result = self.summarize(recording)
+        return result | (
+            spike_arrays(recording, kicks) if self.keeps_spikes and unit < self.units // self.shape[0] else {}
+        )
+
+    def play(self, unit: int) -> tuple[Recording, Kicks]:
+        wiring, index, trial = map(int, np.unravel_index(unit, self.shape))
+        setting, own = self.settings[index], self._here.threads
+        if getattr(own, "key", None) != (wiring, setting.adaptation):
+            own.key, own.active = None, self._new_active(wiring, setting.adaptation)
+            own.key = wiring, setting.adaptation
+        own.active.recast(setting.cast.excited, setting.cast.silenced)
+        kicks = setting.kicks(self.layout.labels.ids, self.seed, trial)
+        return own.active.run(Stimulus(self.writes, kicks), setting.steps), kicks
+
+    def summarize(self, recording: Recording) -> Result:
+        """The neurons that spiked and how often, and `series[group, bin]`."""
+        neurons, places, counts = np.unique(recording.spike_neurons, return_inverse=True, return_counts=True)
+        bins, spike_bins = -(-recording.end_step // self.bin_steps), recording.spike_steps // self.bin_steps
+        series = np.zeros((len(self.groups), bins), np.int64)
+        for row, members in zip(series, self.groups, strict=True):
+            row[:] = np.bincount(spike_bins[np.isin(neurons, members)[places]], minlength=bins)
+        return {"neurons": neurons, "counts": counts, "series": series}
+
+    def _new_active(self, wiring: int, adaptation: float) -> ActiveNeurons:
+        assert self.circuit.adaptation
+        leak = Leak(self.circuit.adaptation.logit, self.circuit.adaptation.lift * adaptation) if adaptation else None
+        circuit = replace(self.circuit, counts=self._wiring(wiring), adaptation=leak)
+        return ActiveNeurons(Layout(self.layout.labels, bool(leak)), circuit, threads=self.threads)
+
+    def _wiring(self, number: int) -> sparse.csr_array:
+        if not number:
+            return self.circuit.counts
+        with self._here.lock:
+            wirings = self._here.wirings
+            if number not in wirings:
+                for old in list(wirings)[: 1 - KEPT_WIRINGS]:
+                    del wirings[old]
+                wirings[number] = shuffled(self.circuit.counts, self.seed, number)
+            return wirings[number]
+
+
+@dataclass
+class _Workbench:
+    """What a worker builds for itself."""
+
+    threads: threading.local = field(default_factory=threading.local)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    wirings: dict[int, sparse.csr_array] = field(default_factory=dict)
+
+
+def spike_arrays(recording: Recording, kicks: Kicks) -> Result:
+    spikes = {"spike_steps": recording.spike_steps, "spike_neurons": recording.spike_neurons}
+    return spikes | {"readouts": recording.readouts[::STEPS_PER_MS], "kick_steps": kicks.steps, "kick_ids": kicks.ids}

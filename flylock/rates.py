@@ -1,0 +1,70 @@
+"""Firing rates over trials, by neuron and by type."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from fly_core.connectomes.connectome import Connectome
+from fly_core.inputs.kicks import STEPS_PER_SECOND
+from reports.text import in_a_spreadsheet
+
+
+class Tally:
+    """Spike counts over trials. A trial without a spike counts as 0, and the deviation divides by their number."""
+
+    def __init__(self, size: int, steps: int) -> None:
+        self.spikes, self._squares = np.zeros(size, np.int64), np.zeros(size)
+        self._trials, self._steps = 0, steps
+
+    def add(self, places: np.ndarray | slice, counts: np.ndarray) -> None:
+        self.spikes[places] += counts
+        self._squares[places] += counts.astype(np.float64) ** 2
+        self._trials += 1
+
+    def columns(self, rows: np.ndarray | slice, members: np.ndarray | int = 1) -> dict[str, np.ndarray]:
+        spikes, hz = self.spikes[rows], STEPS_PER_SECOND / self._steps / self._trials / members
+        deviation = np.sqrt(np.maximum(self._trials * self._squares[rows] - spikes.astype(np.float64) ** 2, 0))
+        return {"spikes": spikes, "rate_hz": np.round(spikes * hz, 6), "std_hz": np.round(deviation * hz, 6)}
+
+
+def neuron_table(connectome: Connectome, tally: Tally, rows: np.ndarray | slice = slice(None)) -> pa.Table:
+    labels = {"id": connectome.ids[rows], "type": connectome.types[rows], "side": connectome.sides[rows]}
+    return pa.table(labels | tally.columns(rows))
+
+
+class Rates:
+    def __init__(self, connectome: Connectome, steps: int) -> None:
+        encoded = pa.array(connectome.types).dictionary_encode()
+        self._connectome, self._names, self._types = connectome, encoded.dictionary, encoded.indices.to_numpy()
+        self.by_neuron, self._by_type = Tally(len(connectome), steps), Tally(len(self._names), steps)
+
+    def add(self, neurons: np.ndarray, counts: np.ndarray) -> None:
+        """One trial."""
+        self.by_neuron.add(neurons, counts)
+        self._by_type.add(slice(None), np.bincount(self._types[neurons], counts, len(self._names)).astype(np.int64))
+
+    def neurons(self) -> pa.Table:
+        return neuron_table(self._connectome, self.by_neuron)
+
+    def types(self) -> pa.Table:
+        """A type's rate in a trial is the mean over its neurons."""
+        members = np.bincount(self._types)
+        table = pa.table({"type": self._names, "neurons": members} | self._by_type.columns(slice(None), members))
+        return table.sort_by("type")
+
+
+def write_csv(path: Path, table: pa.Table) -> None:
+    def cells(column: pa.ChunkedArray) -> Iterable[object]:
+        if not pa.types.is_string(column.type):
+            return list(column.to_pylist() if column.null_count else column.to_numpy().tolist())
+        encoded = column.combine_chunks().fill_null("").dictionary_encode()
+        texts = np.array([in_a_spreadsheet(text) for text in encoded.dictionary.to_pylist()], object)
+        return list(texts[encoded.indices.to_numpy()])
+
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(table.column_names)
+        writer.writerows(zip(*map(cells, table.columns), strict=True))

@@ -1,0 +1,1 @@
+"""Sweeps and probes: many conditions in trials, beside shuffled wiring, with a signed report."""

@@ -1,0 +1,53 @@
+"""`trials`: a sample of a study's trials, played again here and followed by float64."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from flylock.campaigns.campaign import Campaign
+from flylock.campaigns.trials import Trials
+from oracles.case import Case, Trial
+from oracles.explanation import NO_SPIKE
+from oracles.judge import verdict
+from oracles.judge.following import DEFAULT_TOLERANCE_MV
+from reports.results import CheckResult, Status
+from reports.text import counted
+
+NAME = "trials"
+KNOWN_ADAPTATIONS = (0, 1)  # to the references
+
+
+def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wanted: int) -> CheckResult:
+    """The busiest trial of the connectome's own wiring, and others by chance. `spikes` is by setting and trial."""
+    known = np.array([[each.adaptation in KNOWN_ADAPTATIONS] for each in job.settings])
+    if not (eligible := spikes * known).any():
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
+    others = np.random.default_rng(job.seed).permutation(np.flatnonzero(eligible)).tolist()
+    checked: list[dict[str, Any]] = []
+    for unit in list(dict.fromkeys([int(eligible.argmax()), *others]))[:wanted]:
+        setting, number = job.settings[unit // job.trials], unit % job.trials
+        result = _check_one(case, job, campaign, unit)
+        checked.append({"condition": setting.name, "trial": number, "spikes": int(spikes.flat[unit])})
+        if result.status != Status.PASSED:
+            summary = f"in trial {number} of {setting.name}, {result.summary}"
+            return replace(result, name=NAME, summary=summary, figures={"checked": checked})
+    summary = (
+        f"float64 followed {len(checked):,} of the {counted(spikes.size, 'trial')} on this wiring, with "
+        f"{sum(each['spikes'] for each in checked):,} spikes: every spike and every silence is right "
+        f"within {DEFAULT_TOLERANCE_MV:g} mV"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, {"checked": checked, "trials": spikes.size})
+
+
+def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckResult:
+    setting, number, kept = job.settings[unit // job.trials], unit % job.trials, campaign[unit]
+    recording, _ = job.play(unit)
+    if not all(np.array_equal(kept[name], array) for name, array in job.summarize(recording).items()):
+        return CheckResult(NAME, Status.FAILED, "the worker's spikes are not those that this machine gets")
+    own = replace(case, steps=setting.kicked_steps or setting.steps, adapt=bool(setting.adaptation))
+    own.untouched_experiment = replace(case.untouched_experiment, adapt=own.adapt)
+    own = own.under(Trial(setting.condition, job.seed, number))
+    _ = own.experiment  # the references draw their kicks now, for as long as those last
+    own.steps = setting.steps
+    return verdict.check(own, (recording.spike_steps, recording.spike_neurons), DEFAULT_TOLERANCE_MV)

@@ -1,0 +1,81 @@
+"""Whether grooming goes on after its command is released."""
+
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from fly_core.dynamics import ADAPTATION_MV, STEPS_PER_MS
+from fly_core.inputs.conditions import Condition
+from flylock.studies.legs import LEGS, leg_pools
+from flylock.studies.panels import Estimate, Panel, Point, Results
+from flylock.studies.study import Design, Measured, setting
+from oracles.case import Case
+from reports.rates import wilson
+
+DURATIONS_MS, STRENGTHS = (50, 100, 200, 500, 1000), (0, 0.5, 1, 2)
+RELEASED_MS, LAST_MS, BIN_MS = 500, 200, 50
+PERSISTING_HZ = 1
+FRONT = "front legs"
+
+
+def design(case: Case) -> Design:
+    pools, groom = leg_pools(case), Condition.of("groom")
+    settings = [
+        setting(
+            case,
+            f"{ms} ms, {_adaptation(strength)}",
+            groom,
+            steps=(ms + RELEASED_MS) * STEPS_PER_MS,
+            kicked_steps=ms * STEPS_PER_MS,
+            adaptation=strength,
+        )
+        for strength, ms in product(STRENGTHS, DURATIONS_MS)
+    ]
+    front = np.concatenate([pools[leg] for leg in LEGS[:2]])
+    return Design(settings, {FRONT: front}, partial(_analyse, case.source.published), BIN_MS)
+
+
+def _adaptation(strength: float) -> str:
+    return f"adaptation {strength * ADAPTATION_MV:g} mV"
+
+
+def _percent(persisting: np.ndarray) -> Estimate:
+    return Estimate(
+        100 * float(persisting.mean()), *(100 * each for each in wilson(int(persisting.sum()), len(persisting)))
+    )
+
+
+def _analyse(published: bool, measured: Measured) -> Results:
+    driven, after, shares, members = [], [], [], len(measured.design.groups[FRONT])
+    for index, (each, (strength, ms)) in enumerate(
+        zip(measured.design.settings, product(STRENGTHS, DURATIONS_MS), strict=True)
+    ):
+        rates, point = (
+            measured.rates(index, FRONT, LAST_MS),
+            partial(Point.of, each.name, x=ms, line=_adaptation(strength)),
+        )
+        while_driven = measured.spikes(index, FRONT)[..., : ms // BIN_MS].sum(axis=2) * 1000 / ms / members
+        driven.append(point(while_driven))
+        after.append(point(rates))
+        shares.append(point(rates >= PERSISTING_HZ, (0, 100), _percent))
+    persisting = [point.condition for point in shares if (point.real.value or 0) > 50]
+    notes = [f"Grooming persists in most trials after: {'; '.join(persisting) or 'none of these drives'}."]
+    notes += [
+        "The FlyWeight project found it after some durations, at every strength. Its drive may differ."
+    ] * published
+    x_label, window = "drive (ms)", f"{RELEASED_MS - LAST_MS} to {RELEASED_MS} ms after release"
+    return Results(
+        [
+            Panel("The front legs while driven", "Hz", driven, x_label, tabled=False),
+            Panel(f"The front legs, {window}", "Hz", after, x_label, mark=PERSISTING_HZ),
+            Panel(
+                f"Trials that keep {PERSISTING_HZ} Hz or more",
+                "%",
+                shares,
+                x_label,
+                note="The intervals over trials are Wilson's.",
+            ),
+        ],
+        notes,
+    )

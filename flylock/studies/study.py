@@ -1,0 +1,197 @@
+"""Runs a design's trials as a campaign, checks a sample of them, and writes the report."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypedDict, cast
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fly_core import limits
+from fly_core.devices import describe_device
+from fly_core.dynamics import STEPS_PER_MS
+from fly_core.errors import InputError
+from fly_core.inputs.conditions import Condition
+from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
+from flylock.campaigns.campaign import Campaign, open_campaign
+from flylock.campaigns.cluster import Place
+from flylock.campaigns.trials import Setting, Trials, check_trials
+from flylock.evidence import plot_failures
+from flylock.inputs import Inputs
+from flylock.rates import Tally, neuron_table, write_csv
+from flylock.reporting import Report
+from flylock.studies import checking
+from flylock.studies.panels import Results, flat_table
+from flylock.trial_files import SHIU, SHIU_SCHEMA, shiu_table
+from oracles.case import Case, Progress
+from oracles.runner import guarded
+from reports.results import Verification
+from reports.study_plots import plot_study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_CHECKED = 2
+NEURONS = "neurons.parquet"
+
+
+class Options(TypedDict, total=False):
+    """What every study takes. The defaults of `trials` and `shuffles` are each study's own."""
+
+    trials: int
+    shuffles: int
+    seed: int
+    checked: int
+    spikes: bool
+    scheduler: str | None
+    workers: int | None
+    key: str | Path | None
+    out: str | Path | None
+    overwrite: bool
+    progress: Progress | None
+
+
+@dataclass(frozen=True)
+class Study(Verification):
+    """Its verdict is on the checked trials. What it found decides none."""
+
+    def frame(self) -> "pd.DataFrame":
+        """What study.csv holds: each measure under each condition, with its interval and its control."""
+        return flat_table(self.details["study"]).to_pandas()
+
+    def neuron_frame(self) -> "pd.DataFrame":
+        """Each neuron that spiked, under each condition, on the connectome's own wiring."""
+        return pq.read_table(self.folder / NEURONS).to_pandas()
+
+
+@dataclass(frozen=True)
+class Design:
+    settings: list[Setting]
+    groups: dict[str, np.ndarray]
+    analyse: Callable[["Measured"], Results]
+    bin_ms: int = limits.DURATION_MS
+
+
+@dataclass(frozen=True)
+class Measured:
+    design: Design
+    series: list[np.ndarray]  # by setting: spikes by wiring, trial, group and bin
+
+    def spikes(self, setting: int, group: str) -> np.ndarray:
+        """By wiring, trial and bin."""
+        return self.series[setting][:, :, list(self.design.groups).index(group)]
+
+    def rates(self, setting: int, group: str, last_ms: int | None = None) -> np.ndarray:
+        """In Hz per member, by wiring and trial."""
+        steps = last_ms * STEPS_PER_MS if last_ms else self.design.settings[setting].steps
+        spikes = self.spikes(setting, group)[:, :, -((last_ms or 0) // self.design.bin_ms) :].sum(axis=2)
+        return np.asarray(spikes * STEPS_PER_SECOND / steps / len(self.design.groups[group]))
+
+
+def setting(case: Case, name: str, condition: Condition, **changes: Any) -> Setting:
+    """By default with the case's duration and adaptation."""
+    made = Setting(name, condition, condition.cast(case.connectome, case.targets), case.steps, float(case.adapt))
+    check_rates(made.cast.rates_hz, made.steps)
+    return replace(made, **changes)
+
+
+def run_study(
+    command: list[Any], inputs: Inputs, design_for: Callable[[Case], Design], options: Options, **own: Any
+) -> Study:
+    """`command` has the command's name and its arguments, and `own` its options."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    trials, shuffles, seed = (
+        check_trials(options["trials"]),
+        options["shuffles"],
+        check_counter("seed", options.get("seed", 0)),
+    )
+    if shuffles not in range(limits.SHUFFLES + 1):
+        raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {shuffles}")
+    if (checked := options.get("checked", DEFAULT_CHECKED)) not in range(1, limits.CAMPAIGN_TRIALS + 1):
+        raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {checked}")
+    place, inputs = Place(options.get("scheduler"), options.get("workers")), replace(inputs, tour=False)
+    recorded = {name: each for name, each in options.items() if name not in ("key", "out", "overwrite", "progress")}
+    out, overwrite, key = options.get("out"), options.get("overwrite", False), options.get("key")
+    report = Report(command[0], out, overwrite, key, *command[1:], **{"connectome": inputs.connectome} | own | recorded)
+    if lost := next(
+        (each for each in (*command[1:], inputs.stimulus) if isinstance(each, Path) and report.would_replace(each)),
+        None,
+    ):
+        raise InputError(f"{lost}: the report would replace this table; choose another --out")
+    with inputs.open(options.get("progress"), cached=False) as case:
+        design = design_for(case)
+        measures = {"groups": list(design.groups.values()), "bin_steps": design.bin_ms * STEPS_PER_MS}
+        job = Trials.of(
+            case,
+            design.settings,
+            trials,
+            seed,
+            shuffles=int(shuffles),
+            keeps_spikes=options.get("spikes", False),
+            **measures,
+        )
+        with open_campaign(job.identity(case), place, case.progress) as campaign:
+            campaign.run(job, job.units, "trials")
+            case.progress("writing", 0, None)
+            spikes = _write_neurons(case, job, campaign)
+            results = asdict(design.analyse(Measured(design, list(_series(job, campaign)))))
+            check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(checked)))
+            plot_failures(inputs, case, [check])
+            write_csv(case.evidence / "study.csv", flat_table(results))
+            title = f"{' '.join(map(str, command))} on {inputs.connectome} ({case.source.description})"
+            plot_study(case.evidence / "study.png", results["panels"], title, trials, shuffles)
+            details = {"study": results | {"conditions": _conditions(job)}, "campaign": campaign.record()}
+            result = Study(
+                [check], (checking.NAME,), _record(inputs, case, job), describe_device("cpu"), details=details
+            )
+            return cast(Study, report.publish(result, case.evidence, inputs.seeds() | {"kicks and shuffles": seed}))
+
+
+def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
+    record = inputs.record(case)
+    for unused in ("stimulus", "ms", "steps") * (inputs.stimulus is None):
+        del record[unused]
+    conditions = json.dumps([[each.name, *each.identity()] for each in job.settings]).encode()
+    trials = {"conditions": len(job.settings), "trials": job.trials, "shuffles": job.shuffles}
+    return record | {"design": trials | {"sha256": hashlib.sha256(conditions).hexdigest()}}
+
+
+def _conditions(job: Trials) -> list[dict[str, Any]]:
+    return [
+        {"name": each.name, "excite": each.condition.excite_words, "silence": list(each.condition.silence)}
+        | {"excited": len(each.cast.excited), "silenced": len(each.cast.silenced), "ms": each.steps / STEPS_PER_MS}
+        for each in job.settings
+    ]
+
+
+def _series(job: Trials, campaign: Campaign) -> Iterator[np.ndarray]:
+    for units in np.arange(job.units).reshape(job.shape).swapaxes(0, 1):
+        yield np.array([[campaign.part(unit, "series") for unit in wiring] for wiring in units])
+
+
+def _write_neurons(case: Case, job: Trials, campaign: Campaign) -> np.ndarray:
+    """Returns the number of spikes by setting and trial."""
+    spikes, writer = np.zeros(job.shape[1:], np.int64), None
+    with ExitStack() as files:
+        shiu = files.enter_context(pq.ParquetWriter(case.evidence / SHIU, SHIU_SCHEMA)) if job.keeps_spikes else None
+        for index, each in enumerate(job.settings):
+            tally = Tally(len(case.connectome), each.steps)
+            for trial in range(job.trials):
+                result = campaign[index * job.trials + trial]
+                tally.add(result["neurons"], result["counts"])
+                spikes[index, trial] = result["counts"].sum()
+                if shiu:
+                    ids = case.connectome.ids[result["spike_neurons"]]
+                    shiu.write_table(shiu_table(result["spike_steps"], ids, trial, each.name))
+            table = neuron_table(case.connectome, tally, np.flatnonzero(tally.spikes))
+            table = table.add_column(0, "condition", pa.repeat(each.name, len(table)))
+            writer = writer or files.enter_context(pq.ParquetWriter(case.evidence / NEURONS, table.schema))
+            writer.write_table(table)
+    return spikes

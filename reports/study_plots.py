@@ -1,0 +1,106 @@
+"""A study's panels, as curves or as rows of dots."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reports.plots import save, titled
+from reports.reading import Record
+from reports.text import counted, printable
+
+COLOURS, MARKERS, GREY = ("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "osD^", "#8a8a8a"
+MOST_PANELS, MOST_LABELS, LABEL_CHARACTERS = 12, 40, 34
+
+
+def plot_study(path: Path, panels: list[Record], title: str, trials: int, shuffles: int) -> None:
+    panels = [each for each in panels if each["shown"]] or panels[:1]
+    control = f"; grey: the mean of {counted(shuffles, 'shuffle')}" * bool(shuffles)
+    more = f" study.csv has {len(panels) - MOST_PANELS} more measures." * (len(panels) > MOST_PANELS)
+    panels, columns = panels[:MOST_PANELS], min(2, len(panels))
+    rows = [panels[first : first + columns] for first in range(0, len(panels), columns)]
+    heights = [max(_height(each) for each in row) for row in rows]
+    figure = titled(
+        f"{title}\nColour: {counted(trials, 'trial')} on this wiring{control}. Bars are 95% intervals.{more}",
+        0.7 + sum(heights),
+    )
+    grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
+    for place, panel in enumerate(panels):
+        axes = figure.add_subplot(grid[divmod(place, columns)])
+        axes.set_title(printable(panel["title"])[:70], fontsize=9, parse_math=False)
+        axes.tick_params(labelsize=8)
+        (_curves if panel["x_label"] else _dots if len(panel["points"]) <= MOST_LABELS else _ranked)(axes, panel)
+    save(figure, path)
+
+
+def _height(panel: Record) -> float:
+    labelled = not panel["x_label"] and len(panel["points"]) <= MOST_LABELS
+    return max(2.2, 0.9 + 0.21 * len(panel["points"])) if labelled else 2.8
+
+
+def _values(points: list[Record], side: str) -> tuple[np.ndarray, np.ndarray]:
+    """With the distances to the interval's ends."""
+    value, low, high = np.array([[each[side][name] for name in ("value", "low", "high")] for each in points], float).T
+    return value, np.maximum(np.nan_to_num([value - low, high - value]), 0)
+
+
+def _against_x(axes: Any, panel: Record, points: list[Record], x: list[float], number: int = 0, **style: Any) -> None:
+    style |= {"marker": MARKERS[number % len(MARKERS)], "markersize": 4 if len(x) < 20 else 2, "linewidth": 1.2}
+    axes.errorbar(x, *_values(points, "shuffled"), **style | {"color": GREY, "label": None, "fillstyle": "none"})
+    axes.errorbar(x, *_values(points, "real"), color=COLOURS[number % len(COLOURS)], zorder=3, **style)
+    axes.set_ylabel(panel["unit"], fontsize=8)
+
+
+def _curves(axes: Any, panel: Record) -> None:
+    lines = list(dict.fromkeys(each["line"] for each in panel["points"]))
+    for number, line in enumerate(lines):
+        points = sorted((each for each in panel["points"] if each["line"] == line), key=lambda each: each["x"])
+        _against_x(axes, panel, points, [each["x"] for each in points], number, label=line or None)
+    if published := [(each["x"], float(each["published"])) for each in panel["points"] if each["published"]]:
+        axes.plot(*zip(*published, strict=True), "k*", label="published")
+    if panel["mark"] is not None:
+        axes.axhline(panel["mark"], color="black", linestyle=":", linewidth=1)
+    if any(lines) or published:
+        axes.legend(frameon=False, fontsize=7)
+    axes.set_xlabel(printable(panel["x_label"])[:70], fontsize=8, parse_math=False)
+    axes.set_ylim(_from_zero(axes.dataLim.intervaly))
+
+
+def _ranked(axes: Any, panel: Record) -> None:
+    points = sorted(panel["points"], key=lambda each: each["real"]["value"] or 0)
+    _against_x(axes, panel, points, list(range(1, len(points) + 1)), linestyle="none")
+    axes.set_xlabel("conditions, in ascending order; study.csv names them", fontsize=8)
+    axes.set_ylim(_from_zero(axes.dataLim.intervaly))
+
+
+def _dots(axes: Any, panel: Record) -> None:
+    points, places = panel["points"], np.arange(len(panel["points"]))
+    for side, shift, style in (
+        ("shuffled", 0.17, {"color": GREY, "fillstyle": "none"}),
+        ("real", -0.1, {"color": COLOURS[0]}),
+    ):
+        value, errors = _values(points, side)
+        axes.errorbar(value, places + shift, xerr=errors, fmt="o", markersize=4, linewidth=1.2, **style)
+    for place, each in zip(places, points, strict=True):
+        if each["published"]:
+            axes.plot(float(each["published"]), place, "k*", label="published")
+            axes.legend(frameon=False, fontsize=7)
+        if each["real"]["value"] is None:
+            axes.text(
+                0.5, place, "none", transform=axes.get_yaxis_transform(), fontsize=7, va="center", color=COLOURS[0]
+            )
+    if panel["mark"] is not None:
+        axes.axvline(panel["mark"], color="black", linestyle=":", linewidth=1)
+    names = [printable(each["condition"]) for each in points]
+    names = [name if len(name) <= LABEL_CHARACTERS else f"{name[:16]}…{name[-17:]}" for name in names]
+    axes.set_yticks(places, names, parse_math=False)
+    axes.set(ylim=(len(points) - 0.4, -0.6), xlim=_from_zero(axes.dataLim.intervalx))
+    axes.set_xlabel(panel["unit"], fontsize=8)
+    axes.grid(axis="y", color="#eeeeee")
+
+
+def _from_zero(data: np.ndarray) -> tuple[float, float]:
+    """Or an axis would make much of a small difference, or of none."""
+    known = [0, *data[np.isfinite(data)]]
+    low, high = min(known), max(known) if max(known) > min(known) else 1
+    return low - 0.05 * (high - low), high + 0.05 * (high - low)
