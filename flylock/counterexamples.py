@@ -116,7 +116,7 @@ def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
             moved[FILE + name] = file = scratch / f"{len(moved)}-{Path(name).name}"
             file.write_bytes(base64.b64decode(text, validate=True))
         excite = {moved.get(target, target): rate for target, rate in saved["excite"]}
-        condition = Condition.of(excite, [moved.get(target, target) for target in saved["silence"]])
+        condition = Condition.of(excite or (), [moved.get(target, target) for target in saved["silence"]])
         return Trial(condition, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
 
 

@@ -4,7 +4,7 @@ import platform
 from contextlib import suppress
 from importlib import metadata
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 LIBRARIES = (
     "torch",

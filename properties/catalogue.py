@@ -68,6 +68,12 @@ PROPERTIES = {
         {"network": networks(), "delays": st.lists(st.integers(1, 60), min_size=1, max_size=4)},
         "batch",
     ),
+    "excitation": Property(
+        invariants.excitation,
+        {"network": networks(), "rates": strategies.kick_rates}
+        | {"silenced": st.lists(strategies.places, max_size=3), "seed": st.integers(0, 2**16)},
+        "batch",
+    ),
     "token_splitting": Property(invariants.token_splitting, {"network": networks(), "cuts": strategies.cuts}, "layers"),
     INTERLEAVING: Property(
         interleaving,

@@ -9,8 +9,9 @@ import numpy as np
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
-from oracles import brian2, lockstep
-from oracles.case import Case
+from fly_core.inputs.conditions import Condition
+from oracles import brian2, determinism, lockstep
+from oracles.case import Case, Trial
 from oracles.companions import delayed
 from oracles.differences import Difference, recording_difference, spike_difference, state_difference
 from oracles.explanation import in_words
@@ -147,6 +148,22 @@ def batching(subject: Subject, network: Network, delays: list[int]) -> int:
             expected = Outcome(concatenate(list(play(alone, stimuli[fly], case.steps))), alone.snapshot())
             spikes += require_same_bits(case, expected, recording, batch.snapshot(fly), f"fly {fly} of a batch")
         return spikes
+
+
+def excitation(subject: Subject, network: Network, rates: list[list[int]], silenced: list[int], seed: int) -> int:
+    """Under kicks and silencing, fused follows float64, and a batch and the active neurons alone have fused's bits."""
+    assert subject.batch
+    ids = [int(id) for id, *_ in network.neurons]
+    condition = Condition.of(
+        {ids[place % len(ids)]: hz for place, hz in rates}, [ids[place % len(ids)] for place in silenced]
+    )
+    with network.opened() as untouched:
+        case = untouched.under(Trial(condition, seed))
+        _require_no_failure(lockstep.check(case))
+        _require_no_failure(determinism.check_the_shortcut(case))
+        batch = subject.batch(case.weights, 2)
+        recording = batch.advance(case.steps, [delayed(case.writes, 3), case.writes])[1]
+        return require_same_bits(case, case.production, recording, batch.snapshot(1), subject.name)
 
 
 def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:

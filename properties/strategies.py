@@ -19,6 +19,9 @@ FEWEST_STEPS, MOST_STEPS = 80, 240
 levels = st.sampled_from([TOP_LEVEL, 0]) | st.integers(0, TOP_LEVEL)
 places = st.integers(0, 255)  # taken modulo however many there are, so that a deletion elsewhere leaves them valid
 cuts = st.lists(st.integers(1, MOST_STEPS), min_size=1, max_size=8)
+kick_rates = st.lists(
+    st.tuples(places, st.sampled_from([1000, 150, 0, 4000, 10_000])).map(list), min_size=1, max_size=6
+)
 id_gaps = st.lists(st.integers(1, 2**50), min_size=1, max_size=5)
 actions = st.lists(
     st.one_of(

@@ -60,10 +60,12 @@ def _curves(axes: Any, panel: Record) -> None:
         axes.plot(*zip(*published, strict=True), "k*", label="published")
     if panel["mark"] is not None:
         axes.axhline(panel["mark"], color="black", linestyle=":", linewidth=1)
-    if any(lines) or published:
-        axes.legend(frameon=False, fontsize=7)
     axes.set_xlabel(printable(panel["x_label"])[:70], fontsize=8, parse_math=False)
-    axes.set_ylim(_from_zero(axes.dataLim.intervaly))
+    low, high = _from_zero(axes.dataLim.intervaly)
+    if any(lines) or published:
+        axes.legend(frameon=False, fontsize=7, ncols=2, loc="upper center")
+        high += 0.25 * (high - low)
+    axes.set_ylim(low, high)
 
 
 def _ranked(axes: Any, panel: Record) -> None:

@@ -91,8 +91,8 @@ def shared():
 def open_case():
     with ExitStack() as stack:
 
-        def open_(connectome, stimulus=None, ms=40, adapt=False, device="cpu", **options):
-            inputs = Inputs(connectome, stimulus, ms, adapt, device=device, **options)
+        def open_(connectome, stimulus=None, ms=40, adapt=False, device="cpu", excite=(), silence=(), **options):
+            inputs = Inputs(connectome, stimulus, ms, adapt, device=device, **options).under(excite, silence)
             return stack.enter_context(inputs.open(None, cached=False))
 
         yield open_

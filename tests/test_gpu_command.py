@@ -75,6 +75,7 @@ def test_a_whole_run_on_the_imitation(imitation, tmp_path, monkeypatch):
         Inputs(*files, 6, False, device="cuda", host="tiny"),
         run.Tests(tmp_path, [str(tmp_path)]),
         batches=[1, 2],
+        trial=run.Trial(run.Condition.of("2@2000", 2)),
     )
     record = json.loads(results.path.read_text())
     assert (record["verdict"], record["device"]["gpu"]["name"]) == ("passed", "imitation of a GPU"), record["checks"]

@@ -39,7 +39,7 @@ def test_no_instruction_contracts_flushes_or_approximates(tmp_path, capability):
     ptx, instructions, machine_code = compiled(tmp_path, capability)
     assert {int(target) for target in re.findall(r"\.target sm_(\d+)", ptx)} == {capability}
     # The batch size must not make another kernel, or the first-use test would not have run the one in use.
-    assert sorted(re.findall(r"\.entry (\w+)", ptx)) == ["deliver_spikes", "plan_block", *["step_neurons"] * 3]
+    assert sorted(re.findall(r"\.entry (\w+)", ptx)) == ["deliver_spikes", "plan_block", *["step_neurons"] * 4]
     assert {"add.rn.f32", "mul.rn.f32"} <= on_floats(instructions) <= EXACT_FLOAT_INSTRUCTIONS
     atomics = {each for each in instructions if each.startswith(("atom.", "red."))}
     assert atomics

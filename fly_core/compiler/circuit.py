@@ -33,7 +33,7 @@ class Circuit:
     readout_logit: float
     readout_lifts: np.ndarray  # Hz per recent spike, by role
     drive_synapses: float  # one unit of drive, measured in synapses
-    kick_synapses: float
+    kick_synapses: float  # 0 if it was read from weights without an excited neuron
     threshold: float
     coupling: Coupling | None = None
 

@@ -62,8 +62,7 @@ def _decode(weights: Weights) -> Circuit:
         readout_logit=leak("readout" if layout.labels.roles else "slow").logit,
         readout_lifts=lifts[membranes.heads.span("readout")],
         drive_synapses=float(tensors["layers.1.mlp.up_proj.weight"][ring.mlp.first("drive"), is_tick]) * ON_GRID,
-        # Without an excited neuron, any kick will do.
-        kick_synapses=float(kicks.data[0]) * ON if len(layout.labels.excited) else 1.0,
+        kick_synapses=float(kicks.data[0]) * ON if len(layout.labels.excited) else 0.0,
         threshold=-float(tensors["lm_head.weight"][layout.tokens.first("SPIKE"), channels.first("one")]),
         coupling=decode_coupling(weights) if layout.host else None,
     )

@@ -31,7 +31,7 @@ def validate(circuit: Circuit) -> None:
     lifts = circuit.readout_lifts
     _require(((lifts >= 2**-12) & (lifts <= 512)).all(), "a readout scale is out of range")
     _require(2**-10 <= circuit.drive_synapses <= 1, "the unit of drive is out of range")
-    _require(1 <= circuit.kick_synapses <= 2**16, "the kick is out of range")
+    _require(circuit.kick_synapses == 0 or 1 <= circuit.kick_synapses <= 2**16, "the kick is out of range")
     _require(2**-10 <= circuit.threshold <= 2**10, "the threshold is out of range")
     if circuit.coupling:
         _validate_coupling(circuit.coupling)

@@ -54,6 +54,8 @@ class Condition:
             written = [(each, rate) for key, rate in excite.items() for each in _listed(key)]
         else:
             written = [_with_rate(each) for each in _listed(excite)]
+        if not written and not isinstance(excite, tuple):
+            raise InputError("there is no neuron to excite in this list; leave `excite` out to excite none")
         rated = tuple((_target(each, folder), _rate(rate, each)) for each, rate in written)
         return cls(rated, tuple(_target(each, folder) for each in _listed(silence)))
 

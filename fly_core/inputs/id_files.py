@@ -29,7 +29,7 @@ def read_id_file(path: Path, ids: np.ndarray) -> np.ndarray:
 def _bare_list(path: Path) -> Batch | None:
     """One ID to a line, all on one line, or in brackets. Anything else could be a table that has lost its header."""
     text = re.sub("#.*", "", path.read_text("utf-8-sig", "replace"))
-    if not re.match(rf"({BETWEEN_IDS})?-?[0-9]", text):
+    if not re.match(rf"({BETWEEN_IDS})?-?[0-9]", text) or re.search("(?i)id\\b", text):
         return None
     words = [
         (row, word) for row, line in enumerate(text.splitlines(), 1) for word in re.split(BETWEEN_IDS, line) if word

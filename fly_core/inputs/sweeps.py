@@ -55,8 +55,8 @@ def _texts(batch: Batch, column: str, longest: int) -> list[str]:
     return cells.texts(batch, column, longest)
 
 
-def _targets(cell: str) -> list[str]:
+def _targets(cell: str) -> tuple[str, ...]:
     """Types can have spaces and commas in their names, so only bare IDs may be set apart by those."""
     if re.fullmatch(r"[0-9\s,\[\]]*", cell) and not re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", cell):
-        return re.findall("[0-9]+", cell)
-    return [each for each in re.split(r"[;\n]", cell) if each.strip()]
+        return tuple(re.findall("[0-9]+", cell))
+    return tuple(each for each in re.split(r"[;\n]", cell) if each.strip())

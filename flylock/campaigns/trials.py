@@ -70,6 +70,8 @@ class Trials:
 
     @classmethod
     def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
+        if max(each.steps for each in settings) > limits.TRIAL_MS * STEPS_PER_MS:
+            raise InputError(f"a trial can last up to the limit of {limits.TRIAL_MS:,} ms")
         case.progress("compiling", 0, None)
         targets = [write.target for write in case.writes]
         layout, circuit = lay_out(case.connectome, targets, True, UNTOUCHED.excited)

@@ -16,7 +16,7 @@ DRIVERS = {"DNg100": "DNg100", "P9": "DNp09"}
 ANTAGONISTS = {"promotor": "Tergopleural/Pleural promotor MN", "remotor": "Pleural remotor/abductor MN"}
 SETTLING_MS, MEASURED_MS, BIN_MS, SMOOTHED_MS = 200, 2000, 5, 20
 LOWEST_HZ, HIGHEST_HZ, PEAK, ANTIPHASE = 2, 30, 5, -0.2
-RESAMPLES = 1000
+PEAK_WIDTH_HZ, RESAMPLES = 5, 1000
 
 
 def design(case: Case) -> Design:
@@ -44,11 +44,11 @@ def spectra(spikes: np.ndarray) -> np.ndarray:
 
 
 def peak_of(spectrum: np.ndarray) -> tuple[float, float]:
-    """The band's highest local maximum, as a multiple of the band's median, and its frequency. A slope has none."""
+    """The band's highest peak, as a multiple of the band's median, and its frequency. A bump on a slope is none."""
     band = np.arange(LOWEST_HZ, HIGHEST_HZ + 1)
     if not (median := np.median(spectrum[band])) > 0:
         return np.nan, np.nan
-    tops = band[(spectrum[band] > spectrum[band - 1]) & (spectrum[band] >= spectrum[band + 1])]
+    tops = band[[spectrum[hz] >= spectrum[max(1, hz - PEAK_WIDTH_HZ) : hz + PEAK_WIDTH_HZ + 1].max() for hz in band]]
     return (float(spectrum[tops].max() / median), float(tops[spectrum[tops].argmax()])) if len(tops) else (0, np.nan)
 
 
@@ -89,6 +89,8 @@ def _analyse(notes: list[str], measured: Measured) -> Results:
                 rhythmic.append(f"{leg} at {peak_of(power[0].mean(axis=0))[1]:g} Hz")
                 walking += [leg] * ((phase.real.value or 0) < ANTIPHASE)
         with_peaks, with_both = (", ".join(legs) or "no leg" for legs in (rhythmic, walking))
+        if all(each.real.value is None for each in phases[-len(LEGS) :]):
+            with_both = "not measured"
         found.append(f"Under {driver}, a peak in: {with_peaks}. With antiphase too: {with_both}.")
         mean = np.mean(spectrum, axis=0)
         points = [Point.of(f"{hz} Hz", mean[..., hz], x=hz) for hz in range(1, HIGHEST_HZ + 11)]

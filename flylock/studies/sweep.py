@@ -59,7 +59,7 @@ def sweep(
 def _rows_of(frame: "pd.DataFrame") -> list[Row]:
     """By way of a file, so that it is read as one is."""
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-        frame.to_csv(path := Path(scratch, "DataFrame.csv"), index=False)
+        frame.to_csv(path := Path(scratch, "DataFrame.csv"))  # the index keeps an empty row from being a blank one
         return read_conditions(path, Path())
 
 

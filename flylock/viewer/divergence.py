@@ -73,7 +73,7 @@ class Divergence:
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
-            trial = Trial(Condition.of(named["excite"], named["silence"]), named["seed"] or 0, named["trial"])
+            trial = Trial(Condition.of(tuple(named["excite"]), named["silence"]), named["seed"] or 0, named["trial"])
         if table := inputs.get("kick_table"):
             ids, kicks = load_cached(find_source(name)).ids, Path(table["name"]).expanduser()
             trial = replace(trial, kicks=read_kicks(kicks, ids, inputs["steps"], table["trial"]))

@@ -9,15 +9,19 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from fly_core.connectomes.demo import FEWEST_NEURONS, write_demo
+from fly_core.inputs.conditions import Condition
+from oracles.case import Trial
 from properties.mutants.planting import Mutant
 from properties.networks import with_commands, write_network, write_random_network, write_table
 from properties.strategies import one_of_everything
 
 STEPS, PLAIN_NEURONS = 110, 130
-HOSTED, EMBODIED = "hosted", "embodied"
+HOSTED, EMBODIED, EXCITED = "hosted", "embodied", "excited"
+TRIAL = Trial(Condition.of({"type:C": 2000, "type:B": 300}, "type:A"), seed=3, number=2)
 DESCRIPTION = (
-    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, a demo fly of {FEWEST_NEURONS}, alone and "
-    f"with a body and the small pilot, and a few neurons in the tiny host, each for {STEPS} steps with adaptation"
+    f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, also excited and silenced, "
+    f"a demo fly of {FEWEST_NEURONS}, alone and with a body and the small pilot, "
+    f"and a few neurons in the tiny host, each for {STEPS} steps with adaptation"
 )
 
 Rows = list[list[str]]
@@ -67,6 +71,7 @@ def _as_parquet(folder: Path) -> None:
 BEDS: dict[str, Callable[[Path], None]] = {
     "plain": _plain,
     "demo": _demo,
+    EXCITED: _plain,
     HOSTED: _hosted,
     EMBODIED: _demo,
     "shuffled": lambda folder: _plain(folder, _shuffled),

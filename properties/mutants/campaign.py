@@ -15,12 +15,19 @@ from oracles.case import Case, Progress
 from oracles.runner import HOST_CHECKS
 from oracles.stretches import FEWEST_STEPS
 from properties import suite
-from properties.mutants import beds, in_code, in_merging, in_the_loop, in_weights
+from properties.mutants import beds, in_code, in_merging, in_the_loop, in_trials, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.results import CheckResult, Status, worst
 
-MUTANTS = [*in_weights.MUTANTS, *in_code.MUTANTS, *in_merging.MUTANTS, *in_the_loop.MUTANTS, *beds.HARMLESS]
+MUTANTS = [
+    *in_weights.MUTANTS,
+    *in_code.MUTANTS,
+    *in_trials.MUTANTS,
+    *in_merging.MUTANTS,
+    *in_the_loop.MUTANTS,
+    *beds.HARMLESS,
+]
 QUICK_CHECKS = ("wiring", "lockstep", "determinism")
 SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2")
 MERGED_CHECKS, EMBODIED_CHECKS = ("merged", "text", "bridge"), ("body", "loop")
@@ -77,6 +84,8 @@ class Campaign:
         """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
         options = {"adapt": True, "stock_steps": FEWEST_STEPS} | (mutant.options or {})
         case = read_case(folder, folder / "stimulus.csv", beds.STEPS, folder.parent, **options)
+        if mutant.bed == beds.EXCITED:
+            case = case.under(beds.TRIAL)
         if mutant.bed == beds.HOSTED:
             case.host = partial(self._host, tiny.NAME)
             case.weights = case.hosted.weights
@@ -102,6 +111,8 @@ class Campaign:
             return (), sorted(EMBODIED_CHECKS, key=lambda name: name != mutant.aimed_at)
         if mutant.bed == "demo":
             return QUICK_CHECKS, ()
+        if mutant.bed == beds.EXCITED:
+            return QUICK_CHECKS, (cuda.NAME,) if mutant.area == cuda.NAME else ("stock", cuda.NAME)
         if mutant.harmless and self._plain:
             is_new = self._every_check or case.weights.digest() != self._plain["weights"]
             slow = [name for name in SLOW_CHECKS if name != suite.NAME]  # which has its own networks
@@ -126,7 +137,10 @@ class Campaign:
         else:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
             self._plain = self._plain or digests
-            same = mutant.bed in ("demo", beds.HOSTED, beds.EMBODIED) or digests["spikes"] == self._plain["spikes"]
+            same = (
+                mutant.bed in ("demo", beds.EXCITED, beds.HOSTED, beds.EMBODIED)
+                or digests["spikes"] == self._plain["spikes"]
+            )
             trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
 
 

@@ -79,4 +79,4 @@ def _condition(random: np.random.Generator, targets: list[str]) -> Condition:
     kind = str(random.choice(["type:", "id:"]))
     excitable = [target for target in targets if target.startswith(kind)]
     excite = {str(each): float(random.choice(RATES_HZ)) for each in random.permutation(excitable)[: random.integers(3)]}
-    return Condition.of(excite, random.permutation(targets)[: random.integers(3)].tolist())
+    return Condition.of(excite or (), random.permutation(targets)[: random.integers(3)].tolist())

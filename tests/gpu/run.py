@@ -24,6 +24,7 @@ SCRATCH = tempfile.TemporaryDirectory(prefix="flylock-gpu-")
 os.environ.setdefault("FLYLOCK_CACHE", SCRATCH.name)  # before flylock is imported
 
 from fly_core.devices import describe_device, find_gpu, usable_cores  # noqa: E402
+from fly_core.inputs.conditions import Condition  # noqa: E402
 from fly_core.storage import written_atomically  # noqa: E402
 from flylock.benchmark import closed_loop, hosted  # noqa: E402
 from flylock.benchmark.timing import all_timed, time_engines  # noqa: E402
@@ -33,6 +34,7 @@ from flylock.inputs import Inputs  # noqa: E402
 from flylock.provenance import at_the_end, describe_run  # noqa: E402
 from flylock.verification import CHECK_NAMES  # noqa: E402
 from flylock.versions import versions  # noqa: E402
+from oracles.case import Trial  # noqa: E402
 from oracles.runner import guarded  # noqa: E402
 from properties.suite import run_named  # noqa: E402
 from reports import overview, tables  # noqa: E402
@@ -40,6 +42,8 @@ from reports.results import CheckResult, Status, Verification, write_json  # noq
 
 FULL_SIZE = Inputs("demo:166700", None, 1000, False, device="cuda", host="pilot")
 CHECKS = [name for name in CHECK_NAMES if name != "brian2"]
+EXCITED_CHECKS, EXCITED_MS = ("lockstep", "stock", "cuda"), 50
+EXCITED = Trial(Condition.of(["sugar", "antenna"], "type:demo taste brake"))
 MOST_TEST_PROCESSES = 8
 
 
@@ -103,7 +107,14 @@ def targets(timings):
 class Results:
     def __init__(self, path, windows=5000):
         self.windows = windows
-        names = [*CHECKS, "tests", hosted.NAME, *[closed_loop.NAME] * bool(windows), "timing"]
+        names = [
+            *CHECKS,
+            *(f"{name}, excited" for name in EXCITED_CHECKS),
+            "tests",
+            hosted.NAME,
+            *[closed_loop.NAME] * bool(windows),
+            "timing",
+        ]
         self.checks = {name: CheckResult(name, Status.NOT_RUN, "the run ended before it") for name in names}
         self.path, self.timings, self.inputs, self._began = path, [], {}, time.perf_counter()
         self._run = describe_run("gpu", (), {}) | {"line": "python tests/gpu/run.py"}
@@ -130,11 +141,16 @@ class Results:
             write_json(scratch, self.result.record())
 
 
-def run(results, inputs, tests, batches=()):
+def run(results, inputs, tests, batches=(), trial=EXCITED):
     with inputs.open(None, cached=False) as case:
         results.inputs = inputs.record(case)
         for name in CHECKS:
             results.add(run_named(case, name))
+        excited = replace(case, steps=min(case.steps, 10 * EXCITED_MS), host=None).under(trial)
+        excited.untouched_experiment = case.untouched_experiment
+        for name in EXCITED_CHECKS:
+            results.add(replace(run_named(excited, name), name=f"{name}, excited"))
+        del excited  # before the timing takes the GPU's memory
         results.inputs |= weights_record(case)
         results.add(tests.result())
         results.add(guarded(hosted.NAME, lambda: hosted.merging_cost(case, results.checks, repeats=3)))

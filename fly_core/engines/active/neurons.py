@@ -40,6 +40,7 @@ class ActiveNeurons:
     def recast(self, excited: np.ndarray, silenced: np.ndarray) -> None:
         """For the coming runs. The stepped neurons stay while the same ones are excited, since they will do again."""
         labels = self._layout.labels
+        assert self._circuit.kick_synapses or not len(excited)
         if not np.array_equal(excited, labels.excited):
             self._layout = Layout(replace(labels, excited=excited), self._layout.adapt)
             self.neurons, self._has_run = NOBODY, False
@@ -49,10 +50,8 @@ class ActiveNeurons:
 
     def run(self, writes: Sequence[Write], steps: int) -> Recording:
         labels, gains = self._layout.labels, self._circuit.gains
-        driven = (
-            gains[sorted({labels.register_indices[write.target] for write in writes})].indices if writes else NOBODY
-        )
-        self._join(np.concatenate([labels.excited, driven, [0]]))
+        driven = gains[np.unique([labels.register_indices[write.target] for write in writes]).astype(int)].indices
+        self._join(np.concatenate([labels.excited, driven, [0]]))  # an engine needs a neuron
         spike_steps, neurons = self._spikes(writes, steps)
         readout = Readout(self._circuit, resting_state(self._layout))
         return Recording(0, spike_steps, neurons, readout.follow(0, steps, spike_steps, neurons))
@@ -90,10 +89,8 @@ class ActiveNeurons:
     def _join(self, neurons: np.ndarray) -> None:
         everyone = len(self._layout.labels.ids)
         if len(joined := np.union1d(self.neurons, neurons)) > len(self.neurons):
-            self.neurons, self._engine = (
-                joined if len(joined) <= self._most_share * everyone else np.arange(everyone),
-                None,
-            )
+            self.neurons = joined if len(joined) <= self._most_share * everyone else np.arange(everyone)
+            self._engine = None
 
     def _at_rest(self) -> CircuitEngine:
         if self._engine:

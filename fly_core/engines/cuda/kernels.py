@@ -179,10 +179,9 @@ def step_neurons(
         if exciting:
             tl.store(histories + own, history, excited)
             fired &= place < 0
-            if tl.max(history, 0) > 0:
-                for age in range(span):
-                    when = (end - 1 - age).to(tl.int64) << STEP_SHIFT
-                    _append(log, tally, capacity, spike + when, history >> age & 1 != 0)
+            for age in range(span):
+                when = (end - 1 - age).to(tl.int64) << STEP_SHIFT
+                _append(log, tally, capacity, spike + when, history >> age & 1 != 0)
         _append(log, tally, capacity, spike + ((start + wait - PHASES).to(tl.int64) << STEP_SHIFT), fired)
 
 
