@@ -103,6 +103,12 @@ def test_a_bad_row_is_named(network, rows, cause):
         flylock.sweep(write_table(Path("table.csv"), ("name", "excite"), rows), network[0])
 
 
+@pytest.mark.parametrize("column", ["silenced", "rate"])
+def test_a_column_that_would_be_ignored_is_refused(network, column):
+    with pytest.raises(InputError, match=f"the column '{column}' would have no effect"):
+        flylock.sweep(pd.DataFrame({"excite": ["type:A"], column: [50]}), network[0])
+
+
 class TestVerdict:
     def sweep(self, network, excite="type:A"):
         return flylock.sweep(pd.DataFrame({"excite": [excite]}), network[0], ms=30, **QUICK)

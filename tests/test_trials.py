@@ -91,6 +91,7 @@ def test_a_file_of_ids_as_people_save_it(network, name, text):
         (f"{ONE}\n7.20576E+17\n", "row 2: id 7.20576E\\+17 has been rounded"),
         (f"{ONE}\n{ONE + 1}\n", "row 2: no neuron has the ID"),
         (f"{ONE},{TWO}\n{TWO},{ONE}\n", "several columns and no header"),
+        (f"#N/A\n{ONE}\n", "row 1: id '#N/A' is not a whole number"),
         ("id\n", "holds no ID"),
         ("", "empty"),
         (f"cell\n{ONE}\n", "no column named 'id'"),

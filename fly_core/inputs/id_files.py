@@ -12,6 +12,7 @@ from fly_core.inputs.spikes import neurons_of
 from fly_core.inputs.tables import Batch, Table, check_file, read_table, read_whole
 
 ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
+COMMENT = r"#(?!N/A|[A-Z/0]+[!?]).*"  # a spreadsheet's error stands for an ID that is lost
 BETWEEN_IDS = r"""[\s,;\[\]"']+"""
 
 
@@ -28,8 +29,8 @@ def read_id_file(path: Path, ids: np.ndarray) -> np.ndarray:
 
 def _bare_list(path: Path) -> Batch | None:
     """One ID to a line, all on one line, or in brackets. Anything else could be a table that has lost its header."""
-    text = re.sub("#.*", "", path.read_text("utf-8-sig", "replace"))
-    if not re.match(rf"({BETWEEN_IDS})?-?[0-9]", text) or re.search("(?i)id\\b", text):
+    text = re.sub(COMMENT, "", path.read_text("utf-8-sig", "replace"))
+    if not re.match(rf"({BETWEEN_IDS})?[-#0-9]", text) or re.search("(?i)id\\b", text):
         return None
     words = [
         (row, word) for row, line in enumerate(text.splitlines(), 1) for word in re.split(BETWEEN_IDS, line) if word

@@ -27,7 +27,9 @@ class Row:
 
 def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
     """A file that a cell names is looked for from `folder`, by default the table's."""
-    batch = read_whole(Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name",)), read_table)
+    batch = read_whole(
+        Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name", "note"), closed=True), read_table
+    )
     if not len(batch):
         raise InputError(f"{path}: holds no condition")
     names, rows = _texts(batch, "name", limits.LABEL_CHARACTERS), dict[str, Row]()

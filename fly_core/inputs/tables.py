@@ -35,6 +35,7 @@ class Table:
     landmark: str | None = None  # a further column that, if it is there, tells the header from a title
     either: tuple[tuple[str, ...], ...] = ()  # of each group, at least one column must be there; all that are, are read
     optional: tuple[str, ...] = ()
+    closed: bool = False  # any other column is refused, since it may be a misspelling of one of these
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,10 @@ def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int
             raise InputError(f"{where}: more than one column is named {name!r}")
         if _plain(name) in names:
             positions[name] = names.index(_plain(name))
+    others = (name for place, name in enumerate(header) if place not in positions.values() and name.strip())
+    if table.closed and (other := next((name for name in others if not re.match("Unnamed: |__index", name)), None)):
+        known = ", ".join(chain(table.columns, *table.either, table.optional))
+        raise InputError(f"{where}: the column {other.strip()[:40]!r} would have no effect; this table takes {known}")
     return positions
 
 
