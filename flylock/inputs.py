@@ -170,7 +170,7 @@ class Inputs:
 def condition_record(case: Case) -> dict[str, Any]:
     trial, cast, ids, kicks = case.trial, case.cast, case.connectome.ids, kicks_of(case.writes)
     return {
-        "excite": trial.condition.excite_words,
+        "excite": trial.condition.excite_words if trial.kicks is None else [name for name, _ in trial.condition.excite],
         "silence": list(trial.condition.silence),
         "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
         "silenced": len(cast.silenced),

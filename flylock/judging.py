@@ -55,11 +55,15 @@ def judge(
     if lost := next(filter(report.would_replace, tables), None):
         raise InputError(f"{lost}: the report would replace this table; choose another --out")
     with inputs.open(progress, cached=False) as case:
-        table = read_spikes(path, case.connectome.ids, case.steps, trial)
+        spike_steps, neurons, number = read_spikes(path, case.connectome.ids, case.steps, trial)
+        table, chosen = (spike_steps, neurons), replace(case.trial, number=number)
         if kicks is not None:
-            case = case.under(replace(case.trial, kicks=read_kicks(kick_path, case.connectome.ids, case.steps, trial)))
+            unrated = replace(chosen.condition, excite=tuple((target, 0.0) for target, _ in chosen.condition.excite))
+            given = read_kicks(kick_path, case.connectome.ids, case.steps, number or trial)
+            chosen = replace(chosen, condition=unrated, kicks=given)
+        case = case.under(chosen)
         record = inputs.record(case) | {"spike_table": _table_record(spikes, trial)}
-        record |= {} if kicks is None else {"kick_table": _table_record(kicks, trial)}
+        record |= {} if kicks is None else {"kick_table": _table_record(kicks, number or trial)}
         check = guarded(verdict.NAME, partial(verdict.check, case, table, tolerance_mv))
         write_failures(inputs, case, [check])
         details = write_spikes(inputs, case, table, case.connectome.ids, "the table", {})

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.layout import Layout
 from fly_core.connectomes import loading
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import LOOK_BACK, PHASES
@@ -19,6 +21,7 @@ from fly_core.engines.choice import new_batch
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import TILE_GRAIN, tile_for
 from fly_core.engines.state import State
+from fly_core.inputs.conditions import UNTOUCHED
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
@@ -97,10 +100,14 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 
 def check_the_shortcut(case: Case) -> CheckResult:
     """Trials step only the neurons that come near their threshold. Here they do so however many those are."""
-    active = ActiveNeurons(case.weights.layout, read_circuit(case.weights), most_share=1)
+    labels, circuit = case.weights.layout.labels, read_circuit(case.weights)
+    if len(case.cast.silenced):  # trials start from the whole wiring, and silence by a way of their own
+        circuit = replace(circuit, counts=case.connectome.counts.astype(np.float32))
+    active = ActiveNeurons(Layout(replace(labels, excited=UNTOUCHED.excited), case.adapt), circuit, most_share=1)
+    active.recast(labels.excited, case.cast.silenced)
     recording, usual = active.run(case.writes, case.steps), case.production.recording
     name = f"only the {len(active.neurons):,} active neurons"
-    if difference := recording_difference(usual, recording, case.weights.layout.labels):
+    if difference := recording_difference(usual, recording, labels):
         words = in_words(case, difference, ("production run", name))
         return CheckResult(NAME, Status.FAILED, f"at step {difference.step}, {words}")
     return CheckResult(NAME, Status.PASSED, name)

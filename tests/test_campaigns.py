@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import Client
-from helpers import eventually
+from helpers import eventually, run_python
 
 import flylock
 from flylock.campaigns import campaign, cluster
@@ -61,7 +61,7 @@ def test_a_killed_worker_and_then_a_killed_client_lose_and_double_nothing(networ
         )
 
         name = eventually(lambda: client.get_events("flylock"))[0][1]["received"]
-        folder = campaigns / name.removeprefix("flylock-")
+        folder = campaigns / name.rpartition("-")[2]
 
         def finished():
             return len(list(folder.glob("[0-9]*.npz")))
@@ -81,6 +81,12 @@ def test_a_killed_worker_and_then_a_killed_client_lose_and_double_nothing(networ
     assert (resumed.record["campaign"]["resumed"], resumed.record["campaign"]["units"]) == (before, OPTIONS["trials"])
     assert contents(resumed.folder) == contents(expected.folder)
     assert not folder.exists()
+
+
+def test_a_new_process_runs_one_campaign_after_another(network):
+    run = f"flylock.simulate({str(network[0])!r}, excite='type:A', trials=2, ms=5)"
+    process = run_python("-c", f"import flylock; {run}; {run}")
+    assert (process.returncode, process.stderr) == (0, "")
 
 
 def test_on_this_machine_nothing_listens_beyond_loopback(network):

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -16,13 +17,14 @@ import flylock
 from fly_core.engines.engine import play
 from flylock import InputError, Kicks, State, draw_kicks
 from oracles.case import Trial
-from properties.networks import FIRST_ID, write_network
+from properties.networks import FIRST_ID, write_network, write_table
 from references.brian2_run import run_brian2_trials
 from references.float64 import Float64
 from references.mistakes import Mistaken, Rules
 
 STORED = Path(__file__).with_name("stored")
 EXCITE, SILENCE = {"type:A": 150, "type:D": 3000}, "type:B"
+STIMULUS = ("time_ms", "target", "level")
 FLOOD = 9000  # fires its receiver within a step of arriving
 
 
@@ -179,7 +181,17 @@ class TestJudge:
         table, options = run / "shiu.parquet", {"ms": 30, "silence": SILENCE, "trial": 2}
         assert flylock.judge(table, network[0], excite=EXCITE, seed=5, **options)
         assert flylock.judge(table, network[0], excite=EXCITE, kicks=run / "kicks.parquet", **options)
-        assert not flylock.judge(table, network[0], excite=EXCITE, seed=6, **options)
+        for wrong in ({"excite": EXCITE, "seed": 6}, {"stimulus": write_table(Path("none.csv"), STIMULUS, [])}):
+            assert "with --kicks" in flylock.judge(table, network[0], **options | wrong)["judge"].summary
+
+    def test_a_table_of_one_trial_says_which_and_one_of_two_experiments_is_refused(self, network, run):
+        spikes, options = pd.read_parquet(run / "shiu.parquet"), {"ms": 30, "excite": EXCITE, "silence": SILENCE}
+        spikes.query("trial == 2").to_parquet("third.parquet")
+        assert flylock.judge("third.parquet", network[0], seed=5, **options)
+        assert flylock.judge("third.parquet", network[0], kicks=run / "kicks.parquet", **options)
+        spikes.assign(exp_name=spikes.trial.astype(str), trial=0).to_parquet("three.parquet")
+        with pytest.raises(InputError, match="several experiments"):
+            flylock.judge("three.parquet", network[0], **options)
 
     def test_one_kick_less_is_found(self, network, run):
         kicks = pq.read_table(run / "kicks.parquet")

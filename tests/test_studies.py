@@ -109,6 +109,13 @@ def test_a_column_that_would_be_ignored_is_refused(network, column):
         flylock.sweep(pd.DataFrame({"excite": ["type:A"], column: [50]}), network[0])
 
 
+def test_a_screen_under_a_stimulus_alone_has_one_trial_and_no_interval(network):
+    table = pd.DataFrame({"silence": ["type:B"]})
+    assert flylock.sweep(table, *network, ms=30, shuffles=0).frame().low.isna().all()
+    with pytest.raises(InputError, match="nothing is random"):
+        flylock.sweep(table, *network, trials=2)
+
+
 class TestVerdict:
     def sweep(self, network, excite="type:A"):
         return flylock.sweep(pd.DataFrame({"excite": [excite]}), network[0], ms=30, **QUICK)
@@ -130,6 +137,20 @@ class TestVerdict:
         )
         table = pd.DataFrame({"excite": ["type:A"], "silence": ["type:B"]})
         assert flylock.sweep(table, network[0], ms=30, **QUICK).exit_status == 1
+
+    def test_a_trial_that_is_wrongly_silent_fails(self, network, monkeypatch):
+        silent = {"neurons": np.empty(0, int), "counts": np.empty(0, int)}
+        after(monkeypatch, Trials, "run", lambda result, _, unit: result | silent if unit == 0 else result)
+        table = pd.DataFrame({"excite": ["type:A", "type:A@0", "type:B"]})
+        assert flylock.sweep(table, network[0], ms=30, trials=1, shuffles=0, checked=3).exit_status == 1
+
+    def test_a_trial_that_is_rightly_silent_is_checked_too(self, network):
+        table = pd.DataFrame({"excite": ["type:A@0", "type:B"]})
+        study = flylock.sweep(table, network[0], ms=30, trials=1, shuffles=0)
+        assert (study.passed, [each["spikes"] > 0 for each in study["trials"].figures["checked"]]) == (
+            True,
+            [True, False],
+        )
 
     def test_no_spike_is_no_pass(self, network):
         assert self.sweep(network, "type:A@0").exit_status == 3
@@ -221,13 +242,17 @@ def test_rhythm_measures_antagonists_that_share_an_input(rewired):
     assert "With antiphase too: no leg." in study.details["study"]["notes"][0]
 
 
-def test_rhythm_tells_an_oscillation_from_noise_and_from_a_slope():
-    random, wave = np.random.default_rng(0), np.sin(2 * np.pi * 11 * np.arange(400) * rhythm.BIN_MS / 1000)
-    first, second, noise = (random.poisson(2 + 1.5 * sign * wave, (10, 400)) for sign in (1, -1, 0))
+def test_rhythm_tells_an_oscillation_from_noise_a_slope_and_fast_steady_firing():
+    random, wave = np.random.default_rng(0), np.sin(2 * np.pi * 11 * np.arange(2000) / 1000)
+    first, second, noise = (random.poisson(0.4 + 0.3 * sign * wave, (10, 2000)) for sign in (1, -1, 0))
     ratio, hz = rhythm.peak_of(rhythm.spectra(first).mean(axis=0))
     assert (ratio > rhythm.PEAK, hz) == (True, 11)
     assert rhythm.correlations(first, second).max() < rhythm.ANTIPHASE < rhythm.correlations(first, noise).mean()
-    for none in (noise, np.cumsum(noise - 2, axis=1)):
+    steady = [
+        np.array([np.histogram(times, 2000 // rhythm.BIN_MS, (0, 2000))[0] for times in np.cumsum(gaps, axis=1)])
+        for gaps in (random.normal(1000 / hz, 30 / hz, (10, 500)) for hz in (60, 90, 110, 180))
+    ]
+    for none in (noise, np.cumsum(noise - 0.4, axis=1), *steady):
         assert rhythm.peak_of(rhythm.spectra(none).mean(axis=0))[0] < rhythm.PEAK
 
 

@@ -92,6 +92,8 @@ def test_a_file_of_ids_as_people_save_it(network, name, text):
         (f"{ONE}\n{ONE + 1}\n", "row 2: no neuron has the ID"),
         (f"{ONE},{TWO}\n{TWO},{ONE}\n", "several columns and no header"),
         (f"#N/A\n{ONE}\n", "row 1: id '#N/A' is not a whole number"),
+        (f"[[{ONE}, {TWO}], [{TWO}, {ONE}]]", "several columns"),
+        (f"id,Rate\n{ONE},20\n", "its column 'rate' would have no effect"),
         ("id\n", "holds no ID"),
         ("", "empty"),
         (f"cell\n{ONE}\n", "no column named 'id'"),
@@ -100,12 +102,12 @@ def test_a_file_of_ids_as_people_save_it(network, name, text):
 def test_a_bad_file_of_ids_names_its_fault(network, text, cause):
     Path("ids.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
-        flylock.simulate(network[0], silence="ids.csv")
+        flylock.simulate(network[0], excite="ids.csv")
 
 
 def test_targets_from_python():
     expected = ((f"id:{ONE}", 150.0), (f"id:{TWO}", 150.0))
-    for ids in ([ONE, TWO], np.array([ONE, TWO]), pd.Series([ONE, TWO]), {(ONE, TWO): 150}, [f"{ONE}@150,0", str(TWO)]):
+    for ids in ([ONE, TWO], np.array([ONE, TWO]), pd.Series([ONE, TWO]), {(ONE, TWO): 150}, [f"{ONE}@150.0", str(TWO)]):
         assert Condition.of(ids).excite == expected
 
 
@@ -117,6 +119,10 @@ def test_targets_from_python():
         ({"excite": "type:A@1,000"}, "ambiguous"),
         ({"excite": ["type:A", f"{ONE}@10", "type:B", "type:C", "type:D", "type:E"]}, "and at 1"),
         ({"excite": [float(ONE)]}, "a whole ID"),
+        ({"excite": "type:A@50,75"}, "ambiguous"),
+        ({"excite": ("type:A", 100)}, "a rate or with an ID"),
+        ({"excite": pd.DataFrame([ONE])}, "its column of IDs"),
+        ({"excite": {(): 100, "type:A": 5}}, "no neuron to excite"),
         ({"excite": []}, "no neuron to excite"),
         ({"excite": "sugr"}, "unknown target 'sugr'"),
         ({"excite": "absent.csv"}, "no such file"),

@@ -18,6 +18,7 @@ from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
 
 DEFAULT_HZ = 150.0
+RATE_COLUMNS = ("rate", "rate_hz", "hz", "r_poi", "frequency")
 FILE, HERE = "file:", Path()
 
 Target: TypeAlias = str | int | Path
@@ -50,12 +51,15 @@ class Condition:
     @classmethod
     def of(cls, excite: Rated = (), silence: Named = (), folder: Path = HERE) -> "Condition":
         """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping to rates."""
-        if isinstance(excite, Mapping):
-            written = [(each, rate) for key, rate in excite.items() for each in _listed(key)]
-        else:
-            written = [_with_rate(each) for each in _listed(excite)]
-        if not written and not isinstance(excite, tuple):
+        lists = list(map(_listed, excite)) if isinstance(excite, Mapping) else [_listed(excite)]
+        if not (lists and all(lists)) and not isinstance(excite, tuple):
             raise InputError("there is no neuron to excite in this list; leave `excite` out to excite none")
+        if isinstance(excite, tuple) and [*map(type, excite)] in ([str, int], [str, float]):
+            raise InputError(f"{excite!r} could be a target with a rate or with an ID; use a mapping, or a list")
+        if isinstance(excite, Mapping):
+            written = [(each, rate) for named, rate in zip(lists, excite.values(), strict=True) for each in named]
+        else:
+            written = [_with_rate(each) for each in lists[0]]
         rated = tuple((_target(each, folder), _rate(rate, each)) for each, rate in written)
         return cls(rated, tuple(_target(each, folder) for each in _listed(silence)))
 
@@ -76,7 +80,7 @@ class Condition:
             return UNTOUCHED
         lookup, rates = lookup or Targets(connectome), np.full(len(connectome), np.nan)
         for target, rate in self.excite:
-            neurons = members(target, connectome, lookup)
+            neurons = members(target, connectome, lookup, RATE_COLUMNS)
             if (both := neurons[(rates[neurons] != rate) & ~np.isnan(rates[neurons])]).size:
                 other = f"{rates[both[0]]:g} Hz by an earlier target"
                 raise InputError(
@@ -88,9 +92,9 @@ class Condition:
         return Cast(excited, rates[excited], np.unique(np.concatenate(silenced)))
 
 
-def members(target: str, connectome: Connectome, lookup: Targets) -> np.ndarray:
+def members(target: str, connectome: Connectome, lookup: Targets, refused: tuple[str, ...] = ()) -> np.ndarray:
     if target.startswith(FILE):
-        return read_id_file(Path(target.removeprefix(FILE)), connectome.ids)
+        return read_id_file(Path(target.removeprefix(FILE)), connectome.ids, refused)
     try:
         return lookup.members(lookup.name(target))
     except ValueError as error:
@@ -98,6 +102,8 @@ def members(target: str, connectome: Connectome, lookup: Targets) -> np.ndarray:
 
 
 def _listed(targets: Any) -> list[Any]:
+    if getattr(targets, "ndim", 1) > 1:
+        raise InputError("targets cannot be a whole table; give its column of IDs")
     return list(targets) if isinstance(targets, Iterable) and not isinstance(targets, str | bytes) else [targets]
 
 
@@ -110,12 +116,10 @@ def _with_rate(written: Any) -> tuple[Any, Any]:
 
 def _rate(written: Any, target: object) -> float:
     rate = written
+    if isinstance(written, str) and "," in written:
+        raise InputError(f"the rate of {target}: {written!r} is ambiguous; give one rate, with a decimal point")
     if isinstance(written, str) and re.fullmatch(cells.NUMBER, text := re.sub(r"(?i)\s*hz$", "", written.strip())):
-        try:
-            cells.refuse_grouped_digits(text, points_too=False)
-        except ValueError as error:
-            raise InputError(f"the rate of {target}: {error}") from None
-        rate = float(text.replace(",", "."))
+        rate = float(text)
     if not (isinstance(rate, Real) and 0 <= float(rate) <= STEPS_PER_SECOND):
         raise InputError(f"the rate of {target} must be a number of Hz from 0 to {STEPS_PER_SECOND:,}, not {written!r}")
     return abs(float(rate))
@@ -131,7 +135,7 @@ def _target(written: Any, folder: Path) -> str:
         raise InputError(f"a target is a name, a whole ID or a path, not {written!r}")
     text = written.strip()
     kind, colon, value = (part.strip() for part in text.partition(":"))
-    if re.fullmatch(cells.NUMBER, text):
+    if re.fullmatch(cells.NUMBER, text) and "," not in text:
         return f"id:{text}"
     if colon and kind.lower() == "file":
         return _target(Path(value), folder)

@@ -20,33 +20,40 @@ ID_COLUMNS = ("id", "flywire_id")
 GRID_SLACK, SLACK_PER_STEP, MOST_SLACK = 0.05, 2.0**-22, 0.25
 
 
-def read_spikes(path: Path, ids: np.ndarray, steps: int, trial: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """Steps and neuron indices, sorted. A repeated row is kept, as is one that is just a step past the end."""
-    either = (tuple(STEPS_PER_UNIT), ID_COLUMNS)
-    table = Table(path, ("trial",) * (trial is not None), limits.SPIKE_ROWS, either=either, optional=("trial",))
-    pieces, trials = [], set()
-    for batch in read_table(table):
-        if "trial" in batch.columns:
-            numbers = cells.integers(batch, "trial")
-            trials |= set(np.unique(numbers).tolist())
-            batch = batch if trial is None else batch.take(np.flatnonzero(numbers == trial))
-        if trial is None and len(trials) > 1:
-            raise InputError(f"{path}: holds several trials; choose one with --trial")
-        pieces.append(np.stack([_steps(batch, steps), neurons_of(batch, ids, ID_COLUMNS)]))
-    if trial is not None and trial not in trials:
-        raise InputError(f"{path}: has no row of trial {trial}")
-    spike_steps, neurons = np.concatenate(pieces, axis=1)
-    order = np.lexsort((neurons, spike_steps))
-    return spike_steps[order], neurons[order]
+def read_spikes(
+    path: Path, ids: np.ndarray, steps: int, trial: int | None = None
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Steps and neuron indices, sorted, and their trial. A repeated row is kept, as is one just a step past the end."""
+    rows, trials = _read_rows(path, ids, steps, trial)
+    if trial is not None and trials is not None and trial not in trials:
+        raise InputError(f"{path}: has no spike of trial {trial}")
+    return rows[0], rows[1], min(trials or [0]) if trial is None else trial
 
 
 def read_kicks(path: Path, ids: np.ndarray, steps: int, trial: int | None = None) -> Kicks:
     """From a table of the same form."""
-    kick_steps, neurons = read_spikes(path, ids, steps, trial)
+    (kick_steps, neurons), _ = _read_rows(path, ids, steps, trial)
     try:
         return Kicks(kick_steps, ids[neurons])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _read_rows(path: Path, ids: np.ndarray, steps: int, trial: int | None) -> tuple[np.ndarray, set[int] | None]:
+    """With the trials that it holds. A table without a column for them is that of any trial."""
+    either = (tuple(STEPS_PER_UNIT), ID_COLUMNS)
+    pieces, trials, names = [], set[int](), set[object]()
+    for batch in read_table(Table(path, (), limits.SPIKE_ROWS, either=either, optional=("trial", "exp_name"))):
+        if "exp_name" in batch.columns and len(names := names | {*batch.columns["exp_name"].unique().to_pylist()}) > 1:
+            raise InputError(f"{path}: holds several experiments; keep the rows of one exp_name")
+        if "trial" in batch.columns:
+            trials |= set(np.unique(numbers := cells.integers(batch, "trial")).tolist())
+            batch = batch if trial is None else batch.take(np.flatnonzero(numbers == trial))
+        if trial is None and len(trials) > 1:
+            raise InputError(f"{path}: holds several trials; choose one with --trial")
+        pieces.append(np.stack([_steps(batch, steps), neurons_of(batch, ids, ID_COLUMNS)]))
+    rows = np.concatenate(pieces, axis=1)
+    return rows[:, np.lexsort(rows[::-1])], trials if "trial" in batch.columns else None
 
 
 def _agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:

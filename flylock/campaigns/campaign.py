@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import platform
 import shutil
 import time
 import uuid
@@ -45,7 +46,9 @@ class Campaign:
         if len(self.finished) == units or enough():
             return
         waiting = (unit for unit in range(units) if unit not in self.finished)
-        name, attempt, arrivals = f"flylock-{self._folder.name}", uuid.uuid4().hex, SimpleQueue[Any]()
+        # Another client's campaign gets another name, and a resumed one replaces what it left on the scheduler.
+        owner = hashlib.sha256(f"{platform.node()} {self._folder}".encode()).hexdigest()[:12]
+        name, attempt, arrivals = f"flylock-{owner}-{self._folder.name}", uuid.uuid4().hex, SimpleQueue[Any]()
         self._progress("starting the workers" if self._place.scheduler is None else "reaching the workers", 0, None)
         with connected(self._place, name, job) as client, _as_campaign_errors():
             running: dict[Any, int] = {}

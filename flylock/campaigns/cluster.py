@@ -64,6 +64,7 @@ def run_unit(name: str, unit: int, code: str) -> Result:
 def connected(place: Place, name: str, job: Job) -> Iterator[Any]:
     """A client whose workers, present and to come, each hold the job once."""
     import dask
+    import distributed  # noqa: F401  (first, or its defaults would go when our settings are taken back)
 
     quiet = {"distributed.worker.profile.enabled": False, "distributed.scheduler.default-task-durations.unit": "100ms"}
     with dask.config.set(quiet), (_local if place.scheduler is None else _remote)(place, name, job) as client:

@@ -34,6 +34,13 @@ def check_trials(trials: int) -> int:
     return int(trials)
 
 
+def trials_for(asked: int | None, excites: bool) -> int:
+    trials = check_trials((DEFAULT_TRIALS if excites else 1) if asked is None else asked)
+    if trials > 1 and not excites:
+        raise InputError("without excited neurons nothing is random, so every trial would be the same")
+    return trials
+
+
 @dataclass(frozen=True)
 class Setting:
     name: str

@@ -8,14 +8,14 @@ import typer
 from typer import Argument, Option
 
 import flylock
-from flylock.campaigns.trials import DEFAULT_TRIALS
 from flylock.cli import display, terminal
 from flylock.cli.options import Adapt, Connectome, Excite, Key, Ms, Out, Overwrite, Scheduler, Silence, Workers
 from flylock.studies import probes
 from flylock.studies.study import DEFAULT_CHECKED
 from flylock.studies.sweep import DEFAULT_SHUFFLES
 
-Trials = Annotated[int, Option(metavar="N", help="Of each condition, on each wiring.")]
+_OF_EACH = "Of each condition, on each wiring."
+Trials = Annotated[int, Option(metavar="N", help=_OF_EACH)]
 Shuffles = Annotated[int, Option(metavar="N", help="Controls with shuffled wiring.")]
 Seed = Annotated[int, Option(metavar="N", help="For the kicks and the shuffles.")]
 Checked = Annotated[int, Option(metavar="N", help="Trials that float64 follows: the busiest, and others by chance.")]
@@ -48,7 +48,7 @@ def sweep(
     watch: Annotated[
         list[str] | None, Option(metavar="TARGET", help="Measure this target or role.", show_default="every role")
     ] = None,
-    trials: Trials = DEFAULT_TRIALS,
+    trials: Annotated[int | None, Option(metavar="N", help=_OF_EACH, show_default="30 with excited neurons")] = None,
     shuffles: Shuffles = DEFAULT_SHUFFLES,
     seed: Seed = 0,
     checked: Checked = DEFAULT_CHECKED,

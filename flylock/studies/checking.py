@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from flylock.campaigns.campaign import Campaign
-from flylock.campaigns.trials import Trials
+from flylock.campaigns.trials import Trials, spike_arrays
 from oracles.case import Case, Trial
 from oracles.explanation import NO_SPIKE
 from oracles.judge import verdict
@@ -20,18 +20,18 @@ KNOWN_ADAPTATIONS = (0, 1)  # to the references
 
 def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wanted: int) -> CheckResult:
     """The busiest trial of the connectome's own wiring, and others by chance. `spikes` is by setting and trial."""
-    known = np.array([[each.adaptation in KNOWN_ADAPTATIONS] for each in job.settings])
-    if not (eligible := spikes * known).any():
-        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
-    others = np.random.default_rng(job.seed).permutation(np.flatnonzero(eligible)).tolist()
+    known = np.flatnonzero(np.repeat([each.adaptation in KNOWN_ADAPTATIONS for each in job.settings], job.trials))
+    busiest, others = int(known[spikes.flat[known].argmax()]), np.random.default_rng(job.seed).permutation(known)
     checked: list[dict[str, Any]] = []
-    for unit in list(dict.fromkeys([int(eligible.argmax()), *others]))[:wanted]:
+    for unit in list(dict.fromkeys([busiest, *others.tolist()]))[:wanted]:
         setting, number = job.settings[unit // job.trials], unit % job.trials
         result = _check_one(case, job, campaign, unit)
         checked.append({"condition": setting.name, "trial": number, "spikes": int(spikes.flat[unit])})
-        if result.status != Status.PASSED:
+        if result.status == Status.FAILED:  # the judge has no verdict on a trial that is rightly silent
             summary = f"in trial {number} of {setting.name}, {result.summary}"
             return replace(result, name=NAME, summary=summary, figures={"checked": checked})
+    if not spikes.flat[busiest]:
+        return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
     summary = (
         f"float64 followed {len(checked):,} of the {counted(spikes.size, 'trial')} on this wiring, with "
         f"{sum(each['spikes'] for each in checked):,} spikes: every spike and every silence is right "
@@ -42,8 +42,9 @@ def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wante
 
 def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckResult:
     setting, number, kept = job.settings[unit // job.trials], unit % job.trials, campaign[unit]
-    recording, _ = job.play(unit)
-    if not all(np.array_equal(kept[name], array) for name, array in job.summarize(recording).items()):
+    recording, kicks = job.play(unit)
+    here = job.summarize(recording) | spike_arrays(recording, kicks)
+    if not all(np.array_equal(array, here[name]) for name, array in kept.items()):
         return CheckResult(NAME, Status.FAILED, "the worker's spikes are not those that this machine gets")
     own = replace(case, steps=setting.kicked_steps or setting.steps, adapt=bool(setting.adaptation))
     own.untouched_experiment = replace(case.untouched_experiment, adapt=own.adapt)

@@ -14,7 +14,8 @@ from oracles.case import Case
 
 DRIVERS = {"DNg100": "DNg100", "P9": "DNp09"}
 ANTAGONISTS = {"promotor": "Tergopleural/Pleural promotor MN", "remotor": "Pleural remotor/abductor MN"}
-SETTLING_MS, MEASURED_MS, BIN_MS, SMOOTHED_MS = 200, 2000, 5, 20
+SETTLING_MS, MEASURED_MS, SMOOTHED_MS = 200, 2000, 20
+BIN_MS = 1  # wider bins would fold fast, steady firing into the band
 LOWEST_HZ, HIGHEST_HZ, PEAK, ANTIPHASE = 2, 30, 5, -0.2
 PEAK_WIDTH_HZ, RESAMPLES = 5, 1000
 
@@ -40,7 +41,7 @@ def spectra(spikes: np.ndarray) -> np.ndarray:
     """Welch's, along the last axis, at 0, 1, 2 Hz and so on."""
     from scipy.signal import welch
 
-    return np.asarray(welch(spikes.astype(np.float64), 1000 / BIN_MS, nperseg=1000 // BIN_MS)[1])
+    return np.asarray(welch(spikes.astype(np.float64), 1000 / BIN_MS, nperseg=1000 // BIN_MS)[1][..., : 2 * HIGHEST_HZ])
 
 
 def peak_of(spectrum: np.ndarray) -> tuple[float, float]:

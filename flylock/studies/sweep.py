@@ -9,7 +9,7 @@ from fly_core.connectomes.groups import roles
 from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition, Named, Rated, members
 from fly_core.inputs.sweeps import Row, read_conditions
-from flylock.campaigns.trials import DEFAULT_TRIALS, Setting
+from flylock.campaigns.trials import Setting, trials_for
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.studies.panels import Panel, Point, Results
 from flylock.studies.study import Design, Measured, Options, Study, run_study, setting
@@ -48,11 +48,12 @@ def sweep(
         rows = read_conditions(table := Path(conditions).expanduser())
     else:
         rows, table = _rows_of(conditions), Path("a-DataFrame")
-    if stimulus is None and not any(each.excite for each in (common, *(row.condition for row in rows))):
+    excites = any(each.excite for each in (common, *(row.condition for row in rows)))
+    if not excites and stimulus is None:
         raise InputError("no condition excites a neuron, so none could spike; add --excite or --stimulus")
     own = {"stimulus": stimulus, "ms": float(ms), "adapt": bool(adapt), "watch": list(watched)}
     own |= {"excite": common.excite_words, "silence": list(common.silence)}
-    defaults = Options(trials=DEFAULT_TRIALS, shuffles=DEFAULT_SHUFFLES)
+    defaults = Options(trials=trials_for(options.get("trials"), excites), shuffles=DEFAULT_SHUFFLES)
     return run_study(["sweep", table], inputs, partial(_design, rows, common, watched), defaults | options, **own)
 
 

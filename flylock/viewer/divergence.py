@@ -73,7 +73,8 @@ class Divergence:
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
-            trial = Trial(Condition.of(tuple(named["excite"]), named["silence"]), named["seed"] or 0, named["trial"])
+            excite = tuple(f"{each}@0" if named["seed"] is None else each for each in named["excite"])
+            trial = Trial(Condition.of(excite, named["silence"]), named["seed"] or 0, named["trial"])
         if table := inputs.get("kick_table"):
             ids, kicks = load_cached(find_source(name)).ids, Path(table["name"]).expanduser()
             trial = replace(trial, kicks=read_kicks(kicks, ids, inputs["steps"], table["trial"]))
@@ -145,7 +146,7 @@ def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list
 
 
 def _saved_spikes(path: Path, case: Case, record: Record) -> tuple[np.ndarray, np.ndarray]:
-    steps, neurons = read_spikes(path, case.connectome.ids, case.steps, None)
+    steps, neurons, _ = read_spikes(path, case.connectome.ids, case.steps, None)
     if spikes_sha256(steps, case.connectome.ids[neurons]) != record["spikes"]["sha256"]:
         raise InputError(f"{path}: these are not the spikes of the run beside it")
     return steps, neurons

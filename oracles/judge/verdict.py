@@ -67,10 +67,21 @@ def _rejected(case: Case, spikes: Spikes, wrong: Wrong, figures: dict[str, Any])
     why = f"The whole table is explained by {causes}" if causes else "None of the usual mistakes explains the table"
     if wrong.kind == "late":
         why = "Everything before is right; if the run was a step longer, say so with --ms"
+    elif not causes and (hint := _about_kicks(case, spikes, wrong)):
+        why += hint
     elif not causes and not (spikes[0] >= wrong.step).any():
         why += ". It has no spike from there on; if the run was shorter, give its duration with --ms"
     summary = f"at step {wrong.step} ({wrong.step / 10:.1f} ms), {failure.neuron} {what}. {why}"
     return CheckResult(NAME, Status.FAILED, summary, figures, failure)
+
+
+def _about_kicks(case: Case, spikes: Spikes, wrong: Wrong) -> str:
+    if case.trial.kicks is None and wrong.neuron in case.experiment.network.excited:
+        drawn = f"seed {case.trial.seed} and trial {case.trial.number}"
+        return f". Its kicks were drawn from {drawn}; if the run had others, give them with --kicks"
+    if wrong.kind == "spike" and wrong.excess_mv <= -THRESHOLD_MV and not (spikes[0] < wrong.step).any():
+        return ". Nothing had reached it; if the run had Poisson input, give that with --kicks"
+    return ""
 
 
 def _failure(case: Case, spikes: Spikes, wrong: Wrong, tolerance: float) -> Failure:

@@ -28,6 +28,9 @@ PLANTS = {
         "the layers skip their KICK tokens": rewritten(
             f"{ENGINES}.stock.engine:StockBatch._plan_kicks", "= True", "= False"
         ),
+        "trials forget the silencing": rewritten(
+            f"{ENGINES}.active.neurons:ActiveNeurons.recast", "= silenced, None", "= silenced[:0], None"
+        ),
         "a neuron near its threshold is not stepped": constant(f"{ENGINES}.active.neurons.TOO_NEAR", 30),
     },
     "references": {"float64's kick 0.01% weak": constant("references.float64.KICK_MV", 68.75 * 0.9999)},
