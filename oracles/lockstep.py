@@ -164,7 +164,7 @@ def check(case: Case) -> CheckResult:
 
 
 def follow(case: Case) -> CheckResult:
-    if disagreement := _disagreement_on_names(case):
+    if disagreement := disagreement_on_names(case):
         return CheckResult(NAME, Status.FAILED, f"the loaders and the references read different {disagreement}")
     production = case.production
     lockstep = Lockstep(case)
@@ -198,7 +198,7 @@ def follow(case: Case) -> CheckResult:
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
-def _disagreement_on_names(case: Case) -> str | None:
+def disagreement_on_names(case: Case) -> str | None:
     labels, experiment, cells = case.weights.layout.labels, case.experiment, case.experiment.network.cells
     if not np.array_equal(labels.ids, experiment.ids):
         lonely = np.setxor1d(labels.ids, experiment.ids)[:5].tolist()

@@ -43,10 +43,10 @@ class RoundingBound:
         self.membrane += self._slow
         self.membrane += self._fast
 
-        self.readout = _filter_bound(self.readout, C, self._rates, reference.readout.rates, 1 / 0.0022)
+        self.readout = filter_bound(self.readout, C, self._rates, reference.readout.rates, 1 / 0.0022)
         self._rates = reference.readout.rates.copy()
         if reference.experiment.adapt:
-            self.adaptation = _filter_bound(self.adaptation, D, self._theta, reference.theta, ADAPTATION_MV)
+            self.adaptation = filter_bound(self.adaptation, D, self._theta, reference.theta, ADAPTATION_MV)
             self._theta = reference.arrays.asarray(reference.theta, copy=True)
 
     def reset(self, fired: np.ndarray) -> None:
@@ -59,6 +59,6 @@ class RoundingBound:
         return min(float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess), MOST_MV)
 
 
-def _filter_bound(bound: Array, decay: float, before: Array, after: Array, lift: float) -> Array:
+def filter_bound(bound: Array, decay: float, before: Array, after: Array, lift: float) -> Array:
     rounding = (1 + 2 * (1 - decay)) * after + (RATE_ERROR + 5) * abs(after - before)
     return (decay + 4 * EPSILON) * bound + EPSILON * rounding + 2 * FLOOR * lift * (1 - decay)

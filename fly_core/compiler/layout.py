@@ -73,8 +73,8 @@ class Labels:
 
     def places_of(self, ids: np.ndarray) -> np.ndarray:
         """Among the excited neurons."""
-        places = np.searchsorted(self.excited_ids, ids)
-        if (others := ids[np.searchsorted(self.excited_ids, ids, "right") == places]).size:
+        places = self.excited_ids.searchsorted(ids)
+        if (others := ids[self.excited_ids.searchsorted(ids, "right") == places]).size:
             raise InputError(f"neuron {others[0]} cannot be kicked, since these weights do not have it excited")
         return places
 

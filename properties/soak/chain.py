@@ -1,5 +1,6 @@
 """A group of networks through the chain. Brian2 takes long to build, so it runs them side by side."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,7 @@ from oracles.explanation import NO_SPIKE
 from oracles.judge.following import Spikes
 from oracles.runner import guarded, run_check
 from oracles.stretches import FEWEST_STEPS
+from properties.soak import screen
 from properties.soak.networks import GROUP, Group
 from references.brian2_run import Brian2Result, run_brian2
 from references.experiment import Experiment
@@ -61,7 +63,7 @@ class Chain:
 
     def _alone(self, number: int, case: Case) -> Spikes | None:
         """Returns the spikes of float64, running free."""
-        followed = guarded(lockstep.NAME, partial(lockstep.follow, case))
+        followed = guarded(lockstep.NAME, partial(self._follow, case))
         if not self._passed(number, case, followed):
             return None
         self._count(case, followed.figures)
@@ -71,9 +73,24 @@ class Chain:
             for name in (stock.NAME, *[cuda.NAME] * find_gpu().present):
                 self._passed(number, case, run_check(case, name))
         if followed.figures["ties"]:
-            return Float64(case.experiment).run(case.steps)[:2]
+            return (
+                Float64(case.experiment).run(case.steps)[:2]
+                if self.group.small
+                else screen.run_free(case.experiment, case.steps)
+            )
         # Without a tie, following the engine was running free.
         return case.production.recording.spike_steps, case.production.recording.spike_neurons
+
+    def _follow(self, case: Case) -> CheckResult:
+        screened = screen.screen(case)
+        if screened and screened["spikes"] and not self.group.small:
+            return CheckResult(lockstep.NAME, Status.PASSED, "", screened)
+        result = lockstep.follow(case)
+        if result.status == Status.FAILED and not screened:
+            return result
+        if not (screened and all(math.isclose(result.figures[name], each) for name, each in screened.items())):
+            return CheckResult(lockstep.NAME, Status.FAILED, f"the screen found {screened}, but: {result.summary}")
+        return result
 
     def _compare_with_brian2(self, number: int, expected: Spikes, found: Spikes) -> None:
         if not (difference := spike_difference(expected, found)):

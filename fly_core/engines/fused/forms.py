@@ -55,4 +55,4 @@ def coming_kicks(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Steps, and places among the excited. Those in `kicked` come first: their step has run, and the next delivers."""
     steps, ids = kicks.within(start, end)
-    return np.append(np.full(len(kicked), start - 1), steps), np.append(kicked, labels.places_of(ids))
+    return np.concatenate([np.full(len(kicked), start - 1), steps]), np.concatenate([kicked, labels.places_of(ids)])
