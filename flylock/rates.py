@@ -30,15 +30,22 @@ class Tally:
         return {"spikes": spikes, "rate_hz": np.round(spikes * hz, 6), "std_hz": np.round(deviation * hz, 6)}
 
 
-def neuron_table(connectome: Connectome, tally: Tally, rows: np.ndarray | slice = slice(None)) -> pa.Table:
-    labels = {"id": connectome.ids[rows], "type": connectome.types[rows], "side": connectome.sides[rows]}
-    return pa.table(labels | tally.columns(rows))
+def label_table(connectome: Connectome) -> pa.Table:
+    return pa.table({"id": connectome.ids, "type": connectome.types, "side": connectome.sides})
+
+
+def neuron_table(labels: pa.Table, tally: Tally, rows: np.ndarray) -> pa.Table:
+    own = labels.take(rows)
+    return pa.table(dict(zip(own.column_names, own.columns, strict=True)) | tally.columns(rows))
 
 
 class Rates:
+    """It outlives its run, so it keeps the connectome's labels and not its wiring."""
+
     def __init__(self, connectome: Connectome, steps: int) -> None:
-        encoded = pa.array(connectome.types).dictionary_encode()
-        self._connectome, self._names, self._types = connectome, encoded.dictionary, encoded.indices.to_numpy()
+        self._labels = label_table(connectome)
+        encoded = self._labels["type"].combine_chunks().dictionary_encode()
+        self._names, self._types = encoded.dictionary, encoded.indices.to_numpy()
         self.by_neuron, self._by_type = Tally(len(connectome), steps), Tally(len(self._names), steps)
 
     def add(self, neurons: np.ndarray, counts: np.ndarray) -> None:
@@ -47,7 +54,7 @@ class Rates:
         self._by_type.add(slice(None), np.bincount(self._types[neurons], counts, len(self._names)).astype(np.int64))
 
     def neurons(self) -> pa.Table:
-        return neuron_table(self._connectome, self.by_neuron)
+        return neuron_table(self._labels, self.by_neuron, np.arange(len(self._labels)))
 
     def types(self) -> pa.Table:
         """A type's rate in a trial is the mean over its neurons."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fly_core import limits
-from fly_core.devices import describe_device
+from fly_core.devices import describe_device, find_gpu
 from fly_core.errors import InputError
 from fly_core.inputs.kicks import check_counter
 from fly_core.processes import ProcessError, call_in_new_process
@@ -90,9 +90,11 @@ def soak(
     count, seconds = int(networks or limits.SOAKED_NETWORKS), 60 * minutes if minutes else math.inf
 
     def by_the_clock(task: str, done: int, total: int | None) -> None:
-        shown(task, *(int(time.time() - job.began), math.ceil(seconds)) if total and not networks else (done, total))
+        if task == NAME and not networks:
+            done, total = int(time.time() - job.began), math.ceil(seconds)
+        shown(task, done, total)
 
-    with open_campaign([NAME, options], place, by_the_clock if minutes else shown) as campaign:
+    with open_campaign([NAME, options], place, by_the_clock) as campaign:
         groups = _Groups(campaign)
         job = Soak(seed, count, int(largest), time.time() - groups.figures()["seconds"], seconds)
 
@@ -110,8 +112,8 @@ def soak(
                 problem["file"] = f"counterexample-{problem['check']}-{problem['network']}.json"
                 write_json(Path(evidence, problem["file"]), example)
             inputs = {"networks": f"synthetic wiring: generated from seed {seed}, with up to {largest:,} neurons"}
-            device, details = describe_device("cpu"), {"campaign": campaign.record()}
-            result = Verification([_verdict(figures)], (NAME,), inputs, device, details=details)
+            device = describe_device("cpu", gpu_used=figures["links"][cuda.NAME] > 0 and not find_gpu().problem)
+            result = Verification([_verdict(figures)], (NAME,), inputs, device, details={"campaign": campaign.record()})
             return report.publish(result, Path(evidence), {"the networks": seed})
 
 

@@ -14,7 +14,7 @@ from fly_core.errors import InputError
 from fly_core.inputs.stimulus import kicks_of
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import Place, Result
-from flylock.campaigns.trials import Setting, Trials, spike_arrays, trials_for
+from flylock.campaigns.trials import Setting, Trials, check_duration, spike_arrays, trials_for
 from flylock.engines import Runner
 from flylock.inputs import Inputs, require_its_source
 from flylock.outputs import OutputFolder
@@ -35,6 +35,7 @@ def simulate_trials(
 ) -> Simulation:
     """Trials are a campaign on CPUs, unless another engine, a checkpoint or the GPU is asked for by name."""
     condition, began = inputs.trial.condition, time.perf_counter()
+    check_duration(inputs.ms)
     trials = trials_for(trials, bool(condition.excite))
     name = (
         "_".join([*condition.excite_words, *(f"-{each}" for each in condition.silence)])[:100] if name is None else name

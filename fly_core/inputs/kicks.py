@@ -49,11 +49,14 @@ def check_rates(rates_hz: np.ndarray, steps: int) -> None:
         raise InputError(f"a rate must be from 0 to {STEPS_PER_SECOND:,} Hz, which is a kick in every step")
     if rates_hz.sum() * steps / STEPS_PER_SECOND > limits.KICKS:
         raise InputError(f"a trial would have more than the limit of {limits.KICKS:,} kicks")
+    if np.count_nonzero(rates_hz) * steps > limits.KICK_DRAWS:
+        raise InputError(f"excited neurons times steps would be more than the limit of {limits.KICK_DRAWS:,}")
 
 
 def draw_kicks(ids: ArrayLike, rates_hz: ArrayLike, steps: int, *, seed: int = 0, trial: int = 0) -> Kicks:
     """Poisson kicks for steps 0 to `steps` - 1. A neuron's depend on nothing but the seed, the trial and its ID."""
-    ids = Kicks(np.zeros(np.shape(ids), np.int64), ids).ids[np.argsort(np.argsort(ids))]
+    ids = np.asarray(ids)
+    Kicks(np.zeros(ids.shape, np.int64), ids)  # which refuses floats and repeats
     rates = np.broadcast_to(np.asarray(rates_hz, np.float64), ids.shape)
     check_rates(rates, steps)
     key = np.array([check_counter("seed", seed), check_counter("trial", trial)], np.uint64)

@@ -17,7 +17,7 @@ from flylock.benchmark import closed_loop, hosted, poisson
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
 from flylock.benchmark.timing import all_timed, time_engines
 from flylock.benchmark.workloads import needed_checks
-from flylock.campaigns.trials import trials_for
+from flylock.campaigns.trials import check_duration, trials_for
 from flylock.engines import ENGINES, check_engine_name
 from flylock.evidence import weights_record, write_failures
 from flylock.inputs import DEFAULT_MS, Inputs
@@ -123,6 +123,7 @@ def bench(
         others = asked, batches, profile, stimulus, host, baseline, device == "cuda"
         if any(others) or not inputs.trial.condition.excite:
             raise InputError("trials are timed with --excite, on the CPU, and without a stimulus or other benchmarks")
+        check_duration(ms)
         trials = trials_for(trials, excites=True)
         report = Report("bench", out, overwrite, key, **inputs.options(), trials=trials, repeats=repeats)
         return _bench_trials(replace(inputs, device="cpu"), trials, repeats, report, progress)

@@ -34,6 +34,11 @@ def check_trials(trials: int) -> int:
     return int(trials)
 
 
+def check_duration(ms: float) -> None:
+    if ms > limits.TRIAL_MS:
+        raise InputError(f"a trial can last up to the limit of {limits.TRIAL_MS:,} ms, not {ms:,.10g}")
+
+
 def trials_for(asked: int | None, excites: bool) -> int:
     trials = check_trials((DEFAULT_TRIALS if excites else 1) if asked is None else asked)
     if trials > 1 and not excites:
@@ -77,8 +82,6 @@ class Trials:
 
     @classmethod
     def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
-        if max(each.steps for each in settings) > limits.TRIAL_MS * STEPS_PER_MS:
-            raise InputError(f"a trial can last up to the limit of {limits.TRIAL_MS:,} ms")
         case.progress("compiling", 0, None)
         targets = [write.target for write in case.writes]
         layout, circuit = lay_out(case.connectome, targets, True, UNTOUCHED.excited)

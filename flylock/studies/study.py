@@ -21,10 +21,10 @@ from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import Place
-from flylock.campaigns.trials import Setting, Trials, check_trials
+from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
 from flylock.evidence import plot_failures
 from flylock.inputs import Inputs
-from flylock.rates import Tally, neuron_table, write_csv
+from flylock.rates import Tally, label_table, neuron_table, write_csv
 from flylock.reporting import Report
 from flylock.studies import checking
 from flylock.studies.panels import Results, flat_table
@@ -116,6 +116,7 @@ def run_study(
         raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {shuffles}")
     if (checked := options.get("checked", DEFAULT_CHECKED)) not in range(1, limits.CAMPAIGN_TRIALS + 1):
         raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {checked}")
+    check_duration(inputs.ms)
     place, inputs = Place(options.get("scheduler"), options.get("workers")), replace(inputs, tour=False)
     recorded = {name: each for name, each in options.items() if name not in ("key", "out", "overwrite", "progress")}
     out, overwrite, key = options.get("out"), options.get("overwrite", False), options.get("key")
@@ -178,7 +179,7 @@ def _series(job: Trials, campaign: Campaign) -> Iterator[np.ndarray]:
 
 def _write_neurons(case: Case, job: Trials, campaign: Campaign) -> np.ndarray:
     """Returns the number of spikes by setting and trial."""
-    spikes, writer = np.zeros(job.shape[1:], np.int64), None
+    spikes, labels, writer = np.zeros(job.shape[1:], np.int64), label_table(case.connectome), None
     with ExitStack() as files:
         shiu = files.enter_context(pq.ParquetWriter(case.evidence / SHIU, SHIU_SCHEMA)) if job.keeps_spikes else None
         for index, each in enumerate(job.settings):
@@ -190,7 +191,7 @@ def _write_neurons(case: Case, job: Trials, campaign: Campaign) -> np.ndarray:
                 if shiu:
                     ids = case.connectome.ids[result["spike_neurons"]]
                     shiu.write_table(shiu_table(result["spike_steps"], ids, trial, each.name))
-            table = neuron_table(case.connectome, tally, np.flatnonzero(tally.spikes))
+            table = neuron_table(labels, tally, np.flatnonzero(tally.spikes))
             table = table.add_column(0, "condition", pa.repeat(each.name, len(table)))
             writer = writer or files.enter_context(pq.ParquetWriter(case.evidence / NEURONS, table.schema))
             writer.write_table(table)
