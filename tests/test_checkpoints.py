@@ -116,7 +116,7 @@ def in_the_tensors(name, edit):
         (lambda folder: (folder / "model.safetensors").unlink(), r"model\.safetensors: no such file"),
         (lambda folder: (folder / "SHA256SUMS").unlink(), "SHA256SUMS: no such file"),
         (lambda folder: (folder / "SHA256SUMS").write_text(""), "SHA256SUMS: damaged"),
-        (in_the_config(version=3), r"config\.json: its format version 3 needs a newer flylock"),
+        (in_the_config(version=4), r"config\.json: its format version 4 needs a newer flylock"),
         (in_the_config(registers=["a", "a"]), "its registers entry is malformed"),
         (in_the_config(model_type="llama"), "model_type"),
         (in_the_config(auto_map={}), "unknown key 'auto_map'"),

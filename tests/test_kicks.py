@@ -129,9 +129,9 @@ def test_every_neuron_at_its_fastest_fits_the_buffers():
     assert np.bincount(run.spike_neurons).tolist() == [1500] * 300
 
 
-def test_the_whole_chain_passes(commanded):
-    checks = [name for name in flylock.CHECK_NAMES if name not in ("cuda", "body", "loop", "properties", "checkpoint")]
-    checks.remove("bridge")  # which does not step the fly
+@pytest.mark.parametrize("more", [(), slow(("brian2", "checkpoint", "merged", "text"))])
+def test_the_chain_passes(commanded, more):
+    checks = ["lockstep", "stock", "determinism", "wiring", *more]
     options = {"excite": {"type:A": 2500, "sugar": 150}, "silence": 10, "seed": 4, "trial": 2, "host": "tiny"}
     result = flylock.verify(*commanded, ms=20, adapt=True, only=checks, stock_steps=72, **options)
     assert result.passed, [check for check in result.checks if check.name in checks and check.status != "passed"]

@@ -14,6 +14,7 @@ EXACT_FLOAT_INSTRUCTIONS = {
     "sub.rn.f32",
     "mul.rn.f32",
     "cvt.rn.f32.s32",
+    "cvt.rn.f32.u32",
     "setp.gt.f32",
     "selp.f32",
     "mov.f32",

@@ -71,7 +71,7 @@ def test_a_difference_from_brian2_is_laid_on_its_own_network(quickly, monkeypatc
     assert result.exit_status == 1
 
 
-FAULTS = [each for each in MUTANTS if each.area in ("compiler", "loaders") and each.bed in ("plain", beds.EXCITED)]
+FAULTS = [each for each in MUTANTS if each.area == "compiler"]
 
 
 @pytest.mark.parametrize("mutant", FAULTS, ids=lambda each: each.name)

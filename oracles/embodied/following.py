@@ -58,6 +58,8 @@ class Follower:
         reference.theta[: len(state.adaptation)] = state.adaptation
         reference.readout.rates = state.readouts.astype(np.float64)
         reference.free = reference.last <= step - REFRACTORY
+        for earlier in range(step - REFRACTORY, step):
+            reference.readout.note(np.flatnonzero(reference.last == earlier))
         reference.in_flight = [np.flatnonzero(reference.last == each) for each in range(step - DELAY, step)]
         self._case.experiment.changes = {
             step: dict(zip(engine.layout.labels.registers, state.levels.tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 import pytest
 from conftest import REAL_GPU
+from helpers import slow
 
 from flylock import Status
 from oracles import cuda
@@ -9,6 +10,7 @@ from oracles.case import no_progress
 from oracles.runner import run_check
 from properties.catalogue import PROPERTIES
 from properties.mutants import campaign
+from properties.mutants.beds import EXCITED
 from properties.mutants.planting import AREAS
 from properties.networks import write_random_network
 from properties.search import search
@@ -18,17 +20,23 @@ pytestmark = pytest.mark.usefixtures("gpu")
 GRAPHS = next(subject for subject in own_subjects("cuda") if subject.name == "fused graphs")
 
 
-@pytest.mark.parametrize("name", [name for name, each in PROPERTIES.items() if each.applies_to(GRAPHS)])
+@pytest.mark.parametrize(
+    "name",
+    [slow(name) if name == "excitation" else name for name, each in PROPERTIES.items() if each.applies_to(GRAPHS)],
+)
 def test_a_property_holds_for_the_kernels(name):
     assert search(name, GRAPHS, 20 if REAL_GPU else 1, seed=1) in range(1, 23)
 
 
 @pytest.mark.parametrize(
-    "mutant", [each for each in campaign.MUTANTS if each.area == "cuda"], ids=lambda each: each.name
+    "mutant",
+    [slow(each) if each.bed == EXCITED else each for each in campaign.MUTANTS if each.area == "cuda"],
+    ids=lambda each: each.name,
 )
 def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutant):
     monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("stock" if "layers" in mutant.name else "fused",))
-    case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True)
+    excite = ("type:C@2000",) * (mutant.bed == EXCITED)
+    case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True, excite=excite)
     with mutant.plant():
         assert run_check(case, "cuda").status == Status.FAILED
 
