@@ -1,5 +1,6 @@
 """A simulation with excited or silenced neurons, in trials."""
 
+import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from fly_core.devices import describe_device, usable_cores
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.engines.engine import concatenate
 from fly_core.errors import InputError
+from fly_core.inputs.conditions import Condition
 from fly_core.inputs.stimulus import kicks_of
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import Place, Result
@@ -22,6 +24,9 @@ from flylock.runs import Simulation, run_record
 from flylock.trial_files import TrialFiles
 from oracles.case import Case, Progress
 from reports.results import write_json
+from reports.text import printable
+
+LONGEST_DEFAULT_NAME = 60
 
 
 def simulate_trials(
@@ -37,9 +42,7 @@ def simulate_trials(
     condition, began = inputs.trial.condition, time.perf_counter()
     check_duration(inputs.ms)
     trials = trials_for(trials, bool(condition.excite))
-    name = (
-        "_".join([*condition.excite_words, *(f"-{each}" for each in condition.silence)])[:100] if name is None else name
-    )
+    name = default_name(condition) if name is None else name
     if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
         raise InputError(f"the name must be printable text within the limit of {limits.LABEL_CHARACTERS} characters")
     shared_out = engine == "fused" and not inputs.model and inputs.device != "cuda"
@@ -59,6 +62,14 @@ def simulate_trials(
             record = run_record(files.rates, _inputs_record(inputs, case, trials), **facts)
             write_json(stage / "run.json", record)
     return Simulation(output.path, record, files.rates)
+
+
+def default_name(condition: Condition) -> str:
+    """Notebooks tell experiments apart by it, so one that is cut short ends in a hash of the whole."""
+    name = "_".join([*condition.excite_words, *(f"-{each}" for each in condition.silence)])
+    if len(name) <= LONGEST_DEFAULT_NAME and name.isprintable():
+        return name
+    return f"{printable(name)[:LONGEST_DEFAULT_NAME]}~{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
 
 
 def _inputs_record(inputs: Inputs, case: Case, trials: int) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.inputs.conditions import Condition
 from flylock import InputError
+from flylock.trial_runs import default_name
 from properties.networks import FIRST_ID, write_network
 from references import conditions
 from references.experiment import read_experiment
@@ -103,6 +104,11 @@ def test_a_bad_file_of_ids_names_its_fault(network, text, cause):
     Path("ids.csv").write_text(text)
     with pytest.raises(InputError, match=cause):
         flylock.simulate(network[0], excite="ids.csv")
+
+
+def test_long_lists_that_differ_only_at_their_end_get_different_names():
+    names = {default_name(Condition.of(range(ONE, ONE + 21), silence)) for silence in ((), ONE, TWO)}
+    assert (len(names), max(map(len, names)) < 80) == (3, True)
 
 
 def test_targets_from_python():

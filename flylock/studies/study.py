@@ -101,58 +101,61 @@ def setting(case: Case, name: str, condition: Condition, **changes: Any) -> Sett
     return replace(made, **changes)
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """The options, checked and with their defaults."""
+
+    trials: int
+    shuffles: int
+    seed: int = 0
+    checked: int = DEFAULT_CHECKED
+    spikes: bool = False
+    scheduler: str | None = None
+    workers: int | None = None
+
+    def __post_init__(self) -> None:
+        check_trials(self.trials)
+        check_counter("seed", self.seed)
+        if self.shuffles not in range(limits.SHUFFLES + 1):
+            raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {self.shuffles}")
+        if self.checked not in range(1, limits.CAMPAIGN_TRIALS + 1):
+            raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {self.checked}")
+
+    def job(self, case: Case, design: Design) -> Trials:
+        options = {"shuffles": int(self.shuffles), "keeps_spikes": bool(self.spikes)}
+        measures = {"groups": list(design.groups.values()), "bin_steps": design.bin_ms * STEPS_PER_MS}
+        return Trials.of(case, design.settings, int(self.trials), int(self.seed), **options, **measures)
+
+
 def run_study(
     command: list[Any], inputs: Inputs, design_for: Callable[[Case], Design], options: Options, **own: Any
 ) -> Study:
     """`command` has the command's name and its arguments, and `own` its options."""
-    if unknown := options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    trials, shuffles, seed = (
-        check_trials(options["trials"]),
-        options["shuffles"],
-        check_counter("seed", options.get("seed", 0)),
-    )
-    if shuffles not in range(limits.SHUFFLES + 1):
-        raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {shuffles}")
-    if (checked := options.get("checked", DEFAULT_CHECKED)) not in range(1, limits.CAMPAIGN_TRIALS + 1):
-        raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {checked}")
+    given: dict[str, Any] = dict(options)
+    out, overwrite, key, progress = (given.pop(name, None) for name in ("out", "overwrite", "key", "progress"))
+    plan, inputs = _Plan(**given), replace(inputs, tour=False)
+    place = Place(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
-    place, inputs = Place(options.get("scheduler"), options.get("workers")), replace(inputs, tour=False)
-    recorded = {name: each for name, each in options.items() if name not in ("key", "out", "overwrite", "progress")}
-    out, overwrite, key = options.get("out"), options.get("overwrite", False), options.get("key")
-    report = Report(command[0], out, overwrite, key, *command[1:], **{"connectome": inputs.connectome} | own | recorded)
-    if lost := next(
-        (each for each in (*command[1:], inputs.stimulus) if isinstance(each, Path) and report.would_replace(each)),
-        None,
-    ):
-        raise InputError(f"{lost}: the report would replace this table; choose another --out")
-    with inputs.open(options.get("progress"), cached=False) as case:
-        design = design_for(case)
-        measures = {"groups": list(design.groups.values()), "bin_steps": design.bin_ms * STEPS_PER_MS}
-        job = Trials.of(
-            case,
-            design.settings,
-            trials,
-            seed,
-            shuffles=int(shuffles),
-            keeps_spikes=options.get("spikes", False),
-            **measures,
-        )
+    report = Report(command[0], out, overwrite, key, *command[1:], connectome=inputs.connectome, **own | vars(plan))
+    for table in (*command[1:], inputs.stimulus):
+        if isinstance(table, Path) and report.would_replace(table):
+            raise InputError(f"{table}: the report would replace this table; choose another --out")
+    with inputs.open(progress, cached=False) as case:
+        job = plan.job(case, design := design_for(case))
         with open_campaign(job.identity(case), place, case.progress) as campaign:
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)
             spikes = _write_neurons(case, job, campaign)
             results = asdict(design.analyse(Measured(design, list(_series(job, campaign)))))
-            check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(checked)))
+            check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(plan.checked)))
             plot_failures(inputs, case, [check])
             write_csv(case.evidence / "study.csv", flat_table(results))
             title = f"{' '.join(map(str, command))} on {inputs.connectome} ({case.source.description})"
-            plot_study(case.evidence / "study.png", results["panels"], title, trials, shuffles)
+            plot_study(case.evidence / "study.png", results["panels"], title, job.trials, job.shuffles)
             details = {"study": results | {"conditions": _conditions(job)}, "campaign": campaign.record()}
-            result = Study(
-                [check], (checking.NAME,), _record(inputs, case, job), describe_device("cpu"), details=details
-            )
-            return cast(Study, report.publish(result, case.evidence, inputs.seeds() | {"kicks and shuffles": seed}))
+            record, seeds = _record(inputs, case, job), inputs.seeds() | {"kicks and shuffles": job.seed}
+            result = Study([check], (checking.NAME,), record, describe_device("cpu"), details=details)
+            return cast(Study, report.publish(result, case.evidence, seeds))
 
 
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
