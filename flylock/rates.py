@@ -1,11 +1,10 @@
 """Firing rates over trials, by neuron and by type."""
 
-import csv
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import csv
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.inputs.kicks import STEPS_PER_SECOND
@@ -64,14 +63,11 @@ class Rates:
 
 
 def write_csv(path: Path, table: pa.Table) -> None:
-    def cells(column: pa.ChunkedArray) -> Iterable[object]:
-        if not pa.types.is_string(column.type):
-            return list(column.to_pylist() if column.null_count else column.to_numpy().tolist())
-        encoded = column.combine_chunks().fill_null("").dictionary_encode()
-        texts = np.array([in_a_spreadsheet(text) for text in encoded.dictionary.to_pylist()], object)
-        return list(texts[encoded.indices.to_numpy()])
+    def as_text(column: pa.ChunkedArray) -> pa.Array:
+        encoded = column.combine_chunks().dictionary_encode()
+        return pa.array(map(in_a_spreadsheet, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
 
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(table.column_names)
-        writer.writerows(zip(*map(cells, table.columns), strict=True))
+    columns = [as_text(each) if pa.types.is_string(each.type) else each for each in table.columns]
+    with path.open("wb") as file:
+        file.write(f"{','.join(table.column_names)}\n".encode())
+        csv.write_csv(pa.table(columns, table.column_names), file, csv.WriteOptions(include_header=False))

@@ -3,8 +3,10 @@
 import hashlib
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from fly_core import limits
@@ -49,6 +51,10 @@ def simulate_trials(
     if not shared_out and place != Place():
         raise InputError("workers and schedulers run the fused engine on CPUs, without a checkpoint")
     with ExitStack() as kept:
+        # These take as long to import as a connectome does to load, which leaves the GIL free.
+        kept.enter_context(ThreadPoolExecutor(1)).map(
+            import_module, ["distributed"] * shared_out + ["matplotlib.figure"]
+        )
         case = kept.enter_context((replace(inputs, device="cpu") if shared_out else inputs).open(progress, cached=True))
         facts: dict[str, Any] = {"engine": engine, "device": describe_device(case.device), "flies": 1}
         facts |= {"trials": trials, "name": name, "load_seconds": time.perf_counter() - began}

@@ -17,7 +17,10 @@ def validate(circuit: Circuit) -> None:
     """The ranges keep every stored value small enough for SiLU's linear centre, and clear of denormals."""
     _require(circuit.counts.shape[0] <= limits.NEURONS, f"there are more than {limits.NEURONS:,} neurons")
     _require(_whole(circuit.counts), "a synapse count is not a whole number")
-    most_input = np.max(abs(circuit.counts).sum(axis=0))  # an fp32 sum is exact up to the limit, and stays past it
+    sizes = sparse.csr_array(
+        (abs(circuit.counts.data), circuit.counts.indices, circuit.counts.indptr), circuit.counts.shape
+    )
+    most_input = np.max(sizes.sum(axis=0))  # an fp32 sum is exact up to the limit, and stays past it
     _require(most_input < limits.INPUT_SYNAPSES, "a neuron's input could reach 2^24 synapses")
     _require(_whole(circuit.gains) and (circuit.gains.data > 0).all(), "a gain is not a positive number of sixteenths")
     _require(np.max(circuit.gains.sum(axis=0)) * TOP_LEVEL <= MOST_DRIVE_UNITS, "a neuron's drive is too strong")

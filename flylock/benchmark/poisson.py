@@ -2,6 +2,8 @@
 
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -21,9 +23,8 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import play
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND
-from fly_core.processes import call_in_new_process
+from fly_core.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
-from flylock.simulation import simulate
 from flylock.trial_files import SHIU, shiu_table
 from oracles.case import Case, spikes_sha256
 from references.brian2_run import run_brian2_trials
@@ -48,7 +49,8 @@ def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats
         for done, name in enumerate(plan := [COLD, *[WARM] * (repeats // 2), BRIAN2, *[WARM] * -(-repeats // 2)]):
             case.progress("timing trials", done, len(plan))
             out = Path(scratch, str(done))
-            run = partial(call_in_new_process, brian2_trials if name == BRIAN2 else simulate_trials, str(out), *job)
+            in_brian2 = partial(call_in_new_process, brian2_trials, str(out), *job)
+            run = in_brian2 if name == BRIAN2 else partial(_simulate, out, case, trials, cores)
             seconds.setdefault(name, []).append(_timed(run))
             digests.setdefault(name, []).append(_digests(out / SHIU, trials))
     ours, theirs = digests[COLD][0], digests[BRIAN2][0]
@@ -92,21 +94,23 @@ def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
     ]
 
 
-def simulate_trials(
-    out: str,
-    connectome: str,
-    excite: list[str],
-    silence: list[str],
-    ms: float,
-    adapt: bool,
-    trials: int,
-    seed: int,
-    cores: int,
-) -> None:
-    """With all its outputs."""
-    simulate(
-        connectome, ms=ms, adapt=adapt, excite=excite, silence=silence, trials=trials, seed=seed, workers=cores, out=out
-    )
+def _simulate(out: Path, case: Case, trials: int, cores: int) -> None:
+    """The command itself, with all its outputs."""
+    words = [
+        "--connectome",
+        case.source.folder.absolute(),
+        "--ms",
+        case.steps / STEPS_PER_MS,
+        *["--adapt"] * case.adapt,
+    ]
+    words += [f"--excite={each}" for each in case.trial.condition.excite_words]
+    words += [f"--silence={each}" for each in case.trial.condition.silence]
+    words += ["--trials", trials, "--seed", case.trial.seed, "--workers", cores, "--out", out]
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])])
+    }
+    command = [sys.executable, "-P", "-m", "flylock", "simulate", *map(str, words)]
+    subprocess.run(command, env=environment, capture_output=True, check=True)
 
 
 def brian2_trials(

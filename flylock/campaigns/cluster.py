@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -63,8 +64,8 @@ def run_unit(name: str, unit: int, code: str) -> Result:
 @contextmanager
 def connected(place: Place, name: str, job: Job) -> Iterator[Any]:
     """A client whose workers, present and to come, each hold the job once."""
+    import_module("distributed")  # first, or its defaults would go when our settings are taken back
     import dask
-    import distributed  # noqa: F401  (first, or its defaults would go when our settings are taken back)
 
     quiet = {"distributed.worker.profile.enabled": False, "distributed.scheduler.default-task-durations.unit": "100ms"}
     with dask.config.set(quiet), (_local if place.scheduler is None else _remote)(place, name, job) as client:

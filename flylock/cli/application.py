@@ -1,5 +1,7 @@
 """The commands put together, and their exit statuses."""
 
+import atexit
+import gc
 import signal
 import sys
 import traceback
@@ -20,6 +22,8 @@ from flylock.cli import (
     viewer_commands,
     world_commands,
 )
+
+YOUNG_OBJECTS = 100_000
 
 app = typer.Typer(
     help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
@@ -79,6 +83,9 @@ def _refuse_a_stray_key(words: list[str]) -> None:
 def main() -> None:
     """Status 1 is kept for a failed check, so no crash may end with it."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written output is cleared away
+    # Looking through the loaded libraries for garbage, as they load and at the exit, would take a second.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     try:
         _refuse_a_stray_key(sys.argv)
         app(prog_name="flylock")
