@@ -90,6 +90,7 @@ def _local(place: Place, name: str, job: Job) -> Iterator[Any]:
 @contextmanager
 def _remote(place: Place, name: str, job: Job) -> Iterator[Any]:
     from distributed import Client
+    from distributed.utils import silence_logging_cmgr
 
     from flylock.campaigns.delivery import Delivery
 
@@ -97,7 +98,7 @@ def _remote(place: Place, name: str, job: Job) -> Iterator[Any]:
         client = Client(place.scheduler, timeout=CONNECTING_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"{place.scheduler}: no Dask scheduler answers there ({error})") from error
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # its tracebacks would bury our message
         try:
             client.register_plugin(Delivery(name, job))
         except Exception as error:
