@@ -39,7 +39,7 @@ class Neurons(NamedTuple):
 class Reference:
     def __init__(self, experiment: Experiment) -> None:
         self._experiment, size = experiment, len(experiment.network.cells)
-        self.neurons = Neurons(*np.zeros((10, size)), np.zeros(size, np.bool_))
+        self.neurons = Neurons._make([*np.zeros((len(Neurons._fields) - 1, size)), np.zeros(size, np.bool_)])
         self.neurons.free_from[:] = -1
         self._pauses = np.where(np.isin(np.arange(size), experiment.network.excited), 1.0, REFRACTORY)
         self.levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
