@@ -130,6 +130,10 @@ class TestVerdict:
         after(monkeypatch, Trials, "run", lambda result, *_: result | {"series": result["series"] + 1})
         assert "the worker's spikes" in self.sweep(network)["trials"].summary
 
+    def test_spikes_that_are_miscounted_everywhere_fail(self, network, monkeypatch):
+        after(monkeypatch, Trials, "summarize", lambda result, *_: result | {"series": 2 * result["series"]})
+        assert self.sweep(network).exit_status == 1
+
     def test_silencing_that_is_forgotten_fails(self, network, monkeypatch):
         recast = ActiveNeurons.recast
         monkeypatch.setattr(

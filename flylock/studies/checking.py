@@ -1,10 +1,12 @@
 """`trials`: a sample of a study's trials, played again here and followed by float64."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from fly_core.engines.engine import Recording
 from flylock.campaigns.campaign import Campaign
 from flylock.campaigns.trials import Trials, spike_arrays
 from oracles.case import Case, Trial
@@ -43,7 +45,7 @@ def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wante
 def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckResult:
     setting, number, kept = job.settings[unit // job.trials], unit % job.trials, campaign[unit]
     recording, kicks = job.play(unit)
-    here = job.summarize(recording) | spike_arrays(recording, kicks)
+    here = _recounted(job, recording) | spike_arrays(recording, kicks)
     if not all(np.array_equal(array, here[name]) for name, array in kept.items()):
         return CheckResult(NAME, Status.FAILED, "the worker's spikes are not those that this machine gets")
     own = replace(case, steps=setting.kicked_steps or setting.steps, adapt=bool(setting.adaptation))
@@ -52,3 +54,12 @@ def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckR
     _ = own.experiment  # the references draw their kicks now, for as long as those last
     own.steps = setting.steps
     return verdict.check(own, (recording.spike_steps, recording.spike_neurons), DEFAULT_TOLERANCE_MV)
+
+
+def _recounted(job: Trials, recording: Recording) -> dict[str, Any]:
+    """Apart from `Trials.summarize`, since a fault there would otherwise be on both sides."""
+    counts = sorted(Counter(recording.spike_neurons.tolist()).items())
+    edges = np.arange(0, recording.end_step + job.bin_steps, job.bin_steps)
+    steps = [recording.spike_steps[np.isin(recording.spike_neurons, members)] for members in job.groups]
+    series = [np.histogram(each, edges)[0] for each in steps]
+    return {"neurons": [neuron for neuron, _ in counts], "counts": [count for _, count in counts], "series": series}
