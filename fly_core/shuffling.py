@@ -7,6 +7,7 @@ from fly_core.engines.fused.jit import cached_from
 
 TRIES = 200
 MENDED_AT_ONCE = 256
+SWAPS = 10
 
 
 def shuffled(counts: sparse.csr_array, seed: int, number: int) -> sparse.csr_array:
@@ -40,7 +41,9 @@ def _mend(starts: np.ndarray, receivers: np.ndarray, first: int, marks: np.ndarr
         for entry in range(starts[sender], starts[sender + 1]):
             for _ in range(TRIES * (marks[receivers[entry]] == seen)):
                 partner, used = partners[used % len(partners)], used + 1
-                if marks[receivers[partner]] < held and _could_take(starts, receivers, partner, receivers[entry]):
+                if marks[receivers[partner]] < held and _is_free(
+                    starts, receivers, np.searchsorted(starts, partner, "right") - 1, receivers[entry]
+                ):
                     receivers[entry], receivers[partner] = receivers[partner], receivers[entry]
                     break
             marks[receivers[entry]] = seen
@@ -48,8 +51,37 @@ def _mend(starts: np.ndarray, receivers: np.ndarray, first: int, marks: np.ndarr
 
 
 @cached_from("shuffling.py")
-def _could_take(starts: np.ndarray, receivers: np.ndarray, entry: int, receiver: int) -> bool:
-    sender, taken = np.searchsorted(starts, entry, "right") - 1, False
+def _is_free(starts: np.ndarray, receivers: np.ndarray, sender: int, receiver: int) -> bool:
+    taken = False
     for other in range(starts[sender], starts[sender + 1]):
         taken |= receivers[other] == receiver
     return bool(sender != receiver and not taken)
+
+
+def swapped(senders: np.ndarray, receivers: np.ndarray, seed: int) -> np.ndarray:
+    """New receivers for connections in order of sender, after ten swaps for each that make no loop and no double.
+
+    Unlike `shuffled`, it never merges two connections. Wiring so dense that few swaps are possible gets fewer.
+    """
+    random, receivers, size = np.random.default_rng(seed), receivers.copy(), len(senders)
+    starts, wanted = np.searchsorted(senders, np.arange(senders.max(initial=0) + 2)), SWAPS * size
+    for _ in range(TRIES if size else 0):
+        wanted -= _swap(starts, senders, receivers, random.integers(size, size=(size, 2)), wanted)
+        if not wanted:
+            break
+    return receivers
+
+
+@cached_from("shuffling.py")
+def _swap(starts: np.ndarray, senders: np.ndarray, receivers: np.ndarray, pairs: np.ndarray, most: int) -> int:
+    done = 0
+    for pair in range(len(pairs)):
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        if (
+            done < most
+            and _is_free(starts, receivers, senders[one], receivers[other])
+            and _is_free(starts, receivers, senders[other], receivers[one])
+        ):
+            receivers[one], receivers[other] = receivers[other], receivers[one]
+            done += 1
+    return done

@@ -21,7 +21,7 @@ from reports.signing import ENVELOPE, PUBLIC_KEY
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = ("run.json", "results.json", "bench.json")
 OUTPUTS = {*SUMMARIES, *PAGES, ENVELOPE, PUBLIC_KEY, *audit.FILES, "mutants.csv", "items.csv"}
-OUTPUTS |= {CALIBRATION, EPISODES, "trials.csv", "trials.png"}
+OUTPUTS |= {CALIBRATION, EPISODES, "trials.csv", "trials.png", "scores.csv", "circuit.png"}
 OUTPUTS |= {"spikes.parquet", "rates.csv", "motor.csv", "raster.png", "bench.png", "run.png"}
 OUTPUTS |= {f"failure-{check}.png" for check in (*CHECKS, "judge")}
 OUTPUTS |= {f"counterexample-{check}.json" for check in (*CHECKS, "properties")}
@@ -35,11 +35,12 @@ OUTPUTS |= {
     "failure-trials.png",
 }
 NUMBERED = re.compile(r"(trace-(fused|stock)-[a-z0-9-]+|counterexample-[a-z0-9]+-[0-9]+)\.json")
+CIRCUIT = re.compile(r"circuit-[a-z-]+-[0-9]+(-static)?\.safetensors")
 FLY_FOLDER = re.compile(r"fly-[0-9]+")
 
 
 def is_output(name: str) -> bool:
-    return name in OUTPUTS or bool(NUMBERED.fullmatch(name))
+    return name in OUTPUTS or bool(NUMBERED.fullmatch(name) or CIRCUIT.fullmatch(name))
 
 
 def is_in_a_run(path: Path) -> bool:

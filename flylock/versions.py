@@ -4,7 +4,7 @@ import platform
 from contextlib import suppress
 from importlib import metadata
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 LIBRARIES = (
     "torch",
@@ -18,6 +18,8 @@ LIBRARIES = (
     "safetensors",
     "hypothesis",
     "distributed",
+    "gymnasium",
+    "stable-baselines3",
 )
 
 

@@ -73,7 +73,9 @@ def _left_after(rule: str, synapses: sparse.sparray) -> dict[str, Any]:
     return {"rule": rule, "neurons": synapses.shape[0], **counts}
 
 
-def read_network(folder: Path) -> Network:
+def read_network(folder: Path, edited: bool = True) -> Network:
+    """Unedited, the MaleCNS keeps every row between two neurons, and only the agreed transmitters."""
+
     def find(pattern: str) -> Path | None:
         visible = (path for path in folder.iterdir() if path.name[0] != "." and path.name[:2] != "~$")
         return next((path for path in visible if re.fullmatch(pattern, path.name, re.IGNORECASE)), None)
@@ -87,7 +89,7 @@ def read_network(folder: Path) -> Network:
         find(rf"{name}-.*\.feather") for name in ("body-annotations", "body-neurotransmitters", "connectome-weights")
     ]
     if parts[0] and parts[1] and parts[2]:
-        return _malecns(parts[0], parts[1], parts[2])
+        return _malecns(parts[0], parts[1], parts[2], edited)
     if (neurons := find(r".*Completeness.*\.csv")) and (edges := find(r".*Connectivity.*\.parquet")):
         cells = _flywire_cells(dict.fromkeys(first_column_ids(neurons), ""), types)
         return Network(
@@ -136,9 +138,9 @@ def _flywire_cells(transmitters: dict[int, str], types: Path | None) -> list[Cel
     )
 
 
-def _malecns(annotations: Path, transmitters: Path, weights: Path) -> Network:
+def _malecns(annotations: Path, transmitters: Path, weights: Path, edited: bool) -> Network:
     released = {
-        id: agreed or predicted
+        id: agreed or predicted * edited
         for id, (agreed, predicted) in _rows(transmitters, "body", "consensus_nt", "predicted_nt")
     }
     bodies = _rows(annotations, "bodyId", "type", "somaSide", "rootSide", "superclass", "class", "subclass")
@@ -150,6 +152,8 @@ def _malecns(annotations: Path, transmitters: Path, weights: Path) -> Network:
         ]
     )
     edges = _signed(cells, _counts(cells, weights, "body_pre", "body_post", "weight")).tocoo(copy=False)
+    if not edited:
+        return Network(cells, edges.tocsr())
     rules: list[dict[str, Any]] = [
         {"rule": "bodies with a superclass are neurons", "neurons": len(cells), "connections": None, "synapses": None},
         _left_after("rows between two neurons", edges),

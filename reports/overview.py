@@ -33,6 +33,12 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if connectome := inputs.get("connectome"):
         size = f"{counted(connectome['neurons'], 'neuron')}, {counted(connectome['connections'], 'connection')}"
         yield "Connectome", f"{connectome['name']} ({connectome['description']}): {size}"
+    if circuit := inputs.get("circuit"):
+        size = f"{counted(circuit['neurons'], 'neuron')}, {counted(circuit['connections'], 'connection')}"
+        roles = "".join(f"; {role}: {members:,}" for role, members in circuit["members"].items())
+        yield "Circuit", f"{circuit['experiment']}, by the cut {circuit['cut']!r}: {size}{roles}"
+        changes = "".join(f", {name} = {value}" for name, value in circuit["changed"].items())
+        yield "Training", ("quick, too short to learn from" if circuit["quick"] else "full") + changes
     if "stimulus" in inputs:
         yield "Stimulus", stimulus_words(inputs)
     elif inputs.get("adapt"):

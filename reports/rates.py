@@ -1,10 +1,14 @@
-"""A share of successes or a mean, with its uncertainty."""
+"""A share of successes or a mean with its uncertainty, and a test between two means."""
 
 import math
 import statistics
 from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
 
 Z_95 = 1.959963984540054
+DEALS = 20_000
 
 
 def wilson(successes: int, tries: int) -> tuple[float, float]:
@@ -27,3 +31,15 @@ def rate_in_words(successes: int, tries: int) -> str:
         return ""
     low, high = wilson(successes, tries)
     return f"{successes}/{tries} ({100 * low:.0f}-{high:.0%})"
+
+
+def permutation_p(first: Sequence[float], second: Sequence[float]) -> float:
+    """How often dealing the values out anew parts the two means as far, either way. Exact up to 20,000 deals."""
+    values, size = np.array([*first, *second], np.float64), len(first)
+    if exact := math.comb(len(values), size) <= DEALS:
+        deals = np.array(list(combinations(values, size)))
+    else:
+        deals = np.random.default_rng(0).permuted(np.tile(values, (DEALS, 1)), axis=1)[:, :size]
+    seen = abs(values[:size].mean() - values.mean()) - 1e-12 * abs(values).max()  # so that rounding splits no tie
+    as_far = int((abs(deals.mean(axis=1) - values.mean()) >= seen).sum())
+    return as_far / len(deals) if exact else (as_far + 1) / (DEALS + 1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from reports.circuit_tables import circuit_tables
 from reports.reading import Record
 from reports.results import Status
 from reports.study_tables import soak_tables, study_tables, trial_cost_tables
@@ -210,6 +211,7 @@ def all_tables(record: Record) -> list[Table]:
         *trial_cost_tables(figures.get("trials_cost", {})),
         *world_tables(record),
         *study_tables(record),
+        *circuit_tables(record),
         *soak_tables(figures.get("soak", {})),
         *score_tables(record["checks"]),
         *target_tables(record.get("targets", [])),

@@ -59,8 +59,10 @@ CROWD_TYPES = ("KCg-m", "KCab-s", "Mi1", "Tm3", "T4a", "T5a", "LC4", "PFNa", "EP
 CROWD_TRANSMITTERS = (ACH,) * 6 + (GABA, GABA, "glutamate", "unclear")
 LISTENER_SHARE, MOST_LISTENERS = 0.05, 3400
 
+Bundle = tuple[np.ndarray, np.ndarray, np.ndarray]  # senders, receivers, counts
 
-class _Draws:
+
+class Draws:
     """Draws from PCG64's raw stream, which unlike NumPy's distributions is the same in every release."""
 
     def __init__(self, seed: int) -> None:
@@ -88,11 +90,18 @@ def cached_folder(name: str) -> Path:
 
 
 def write_demo(folder: Path, size: int = DEFAULT_NEURONS, seed: int = 0) -> None:
-    draws = _Draws(seed)
+    draws = Draws(seed)
     cells = _cells(size, draws)
     # IDs are dealt at random, so that no type sits in one stretch of the index.
     ids = (10_000 + 7 * np.arange(size))[draws.shuffle(size)]
-    pre, post, weight = map(np.concatenate, zip(*_wiring(cells, draws), strict=True))
+    write_release(folder, ids, cells, _wiring(cells, draws), b"demo fly")
+
+
+def write_release(
+    folder: Path, ids: np.ndarray, cells: dict[str, np.ndarray], bundles: list[Bundle], name: bytes
+) -> None:
+    """In the MaleCNS's format, marked as synthetic."""
+    pre, post, weight = map(np.concatenate, zip(*bundles, strict=True))
     transmitters = cells.pop("transmitter")
     sensory = cells["superclass"] == "cb_sensory"
     side = cells.pop("side")
@@ -104,10 +113,10 @@ def write_demo(folder: Path, size: int = DEFAULT_NEURONS, seed: int = 0) -> None
     }
     for file in RELEASES["malecns"].files:
         with written_atomically(folder / file.name) as scratch:
-            feather.write_feather(pa.table(tables[file.part], metadata={SYNTHETIC_MARK: b"demo fly"}), scratch)
+            feather.write_feather(pa.table(tables[file.part], metadata={SYNTHETIC_MARK: name}), scratch)
 
 
-def _cells(size: int, draws: _Draws) -> dict[str, np.ndarray]:
+def _cells(size: int, draws: Draws) -> dict[str, np.ndarray]:
     rows = [
         (name, side, superclass, None, subclass, transmitter)
         for name, each_side, superclass, subclass, transmitter in NAMED_CELLS
@@ -122,14 +131,14 @@ def _cells(size: int, draws: _Draws) -> dict[str, np.ndarray]:
     return dict(zip(("type", "side", "superclass", "class", "subclass", "transmitter"), columns, strict=True))
 
 
-def _wiring(cells: dict[str, np.ndarray], draws: _Draws) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+def _wiring(cells: dict[str, np.ndarray], draws: Draws) -> list[Bundle]:
     size, named = len(cells["type"]), 2 * sum(each_side for _, each_side, *_ in NAMED_CELLS)
 
     def matching(pattern: str, sides: str) -> np.ndarray:
         hits = [re.fullmatch(pattern, cells["type"][cell]) and cells["side"][cell] in sides for cell in range(named)]
         return np.flatnonzero(np.array(hits, bool))
 
-    def all_to_all(senders: np.ndarray, receivers: np.ndarray, total: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def all_to_all(senders: np.ndarray, receivers: np.ndarray, total: int) -> Bundle:
         pre, post = np.repeat(senders, len(receivers)), np.tile(receivers, len(senders))
         return pre, post, total // len(senders) + draws.below(3, len(pre))
 

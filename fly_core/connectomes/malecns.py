@@ -10,21 +10,33 @@ from fly_core.connectomes import neurons
 from fly_core.connectomes.connectome import Connectome, Stage, stage
 from fly_core.connectomes.edges import check_input_limit, read_counts, signed_by_sender
 from fly_core.inputs import cells
-from fly_core.inputs.tables import Reader, Table, read_whole
+from fly_core.inputs.tables import Batch, Reader, Table, read_whole
 
 SCALE = 0.73
 GAP_JUNCTION_SYNAPSES = 250
+EDGE_COLUMNS = ("body_pre", "body_post", "weight")
+
+
+def read_neurons(path: Path, read: Reader, optional: tuple[str, ...] = ()) -> tuple[Batch, np.ndarray, np.ndarray]:
+    """Their rows, IDs and sides."""
+    columns = ("bodyId", "type", "superclass", "class", "subclass", "somaSide", "rootSide")
+    bodies = read_whole(Table(path, columns, limits.ANNOTATION_ROWS, optional=optional), read)
+    rows, ids = neurons.neuron_rows(bodies.take(np.flatnonzero(cells.labels(bodies, "superclass") != "")), "bodyId")
+    soma_sides = cells.labels(rows, "somaSide")
+    return rows, ids, neurons.sides(np.where(soma_sides != "", soma_sides, cells.labels(rows, "rootSide")))
+
+
+def read_transmitters(path: Path, ids: np.ndarray, read: Reader) -> tuple[Batch, np.ndarray]:
+    table = Table(path, ("body", "consensus_nt", "predicted_nt"), limits.ANNOTATION_ROWS)
+    return neurons.about(read_whole(table, read), "body", ids)
 
 
 def load(files: dict[str, Path], read: Reader) -> Connectome:
-    columns = ("bodyId", "type", "superclass", "class", "subclass", "somaSide", "rootSide")
-    bodies = read_whole(Table(files["annotations"], columns, limits.ANNOTATION_ROWS), read)
-    rows, ids = neurons.neuron_rows(bodies.take(np.flatnonzero(cells.labels(bodies, "superclass") != "")), "bodyId")
-    types, soma_sides = cells.labels(rows, "type"), cells.labels(rows, "somaSide")
-    sides = neurons.sides(np.where(soma_sides != "", soma_sides, cells.labels(rows, "rootSide")))
+    rows, ids, sides = read_neurons(files["annotations"], read)
+    types = cells.labels(rows, "type")
     signs = _signs(files["transmitters"], ids, read)
 
-    counts = read_counts(files["weights"], ("body_pre", "body_post", "weight"), ids, read, listed_in=None)
+    counts = read_counts(files["weights"], EDGE_COLUMNS, ids, read, listed_in=None)
     counts = signed_by_sender(counts, signs)
     stages = [Stage("bodies with a superclass are neurons", len(ids)), stage("rows between two neurons", counts)]
     edits = []
@@ -73,8 +85,7 @@ def load(files: dict[str, Path], read: Reader) -> Connectome:
 
 
 def _signs(path: Path, ids: np.ndarray, read: Reader) -> np.ndarray:
-    table = Table(path, ("body", "consensus_nt", "predicted_nt"), limits.ANNOTATION_ROWS)
-    rows, indices = neurons.about(read_whole(table, read), "body", ids)
+    rows, indices = read_transmitters(path, ids, read)
     consensus = cells.labels(rows, "consensus_nt")
     signs = np.ones(len(ids), np.int32)
     signs[indices] = neurons.signs(rows, np.where(consensus != "", consensus, cells.labels(rows, "predicted_nt")))

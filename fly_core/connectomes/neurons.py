@@ -12,8 +12,9 @@ INHIBITORY = {
     *("glutamate", "glu", "glut", "glutamatergic"),
     *("histamine", "his", "hist", "ha", "histaminergic"),
 }
+CHOLINERGIC = ("acetylcholine", "ach", "cholinergic")
 EXCITATORY = {
-    *("acetylcholine", "ach", "cholinergic"),
+    *CHOLINERGIC,
     *("dopamine", "da", "dop", "dopaminergic"),
     *("serotonin", "ser", "5ht", "5-ht", "serotonergic"),
     *("octopamine", "oct", "oa", "octopaminergic"),
@@ -84,3 +85,9 @@ def signs(batch: Batch, transmitters: np.ndarray) -> np.ndarray:
             "acetylcholine, dopamine, serotonin, octopamine, tyramine, unclear or an empty cell excite",
         )
     return np.where(np.isin(lower, list(INHIBITORY)), -1, 1).astype(np.int32)
+
+
+def strict_signs(batch: Batch, transmitters: np.ndarray) -> np.ndarray:
+    """For rate circuits, in which only acetylcholine excites. A modulator or an unknown transmitter gives 0."""
+    found = signs(batch, transmitters)
+    return np.where((found < 0) | np.isin(np.strings.lower(transmitters), CHOLINERGIC), found, 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from fly_core.connectomes import demo
+from fly_core.connectomes import demo, generated
 from fly_core.connectomes.releases import RELEASES
 from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
@@ -57,19 +57,20 @@ class Source:
         return any(self.hashes == {file.part: file.sha256 for file in each.files} for each in RELEASES.values())
 
     @property
-    def synthetic(self) -> bool:
-        """Whether the files say that they are a demo fly. Other files may be synthetic without saying so."""
+    def synthetic(self) -> str | None:
+        """Which of our generated flies the files say that they are. Other files may be synthetic without saying so."""
         if self.form != "malecns":
-            return False
+            return None
         with pa.ipc.open_file(str(self.files["weights"])) as file:
-            return demo.SYNTHETIC_MARK in (file.schema.metadata or {})
+            mark = (file.schema.metadata or {}).get(demo.SYNTHETIC_MARK)
+        return None if mark is None else "generated fly" if mark == generated.MARK else "demo fly"
 
     @property
     def description(self) -> str:
         if self.form == "plain":
             return "plain tables"
-        if self.synthetic:
-            return "the demo fly: synthetic wiring"
+        if name := self.synthetic:
+            return f"the {name}: synthetic wiring"
         release = RELEASES["malecns" if self.form == "malecns" else "flywire"]
         if self.published:
             return f"the published {release.title} ({release.credit})"

@@ -88,6 +88,12 @@ class Campaign:
 
 @contextmanager
 def open_campaign(identity: object, place: Place, progress: Progress) -> Iterator[Campaign]:
+    with kept_folder(identity, progress) as folder:
+        yield Campaign(folder, place, progress)
+
+
+@contextmanager
+def kept_folder(identity: object, progress: Progress) -> Iterator[Path]:
     """`identity` is JSON that covers all that the results depend on. They are removed if the block succeeds."""
     key = json.dumps([identity, own_code(), versions()], sort_keys=True)
     folder = make_cache_folder("campaigns") / hashlib.sha256(key.encode()).hexdigest()[:32]
@@ -101,7 +107,7 @@ def open_campaign(identity: object, place: Place, progress: Progress) -> Iterato
         folder.mkdir(exist_ok=True)
         folder.touch()
         _remove_abandoned(folder.parent)
-        yield Campaign(folder, place, progress)
+        yield folder
         shutil.rmtree(folder)
     finally:
         lock.release()

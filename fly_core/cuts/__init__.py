@@ -1,0 +1,1 @@
+"""Cutting a rate circuit out of a connectome, and its controls. Nothing here needs PyTorch."""

@@ -1,0 +1,1 @@
+"""The rate engine, and the four models that are built on it."""

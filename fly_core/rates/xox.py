@@ -1,0 +1,63 @@
+"""Tic-tac-toe: each neuron's gain, bias and leak are trained. The input map and the readout are random and fixed."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fly_core.cuts.circuit import Circuit
+from fly_core.rates.engine import Dynamics
+from fly_core.rates.model import CircuitModel, Player
+
+EMPTY, MINE, THEIRS = 0, 1, 2
+SQUARES, CHANNELS = 9, 27
+BOARDS_AT_ONCE = 256
+
+
+class Xox(CircuitModel):
+    """It is shown boards: nine squares, each empty, mine or theirs."""
+
+    channels: Tensor  # the one that each neuron hears; past the last for none
+    readers: Tensor
+    centres: Tensor
+    projection: Tensor
+
+    def __init__(self, circuit: Circuit, readers: int) -> None:
+        super().__init__(circuit, readers=readers)
+        self.log_gains, self.leak_logits, self.biases = (nn.Parameter(torch.zeros(len(circuit), 1)) for _ in range(3))
+        self.register_buffer("channels", torch.full((len(circuit),), CHANNELS))
+        self.register_buffer("readers", torch.arange(readers))
+        self.register_buffer("centres", torch.zeros(readers, 1))
+        self.register_buffer("projection", torch.zeros(readers, SQUARES))
+
+    def connect(self, boards: np.ndarray, random: np.random.Generator) -> None:
+        """Deals the channels out, and reads the other neurons that vary most over these boards."""
+        inputs, count = self.circuit.roles["inputs"], len(self.readers)
+        channels = np.full(len(self.circuit), CHANNELS)
+        channels[random.permutation(inputs)] = np.resize(random.permutation(CHANNELS), len(inputs))
+        self.channels.copy_(torch.tensor(channels))
+        sums = np.zeros((2, len(self.circuit)))
+        for some in np.array_split(boards, -(-len(boards) // BOARDS_AT_ONCE)):
+            (player := Player(self, len(some))).show(some)
+            v = player.v.cpu().numpy().astype(np.float64)
+            sums += v.sum(axis=1), (v**2).sum(axis=1)
+        means = sums[0] / len(boards)
+        variances = np.maximum(sums[1] / len(boards) - means**2, 0)
+        variances[inputs] = -1
+        readers = np.sort(np.argsort(-variances, kind="stable")[:count])
+        spread = np.sqrt(variances[readers].mean()) or 1.0  # without edges nothing varies
+        self.readers.copy_(torch.tensor(readers))
+        self.centres.copy_(torch.tensor(means[readers, None]))
+        self.projection.copy_(torch.tensor(random.normal(size=(count, SQUARES)) / np.sqrt(count) / spread))
+
+    def dynamics(self) -> Dynamics:
+        a, k = torch.sigmoid(self.leak_logits), 3 * self.log_gains.exp()
+        return Dynamics(self.wires, steps=4, a=a, k=k, b=self.biases, phi=functional.softsign)
+
+    def drive(self, shown: Tensor) -> Tensor:
+        on = torch.cat([shown.T == EMPTY, shown.T == MINE, shown.T == THEIRS, shown.T[:1] < 0])
+        return on.float().index_select(0, self.channels)
+
+    def read(self, v: Tensor, shown: Tensor) -> Tensor:
+        logits = (v.index_select(0, self.readers) - self.centres).T @ self.projection
+        return logits.masked_fill(shown != EMPTY, -torch.inf)

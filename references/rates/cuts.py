@@ -1,0 +1,101 @@
+"""What each cut keeps of a connectome, and with which weights, by the rules in docs/circuits.md."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from references.network import Cell, read_network
+
+# For the MaleCNS, and for plain tables.
+ROLES = {
+    "cartpole": {
+        "angle": ("OCG*", "olfactory"),
+        "rate": ("subclass:haltere", "gustatory-external"),
+        "drift": ("HS*", "visual"),
+        "motors": ("superclass:vnc_motor&subclass:wm", "DN-VNC"),
+        "steering": ("b1 MN|b2 MN", "DN-VNC"),
+    },
+    "xox": {"inputs": ("superclass:*sensory*", "olfactory|visual|gut|respiratory|gustatory-*|thermo-*")},
+    "platformer": {
+        "inputs": ("R1-R6*", "L1|L2|L3"),
+        "lobe": ("superclass:ol_intrinsic", None),
+        "anchors": (None, "L1"),
+        "unread": (None, "R[1-8]*"),
+    },
+}
+FEWEST_SYNAPSES = {"paths": 5, "eyes": 3, "centre": 3, "patches": 3}
+
+
+def _matches(cell: Cell, pattern: str) -> bool:
+    terms = re.findall(r"\s*(?:(type|side|superclass|subclass)\s*:)?([^&]*)&", pattern + "&")
+    return all(fnmatchcase(getattr(cell, label or "type"), glob.strip()) for label, glob in terms)
+
+
+def _top(amounts: np.ndarray, count: int) -> set[int]:
+    return set(sorted(np.flatnonzero(amounts).tolist(), key=lambda neuron: (-amounts[neuron], neuron))[:count])
+
+
+class Cut:
+    def __init__(self, folder: Path, experiment: str, name: str, given_roles: Mapping[str, Sequence[str]]) -> None:
+        network = read_network(folder, edited=False)
+        self.name, self.cells, self.counts = name, network.cells, abs(network.synapses).astype(np.int64)
+        acts = [
+            cell.sign < 0 or bool(re.match("ach|acetylcholine|cholinergic", cell.transmitter.lower()))
+            for cell in self.cells
+        ]
+        self.signs = np.array([cell.sign for cell in self.cells]) * acts
+        self.strong = self.counts.multiply(self.counts >= FEWEST_SYNAPSES.get(name, 1)).tocsr()
+        usual = {role: each[not self.cells[0].superclass] for role, each in ROLES.get(experiment, {}).items()}
+        patterns = {role: each.split("|") for role, each in usual.items() if each} | dict(given_roles)
+        self.roles = {
+            role: {at for at, cell in enumerate(self.cells) if any(_matches(cell, pattern) for pattern in each)}
+            for role, each in patterns.items()
+        }
+        if experiment == "platformer":
+            lobe = self.roles.get("lobe", set(range(len(self.cells))) - self.roles.get("unread", set()))
+            self.roles["outputs"] = lobe - self.roles["inputs"]
+
+    def parts(self) -> list[set[int]]:
+        """The neurons of each copy. For `centre`, those that it chooses from."""
+        sent, roles = self.counts.sum(axis=1), self.roles
+        if self.name == "hubs":
+            return [_top(sent + self.counts.sum(axis=0), 150)]
+        if self.name == "paths":
+            forward = self._reach(self.strong, roles["angle"] | roles["rate"] | roles["drift"])
+            back = self._reach(self.strong.T.tocsr(), roles["motors"])
+            return [{neuron for hops in range(4) for neuron in forward[hops] & back[3 - hops]}]
+        if self.name == "layers":
+            kept = _top(sent * self._mask(roles["inputs"]), 512)
+            for _ in range(3):
+                kept |= _top(self._mask(kept) @ self.counts * (1 - self._mask(kept)), 1500)
+            return [kept]
+        if self.name == "patches":
+            sides = sorted({self.cells[anchor].side for anchor in roles["anchors"]} & {"L", "R"})
+            return [{at for at, cell in enumerate(self.cells) if cell.side == side} for side in (sides * 4)[:4]]
+        return [set(range(len(self.cells))) if self.name == "whole" else roles["inputs"] | roles["lobe"]]
+
+    def _mask(self, neurons: set[int]) -> np.ndarray:
+        return np.isin(np.arange(len(self.cells)), list(neurons)).astype(np.int64)
+
+    def _reach(self, edges: sparse.csr_array, origins: set[int]) -> list[set[int]]:
+        """Within 0, 1, 2 and 3 hops."""
+        reached = [origins]
+        for _ in range(3):
+            reached.append(reached[-1] | set(np.flatnonzero(self._mask(reached[-1]) @ edges).tolist()))
+        return reached
+
+    def edges(self, neurons: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Senders and receivers, as places in `neurons`, and weights."""
+        among, is_optic = self.strong[neurons][:, neurons].tocoo(), self.name in ("eyes", "centre", "patches")
+        pre, post, weights = among.row, among.col, among.data * self.signs[neurons[among.row]].astype(float)
+        kept = (among.data > 0) & (copies[pre] == copies[post]) & ((not is_optic) | (pre != post) & (weights != 0))
+        pre, post, weights = pre[kept], post[kept], weights[kept]
+        if self.name == "patches":
+            return pre, post, weights / np.bincount(post, abs(weights))[post]
+        if is_optic:
+            return pre, post, np.where(weights < 0, 4 * weights, weights)
+        return pre, post, weights if self.name == "hubs" else weights / self.counts.sum(axis=0)[neurons[post]]
