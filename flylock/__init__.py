@@ -26,6 +26,8 @@ with own_packages_first():
     from flylock.benchmark.bench import Benchmark, bench
     from flylock.calibrating import calibrate, train_pilot
     from flylock.campaigns.cluster import CampaignError
+    from flylock.circuits.design import CIRCUITS
+    from flylock.circuits.running import CircuitRun, circuit
     from flylock.downloads import fetch
     from flylock.engines import ENGINES
     from flylock.experiments.tasks import TASKS
@@ -45,6 +47,7 @@ with own_packages_first():
     from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.verification import CHECK_NAMES, replay, verify
     from flylock.versions import __version__
+    from flylock.viewer.circuits.exporting import export_circuit
     from flylock.viewer.recording import Recorded
     from flylock.viewing import Viewer, record, serve
     from oracles.case import Progress
@@ -62,6 +65,7 @@ if TYPE_CHECKING:
     from fly_core.hosts.memory import HostState
     from fly_core.model.causal_lm import FlyForCausalLM
     from fly_core.model.merged import MergedForCausalLM
+    from fly_core.rates.files import load_circuit
 
 # These need PyTorch and transformers, which take seconds to import.
 _ON_DEMAND = {
@@ -71,10 +75,12 @@ _ON_DEMAND = {
     "MergedEngine": "fly_core.engines.merged",
     "MergedForCausalLM": "fly_core.model.merged",
     "StockEngine": "fly_core.engines.stock.engine",
+    "load_circuit": "fly_core.rates.files",
 }
 
 __all__ = [
     "CHECK_NAMES",
+    "CIRCUITS",
     "CONDITIONS",
     "ENGINES",
     "ENGINE_PROPERTIES",
@@ -91,6 +97,7 @@ __all__ = [
     "CampaignError",
     "Change",
     "CheckResult",
+    "CircuitRun",
     "Decision",
     "DeviceError",
     "Efforts",
@@ -131,14 +138,17 @@ __all__ = [
     "bench",
     "build",
     "calibrate",
+    "circuit",
     "compile_fly",
     "diff_reports",
     "draw_kicks",
     "experiment",
     "experiment_text",
+    "export_circuit",
     "fetch",
     "judge",
     "load_checkpoint",
+    "load_circuit",
     "mutate",
     "new_batch",
     "new_engine",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from fly_core.compiler.merging import fly_alone
 from fly_core.connectomes.groups import Targets
+from fly_core.devices import choose_device
 from fly_core.engines.choice import new_engine
 from fly_core.errors import InputError
 from fly_core.loop.loop import WINDOW_MS
@@ -17,7 +18,9 @@ from fly_core.pilots.hosted import HostPilot, check_memory
 from fly_core.pilots.messages import check_message
 from flylock.inputs import canonical_targets
 from flylock.rigs import RigInputs
+from flylock.siblings import own_packages_first
 from flylock.viewer import recording
+from flylock.viewer.circuits.scene import is_a_circuit_run, read_scene
 from flylock.viewer.controls import Controls
 from flylock.viewer.divergence import Divergence
 from flylock.viewer.files import SCENE, Files, as_json, neuron_files, page_files, scene_of
@@ -97,7 +100,7 @@ def serve(
     port: int = PORT,
     progress: Progress | None = None,
 ) -> Iterator[Viewer]:
-    """Serves for as long as the block lasts: the live loop or, from `run`, a failed check or a recording."""
+    """Serves for as long as the block lasts: the live loop or, from `run`, a failed check, a recording or circuits."""
     from flylock.viewer.server import Server
 
     live = {"fly-only": fly_only, "memory": check_memory(memory), "adapt": adapt, "model": model, "host": host}
@@ -112,6 +115,12 @@ def serve(
         server = stack.enter_context(closing(Server(bind, port)))
         if run is not None and recording.is_a_recording(folder := Path(run).expanduser()):
             server.start(page_files(), answer=recording.recorded_files(folder))
+            yield Viewer(server)
+        elif run is not None and is_a_circuit_run(run):
+            shown = read_scene(run)
+            with own_packages_first():
+                from flylock.viewer.circuits.sessions import Sessions  # which needs PyTorch
+            server.start(shown.files("served"), talk=Sessions(shown, choose_device(device)).serve)
             yield Viewer(server)
         elif run is not None:
             divergence = Divergence(run, connectome, stimulus, progress)

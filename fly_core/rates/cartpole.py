@@ -46,7 +46,7 @@ class Cartpole(CircuitModel):
         return v.T @ self.steering
 
     def impulse_response(self, decisions: int) -> np.ndarray:
-        """Right minus left by lag, gain and observation, after one decision with that gain at 1 and that one in full."""
+        """Right minus left, by lag, gain and observation: after one decision with just those two at 1."""
         shown = np.array([[*observed, *gains] for gains in np.eye(len(GAINS)) for observed in np.diag(RANGES)])
         player, steering = Player(self, len(shown)), []
         for lag in range(decisions):

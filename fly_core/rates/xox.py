@@ -12,6 +12,17 @@ from fly_core.rates.model import CircuitModel, Player
 EMPTY, MINE, THEIRS = 0, 1, 2
 SQUARES, CHANNELS = 9, 27
 BOARDS_AT_ONCE = 256
+FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, READOUT_SCALE = 0.5, 2.0, 4.0
+
+
+class Senses(nn.Module):
+    """From boards to 27 channels, each 2 or -1, so that a square's three add up to 0. Only training hears the noise."""
+
+    noise = 0.0
+
+    def forward(self, boards: Tensor) -> Tensor:
+        levels = 3 * torch.cat([boards == mark for mark in (EMPTY, MINE, THEIRS)], dim=1).float() - 1
+        return levels + self.noise * torch.randn_like(levels) if torch.is_grad_enabled() else levels
 
 
 class Xox(CircuitModel):
@@ -24,7 +35,10 @@ class Xox(CircuitModel):
 
     def __init__(self, circuit: Circuit, readers: int) -> None:
         super().__init__(circuit, readers=readers)
-        self.log_gains, self.leak_logits, self.biases = (nn.Parameter(torch.zeros(len(circuit), 1)) for _ in range(3))
+        self.senses, firsts = Senses(), (FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, 0.0)
+        self.log_gains, self.leak_logits, self.biases = (
+            nn.Parameter(torch.full((len(circuit), 1), each)) for each in firsts
+        )
         self.register_buffer("channels", torch.full((len(circuit),), CHANNELS))
         self.register_buffer("readers", torch.arange(readers))
         self.register_buffer("centres", torch.zeros(readers, 1))
@@ -48,15 +62,14 @@ class Xox(CircuitModel):
         spread = np.sqrt(variances[readers].mean()) or 1.0  # without edges nothing varies
         self.readers.copy_(torch.tensor(readers))
         self.centres.copy_(torch.tensor(means[readers, None]))
-        self.projection.copy_(torch.tensor(random.normal(size=(count, SQUARES)) / np.sqrt(count) / spread))
+        self.projection.copy_(torch.tensor(random.normal(0, READOUT_SCALE / spread / count**0.5, (count, SQUARES))))
 
     def dynamics(self) -> Dynamics:
         a, k = torch.sigmoid(self.leak_logits), 3 * self.log_gains.exp()
         return Dynamics(self.wires, steps=4, a=a, k=k, b=self.biases, phi=functional.softsign)
 
     def drive(self, shown: Tensor) -> Tensor:
-        on = torch.cat([shown.T == EMPTY, shown.T == MINE, shown.T == THEIRS, shown.T[:1] < 0])
-        return on.float().index_select(0, self.channels)
+        return functional.pad(self.senses(shown), (0, 1)).T.contiguous().index_select(0, self.channels)
 
     def read(self, v: Tensor, shown: Tensor) -> Tensor:
         logits = (v.index_select(0, self.readers) - self.centres).T @ self.projection

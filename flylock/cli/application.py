@@ -13,6 +13,7 @@ from typer import Option
 
 import flylock
 from flylock.cli import (
+    circuit_commands,
     experiment_commands,
     report_commands,
     run_commands,
@@ -55,6 +56,7 @@ for command in (
 for name, words in study_commands.EXPERIMENTS.items():
     experiment_commands.app.command(name, help=words)(study_commands.experiment(name))
 app.add_typer(experiment_commands.app, name="experiment")
+app.add_typer(circuit_commands.app, name="circuit")
 app.add_typer(report_commands.app, name="report")
 
 

@@ -30,7 +30,9 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier recor
 def serve(
     run: Annotated[
         Path | None,
-        Argument(metavar="[RUN_DIR]", help="A failed verify or judge run, or a recording.", show_default=False),
+        Argument(
+            metavar="[RUN_DIR]", help="A failed verify or judge run, a recording, or a circuit run.", show_default=False
+        ),
     ] = None,
     connectome: ModelsConnectome = None,
     stimulus: Annotated[Path | None, Option(metavar="FILE", help="Where a failed run's stimulus is now.")] = None,
@@ -49,7 +51,7 @@ def serve(
     bind: Annotated[str, Option(metavar="ADDRESS", help="Any but a loopback address gets a token.")] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", help="0 takes a free one.")] = PORT,
 ) -> None:
-    """Show the closed loop in a browser while it runs, or a failed run at its first divergence."""
+    """Show the closed loop in a browser while it runs, a failed run at its first divergence, or trained circuits."""
     with ExitStack() as stack:
         with terminal.progress_bars() as progress:
             viewer = stack.enter_context(

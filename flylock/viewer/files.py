@@ -42,8 +42,8 @@ def encode_frame(facts: dict[str, Any], spike_neurons: np.ndarray) -> bytes:
     return np.array([len(text), len(words)], "<u4").tobytes() + text + words.astype("<u4").tobytes()
 
 
-def page_files() -> Files:
-    return {path.relative_to(PAGE).as_posix(): path.read_bytes for path in PAGE.rglob("*") if path.is_file()}
+def page_files(page: Path = PAGE) -> Files:
+    return {path.relative_to(page).as_posix(): path.read_bytes for path in page.rglob("*") if path.is_file()}
 
 
 def neuron_files(connectome: Connectome, source: Source) -> tuple[Files, dict[str, Any]]:

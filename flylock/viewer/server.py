@@ -6,7 +6,7 @@ import re
 import secrets
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 TOKEN_VARIABLE = "FLYLOCK_VIEWER_TOKEN"
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json"}
-TYPES |= {".txt": "text/plain", ".bin": "application/octet-stream"}
+TYPES |= {".txt": "text/plain", ".bin": "application/octet-stream", ".safetensors": "application/octet-stream"}
 HEADERS = {"Content-Security-Policy": "frame-ancestors 'none'", "X-Content-Type-Options": "nosniff"}
 HEADERS |= {"Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin"}
 
@@ -50,9 +50,13 @@ class Server:
         self._ended, self._thread = threading.Event(), threading.Thread(name="flylock server")
 
     def start(
-        self, files: Files, stage: "Stage | None" = None, answer: Callable[[str], bytes | None] | None = None
+        self,
+        files: Files,
+        stage: "Stage | None" = None,
+        answer: Callable[[str], bytes | None] | None = None,
+        talk: Callable[[Any], Awaitable[None]] | None = None,
     ) -> None:
-        """`answer` may have a file for a path that is not in `files`."""
+        """`answer` may have a file that `files` lacks. `talk` takes the WebSocket if no stage does."""
 
         def file(request: Any) -> Response:
             path = request.path_params["path"] or "index.html"
@@ -61,7 +65,8 @@ class Server:
             return Response(content, headers=HEADERS, media_type=TYPES.get(PurePosixPath(path).suffix))
 
         clients, routes = stage and Clients(stage), list[BaseRoute]([Route("/{path:path}", file)])
-        routes += [WebSocketRoute("/live", clients.serve)] if clients else []
+        talk = clients.serve if clients else talk
+        routes += [WebSocketRoute("/live", talk)] if talk else []
         settings: dict[str, Any] = {"lifespan": "off", "log_config": None, "access_log": False, "proxy_headers": False}
         settings |= {"ws": "websockets-sansio", "ws_max_size": MESSAGE_BYTES, "ws_per_message_deflate": False}
         app = Guard(Starlette(routes=routes), self._token, self._port)

@@ -39,7 +39,8 @@ def verdict(findings: Mapping[str, dict[str, Any]]) -> CheckResult:
         return CheckResult(NAME, Status.NOT_RUN, "a circuit was never active, so nothing of it was compared", figures)
     drift = "" if figures["drift"] is None else f"; running free, it drifts by up to {figures['drift']:.2g}"
     summary = (
-        f"float64 follows {counted(len(found), 'circuit')} at all {figures['steps']:,} steps and {figures['decisions']:,} decisions: "
-        f"{counted(figures['ties'], 'tie')}, at most {figures['largest_share']:.1%} of the rounding allowed{drift}"
+        f"float64 follows {counted(len(found), 'circuit')} at all {figures['steps']:,} steps and "
+        f"{figures['decisions']:,} decisions: {counted(figures['ties'], 'tie')}, "
+        f"at most {figures['largest_share']:.1%} of the rounding allowed{drift}"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)

@@ -1,4 +1,4 @@
-"""`lockstep` for a rate circuit: float64 takes every step from the engine's own state, and must arrive where it does."""
+"""`lockstep` for a rate circuit: float64 takes every step from the engine's own state, and must agree."""
 
 from pathlib import Path
 
@@ -102,7 +102,8 @@ class Lockstep(Watcher):
             ]
             who = Neuron(str(saved.ids[neuron]), saved.types[neuron], saved.sides[neuron])
             self._fail(
-                f"{when}, run {run}, {who}: {_both(ours, theirs, allowed, at)}; its strongest inputs: {', '.join(inputs) or 'none'}"
+                f"{when}, run {run}, {who}: {_both(ours, theirs, allowed, at)}; "
+                f"its strongest inputs: {', '.join(inputs) or 'none'}"
             )
 
     def _fail(self, words: str) -> None:

@@ -35,7 +35,7 @@ class _Audit:
         for copy, wanted in enumerate(parts):
             held = set(self._neurons[self._copies == copy].tolist())
             for neuron in sorted(held - wanted if cut.name == "centre" else held ^ wanted)[:1]:
-                yield f"neuron {cut.cells[neuron].id} {'is not' if neuron in held else 'is missing, though it is'} in the cut"
+                yield f"neuron {cut.cells[neuron].id} {'is not in the cut' if neuron in held else 'is missing'}"
         labels = [(cut.cells[neuron].type, cut.cells[neuron].side) for neuron in self._neurons]
         if labels != list(zip(saved.types.tolist(), saved.sides.tolist(), strict=True)):
             yield "its types or sides are not the source's"
@@ -74,7 +74,8 @@ class _Audit:
         yield from (f"{named(pair)} is missing" for pair in np.setdiff1d(wanted, held)[:1])
         pairs, ours, theirs = np.intersect1d(held, wanted, return_indices=True)
         for at in np.flatnonzero(saved.weights[ours] != self.weights[theirs])[:1]:
-            yield f"{named(pairs[at])} weighs {saved.weights[ours[at]]:.9g}, and in the source {self.weights[theirs[at]]:.9g}"
+            weight, in_the_source = saved.weights[ours[at]], self.weights[theirs[at]]
+            yield f"{named(pairs[at])} weighs {weight:.9g}, and in the source {in_the_source:.9g}"
 
     def _about_a_shuffle(self, saved: Saved) -> Iterator[str]:
         def by_sender(pre: np.ndarray, weights: np.ndarray) -> np.ndarray:

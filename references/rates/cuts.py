@@ -11,7 +11,7 @@ from scipy import sparse
 from references.network import Cell, read_network
 
 # For the MaleCNS, and for plain tables.
-ROLES = {
+ROLES: dict[str, dict[str, tuple[str | None, str | None]]] = {
     "cartpole": {
         "angle": ("OCG*", "olfactory"),
         "rate": ("subclass:haltere", "gustatory-external"),

@@ -128,7 +128,7 @@ class Xox(Model):
 
     def drive(self, shown: np.ndarray) -> Summed:
         self.taken, (state, square) = shown.T != 0, np.divmod(self.saved.arrays["model.channels"], 9)
-        return exact(1.0 * (shown.T[square] == state[:, None]) * self.saved.has_role("inputs")[:, None])
+        return exact(np.where(shown.T[square] == state[:, None], 2.0, -1.0) * self.saved.has_role("inputs")[:, None])
 
     def read(self, v: np.ndarray) -> Summed:
         read, centres = v[self.saved.arrays["model.readers"]], self.saved["centres"]

@@ -6,28 +6,22 @@ import { byId, make, setText } from "./dom.js";
 import { showFailure } from "./failure.js";
 import { showLoop } from "./loop.js";
 import { NeuronCard } from "./neuron.js";
+import { followTheme } from "./theme.js";
 
 let page = null;
 let cns = null;
-
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  setText(byId("theme"), isDark ? "Light theme" : "Dark theme");
-  cns?.paint();
-  page?.paint();
-}
 
 function openTab(name) {
   document.body.dataset.tab = name;
   for (const button of byId("tabs").children) button.ariaPressed = button.dataset.tab === name;
 }
 
-const system = matchMedia("(prefers-color-scheme: dark)");
-system.addEventListener("change", () => setTheme(system.matches));
-byId("theme").addEventListener("click", () => setTheme(document.documentElement.dataset.theme !== "dark"));
 byId("tabs").addEventListener("click", ({ target }) => target.dataset.tab && openTab(target.dataset.tab));
 addEventListener("unhandledrejection", ({ reason }) => setText(byId("status"), `✗ ${reason.message}`));
-setTheme(system.matches);
+followTheme(() => {
+  cns?.paint();
+  page?.paint();
+});
 setText(byId("status"), "Loading");
 
 async function start() {

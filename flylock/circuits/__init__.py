@@ -1,0 +1,1 @@
+"""Four learning experiments on rate circuits. docs/circuits.md describes them."""

@@ -1,0 +1,115 @@
+"""Greedy attempts at levels, as the policy is or with a part of its sight taken away."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from fly_core.errors import InputError
+from fly_core.rates.model import UNWATCHED, Watcher
+from fly_core.rates.platformer import HISTORY, BareRetina, Gamer, Platformer
+from flylock.circuits.game.attempt import ACTIONS, MOST_IDLE_FRAMES
+from flylock.circuits.game.environment import LEVELS
+
+ATTEMPTS, MOST_DECISIONS = 10, 5000
+BLIND, PERMUTED, RANDOM, NO_INPUTS, NO_LOBE = "blind", "permuted", "random", "input_cells_held", "lobe_held"
+
+
+def open_level(name: str) -> gymnasium.Env[np.ndarray, Any]:
+    try:
+        return gymnasium.make(name, disable_env_checker=True)
+    except (gymnasium.error.Error, ImportError, ValueError) as error:
+        raise InputError(f"--env {name}: Gymnasium cannot make it ({error})") from error
+
+
+def count_actions(levels: Sequence[str], retina: tuple[int, int]) -> int:
+    """Refuses levels that one policy cannot play."""
+    spaces = []
+    for name in levels:
+        with open_level(name) as level:
+            seen, actions = level.observation_space, level.action_space
+        shape = seen.shape or ()
+        if len(shape) != 3 or shape[2] != 3 or seen.dtype != np.uint8 or np.any(np.less(shape[:2], retina)):
+            raise InputError(f"--env {name}: it must show RGB bytes, at least {retina[0]} by {retina[1]}, not {seen}")
+        if not isinstance(actions, gymnasium.spaces.Discrete) or actions.start:
+            raise InputError(f"--env {name}: its actions must be Discrete and start at 0, not {actions}")
+        spaces.append((shape, int(actions.n)))
+    if len(set(spaces)) > 1:
+        raise InputError("every --env must have frames of the same size, and the same actions")
+    return spaces[0][1]
+
+
+def action_names(level: str, count: int) -> list[str]:
+    return [each[0] for each in ACTIONS] if level in LEVELS else [f"action {number}" for number in range(count)]
+
+
+def starts_of(seed: int) -> tuple[list[int], list[int]]:
+    """For validation and for the test. They share none."""
+    starts = np.random.default_rng(seed).permutation(MOST_IDLE_FRAMES + 1).tolist()
+    return starts[:ATTEMPTS], starts[ATTEMPTS : 2 * ATTEMPTS]
+
+
+def begin(level: gymnasium.Env[np.ndarray, Any], name: str, start: int) -> np.ndarray:
+    """A start is a number of idle frames in our game, and a seed in any other."""
+    return level.reset(seed=start, options={"idle_frames": start} if name in LEVELS else None)[0]
+
+
+class Impaired(Gamer):
+    def __init__(self, model: Platformer | BareRetina, batch: int, impairment: str, seed: int) -> None:
+        super().__init__(model, batch)
+        self._impairment, self._random = impairment, np.random.default_rng(seed)
+
+    def look(self, frames: np.ndarray) -> np.ndarray:
+        seen = super().look(frames * 0 if self._impairment == BLIND else frames)
+        return self._random.permuted(seen, axis=1) if self._impairment == PERMUTED else seen
+
+    def observe(self, frames: np.ndarray) -> np.ndarray:
+        observed, policy = super().observe(frames), self.model.policy
+        if self._impairment in (NO_INPUTS, NO_LOBE) and isinstance(self.model, Platformer):
+            of_the_lobe = np.tile(np.arange(policy.features) < 2 * self.model.cells, HISTORY)
+            held = np.flatnonzero(of_the_lobe == (self._impairment == NO_LOBE))
+            observed[:, held] = policy.means.cpu().numpy()[held]
+        return observed
+
+    def act(self, frames: np.ndarray) -> np.ndarray:
+        if self._impairment == RANDOM:
+            return self._random.integers(self.model.policy.actions, size=len(frames))
+        return super().act(frames)
+
+
+@dataclass(frozen=True)
+class Attempts:
+    """By level."""
+
+    finishes: list[int]
+    returns: list[float]
+
+
+def attempt(
+    model: Platformer | BareRetina,
+    levels: Sequence[str],
+    starts: Sequence[int],
+    most_decisions: int,
+    watcher: Watcher = UNWATCHED,
+    impairment: str | None = None,
+) -> Attempts:
+    """An attempt is finished if its last `info` has `is_success`."""
+    names = [name for name in levels for _ in starts]
+    gamer = Impaired(model, len(names), impairment, starts[0]) if impairment else Gamer(model, len(names), watcher)
+    going, finished, returns = np.ones(len(names), np.bool_), np.zeros(len(names), np.bool_), np.zeros(len(names))
+    with ExitStack() as stack:
+        games = [stack.enter_context(open_level(name)) for name in names]
+        frames = np.array(list(map(begin, games, names, list(starts) * len(levels))))
+        for _ in range(most_decisions):
+            actions = gamer.act(frames)
+            for each in np.flatnonzero(going):
+                frames[each], reward, ended, cut_short, info = games[each].step(actions[each])
+                going[each], finished[each] = not (ended or cut_short), bool(info.get("is_success"))
+                returns[each] += float(reward)
+            if not going.any():
+                break
+    by_level = (len(levels), len(starts))
+    return Attempts(finished.reshape(by_level).sum(axis=1).tolist(), returns.reshape(by_level).mean(axis=1).tolist())

@@ -1,0 +1,1 @@
+"""A side-scroller of our own, for the platformer."""

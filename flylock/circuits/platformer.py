@@ -1,0 +1,124 @@
+"""The platformer: level by level, with rehearsal of the levels behind."""
+
+import copy
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fly_core.errors import InputError
+from fly_core.rates.platformer import BareRetina, Platformer
+from flylock.circuits import attempts
+from flylock.circuits.attempts import ATTEMPTS, attempt
+from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
+from flylock.circuits.game.environment import LEVELS
+from flylock.circuits.ppo import ROLLOUT, Trainer
+from flylock.circuits.unit import Unit, trained_parameters
+
+BARE, PASS = "bare retina", 8
+IMPAIRMENTS = {
+    attempts.BLIND: "blind",
+    attempts.PERMUTED: "retina permuted",
+    attempts.RANDOM: "random actions",
+    attempts.NO_INPUTS: "input cells held",
+    attempts.NO_LOBE: "optic lobe held",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    rounds: int = 32  # validation follows each
+    rollouts: int = 4  # in a round, of 4,096 decisions each
+    environments: int = 8
+    rate: float = 1e-4
+    attempt_decisions: int = attempts.MOST_DECISIONS
+    levels: tuple[str, ...] = LEVELS
+
+    def __post_init__(self) -> None:
+        if ROLLOUT % self.environments or self.environments > 256:
+            raise InputError(f"environments must be a power of two up to 256, not {self.environments}")
+
+
+def measures(settings: Settings) -> list[Measure]:
+    levels = range(1, len(settings.levels) + 1)
+    return [
+        Measure("score", f"finishes of {ATTEMPTS}", ".1f"),
+        *(Measure(f"level_{level}", f"level {level}", ".1f") for level in levels),
+        Measure("forgotten", "forgotten", ".1f"),
+        *(Measure(name, title, ".1f") for name, title in IMPAIRMENTS.items()),
+        Measure("return", "return", ".1f", tabled=False),
+        Measure("validation", "validation", ".1f", tabled=False),
+    ]
+
+
+def level_shares(newest: int, finishes: list[int]) -> np.ndarray:
+    """Of the episodes. A level behind is rehearsed the more, the more of it validation found forgotten."""
+    shares = np.array([3 + ATTEMPTS - each for each in finishes], np.float64) * (np.arange(len(finishes)) <= newest)
+    return np.asarray(shares / shares.sum())
+
+
+def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
+    """For each level, from validation's finishes by round: when it first passed, and how far it fell back after."""
+    passes = (
+        next((at for at, each in enumerate(level) if each >= PASS), None) for level in zip(*finishes, strict=True)
+    )
+    return [
+        {"passed_in_round": None, "fewest_after": None, "forgotten": 0}
+        if at is None
+        else {"passed_in_round": at + 1, "fewest_after": min(level[at:]), "forgotten": level[at] - min(level[at:])}
+        for at, level in zip(passes, zip(*finishes, strict=True), strict=True)
+    ]
+
+
+def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict[str, Any]:
+    """A level is left when it passes validation, or when its share of the rounds is spent. The best round is kept."""
+    settings, count = unit.settings, len(unit.settings.levels)
+    log: dict[str, Any] = {"newest": 0, "finishes": [[0] * count], "rank": [], "best": None}
+    with closing(Trainer(model, settings.levels, settings.environments, settings.rate, unit.device)) as trainer:
+        for number, random in unit.rounds(settings.rounds, {"trainer": trainer}, log):
+            entropy = 0.01 - 0.005 * number / settings.rounds
+            shares = level_shares(log["newest"], log["finishes"][-1])
+            trainer.train(settings.rollouts, shares, entropy, int(random.integers(2**31)))
+            found = attempt(model, settings.levels, starts, settings.attempt_decisions)
+            log["finishes"].append(found.finishes)
+            if (rank := [sum(found.finishes), 0 if any(found.finishes) else sum(found.returns)]) >= log["rank"]:
+                log["rank"], log["best"] = rank, copy.deepcopy(model.policy.state_dict())
+            if found.finishes[log["newest"]] >= PASS or (number + 1) * count >= (log["newest"] + 1) * settings.rounds:
+                log["newest"] = min(log["newest"] + 1, count - 1)
+    model.policy.load_state_dict(log["best"])
+    return log
+
+
+def run(unit: Unit) -> Outcome:
+    settings, retina = unit.settings, tuple(unit.circuit.places["retina"].tolist())
+    actions, (validation, test) = attempts.count_actions(settings.levels, retina), attempts.starts_of(unit.seed)
+    model = BareRetina(retina, actions) if unit.condition == BARE else Platformer(unit.circuit, actions)
+    log = train(unit, model.to(unit.device), validation)
+    model, watcher = unit.checked(model)
+    found, rounds = attempt(model, settings.levels, test, settings.attempt_decisions, watcher), log["finishes"][1:]
+    figures: dict[str, Any] = {"score": np.mean(found.finishes), "return": np.mean(found.returns)}
+    figures |= {f"level_{level}": each for level, each in enumerate(found.finishes, 1)}
+    figures |= {"validation": log["rank"][0] / len(settings.levels)}
+    figures |= {"forgotten": max(each["forgotten"] for each in forgetting(rounds))}
+    for impairment in list(IMPAIRMENTS)[: 3 if unit.condition == BARE else None]:
+        impaired = attempt(model, settings.levels, test, settings.attempt_decisions, impairment=impairment)
+        figures[impairment] = np.mean(impaired.finishes)
+    curve = [(number * settings.rollouts * ROLLOUT, float(np.mean(each))) for number, each in enumerate(rounds, 1)]
+    details = {"validation_finishes": rounds, "forgetting": forgetting(rounds)}
+    return Outcome({name: float(each) for name, each in figures.items()}, trained_parameters(model), curve, details)
+
+
+EXPERIMENT = Experiment(
+    run,
+    (OWN, SHUFFLED, NO_EDGES, BARE),
+    range(3),
+    Settings(),
+    Settings(rounds=1, rollouts=1, environments=64, attempt_decisions=20),
+    measures,
+    ("decisions", f"finishes of {ATTEMPTS}, in validation"),
+    (
+        f"Finishes are of {ATTEMPTS} greedy attempts, averaged over the levels; {PASS} pass a level.",
+        "Forgotten is the most finishes that validation saw a level lose, in any round after it had passed.",
+    ),
+)

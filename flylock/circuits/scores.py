@@ -1,0 +1,31 @@
+"""From every unit's figures to the table of scores and its statistics."""
+
+import statistics
+from dataclasses import asdict
+from typing import Any
+
+import pyarrow as pa
+
+from flylock.circuits.design import OWN, Measure
+from reports.rates import permutation_p, t_interval
+from reports.reading import Record
+
+
+def score_table(units: list[Record], columns: list[str]) -> pa.Table:
+    table = {name: [unit[name] for unit in units] for name in ("condition", "seed")}
+    return pa.table(
+        table | {name: pa.array([unit["measures"].get(name) for unit in units], pa.float64()) for name in columns}
+    )
+
+
+def summarised(measure: Measure, units: list[Record]) -> dict[str, Any]:
+    values: dict[str, list[float]] = {}
+    for unit in units:
+        if measure.column in unit["measures"]:
+            values.setdefault(unit["condition"], []).append(unit["measures"][measure.column])
+    conditions = {}
+    for condition, each in values.items():
+        low, high = t_interval(each) if len(each) > 1 else (None, None)
+        p = permutation_p(each, values[OWN]) if condition != OWN and OWN in values and len(each) > 1 else None
+        conditions[condition] = {"values": each, "mean": statistics.fmean(each), "low": low, "high": high, "p": p}
+    return asdict(measure) | {"conditions": conditions}

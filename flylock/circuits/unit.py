@@ -1,0 +1,103 @@
+"""One condition under one seed: training that can be resumed, and evaluation that float64 follows."""
+
+import json
+import pickle
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import torch
+from torch import nn
+
+from fly_core.cuts.circuit import Circuit
+from fly_core.rates.files import load_circuit, save_circuit
+from fly_core.rates.model import UNWATCHED, CircuitModel, Watcher
+from fly_core.storage import file_sha256, written_atomically
+from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
+from oracles.rates.lockstep import Lockstep
+
+SAVING_SECONDS = 20
+
+Model = TypeVar("Model", bound=nn.Module)
+
+
+def trained_parameters(model: nn.Module) -> int:
+    return sum(each.numel() for each in model.parameters() if each.requires_grad)
+
+
+class Unit:
+    def __init__(self, circuit: Circuit, condition: str, seed: int, settings: Any, device: str, folder: Path) -> None:
+        self.condition, self.seed, self.settings, self.device = condition, seed, settings, device
+        self.wiring = condition if condition in (SHUFFLED, NO_EDGES) else "own"
+        self.circuit = circuit.shuffled(seed) if condition == SHUFFLED else circuit
+        self.circuit = circuit.without_edges() if condition == NO_EDGES else self.circuit
+        self._folder, self._locksteps = folder, dict[str, Lockstep]()
+
+    def _name(self, part: str) -> str:
+        return "-".join([*self.condition.lower().split(), str(self.seed), *part.split()])
+
+    def rounds(
+        self, count: int, parts: Mapping[str, Any], log: dict[str, Any], name: str = ""
+    ) -> Iterator[tuple[int, np.random.Generator]]:
+        """Yields the rounds that an earlier call has not finished, each with randomness of its own.
+
+        All that a round leaves for the next must be in `parts`, which have a `state_dict`, or in `log`.
+        """
+        path, first, saved_at = self._folder / f"training-{self._name(name)}.pt", 0, time.monotonic()
+        with suppress(OSError, EOFError, RuntimeError, pickle.UnpicklingError):  # then it starts afresh
+            state = torch.load(path, "cpu")
+            first = state["rounds"]
+        if first:
+            log.update(state["log"])
+            for key, part in parts.items():
+                part.load_state_dict(state["parts"][key])
+        for number in range(first, count):
+            yield number, np.random.default_rng([self.seed, number, *name.encode()])
+            if time.monotonic() > saved_at + SAVING_SECONDS:
+                states = {key: part.state_dict() for key, part in parts.items()}
+                with written_atomically(path) as scratch:
+                    torch.save({"rounds": number + 1, "log": log, "parts": states}, scratch)
+                saved_at = time.monotonic()
+
+    def checked(self, model: Model, name: str = "") -> tuple[Model, Watcher]:
+        """Saves a circuit. Returns what its file loads as, and the check that must watch its scored decisions."""
+        if not isinstance(model, CircuitModel):
+            return model, UNWATCHED
+        path = self._folder / f"circuit-{self._name(name)}.safetensors"
+        save_circuit(model, path)
+        loaded = load_circuit(path, self.device)
+        self._locksteps[path.name] = Lockstep(loaded, path)
+        return cast(Model, loaded), self._locksteps[path.name]
+
+    def models(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "file": name,
+                "sha256": file_sha256(self._folder / name),
+                "wiring": self.wiring,
+                "lockstep": asdict(each.finish()),
+            }
+            for name, each in self._locksteps.items()
+        ]
+
+
+def run_unit(
+    experiment: str, result: Path, circuit: Circuit, condition: str, seed: int, settings: dict[str, Any], device: str
+) -> None:
+    """On one thread, so that no figure depends on the number of workers."""
+    declared, threads, began = find_experiment(experiment), torch.get_num_threads(), time.monotonic()
+    unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            outcome = declared.run(unit)
+            record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
+    finally:
+        torch.set_num_threads(threads)
+    with written_atomically(result) as scratch:
+        scratch.write_text(json.dumps(record | {"seconds": time.monotonic() - began}), encoding="utf-8")

@@ -1,0 +1,57 @@
+"""Runs units in processes, since training holds the GIL. A finished unit is a file, so a second call resumes."""
+
+import json
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fly_core.cuts.circuit import Circuit
+from fly_core.storage import file_sha256
+from flylock.campaigns.campaign import RESUMING
+from flylock.campaigns.cluster import CampaignError
+from flylock.circuits.design import lazily
+from oracles.case import Progress
+from reports.reading import Record
+
+
+def _finished(path: Path) -> Record | None:
+    """Only with the very files that float64 followed."""
+    with suppress(OSError, ValueError, KeyError):
+        unit: Record = json.loads(path.read_bytes())
+        if all(file_sha256(path.with_name(each["file"])) == each["sha256"] for each in unit["models"]):
+            return unit
+    return None
+
+
+def _run_unit(*arguments: Any) -> None:
+    lazily("unit").run_unit(*arguments)
+
+
+def run_units(
+    experiment: str,
+    circuit: Circuit,
+    plan: list[tuple[str, int]],
+    settings: dict[str, Any],
+    device: str,
+    folder: Path,
+    workers: int,
+    progress: Progress,
+) -> tuple[list[Record], int]:
+    """Each condition and seed's record, and how many of them an earlier call had finished."""
+    from joblib import Parallel, delayed
+
+    paths = {folder / f"unit-{number}.json": each for number, each in enumerate(plan)}
+    waiting = [path for path in paths if not _finished(path)]
+    resumed, task = len(plan) - len(waiting), f"training {experiment}"
+    progress(task, resumed, len(plan))
+    calls = (delayed(_run_unit)(experiment, path, circuit, *paths[path], settings, device) for path in waiting)
+    pool = Parallel(max(1, min(workers, len(waiting))), batch_size=1, max_nbytes=None, return_as="generator_unordered")
+    try:
+        for done, _ in enumerate(pool(calls), resumed + 1):
+            progress(task, done, len(plan))
+    except BrokenExecutor as error:
+        raise CampaignError(f"a worker died, perhaps for want of memory{RESUMING}") from error
+    if None in (units := list(map(_finished, paths))):
+        raise CampaignError(f"a trained circuit's file in {folder} has changed since it was checked{RESUMING}")
+    return [unit for unit in units if unit], resumed

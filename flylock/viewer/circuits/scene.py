@@ -1,0 +1,61 @@
+"""A circuit run's folder, as the page needs it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fly_core.errors import InputError
+from fly_core.storage import file_sha256
+from flylock.circuits.design import CIRCUITS
+from flylock.outputs import CIRCUIT
+from flylock.reporting import as_input_errors, as_malformed
+from flylock.viewer.files import SCENE, Files, as_json, page_files
+from reports import overview
+from reports.reading import RESULTS, read_results, run_folder
+
+FORMAT, VERSION = "flylock.circuit-page", 1
+PAGE, SHARED_FILES = Path(__file__).with_name("page"), ("dom.js", "theme.js", "style.css")
+
+
+@dataclass(frozen=True)
+class Scene:
+    experiment: str
+    passed: bool
+    models: dict[str, Path]  # by file name
+    levels: list[str]
+    facts: dict[str, Any]
+
+    def files(self, mode: str) -> Files:
+        """The page reads the circuits' own files, for the neurons and, when it runs alone, the weights."""
+        files = {name: read for name, read in page_files().items() if name in SHARED_FILES} | page_files(PAGE)
+        files |= {name: path.read_bytes for name, path in self.models.items()}
+        return files | {SCENE: lambda: as_json({"format": FORMAT, "version": VERSION, "mode": mode} | self.facts)}
+
+
+def is_a_circuit_run(run: str | Path) -> bool:
+    with as_input_errors():
+        return "circuit" in read_results(run)
+
+
+def read_scene(run: str | Path) -> Scene:
+    if not is_a_circuit_run(run):
+        raise InputError(f"{run}: is not a run of `flylock circuit`")
+    folder, record = run_folder(run), read_results(run)
+    with as_malformed(folder / RESULTS):
+        found, models = record["circuit"], []
+        score = found["measures"][0]
+        for unit in (unit for unit in found["units"] if unit["models"]):
+            name = unit["models"][0]["file"]
+            if not (CIRCUIT.fullmatch(name) and (folder / name).is_file()):
+                raise InputError(f"{folder / name}: no such circuit")
+            if file_sha256(folder / name) != unit["models"][0]["sha256"]:
+                raise InputError(f"{folder / name}: is not the file that this run checked")
+            figure = f"{unit['measures']['score']:{score['form']}} ({score['title']})"
+            models.append({"file": name, "words": f"{unit['condition']}, seed {unit['seed']}: {figure}"})
+        if not models or found["experiment"] not in CIRCUITS:
+            raise InputError(f"{folder}: this run has no circuit to show")
+        levels = record["inputs"]["circuit"]["settings"].get("levels", [])
+        labels = [*overview.described(record["inputs"]), ("Checks", overview.headline(record))]
+        facts = {"experiment": found["experiment"], "labels": labels, "models": models, "levels": levels}
+        paths = {each["file"]: folder / each["file"] for each in models}
+        return Scene(found["experiment"], record["verdict"] == "passed", paths, levels, facts)
