@@ -40,6 +40,14 @@ class _Contents:
         return {name.removeprefix(prefix): self.arrays[name] for name in sorted(self.arrays) if name.startswith(prefix)}
 
 
+def _serialized(arrays: dict[str, np.ndarray], metadata: dict[str, str]) -> bytes:
+    """safetensors writes its metadata in a random order. Sorted, equal models are equal files."""
+    data = save(arrays, metadata)
+    end = 8 + int.from_bytes(data[:8], "little")
+    header = json.dumps(json.loads(data[8:end]), sort_keys=True, separators=(",", ":"))
+    return data[:8] + header.encode().ljust(end - 8) + data[end:]
+
+
 def save_circuit(model: CircuitModel, path: Path) -> None:
     """The connections are those that the model holds now, so that an audit of the file is one of the model."""
     circuit = model.circuit
@@ -50,7 +58,11 @@ def save_circuit(model: CircuitModel, path: Path) -> None:
     about |= {"types": circuit.types.tolist(), "sides": circuit.sides.tolist()}
     contents = _Contents(json.dumps(about), {name: np.ascontiguousarray(each) for name, each in arrays.items()})
     write_sealed(
-        path, partial(save, contents.arrays), FORMAT, VERSION, {"about": contents.about, "sha256": contents.digest()}
+        path,
+        partial(_serialized, contents.arrays),
+        FORMAT,
+        VERSION,
+        {"about": contents.about, "sha256": contents.digest()},
     )
 
 

@@ -3,6 +3,7 @@
 import copy
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
@@ -60,15 +61,13 @@ def level_shares(newest: int, finishes: list[int]) -> np.ndarray:
 
 def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
     """For each level, from validation's finishes by round: when it first passed, and how far it fell back after."""
-    passes = (
-        next((at for at, each in enumerate(level) if each >= PASS), None) for level in zip(*finishes, strict=True)
-    )
-    return [
-        {"passed_in_round": None, "fewest_after": None, "forgotten": 0}
-        if at is None
-        else {"passed_in_round": at + 1, "fewest_after": min(level[at:]), "forgotten": level[at] - min(level[at:])}
-        for at, level in zip(passes, zip(*finishes, strict=True), strict=True)
-    ]
+    found = []
+    for level in zip(*finishes, strict=True):
+        since = np.array(list(dropwhile(lambda each: each < PASS, level)), np.int64)
+        first, fewest = (len(level) - len(since) + 1, int(since.min())) if since.size else (None, None)
+        forgotten = int((np.maximum.accumulate(since) - since).max(initial=0))
+        found.append({"passed_in_round": first, "fewest_after": fewest, "forgotten": forgotten})
+    return found
 
 
 def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict[str, Any]:
@@ -119,6 +118,6 @@ EXPERIMENT = Experiment(
     ("decisions", f"finishes of {ATTEMPTS}, in validation"),
     (
         f"Finishes are of {ATTEMPTS} greedy attempts, averaged over the levels; {PASS} pass a level.",
-        "Forgotten is the most finishes that validation saw a level lose, in any round after it had passed.",
+        "Forgotten is the most finishes that validation saw a level lose from its best, in any round after it had passed.",
     ),
 )

@@ -63,7 +63,8 @@ class Lstm(nn.Module):
         state = None
         if self.detached and len(inputs) > 1:
             with torch.no_grad():
-                state, inputs = self.lstm(inputs[:-1])[1], inputs[-1:]
+                state = self.lstm(inputs[:-1])[1]
+            inputs = inputs[-1:]
         return self.readout.forward(self.lstm(inputs, state)[0][-1])
 
 
