@@ -66,10 +66,14 @@ def wheel(session: nox.Session) -> None:
         site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")
         session.run(*pip, str(site), "--no-deps", ".")
         session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, "numpy<2.4")
-        page = site / "flylock/viewer/page"
-        if absent := [
-            name for name in ("index.html", "vendor/three.js", "vendor/three.LICENSE.txt") if not (page / name).exists()
-        ]:
+        page = site / "flylock/viewer"
+        needed = (
+            "page/index.html",
+            "page/vendor/three.js",
+            "page/vendor/three.LICENSE.txt",
+            "circuits/page/index.html",
+        )
+        if absent := [name for name in needed if not (page / name).exists()]:
             session.error(f"the wheel lacks the viewer's {absent[0]}")
         Path(folder, "reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
         env = {"PYTHONPATH": str(site), "FLYLOCK_CACHE": f"{folder}/cache", "XDG_CONFIG_HOME": folder}

@@ -28,6 +28,7 @@ from properties.networks import with_commands, write_random_network
 from properties.strategies import one_of_everything
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SOFTWARE_GRAPHICS = ["--enable-unsafe-swiftshader", "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
 REAL_GPU = not find_gpu().problem
 
 
@@ -158,3 +159,17 @@ def flylock_(monkeypatch, capsys, network):
         return exit_.value.code, "".join(capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def page(program):
+    """In Chromium. The test fails on any console error, or any request to another server."""
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=SOFTWARE_GRAPHICS)
+        page, faults = browser.new_page(viewport={"width": 1100, "height": 700}), []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+        yield page
+        browser.close()
+    assert faults == []

@@ -23,19 +23,6 @@ expect.set_options(timeout=60_000)
 MARKUP = '<img src=x onerror="console.error(1)">'
 
 
-@pytest.fixture
-def page(program):
-    with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=["--enable-unsafe-swiftshader"])
-        page, faults = browser.new_page(viewport={"width": 1100, "height": 700}), []
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-        yield page
-        browser.close()
-    assert faults == []
-
-
 @contextmanager
 def static_server(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:

@@ -118,6 +118,6 @@ EXPERIMENT = Experiment(
     ("decisions", f"finishes of {ATTEMPTS}, in validation"),
     (
         f"Finishes are of {ATTEMPTS} greedy attempts, averaged over the levels; {PASS} pass a level.",
-        "Forgotten is the most finishes that validation saw a level lose from its best, in any round after it had passed.",
+        "Forgotten is the most finishes that validation saw a level fall below its best, once it had passed.",
     ),
 )

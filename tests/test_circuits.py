@@ -1,0 +1,239 @@
+"""`flylock circuit`, from the command line to the signed report."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from helpers import after, run_flylock, run_python, slow
+
+import flylock
+from fly_core.storage import cache_folder
+from flylock.circuits import cartpole, design, unit
+from properties.mutants.planting import rewritten
+
+STORED = Path(__file__).with_name("stored") / "circuit-v1"
+STRIPES = "pixel_game:Stripes-v0"
+# The least that goes through each experiment's code.
+TINY = {
+    "recall": {"settings": {"batches": 1}},
+    "cartpole": {"settings": {"long_steps": 20}},
+    "xox": {"settings": {"updates": 2, "games": 2}},
+    "platformer": {"settings": {"rounds": 2, "environments": 256, "attempt_decisions": 3}},
+}
+
+
+def tiny(name, **options):
+    return flylock.circuit(name, **{"quick": True, "seeds": 1, "conditions": "connectome"} | TINY[name] | options)
+
+
+def scores(folder):
+    with Path(folder, "scores.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_run_writes_scores_a_plot_and_a_report_that_is_signed_with_its_circuits(flylock_):
+    status, text = flylock_("circuit", "xox", "--quick", "--set", "updates=2", "--set", "games=2", "--out", "out")
+    assert (status, "synthetic wiring" in text, "quick, too short to learn from, updates = 2" in text) == (
+        0,
+        True,
+        True,
+    )
+    rows, record = scores("out"), json.loads(Path("out/results.json").read_text())
+    assert [(row["condition"], row["seed"]) for row in rows] == [
+        (name, seed) for name in ("connectome", "shuffled", "no edges", "MLP") for seed in "01"
+    ]
+    assert [(each["name"], each["status"]) for each in record["checks"]] == [
+        ("lockstep", "passed"),
+        ("wiring", "passed"),
+    ]
+    assert record["checks"][1]["figures"]["circuits"] == {"own": 2, "shuffled": 2, "no edges": 2}
+    found, values = (
+        record["circuit"]["measures"][0]["conditions"]["shuffled"],
+        [float(row["score"]) for row in rows[2:4]],
+    )
+    half = 12.7062047 * abs(np.diff(values)[0]) / 2
+    assert [found[key] for key in ("low", "mean", "high")] == pytest.approx(
+        np.mean(values) + np.array([-half, 0, half])
+    )
+    assert all(
+        words in Path("out/report.html").read_text()
+        for words in ("data:image/png", "best moves, unseen", "against minimax")
+    )
+    gate = ("report", "verify", "out", "--key", "out/signer.pub.pem")
+    assert flylock_(*gate)[0] == 0
+    shutil.copy("out/circuit-shuffled-0.safetensors", "out/circuit-connectome-0.safetensors")
+    assert flylock_(*gate)[0] == 1
+    assert "is not the file that this run checked" in flylock_("serve", "out", "--port", 0)[1]
+
+
+@pytest.mark.parametrize("name", ["recall", "cartpole", slow("xox"), slow("platformer")])
+def test_every_condition_runs(name):
+    result = tiny(name, conditions=())
+    assert (result.passed, result.partial) == (True, False), result.checks
+    assert result.frame()["condition"].tolist() == list(design.find_experiment(name).conditions)
+    assert [float(row["score"]) for row in scores(result.folder)] == result.frame()["score"].tolist()
+
+
+@pytest.mark.parametrize("name", flylock.CIRCUITS)
+def test_training_that_is_interrupted_resumes_to_the_same_bits(name, monkeypatch):
+    def outcome(result):
+        (found,) = result.details["circuit"]["units"]
+        return found | {"seconds": None}
+
+    whole, trained, interrupts, rounds = tiny(name), [], [1], unit.Unit.rounds
+
+    def interrupted(*arguments):
+        for number, random in rounds(*arguments):
+            if number in interrupts:
+                raise KeyboardInterrupt(interrupts.pop())
+            trained.append(number)
+            yield number, random
+
+    monkeypatch.setattr(unit, "SAVING_SECONDS", -1)
+    monkeypatch.setattr(unit.Unit, "rounds", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        tiny(name)
+    assert outcome(tiny(name)) == outcome(whole)
+    assert trained[:2] == [0, 1]
+    assert (whole.passed, whole.partial) == (True, True)
+
+
+def test_finished_units_are_kept_unless_their_circuit_has_changed(monkeypatch):
+    started = []
+
+    def stop_after_the_third(_, experiment, path, circuit, condition, seed, *rest):
+        started.append(seed)
+        if len(started) == 3:
+            raise KeyboardInterrupt
+
+    after(monkeypatch, unit, "run_unit", stop_after_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        tiny("cartpole", seeds=4, first_seed=70)
+    (kept,) = cache_folder("campaigns").glob("*/circuit-connectome-71.safetensors")
+    shutil.copy(kept.with_name("circuit-connectome-70.safetensors"), kept)
+    assert tiny("cartpole", seeds=4, first_seed=70).details["campaign"]["resumed"] == 2
+    assert (started, kept.parent.exists()) == ([70, 71, 72, 71, 73], False)
+
+
+@pytest.mark.parametrize(
+    ("plant", "failing"),
+    [
+        (rewritten("fly_core.rates.cartpole:Cartpole.dynamics", "k=1.0", "k=1.001"), "lockstep"),
+        (rewritten("fly_core.cuts.circuit:cut_out", "weights /= wiring", "weights /= 2 * wiring"), "wiring"),
+    ],
+)
+def test_a_fault_fails_the_run_and_nothing_is_exported_from_it(plant, failing):
+    with plant():
+        result = tiny("cartpole")
+    assert (result.exit_status, result[failing].status) == (1, "failed")
+    with pytest.raises(flylock.InputError, match="did not pass"):
+        flylock.export_circuit(result.folder, "page")
+
+
+def test_a_wrong_impulse_response_fails_although_the_engine_is_right(monkeypatch):
+    after(monkeypatch, cartpole.Cartpole, "impulse_response", lambda response, *_: response * [1, 1, 1, 1.5])
+    assert "the impulse response chose" in tiny("cartpole")["lockstep"].summary
+
+
+def test_a_run_without_a_circuit_has_no_verdict():
+    assert tiny("cartpole", conditions="lqr").exit_status == 3
+
+
+def test_ppo_learns_another_environment_and_fails_it_blind():
+    result = tiny(
+        "platformer",
+        env=STRIPES,
+        conditions=["connectome", "bare-retina"],
+        settings={"rate": 1e-3, "environments": 256},
+    )
+    assert (result.passed, result.frame()["score"].tolist()) == (True, [10, 10])
+    assert result.frame()["blind"].max() < 8
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["recall", "--seeds", 0], "seeds must be from 1"),
+        (["recall", "--first-seed", -1], "the first seed must be"),
+        (["recall", "--condition", "GRU"], "unknown condition 'GRU'; choose from connectome"),
+        (["recall", "--set", "epochs"], "takes NAME=VALUE"),
+        (["recall", "--set", "epoch=3"], "no setting 'epoch'; choose from epochs"),
+        (["recall", "--set", "epochs=1.5"], "must be a whole number"),
+        (["recall", "--set", "rate=nan"], "must be a number above 0"),
+        (["recall", "--env", "CartPole-v1"], "only the platformer"),
+        (["cartpole", "--set", "episodes=5"], "cannot be scored out of 5"),
+        (["cartpole", "--connectome", "demo"], "name them with --role angle=TYPE"),
+        (["xox", "--cut", "half"], "unknown cut"),
+        (["platformer", "--env", "CartPole-v1"], "it must show RGB bytes"),
+        (["platformer", "--env", "Nothing-v0"], "Gymnasium cannot make it"),
+        (["platformer", "--env", STRIPES, "--env", "flylock/Level1-v0"], "frames of the same size"),
+        (["export", STORED.with_name("report-v1"), "--out", "page"], "is not a run of `flylock circuit`"),
+    ],
+)
+def test_bad_input_is_refused_before_any_training(flylock_, arguments, words):
+    status, text = flylock_("circuit", *arguments)
+    assert (status, words in text, list(Path().iterdir())) == (2, True, []), text
+
+
+def test_without_the_extra_it_says_how_to_get_it(flylock_, monkeypatch):
+    monkeypatch.setattr(design, "find_spec", lambda name: None)
+    status, text = flylock_("circuit", "cartpole", "--quick")
+    assert (status, "cartpole needs gymnasium" in text, "[circuits]" in text) == (2, True, True)
+
+
+def test_a_stored_run_opens_and_its_circuit_computes_what_it_did():
+    model, shown = flylock.load_circuit(STORED / "circuit-connectome-240.safetensors"), [0.5, -0.4, 0.03, 0.2]
+    outputs = model(torch.tensor([[[*shown, *model.gains]]]))
+    assert outputs.tolist() == [pytest.approx(json.loads((STORED / "outputs.json").read_text()), rel=1e-5)]
+    assert flylock.verify_report(STORED, STORED / "signer.pub.pem", require=["lockstep", "wiring"])
+    assert (flylock.export_circuit(STORED, "page") / "index.html").exists()
+
+
+def test_an_export_replaces_only_an_earlier_export_and_only_when_asked():
+    Path("page").mkdir()
+    Path("page/index.html").write_text("mine")
+    with pytest.raises(flylock.InputError, match="holds other files"):
+        flylock.export_circuit(STORED, "page", overwrite=True)
+    flylock.export_circuit(STORED, "other")
+    Path("other/circuit-shuffled-1.safetensors").touch()
+    with pytest.raises(flylock.InputError, match="add --overwrite"):
+        flylock.export_circuit(STORED, "other")
+    assert len(list(flylock.export_circuit(STORED, "other", overwrite=True).glob("*.safetensors"))) == 1
+    assert Path("page/index.html").read_text() == "mine"
+
+
+@pytest.mark.full_size
+def test_workers_change_no_score_even_beside_a_users_reports_py():
+    Path("reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
+    for workers in (1, 2):
+        process = run_flylock("circuit", "recall", "--quick", "--workers", workers, "--out", workers)
+        assert process.returncode == 0, process.stderr
+    assert scores("1") == scores("2")
+
+
+@pytest.mark.full_size
+def test_the_main_job_imports_neither_gymnasium_nor_stable_baselines():
+    script = "import sys, flylock; assert flylock.verify(ms=300)\n"
+    script += "print({'gymnasium', 'stable_baselines3'} & set(sys.modules))"
+    assert run_python("-c", script).stdout == "set()\n"
+
+
+@pytest.mark.full_size
+@pytest.mark.parametrize(
+    ("name", "wiring", "column", "least", "settings"),
+    [
+        ("recall", "larva", "steps_100", 0.95, {}),
+        ("cartpole", "larva", "score", 490, {}),
+        ("xox", "larva", "score", 0.85, {"rounds": 4}),
+        ("platformer", "optic-lobe", "level_1", 8, {"rounds": 12}),
+    ],
+)
+def test_each_learns_on_real_wiring(shared, name, wiring, column, least, settings):
+    result = flylock.circuit(
+        name, shared / "connectomes" / wiring, seeds=1, first_seed=100, conditions="connectome", settings=settings
+    )
+    assert (result.passed, result.frame()[column][0] >= least) == (True, True), result.frame()
