@@ -155,7 +155,7 @@ def circuit(
         evidence, models = Path(scratch), [model for unit in units for model in unit["models"]]
         files = {Path(shutil.copy(folder / each["file"], evidence)): each["wiring"] for each in models}
         checks = [
-            guarded(findings.NAME, partial(findings.verdict, {each["file"]: each["lockstep"] for each in models})),
+            findings.verdict({each["file"]: each["lockstep"] for each in models}),
             guarded(topology.NAME, partial(topology.check, source, name, wiring.cut, given_roles, files)),
         ]
         found = _found(name, experiment, used, numbers, units)

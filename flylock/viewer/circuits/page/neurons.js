@@ -3,6 +3,7 @@
 import { byId, counted, setText } from "./dom.js";
 import { paintLevels, picture, titled } from "./drawing.js";
 
+const [NARROWEST, WIDEST_WITH_GAPS] = [18, 40];
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function groupsOf(circuit) {
@@ -18,7 +19,7 @@ function groupsOf(circuit) {
 export class Neurons {
   constructor(circuit) {
     Object.assign(this, { circuit, groups: groupsOf(circuit), v: new Float32Array(circuit.ids.length), chosen: null });
-    const width = Math.ceil(Math.sqrt(2 * circuit.ids.length));
+    const width = Math.max(NARROWEST, Math.ceil(Math.sqrt(1.3 * circuit.ids.length)));
     const elements = this.groups.map((group) => {
       const { name, members } = group;
       const canvas = (group.canvas = picture(`The neurons of the group ${name}`, width, Math.ceil(members.length / width)));
@@ -29,6 +30,8 @@ export class Neurons {
         this.describe();
       };
       canvas.tabIndex = 0;
+      canvas.classList.toggle("gapped", width <= WIDEST_WITH_GAPS);
+      canvas.style.maskSize = `${100 / width}% ${100 / canvas.height}%`;
       canvas.addEventListener("focus", () => choose(place));
       canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => {
         const [column, row] = [offsetX, offsetY].map((offset) => Math.floor((offset * width) / canvas.clientWidth));
@@ -55,7 +58,7 @@ export class Neurons {
     const top = this.v.reduce((most, each) => Math.max(most, Math.abs(each)), 0);
     const level = (at) => Math.sign(this.v[at]) * Math.sqrt(Math.abs(this.v[at]) / (top || 1));
     for (const { canvas, members } of this.groups) paintLevels(canvas, members.map(level));
-    setText(byId("scale"), `State v: blue below 0, warm above, in full at ${top.toPrecision(2)}; square-root scale`);
+    setText(byId("scale"), `v, on a square-root scale from −${top.toPrecision(2)} (blue) to +${top.toPrecision(2)}`);
     this.describe();
   }
 
