@@ -52,8 +52,7 @@ def judge(
     if kicks is not None:
         check_file(kick_path := Path(kicks).expanduser())
         inputs, tables = replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS), tour=False), [path, kick_path]
-    if lost := next(filter(report.would_replace, tables), None):
-        raise InputError(f"{lost}: the report would replace this table; choose another --out")
+    report.spare(*tables)
     with inputs.open(progress, cached=False) as case:
         spike_steps, neurons, number = read_spikes(path, case.connectome.ids, case.steps, trial)
         table, chosen = (spike_steps, neurons), replace(case.trial, number=number)

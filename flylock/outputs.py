@@ -73,6 +73,10 @@ class OutputFolder:
     def _earlier_outputs(self) -> list[Path]:
         if (self.path / CALIBRATION).exists() and (self.path / HASHES).exists():
             raise InputError(f"{self.path}: holds a calibrated checkpoint; choose another --out")
+        if (self.path / "neurons.parquet").exists() and any(self.path.glob("[eE][dD][gG][eE][sS].*")):
+            raise InputError(
+                f"{self.path}: holds a connectome whose neurons.parquet would be lost; choose another --out"
+            )
         earlier = _summaries_first(_outputs_in(self.path) if self.path.is_dir() else [])
         if earlier and not self._overwrite:
             name = earlier[0].relative_to(self.path)

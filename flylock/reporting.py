@@ -45,8 +45,11 @@ class Report:
             self._key = keys.signing_key(key)
         self._run = describe_run(command, arguments, options)
 
-    def would_replace(self, path: Path) -> bool:
-        return is_output(path.name) and path.resolve().parent == self._output.path.resolve()
+    def spare(self, *inputs: object) -> None:
+        """Refuses to go on if one of these is a file that the report would replace."""
+        for path in inputs:
+            if isinstance(path, Path) and is_output(path.name) and path.resolve().parent == self._output.path.resolve():
+                raise InputError(f"{path}: the report would replace this file; choose another --out")
 
     def publish(self, result: Verification, evidence: Path, seeds: dict[str, int] | None = None) -> Verification:
         """The files in `evidence` move into the run's folder."""

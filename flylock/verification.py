@@ -92,8 +92,7 @@ def replay(
     check_file(path)
     report = Report("replay", out, overwrite, key, counterexample, connectome=connectome, device=device)
     if episodes.holds_episodes(path):
-        if report.would_replace(path):
-            raise InputError(f"{path}: lies in the output folder, and would be lost; choose another --out")
+        report.spare(path)
         return episodes.replay_episodes(path, connectome, device, report, progress)
     record = counterexamples.read_counterexample(path)
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:

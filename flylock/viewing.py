@@ -1,7 +1,7 @@
 """Serving the viewer, and recording for it."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -84,6 +84,7 @@ def serve(
     *,
     connectome: str | Path | None = None,
     stimulus: str | Path | None = None,
+    env: Collection[str] = (),
     fly_only: bool = False,
     memory: int = 0,
     adapt: bool = False,
@@ -118,6 +119,7 @@ def serve(
             yield Viewer(server)
         elif run is not None and is_a_circuit_run(run):
             shown = read_scene(run)
+            shown.require_consent([env] if isinstance(env, str) else env)
             with own_packages_first():
                 from flylock.viewer.circuits.sessions import Sessions  # which needs PyTorch
             server.start(shown.files("served"), talk=Sessions(shown, choose_device(device)).serve)

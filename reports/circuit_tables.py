@@ -42,9 +42,8 @@ def _forgetting(units: list[Record]) -> Table:
     def words(level: Record) -> str:
         if level["passed_in_round"] is None:
             return "never passed"
-        return f"passed in round {level['passed_in_round']}" + f", fell to {level['fewest_after']}" * bool(
-            level["forgotten"]
-        )
+        lost = f", later lost {level['forgotten']}" * bool(level["forgotten"])
+        return f"passed in round {level['passed_in_round']}{lost}"
 
     rows = [
         {"condition": unit["condition"], "seed": str(unit["seed"])}

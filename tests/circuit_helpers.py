@@ -35,9 +35,12 @@ def edges_of(circuit):
     return dict(zip(pairs, circuit.weights.tolist(), strict=True))
 
 
-def audited(experiment, folder, circuit, roles=None, wiring="own"):
-    save_circuit(MODELS[experiment](circuit, **SIZES[experiment]), FILE)
-    return topology.check(folder, experiment, circuit.cut, roles or {}, {FILE: wiring})
+def audited(experiment, folder, circuit, roles=None, wiring="own", small=True):
+    model = MODELS[experiment](circuit, **SIZES[experiment])
+    if experiment == "xox":
+        model.connect(np.array(unfinished()[:2]), np.random.default_rng(0))
+    save_circuit(model, FILE)
+    return topology.check(folder, experiment, small, roles or {}, {FILE: (wiring, 0)})
 
 
 def as_if_trained(experiment):
@@ -70,9 +73,9 @@ def inputs_for(experiment):
 
 
 def lockstep_of(experiment, device="cpu"):
-    save_circuit(as_if_trained(experiment), FILE)
+    save_circuit(trained := as_if_trained(experiment), FILE)
     model, inputs = load_circuit(FILE, device), inputs_for(experiment)
-    lockstep = Lockstep(model, FILE)
+    lockstep = Lockstep(model, FILE, trained)
     player = (Gamer if experiment == "platformer" else Player)(model, inputs.shape[1], lockstep)
     for shown in inputs:
         player.act(shown)

@@ -3,17 +3,26 @@
 import csv
 import json
 import shutil
+import subprocess
+import sys
+from itertools import permutations
 from pathlib import Path
 
+import gymnasium
 import numpy as np
+import pixel_game
+import psutil
+import pyarrow.csv
+import pyarrow.parquet as pq
 import pytest
 import torch
-from helpers import after, run_flylock, run_python, slow
+from helpers import after, eventually, run_flylock, run_python, slow
 
 import flylock
 from fly_core.storage import cache_folder
-from flylock.circuits import cartpole, design, unit
+from flylock.circuits import attempts, cartpole, design, unit
 from properties.mutants.planting import rewritten
+from properties.networks import write_network
 
 STORED = Path(__file__).with_name("stored") / "circuit-v1"
 STRIPES = "pixel_game:Stripes-v0"
@@ -152,6 +161,56 @@ def test_ppo_learns_another_environment_and_fails_it_blind():
     )
     assert (result.passed, result.frame()["score"].tolist()) == (True, [10, 10])
     assert result.frame()["blind"].max() < 8
+    with pytest.raises(flylock.InputError, match=f"add --env {STRIPES}"), flylock.serve(result.folder, port=0):
+        pass
+    with flylock.serve(result.folder, port=0, env=STRIPES) as viewer:
+        assert viewer.url
+
+
+def test_an_environment_that_has_changed_is_another_one(monkeypatch):
+    before = [attempts.fingerprint(STRIPES) for _ in range(2)]
+    after(monkeypatch, pixel_game.Stripes, "step", lambda result, *_: (result[0], 100 * result[1], *result[2:]))
+    assert before[0] == before[1] != attempts.fingerprint(STRIPES)
+    monkeypatch.setattr(pixel_game.Stripes, "reset", lambda self: None)
+    with pytest.raises(flylock.InputError, match="does not follow Gymnasium's API"):
+        tiny("platformer", env=STRIPES)
+
+
+def test_a_frozen_graph_stays_as_it_was_whatever_pytorchs_default_type():
+    torch.set_default_dtype(torch.float64)
+    try:
+        result = tiny("recall", conditions=["connectome", "frozen"])
+        assert (result.passed, torch.get_default_dtype()) == (True, torch.float64)
+    finally:
+        torch.set_default_dtype(torch.float32)
+    models = [
+        flylock.load_circuit(result.folder / f"circuit-{name}-42.safetensors") for name in ("connectome", "frozen")
+    ]
+    assert [(bool(each.log_scales.any()), bool(each.biases.any())) for each in models] == [(True, True), (False, False)]
+
+
+def test_a_pole_that_falls_has_no_distance_from_the_centre():
+    assert [
+        bool(row["distance_m"]) for row in scores(tiny("cartpole", conditions=["connectome", "no edges"]).folder)
+    ] == [True, False]
+
+
+@pytest.mark.parametrize("command", [("circuit", "recall"), ("verify",), ("simulate",)])
+def test_no_command_overwrites_a_connectomes_own_table(flylock_, network, command):
+    Path("tables").mkdir()
+    for name in ("neurons", "edges"):
+        pq.write_table(pyarrow.csv.read_csv(network[0] / f"{name}.csv"), f"tables/{name}.parquet")
+    status, text = flylock_(*command, "--connectome", "tables", "--out", "tables", "--overwrite")
+    assert (status, "would be lost" in text, Path("tables/neurons.parquet").exists()) == (2, True, True)
+
+
+def test_wiring_that_no_shuffle_can_change_is_refused_at_once():
+    everyone = range(1, 6)
+    write_network(
+        Path("all"), [(id, "a", "L", "gaba") for id in everyone], [(*pair, 1) for pair in permutations(everyone, 2)], []
+    )
+    with pytest.raises(flylock.InputError, match="too few or too dense"):
+        flylock.circuit("recall", Path("all"))
 
 
 @pytest.mark.parametrize(
@@ -199,10 +258,13 @@ def test_an_export_replaces_only_an_earlier_export_and_only_when_asked():
     with pytest.raises(flylock.InputError, match="holds other files"):
         flylock.export_circuit(STORED, "page", overwrite=True)
     flylock.export_circuit(STORED, "other")
-    Path("other/circuit-shuffled-1.safetensors").touch()
     with pytest.raises(flylock.InputError, match="add --overwrite"):
         flylock.export_circuit(STORED, "other")
-    assert len(list(flylock.export_circuit(STORED, "other", overwrite=True).glob("*.safetensors"))) == 1
+    flylock.export_circuit(tiny("cartpole", first_seed=1).folder, "other", overwrite=True)
+    assert [path.name for path in Path("other").glob("*.safetensors")] == ["circuit-connectome-1.safetensors"]
+    Path("other/results.json").touch()
+    with pytest.raises(flylock.InputError, match="holds other files"):
+        flylock.export_circuit(STORED, "other", overwrite=True)
     assert Path("page/index.html").read_text() == "mine"
 
 
@@ -213,6 +275,22 @@ def test_workers_change_no_score_even_beside_a_users_reports_py():
         process = run_flylock("circuit", "recall", "--quick", "--workers", workers, "--out", workers)
         assert process.returncode == 0, process.stderr
     assert scores("1") == scores("2")
+
+
+@pytest.mark.full_size
+def test_workers_know_the_callers_environments():
+    gymnasium.register("Local-v0", lambda: pixel_game.Stripes())
+    assert tiny("platformer", env="Local-v0", seeds=2, workers=2).passed
+
+
+@pytest.mark.full_size
+def test_workers_end_with_a_killed_run():
+    with subprocess.Popen([sys.executable, "-m", "flylock", "circuit", "xox", "--workers", "2"]) as process:
+        parent = psutil.Process(process.pid)
+        eventually(lambda: sum(each.cpu_times().user > 6 for each in parent.children()) == 2, 0.5)
+        workers = [each for each in parent.children() if each.cpu_times().user > 6]
+        process.kill()
+    assert eventually(lambda: not any(each.is_running() and each.status() != "zombie" for each in workers))
 
 
 @pytest.mark.full_size

@@ -12,6 +12,7 @@ from circuit_helpers import audited, cut, edges_of
 from fly_core.connectomes.releases import RELEASES
 from fly_core.cuts import rules
 from flylock import InputError
+from properties.mutants.planting import constant, rewritten
 from properties.networks import write_network
 
 ACH, GABA = "acetylcholine", "gaba"
@@ -114,7 +115,8 @@ def test_xox_is_whole_as_published_and_grows_by_layers_when_small(tmp_path):
     assert small.ids.tolist() == [*range(1, 513), 1000, *range(1101, 2600), *range(3100, 4600), *range(5100, 6600)]
     assert (len(small), len(small.roles["inputs"])) == (512 + 3 * 1500, 512)
     assert edges_of(small)[1, 1000] == np.float32(999 / sum(1000 - id for id in senses))
-    assert [audited("xox", folder, each).status for each in (whole, small)] == ["passed"] * 2
+    assert [audited("xox", folder, each, small=each is small).status for each in (whole, small)] == ["passed"] * 2
+    assert "where 'whole' was asked for" in str(audited("xox", folder, small, small=False).figures["findings"])
 
 
 @pytest.fixture
@@ -152,7 +154,7 @@ def test_the_published_eye_lies_along_its_long_axis_with_inhibition_four_times_a
     assert (cells[101], cells[1501], cells[36_001]) == (0, 15 * 20, 15 * 20 + 19)
     assert all(cells[id] == cells[id - 1] for id in cells if id % 10 == 2)  # placed by its partner
     assert 90 not in cells
-    assert audited("platformer", eyes, circuit).status == "passed"
+    assert audited("platformer", eyes, circuit, small=False).status == "passed"
 
 
 def test_the_small_eye_is_the_hundred_central_columns_of_one_side(eyes):
@@ -162,6 +164,36 @@ def test_the_small_eye_is_the_hundred_central_columns_of_one_side(eyes):
     assert np.hypot(x - 11.5, y - 7).max() < 6
     assert len(set(circuit.places["blocks"].tolist())) == 96
     assert audited("platformer", eyes, circuit).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("plant", "words"),
+    [
+        (constant("fly_core.cuts.columns.CENTRAL_COLUMNS", 99), "is missing"),
+        (
+            rewritten("fly_core.cuts.columns:eyes", 'max("RL", key', 'sides) | placed & (sides == max("RL", key'),
+            "is not in the cut",
+        ),
+        (
+            rewritten("fly_core.cuts.columns:eyes", "wiring.counts + wiring.counts.T, lobe", "wiring.counts, inputs"),
+            "is missing",
+        ),
+        (
+            rewritten("fly_core.cuts.columns:eyes", '"inputs": seeing', '"inputs": seeing & (wiring.ids % 200 == 0)'),
+            "lacks the role",
+        ),
+    ],
+)
+def test_the_audit_finds_the_eyes_centre_itself(eyes, plant, words):
+    with plant():
+        circuit = cut("platformer", eyes)
+    circuit.places["blocks"] = circuit.places["blocks"][: len(circuit.roles["inputs"])]
+    assert words in audited("platformer", eyes, circuit).summary
+
+
+def test_the_audit_knows_who_has_a_role_in_a_patch(shared):
+    circuit = cut("platformer", folder := shared / "connectomes/optic-lobe", roles={"unread": ["[!T]*"]})
+    assert "lacks the role 'outputs'" in audited("platformer", folder, circuit).summary
 
 
 def test_a_patch_is_laid_out_as_its_columns_are_connected(tmp_path):

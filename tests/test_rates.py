@@ -171,6 +171,14 @@ FAULTS = {
     ),
     "the last action forgotten": ("platformer", rewritten(f"{RATES}.platformer:Gamer.observe", "last])", "0 * last])")),
     "features clipped at 5": ("platformer", constant(f"{RATES}.platformer.CLIP", 5.0)),
+    "parameters lost in saving": (
+        "xox",
+        rewritten(f"{RATES}.files:save_circuit", "each.detach()", "each.detach().mul('bias' not in name)"),
+    ),
+    "gains changed in loading": (
+        "cartpole",
+        rewritten(f"{RATES}.files:load_circuit", "torch.tensor(each)", "torch.tensor(each * (1 + (name == 'gains')))"),
+    ),
     "float64's gain 0.1% off": ("platformer", constant("references.rates.models.Platformer.k", 0.5005)),
 }
 
@@ -192,10 +200,43 @@ def test_a_failure_names_the_step_the_neuron_both_values_and_the_inputs():
 
 def test_a_circuit_that_did_nothing_has_not_passed_and_random_states_still_reach_its_faults():
     save_circuit(model := as_if_trained("cartpole"), FILE)
-    Player(model, 1, lockstep := Lockstep(model, FILE)).act(np.zeros((1, 9)))
+    Player(model, 1, lockstep := Lockstep(model, FILE, model)).act(np.zeros((1, 9)))
     assert findings.verdict({"": vars(lockstep.finish())}).status == findings.verdict({}).status == "not run"
     model.wires.weights[5] *= 1.01
     assert "a step from a random state" in lockstep.finish().failure
+
+
+def test_thousands_of_equal_inputs_round_alike_and_still_pass():
+    size = 4000
+    labels = np.arange(size + 1), np.full(size + 1, "a"), np.full(size + 1, "R"), np.zeros(size + 1, int)
+    roles = dict.fromkeys(("angle", "rate", "drift"), np.arange(size)) | {"steering": np.arange(size + 1)}
+    star = Circuit("paths", *labels, None, None, None, roles).rewired(
+        np.arange(size), np.full(size, size), np.full(size, 1 / size)
+    )
+    save_circuit(model := Cartpole(star), FILE)
+    player = Player(model, 4, lockstep := Lockstep(model, FILE, model))
+    for shown in inputs_for("cartpole"):
+        player.act(shown)
+    assert lockstep.finish().failure is None
+
+
+def test_a_shuffle_that_hardly_shuffles_or_is_not_drawn_anew_fails():
+    circuit, files = generated_cut("recall"), [Path("one"), Path("other")]
+    with rewritten("fly_core.shuffling:swapped", "SWAPS * size", "size // 20")():
+        assert (
+            "where chance would move"
+            in audited("recall", generated.cached_folder(), circuit.shuffled(0), wiring="shuffled").summary
+        )
+    for path in files:
+        save_circuit(Recall(circuit.shuffled(0), 1), path)
+    seeded = {path: ("shuffled", seed) for seed, path in enumerate(files)}
+    assert "that of seed 0" in topology.check(generated.cached_folder(), "recall", True, {}, seeded).summary
+
+
+def test_a_readout_on_the_inputs_themselves_fails_the_audit():
+    with rewritten(f"{RATES}.xox:Xox.connect", "variances[inputs] = -1", "pass")():
+        circuit = generated_cut("xox").without_edges()
+        assert "reads an input neuron" in audited("xox", generated.cached_folder(), circuit, wiring="no edges").summary
 
 
 def edited(circuit, **changes):
@@ -223,7 +264,7 @@ def in_all_three(change):
         ("own", lambda c: replace(c, ids=c.ids + 1), "is not in the source"),
         ("own", lambda c: replace(c, sides=c.sides[::-1]), "types or sides"),
         ("own", lambda c: replace(c, roles=c.roles | {"angle": c.roles["angle"][1:]}), "lacks the role 'angle'"),
-        ("shuffled", lambda c: c, "moved no connection"),
+        ("shuffled", lambda c: c, "moved 0 connections"),
         ("shuffled", lambda c: edited(c.shuffled(0), weights=np.flip), "weights are not its own"),
         (
             "shuffled",
@@ -245,7 +286,9 @@ def test_the_audit_sees_the_model_as_training_left_it():
         save_circuit(model, first := Path("first.safetensors"))
         change(model)
         save_circuit(model, FILE)
-        return topology.check(generated.cached_folder(), "recall", "hubs", {}, {first: "own", FILE: "own"}).summary
+        return topology.check(
+            generated.cached_folder(), "recall", True, {}, {first: ("own", 0), FILE: ("own", 1)}
+        ).summary
 
     assert "after training: 2 circuits with the source's" in findings_after(lambda model: None)
     assert "weighs" in findings_after(lambda model: model.wires.weights[3].neg_())

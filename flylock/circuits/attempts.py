@@ -1,8 +1,11 @@
 """Greedy attempts at levels, as the policy is or with a part of its sight taken away."""
 
-from collections.abc import Sequence
+import hashlib
+import inspect
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -14,14 +17,14 @@ from fly_core.rates.platformer import HISTORY, BareRetina, Gamer, Platformer
 from flylock.circuits.game.attempt import ACTIONS, MOST_IDLE_FRAMES
 from flylock.circuits.game.environment import LEVELS
 
-ATTEMPTS, MOST_DECISIONS = 10, 5000
+ATTEMPTS, MOST_DECISIONS, FINGERPRINT_STEPS = 10, 5000, 200
 BLIND, PERMUTED, RANDOM, NO_INPUTS, NO_LOBE = "blind", "permuted", "random", "input_cells_held", "lobe_held"
 
 
 def open_level(name: str) -> gymnasium.Env[np.ndarray, Any]:
     try:
         return gymnasium.make(name, disable_env_checker=True)
-    except (gymnasium.error.Error, ImportError, ValueError) as error:
+    except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
         raise InputError(f"--env {name}: Gymnasium cannot make it ({error})") from error
 
 
@@ -40,6 +43,32 @@ def count_actions(levels: Sequence[str], retina: tuple[int, int]) -> int:
     if len(set(spaces)) > 1:
         raise InputError("every --env must have frames of the same size, and the same actions")
     return spaces[0][1]
+
+
+def fingerprint(name: str) -> str:
+    """Of an environment's own module and of some play, so that training never resumes on another."""
+    random = np.random.default_rng(0)
+    with open_level(name) as level:
+        source = Path(getattr(inspect.getmodule(level.unwrapped), "__file__", ""))
+        digest = hashlib.sha256(source.read_bytes() if source.is_file() else b"")
+        try:
+            ended = cut_short = True
+            for step in range(FINGERPRINT_STEPS):
+                if ended or cut_short:
+                    begin(level, name, step)
+                frame, reward, ended, cut_short, info = level.step(random.integers(level.action_space.n))  # type: ignore[attr-defined]
+                digest.update(
+                    frame.tobytes() + f"{float(reward)} {bool(ended)} {bool(info.get('is_success'))}".encode()
+                )
+        except (AttributeError, TypeError, ValueError) as error:
+            raise InputError(f"--env {name}: its reset or step does not follow Gymnasium's API ({error})") from error
+    return digest.hexdigest()
+
+
+def registration(levels: Sequence[str]) -> Callable[[], None]:
+    """Makes the levels that the caller registered known to a worker process."""
+    specs = {name: gymnasium.registry[name] for name in levels if name in gymnasium.registry and name not in LEVELS}
+    return lambda: gymnasium.registry.update(specs)  # pickled by value, so the worker need not import this module first
 
 
 def action_names(level: str, count: int) -> list[str]:

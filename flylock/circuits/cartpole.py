@@ -111,7 +111,8 @@ def run(unit: Unit) -> Outcome:
         "score": np.mean(lengths[-settings.scored :]),
         "long_failures": sum(each.fell for each in long),
     }
-    figures |= {"distance_m": np.mean([each.distances.mean() for each in long])}
+    if balanced := [each.distances.mean() for each in long if not each.fell]:  # a pole that falls at once stays central
+        figures["distance_m"] = np.mean(balanced)
     spans = np.array_split(np.arange(len(lengths)), min(CURVE_POINTS, len(lengths))) if gains.size else []
     curve = [(float(span[-1] + 1), float(np.take(lengths, span).mean())) for span in spans]
     parameters, details = (
@@ -132,6 +133,7 @@ EXPERIMENT = Experiment(
     (
         "The score is the mean length of the last episodes of tuning, while the gains are still perturbed.",
         "The first four conditions get the curriculum. Plain tuning and untuned are the connectome without it.",
+        "The distance is of the long episodes that did not fail.",
         "A shuffle draws the signs of the paths anew, and no gain can reverse a sign.",
     ),
 )

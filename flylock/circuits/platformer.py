@@ -48,7 +48,7 @@ def measures(settings: Settings) -> list[Measure]:
         *(Measure(f"level_{level}", f"level {level}", ".1f") for level in levels),
         Measure("forgotten", "forgotten", ".1f"),
         *(Measure(name, title, ".1f") for name, title in IMPAIRMENTS.items()),
-        Measure("return", "return", ".1f", tabled=False),
+        Measure("return", "return", ".1f", tabled=tuple(settings.levels) != LEVELS),
         Measure("validation", "validation", ".1f", tabled=False),
     ]
 
@@ -64,9 +64,10 @@ def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
     found = []
     for level in zip(*finishes, strict=True):
         since = np.array(list(dropwhile(lambda each: each < PASS, level)), np.int64)
-        first, fewest = (len(level) - len(since) + 1, int(since.min())) if since.size else (None, None)
-        forgotten = int((np.maximum.accumulate(since) - since).max(initial=0))
-        found.append({"passed_in_round": first, "fewest_after": fewest, "forgotten": forgotten})
+        first = len(level) - len(since) + 1 if since.size else None
+        found.append(
+            {"passed_in_round": first, "forgotten": int((np.maximum.accumulate(since) - since).max(initial=0))}
+        )
     return found
 
 

@@ -9,6 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
+
 from fly_core import limits
 from fly_core.connectomes import generated
 from fly_core.connectomes.sources import find_source
@@ -20,7 +22,7 @@ from fly_core.devices import choose_device, describe_device
 from fly_core.errors import InputError
 from flylock.campaigns.campaign import kept_folder
 from flylock.campaigns.cluster import Place
-from flylock.circuits.design import Experiment, changed, find_experiment, lazily
+from flylock.circuits.design import SHUFFLED, Experiment, changed, find_experiment, lazily
 from flylock.circuits.scores import score_table, summarised
 from flylock.circuits.workers import run_units
 from flylock.inputs import source_record
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCORES, GENERATED = "scores.csv", "generated"
+SURELY_SHUFFLED = 50_000  # connections
 CUTS, QUICK_SEEDS, LAST_SEED = ("published", "small"), 2, 2**31 - 1
 
 
@@ -84,6 +87,15 @@ def _cut(
     members = {role: len(each) for role, each in cut.roles.items()}
     record = {"connectome": source_record(connectome or GENERATED, source) | whole}
     return source.folder, cut, record | {"circuit": sizes | {"roles": found.patterns, "members": members}}
+
+
+def _require_a_shuffle(cut: Circuit, seeds: range) -> None:
+    for shuffled in map(cut.shuffled, seeds if len(cut.pre) < SURELY_SHUFFLED else ()):
+        if np.array_equal(shuffled.pre, cut.pre):
+            raise InputError(
+                f"the cut's {len(cut.pre):,} connections are too few or too dense for a shuffle to change them; "
+                "name the other conditions with --condition"
+            )
 
 
 def _found(name: str, experiment: Experiment, settings: Any, seeds: range, units: list[Record]) -> Record:
@@ -143,20 +155,28 @@ def circuit(
     device = choose_device(device)
 
     progress("cutting the circuit", 0, None)
-    source, wiring, record = _cut(name, connectome, given_roles, cut == "small" if cut else device == "cpu")
+    small, prepare = cut == "small" if cut else device == "cpu", None
+    source, wiring, record = _cut(name, connectome, given_roles, small)
+    if SHUFFLED in chosen:
+        _require_a_shuffle(wiring, numbers)
     if levels:
-        lazily("attempts").count_actions(levels, wiring.places["retina"].tolist())
+        attempts = lazily("attempts")
+        attempts.count_actions(levels, wiring.places["retina"].tolist())
+        record["circuit"]["environments"], prepare = (
+            list(map(attempts.fingerprint, levels)),
+            attempts.registration(levels),
+        )
     record["circuit"] |= {"quick": bool(quick), "settings": asdict(used), "changed": changes}
     plan, at_once = list(product(chosen, numbers)), workers or (1 if quick or device == "cuda" else place.local_workers)
     identity = [sorted(record["connectome"]["files"].values()), record["circuit"], plan, device]
     with kept_folder(identity, progress) as folder, tempfile.TemporaryDirectory(dir=folder) as scratch:
-        units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress)
+        units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress, prepare)
         progress("auditing the wiring", 0, None)
         evidence, models = Path(scratch), [model for unit in units for model in unit["models"]]
-        files = {Path(shutil.copy(folder / each["file"], evidence)): each["wiring"] for each in models}
+        files = {Path(shutil.copy(folder / each["file"], evidence)): (each["wiring"], each["seed"]) for each in models}
         checks = [
             findings.verdict({each["file"]: each["lockstep"] for each in models}),
-            guarded(topology.NAME, partial(topology.check, source, name, wiring.cut, given_roles, files)),
+            guarded(topology.NAME, partial(topology.check, source, name, small, given_roles, files)),
         ]
         found = _found(name, experiment, used, numbers, units)
         write_csv(evidence / SCORES, score_table(units, [each["column"] for each in found["measures"]]))

@@ -4,7 +4,7 @@ import json
 import pickle
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -70,7 +70,7 @@ class Unit:
         path = self._folder / f"circuit-{self._name(name)}.safetensors"
         save_circuit(model, path)
         loaded = load_circuit(path, self.device)
-        self._locksteps[path.name] = Lockstep(loaded, path)
+        self._locksteps[path.name] = Lockstep(loaded, path, model)
         return cast(Model, loaded), self._locksteps[path.name]
 
     def models(self) -> list[dict[str, Any]]:
@@ -79,25 +79,37 @@ class Unit:
                 "file": name,
                 "sha256": file_sha256(self._folder / name),
                 "wiring": self.wiring,
+                "seed": self.seed,
                 "lockstep": asdict(each.finish()),
             }
             for name, each in self._locksteps.items()
         ]
 
 
+@contextmanager
+def _plain_pytorch(seed: int) -> Iterator[None]:
+    """Seeded, in plain fp32, and on one thread, so that no figure depends on the caller or on the workers."""
+    backends: Any = torch.backends
+    with ExitStack() as undo, torch.random.fork_rng(devices=[]), torch.enable_grad():
+        undo.callback(torch.set_num_threads, torch.get_num_threads())
+        undo.callback(torch.set_default_dtype, torch.get_default_dtype())
+        for backend in (backends.mkldnn.matmul, backends.cuda.matmul):
+            if backend.fp32_precision not in ("none", "ieee"):
+                undo.callback(setattr, backend, "fp32_precision", backend.fp32_precision)
+                backend.fp32_precision = "ieee"
+        torch.set_num_threads(1)
+        torch.set_default_dtype(torch.float32)
+        torch.manual_seed(seed)
+        yield
+
+
 def run_unit(
     experiment: str, result: Path, circuit: Circuit, condition: str, seed: int, settings: dict[str, Any], device: str
 ) -> None:
-    """On one thread, so that no figure depends on the number of workers."""
-    declared, threads, began = find_experiment(experiment), torch.get_num_threads(), time.monotonic()
+    declared, began = find_experiment(experiment), time.monotonic()
     unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            outcome = declared.run(unit)
-            record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
-    finally:
-        torch.set_num_threads(threads)
+    with _plain_pytorch(seed):
+        outcome = declared.run(unit)
+        record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
     with written_atomically(result) as scratch:
         scratch.write_text(json.dumps(record | {"seconds": time.monotonic() - began}), encoding="utf-8")

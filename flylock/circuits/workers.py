@@ -1,8 +1,13 @@
 """Runs units in processes, since training holds the GIL. A finished unit is a file, so a second call resumes."""
 
 import json
+import os
+import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +29,23 @@ def _finished(path: Path) -> Record | None:
     return None
 
 
-def _run_unit(*arguments: Any) -> None:
+@cache
+def _end_with_the_parent() -> None:
+    """Or the workers of a killed run would train on, in the folder of the run that resumes it."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=(os.getppid(),), daemon=True).start()
+
+
+def _run_unit(caller: int, prepare: Callable[[], None] | None, *arguments: Any) -> None:
+    if os.getpid() != caller:
+        _end_with_the_parent()
+    if prepare:
+        prepare()
     lazily("unit").run_unit(*arguments)
 
 
@@ -37,6 +58,7 @@ def run_units(
     folder: Path,
     workers: int,
     progress: Progress,
+    prepare: Callable[[], None] | None,
 ) -> tuple[list[Record], int]:
     """Each condition and seed's record, and how many of them an earlier call had finished."""
     from joblib import Parallel, delayed
@@ -45,7 +67,10 @@ def run_units(
     waiting = [path for path in paths if not _finished(path)]
     resumed, task = len(plan) - len(waiting), f"training {experiment}"
     progress(task, resumed, len(plan))
-    calls = (delayed(_run_unit)(experiment, path, circuit, *paths[path], settings, device) for path in waiting)
+    calls = (
+        delayed(_run_unit)(os.getpid(), prepare, experiment, path, circuit, *paths[path], settings, device)
+        for path in waiting
+    )
     pool = Parallel(max(1, min(workers, len(waiting))), batch_size=1, max_nbytes=None, return_as="generator_unordered")
     try:
         for done, _ in enumerate(pool(calls), resumed + 1):

@@ -37,11 +37,11 @@ class Settings:
 def measures(settings: Settings) -> list[Measure]:
     return [
         Measure("score", "best moves, unseen", ".1%"),
+        Measure("chance", "by chance", ".1%"),
         Measure("untrained", "untrained", ".1%"),
         Measure("training", "in training", ".1%"),
         *(Measure(f"lost_to_{name}", f"games lost to {name}", ".1%") for name in OPPONENTS),
         Measure("validation", "validation", ".1%", tabled=False),
-        Measure("chance", "chance", ".1%", tabled=False),
     ]
 
 

@@ -137,9 +137,7 @@ def run_study(
     place = Place(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
     report = Report(command[0], out, overwrite, key, *command[1:], connectome=inputs.connectome, **own | vars(plan))
-    for table in (*command[1:], inputs.stimulus):
-        if isinstance(table, Path) and report.would_replace(table):
-            raise InputError(f"{table}: the report would replace this table; choose another --out")
+    report.spare(*command[1:], inputs.stimulus)
     with inputs.open(progress, cached=False) as case:
         job = plan.job(case, design := design_for(case))
         with open_campaign(job.identity(case), place, case.progress) as campaign:

@@ -18,9 +18,16 @@ PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3
 class Lockstep(Watcher):
     """Follows one player at a time. The reference has the circuit's file and the inputs, and nothing else."""
 
-    def __init__(self, model: CircuitModel, path: Path) -> None:
+    def __init__(self, model: CircuitModel, path: Path, trained: CircuitModel) -> None:
+        """`model` is what the file loads as, and `trained` what was saved to it."""
         self._model, self._saved, self._finding = model, Saved(path), Finding()
         self._reference = model_of(self._saved)
+        for whose, each in (("training left", trained), ("was loaded", model)):
+            for name, tensor in each.state_dict().items():
+                if not np.isfinite(held := tensor.detach().cpu().numpy()).all():
+                    self._fail(f"{name} is not finite; has training diverged?")
+                if not np.array_equal(held, self._saved.arrays.get(f"model.{name}", ())):
+                    self._fail(f"the file's {name} is not what {whose}")
 
     def began(self, batch: int) -> None:
         self._v = self._free = np.zeros((len(self._saved.ids), batch))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from oracles.rates.shuffles import Shuffles
 from references.rates.cuts import Cut
 from references.rates.saved import Saved
 from reports.results import CheckResult, Status
@@ -22,7 +23,8 @@ class _Audit:
         places = {cell.id: at for at, cell in enumerate(cut.cells)}
         self._neurons = np.array([places.get(each, -1) for each in first.ids.tolist()])
         self.pre, self.post, weights = cut.edges(self._neurons, self._copies)
-        self.weights, self.shares_in_place = weights.astype(np.float32).astype(np.float64), list[float]()
+        self.weights = weights.astype(np.float32).astype(np.float64)
+        self.shuffles = Shuffles(self.pre, self.post, self.weights)
 
     def about_the_neurons(self) -> Iterator[str]:
         cut, saved, parts = self._cut, self._first, self._cut.parts()
@@ -32,44 +34,43 @@ class _Audit:
             yield "a neuron is in it twice"
         if set(self._copies.tolist()) != set(range(len(parts))):
             yield f"it does not have the cut's {counted(len(parts), 'part')}"
-        for copy, wanted in enumerate(parts):
+        for copy, (needed, allowed) in enumerate(parts):
             held = set(self._neurons[self._copies == copy].tolist())
-            for neuron in sorted(held - wanted if cut.name == "centre" else held ^ wanted)[:1]:
+            for neuron in sorted((held - allowed) | (needed - held))[:1]:
                 yield f"neuron {cut.cells[neuron].id} {'is not in the cut' if neuron in held else 'is missing'}"
         labels = [(cut.cells[neuron].type, cut.cells[neuron].side) for neuron in self._neurons]
         if labels != list(zip(saved.types.tolist(), saved.sides.tolist(), strict=True)):
             yield "its types or sides are not the source's"
-        is_placed = saved.experiment == "platformer"  # a neuron without a place in the eye has no role
-        for role in ("inputs", "outputs") if is_placed else cut.roles:
-            wanted_here, has = np.isin(self._neurons, list(cut.roles[role])), saved.has_role(role)
-            for at in np.flatnonzero(has & ~wanted_here if is_placed else has != wanted_here)[:1]:
+        for role, members in cut.held_roles.items():
+            for at in np.flatnonzero((has := saved.has_role(role)) != members[self._neurons])[:1]:
                 yield f"neuron {saved.ids[at]} {'should not have' if has[at] else 'lacks'} the role {role!r}"
 
-    def about(self, saved: Saved, wiring: str) -> Iterator[str]:
+    def about(self, saved: Saved, wiring: str, seed: int) -> Iterator[str]:
         fixed = [name for name in {*saved.arrays, *self._first.arrays} if not name.startswith("model.")]
         pairs = [(saved.arrays.get(name), self._first.arrays.get(name)) for name in fixed]
         pairs += [(saved.types, self._first.types), (saved.sides, self._first.sides)]
-        if saved.cut != self._cut.name or not all(np.array_equal(ours, theirs) for ours, theirs in pairs):  # type: ignore[arg-type]
-            yield "its cut, neurons, roles or places are not those of the run's other circuits"
-        if len(np.unique(self._pairs(saved.pre, saved.post))) < len(saved.pre):
+        if saved.cut != self._cut.name:
+            yield f"its cut is {saved.cut!r}, where {self._cut.name!r} was asked for"
+        if not all(np.array_equal(ours, theirs) for ours, theirs in pairs):  # type: ignore[arg-type]
+            yield "its neurons, roles or places are not those of the run's other circuits"
+        if len(np.unique(saved.pairs(saved.pre, saved.post))) < len(saved.pre):
             yield "a connection is in it twice"
         if saved.experiment == "recall":
             scales = np.exp(saved["log_scales"].astype(np.float32))
             if scales.shape != (2, len(saved.pre)) or not ((scales > 0) & np.isfinite(scales)).all():
                 yield "a connection's trained scale is not a positive number"
+        if saved.experiment == "xox" and saved.has_role("inputs")[saved.arrays["model.readers"]].any():
+            yield "the readout reads an input neuron, past the wiring"
         if wiring == NO_EDGES:
             yield from [f"the control without edges has {len(saved.pre):,}"] * bool(len(saved.pre))
         else:
-            yield from self._about_a_shuffle(saved) if wiring == SHUFFLED else self._about_the_cut(saved)
-
-    def _pairs(self, pre: np.ndarray, post: np.ndarray) -> np.ndarray:
-        return pre.astype(np.int64) * len(self._neurons) + post
+            yield from self.shuffles.about(saved, seed) if wiring == SHUFFLED else self._about_the_cut(saved)
 
     def _about_the_cut(self, saved: Saved) -> Iterator[str]:
         def named(pair: int) -> str:
             return "the connection from {} to {}".format(*saved.ids[list(divmod(pair, len(self._neurons)))])
 
-        held, wanted = self._pairs(saved.pre, saved.post), self._pairs(self.pre, self.post)
+        held, wanted = saved.pairs(saved.pre, saved.post), saved.pairs(self.pre, self.post)
         yield from (f"{named(pair)} is not in the source's cut" for pair in np.setdiff1d(held, wanted)[:1])
         yield from (f"{named(pair)} is missing" for pair in np.setdiff1d(wanted, held)[:1])
         pairs, ours, theirs = np.intersect1d(held, wanted, return_indices=True)
@@ -77,34 +78,23 @@ class _Audit:
             weight, in_the_source = saved.weights[ours[at]], self.weights[theirs[at]]
             yield f"{named(pairs[at])} weighs {weight:.9g}, and in the source {in_the_source:.9g}"
 
-    def _about_a_shuffle(self, saved: Saved) -> Iterator[str]:
-        def by_sender(pre: np.ndarray, weights: np.ndarray) -> np.ndarray:
-            return np.asarray(np.array([pre, weights])[:, np.lexsort((weights, pre))])
-
-        if not np.array_equal(by_sender(saved.pre, saved.weights), by_sender(self.pre, self.weights)):
-            yield "in the shuffle a sender's weights are not its own"
-        if not np.array_equal(np.sort(saved.post), np.sort(self.post)):
-            yield "in the shuffle a neuron has another number of inputs"
-        if np.setdiff1d(saved.pre[saved.pre == saved.post], self.pre[self.pre == self.post]).size:
-            yield "the shuffle has a new loop"
-        in_place = np.isin(self._pairs(saved.pre, saved.post), self._pairs(self.pre, self.post))
-        self.shares_in_place.append(float(in_place.sum() / max(len(in_place), 1)))
-        if in_place.all():
-            yield "the shuffle moved no connection, so it is no control"
-
 
 def check(
-    source: Path, experiment: str, cut: str, given_roles: Mapping[str, Sequence[str]], files: Mapping[Path, str]
+    source: Path,
+    experiment: str,
+    small: bool,
+    given_roles: Mapping[str, Sequence[str]],
+    files: Mapping[Path, tuple[str, int]],
 ) -> CheckResult:
-    """`files` says of each which wiring it should have."""
+    """`files` says of each which wiring it should have, and its seed."""
     if not files:
         return CheckResult(NAME, Status.NOT_RUN, "no condition of this run has a circuit")
     first = next(iter(files))
-    audit = _Audit(Cut(source, experiment, cut, given_roles), Saved(first))
+    audit = _Audit(Cut(source, experiment, small, given_roles), Saved(first))
     findings = [f"{first.name}: {each}" for each in audit.about_the_neurons()]
-    findings += [f"{path.name}: {each}" for path, wiring in files.items() for each in audit.about(Saved(path), wiring)]
-    kinds = {kind: list(files.values()).count(kind) for kind in (OWN, SHUFFLED, NO_EDGES)}
-    in_place = max(audit.shares_in_place, default=None)
+    findings += [f"{path.name}: {each}" for path, wanted in files.items() for each in audit.about(Saved(path), *wanted)]
+    kinds = {kind: sum(wiring == kind for wiring, _ in files.values()) for kind in (OWN, SHUFFLED, NO_EDGES)}
+    in_place = max(audit.shuffles.shares_in_place, default=None)
     figures = {"circuits": kinds, "connections": len(audit.pre), "most_in_place_after_shuffling": in_place}
     if findings:
         more = f" ({len(findings):,} findings in all)" * (len(findings) > 1)

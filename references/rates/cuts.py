@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from references.network import Cell, read_network
+from references.rates.eyes import Eyes, joined_to
 
 # For the MaleCNS, and for plain tables.
 ROLES: dict[str, dict[str, tuple[str | None, str | None]]] = {
@@ -40,16 +41,23 @@ def _top(amounts: np.ndarray, count: int) -> set[int]:
 
 
 class Cut:
-    def __init__(self, folder: Path, experiment: str, name: str, given_roles: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, folder: Path, experiment: str, small: bool, given_roles: Mapping[str, Sequence[str]]) -> None:
         network = read_network(folder, edited=False)
-        self.name, self.cells, self.counts = name, network.cells, abs(network.synapses).astype(np.int64)
+        self.cells, self.counts = network.cells, abs(network.synapses).astype(np.int64)
+        is_plain = not self.cells[0].superclass
+        self.name = {
+            "recall": "hubs",
+            "cartpole": "paths",
+            "xox": "layers" if small and len(self.cells) > 5012 else "whole",
+            "platformer": "patches" if is_plain else "centre" if small else "eyes",
+        }[experiment]
         acts = [
             cell.sign < 0 or bool(re.match("ach|acetylcholine|cholinergic", cell.transmitter.lower()))
             for cell in self.cells
         ]
         self.signs = np.array([cell.sign for cell in self.cells]) * acts
-        self.strong = self.counts.multiply(self.counts >= FEWEST_SYNAPSES.get(name, 1)).tocsr()
-        usual = {role: each[not self.cells[0].superclass] for role, each in ROLES.get(experiment, {}).items()}
+        self.strong = self.counts.multiply(self.counts >= FEWEST_SYNAPSES.get(self.name, 1)).tocsr()
+        usual = {role: each[is_plain] for role, each in ROLES.get(experiment, {}).items()}
         patterns = {role: each.split("|") for role, each in usual.items() if each} | dict(given_roles)
         self.roles = {
             role: {at for at, cell in enumerate(self.cells) if any(_matches(cell, pattern) for pattern in each)}
@@ -57,10 +65,21 @@ class Cut:
         }
         if experiment == "platformer":
             lobe = self.roles.get("lobe", set(range(len(self.cells))) - self.roles.get("unread", set()))
-            self.roles["outputs"] = lobe - self.roles["inputs"]
+            inputs, outputs = (self._mask(each) > 0 for each in (self.roles["inputs"], lobe - self.roles["inputs"]))
+            if is_plain:
+                placed = joined_to(self._mask(self.roles["anchors"]) > 0, self.counts, self.cells)
+            else:
+                self._eyes = Eyes(folder, self.cells, self.counts, inputs, outputs)
+                placed = self._eyes.placed
+            self.held_roles = {"inputs": inputs & placed, "outputs": outputs & placed}
+        else:
+            self.held_roles = {role: self._mask(each) > 0 for role, each in self.roles.items()}
 
-    def parts(self) -> list[set[int]]:
-        """The neurons of each copy. For `centre`, those that it chooses from."""
+    def parts(self) -> list[tuple[set[int], set[int]]]:
+        """For each copy, the neurons that it must have and those that it may."""
+        return [self._eyes.central()] if self.name == "centre" else [(each, each) for each in self._parts()]
+
+    def _parts(self) -> list[set[int]]:
         sent, roles = self.counts.sum(axis=1), self.roles
         if self.name == "hubs":
             return [_top(sent + self.counts.sum(axis=0), 150)]

@@ -23,6 +23,11 @@ def affine(matrix: Any, x: Summed, bias: Any = 0.0) -> Summed:
     return matrix @ x[0] + bias, abs(matrix) @ x[1] + abs(bias)
 
 
+def for_long_sums(lengths: np.ndarray) -> np.ndarray:
+    """A factor for the terms. Equal terms all round the same way, so n of them can lose n / 2^24 of their total."""
+    return np.asarray(np.maximum(1, (lengths[:, None] + 8) / 2**24 / TOLERANCE))
+
+
 def exact(x: np.ndarray) -> Summed:
     return x, abs(x)
 
@@ -36,7 +41,7 @@ class Model:
     def __init__(self, saved: Saved) -> None:
         self.saved, self.size = saved, len(saved.ids)
         self.w = self.matrix(saved.weights)
-        self.w_abs = abs(self.w)
+        self.w_abs, self.long = abs(self.w), for_long_sums(np.bincount(saved.post, minlength=self.size))
 
     def matrix(self, weights: np.ndarray) -> sparse.csr_array:
         return sparse.csr_array((weights, (self.saved.post, self.saved.pre)), shape=(self.size, self.size))
@@ -48,7 +53,7 @@ class Model:
         return x
 
     def m(self, r: np.ndarray) -> Summed:
-        return self.w @ r, self.w_abs @ abs(r)
+        return self.w @ r, self.long * (self.w_abs @ abs(r))
 
     def step(self, v: np.ndarray, u: Summed) -> tuple[np.ndarray, np.ndarray]:
         """The next state, and how far from it fp32 may be. phi is monotone, so its ends bound what it passes on."""
@@ -111,7 +116,8 @@ class Cartpole(Model):
         return affine(self.hearing, exact(shown[:, 4:].T * [angle, rate, speed, x, speed]))
 
     def read(self, v: np.ndarray) -> Summed:
-        return affine(self.steering, exact(v))
+        sums, terms = affine(self.steering, exact(v))
+        return sums, terms * for_long_sums(self.steering.sum(axis=1))
 
 
 class Xox(Model):

@@ -23,3 +23,7 @@ class Saved:
 
     def has_role(self, role: str) -> np.ndarray:
         return np.isin(np.arange(len(self.ids)), self.arrays[f"roles.{role}"])
+
+    def pairs(self, pre: np.ndarray, post: np.ndarray) -> np.ndarray:
+        """One number for each connection among its neurons."""
+        return pre.astype(np.int64) * len(self.ids) + post

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fly_core.errors import InputError
 from fly_core.storage import hidden_folder
-from flylock.outputs import CIRCUIT, require_writable
+from flylock.outputs import CIRCUIT, is_output, require_writable
 from flylock.viewer.circuits.scene import FORMAT, VERSION, read_scene
 from flylock.viewer.files import SCENE
 from reports.reading import versioned
@@ -13,10 +13,12 @@ from reports.reading import versioned
 EXPORTED = ("cartpole", "xox")
 
 
-def _is_an_export(folder: Path) -> bool:
+def _exported_circuits(folder: Path) -> set[str]:
+    """Empty unless the folder is an export."""
     with suppress(OSError, KeyError, TypeError, ValueError):
-        return bool(versioned((folder / SCENE).read_bytes(), FORMAT, VERSION))
-    return False
+        names = (each["file"] for each in versioned((folder / SCENE).read_bytes(), FORMAT, VERSION)["models"])
+        return set(filter(CIRCUIT.fullmatch, names))
+    return set()
 
 
 def export_circuit(run: str | Path, out: str | Path, *, overwrite: bool = False) -> Path:
@@ -28,9 +30,9 @@ def export_circuit(run: str | Path, out: str | Path, *, overwrite: bool = False)
         )
     if not scene.passed:
         raise InputError(f"{run}: its checks did not pass, so its circuits are not exported")
-    nearest = require_writable(folder)
+    nearest, earlier = require_writable(folder), _exported_circuits(folder)
     if folder.exists() and any(folder.iterdir()):
-        if not _is_an_export(folder):
+        if not earlier or any(is_output(path.name) and path.name not in earlier for path in folder.iterdir()):
             raise InputError(f"{folder}: holds other files; an export needs a folder of its own")
         if not overwrite:
             raise InputError(f"{folder}: already holds an export; choose another, or add --overwrite")
@@ -40,6 +42,6 @@ def export_circuit(run: str | Path, out: str | Path, *, overwrite: bool = False)
         folder.mkdir(parents=True, exist_ok=True)
         for name in files:
             (stage / name).replace(folder / name)
-    for earlier in [path for path in folder.iterdir() if CIRCUIT.fullmatch(path.name) and path.name not in files]:
-        earlier.unlink()
+    for name in earlier - files.keys():
+        (folder / name).unlink(missing_ok=True)
     return folder

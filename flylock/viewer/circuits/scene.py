@@ -1,5 +1,6 @@
 """A circuit run's folder, as the page needs it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,14 @@ class Scene:
     models: dict[str, Path]  # by file name
     levels: list[str]
     facts: dict[str, Any]
+
+    def require_consent(self, named: Collection[str]) -> None:
+        """The run may be someone else's, and Gymnasium imports the module that an ID names."""
+        for level in self.levels:
+            if ":" in level and level not in named:
+                raise InputError(
+                    f"showing this run would import {level.partition(':')[0]}; if you trust it, add --env {level}"
+                )
 
     def files(self, mode: str) -> Files:
         """The page reads the circuits' own files, for the neurons and, when it runs alone, the weights."""
@@ -54,7 +63,7 @@ def read_scene(run: str | Path) -> Scene:
             models.append({"file": name, "words": f"{unit['condition']}, seed {unit['seed']}: {figure}"})
         if not models or found["experiment"] not in CIRCUITS:
             raise InputError(f"{folder}: this run has no circuit to show")
-        levels = record["inputs"]["circuit"]["settings"].get("levels", [])
+        levels = list(map(str, record["inputs"]["circuit"]["settings"].get("levels", [])))
         labels = [*overview.described(record["inputs"]), ("Checks", overview.headline(record))]
         facts = {"experiment": found["experiment"], "labels": labels, "models": models, "levels": levels}
         paths = {each["file"]: folder / each["file"] for each in models}

@@ -61,7 +61,8 @@ class Played:
         (action,) = gamer.act(frame[None] * (not request["blind"]))
         self._frame, _, ended, cut_short, info = self._game.step(action)
         if ended or cut_short:
-            self._ending = "finished" if info.get("is_success") else "failed" if ended else "out of time"
+            failed = "failed" if "is_success" in info else "ended"
+            self._ending = "finished" if info.get("is_success") else failed if ended else "out of time"
         seen = {"frame": _encoded(frame), "shape": frame.shape[:2], "contrast": gamer.contrast[0].tolist()}
         thought = {"v": _encoded(gamer.player.v.cpu().numpy()), "outputs": gamer.logits[0].tolist()}
         return seen | thought | {"actions": self._names, "ending": self._ending}
