@@ -21,7 +21,7 @@ CIRCUITS = {
 }
 NEEDS = {"cartpole": ("gymnasium",), "platformer": ("gymnasium", "stable_baselines3")}
 OWN, SHUFFLED, NO_EDGES = "connectome", "shuffled", "no edges"
-LARGEST_SETTING = 10**9
+LARGEST_SETTING = 10**6
 
 
 @dataclass(frozen=True)

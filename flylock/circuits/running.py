@@ -143,15 +143,8 @@ def circuit(
     options: dict[str, Any] = {"connectome": connectome, "quick": quick, "seeds": seeds, "first_seed": first_seed}
     options |= {"condition": _listed(conditions), "cut": cut, "env": levels, "device": device, "workers": workers}
     options |= {"role": [f"{role}={pattern}" for role, each in given_roles.items() for pattern in each]}
-    report = Report(
-        "circuit",
-        out,
-        overwrite,
-        key,
-        name,
-        **options,
-        set=[f"{each}={value}" for each, value in (settings or {}).items()],
-    )
+    options |= {"set": [f"{each}={value}" for each, value in (settings or {}).items()]}
+    report = Report("circuit", out, overwrite, key, name, **options)
     device = choose_device(device)
 
     progress("cutting the circuit", 0, None)
@@ -162,10 +155,8 @@ def circuit(
     if levels:
         attempts = lazily("attempts")
         attempts.count_actions(levels, wiring.places["retina"].tolist())
-        record["circuit"]["environments"], prepare = (
-            list(map(attempts.fingerprint, levels)),
-            attempts.registration(levels),
-        )
+        record["circuit"]["environments"] = list(map(attempts.fingerprint, levels))
+        prepare = attempts.registration(levels)
     record["circuit"] |= {"quick": bool(quick), "settings": asdict(used), "changed": changes}
     plan, at_once = list(product(chosen, numbers)), workers or (1 if quick or device == "cuda" else place.local_workers)
     identity = [sorted(record["connectome"]["files"].values()), record["circuit"], plan, device]
