@@ -1,5 +1,6 @@
 """Stable-Baselines3's PPO on a course of levels, seen through a `Gamer`."""
 
+import warnings
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
@@ -18,6 +19,9 @@ from flylock.circuits.game.environment import LEVELS
 
 ROLLOUT, MINIBATCH = 4096, 512
 PRACTICE_SHARE, REMEMBERED_FAILURES, PRACTICE_RUN_UP, PRACTICE_IDLE_FRAMES = 0.5, 32, 200, 224
+
+# The circuit in front of the policy is what needs the GPU.
+warnings.filterwarnings("ignore", "You are trying to run PPO on the GPU")
 
 
 class Course(gymnasium.Env[np.ndarray, np.int64]):

@@ -49,6 +49,8 @@ class SeparateMemory(TorchFunctionMode):
 
     def __torch_function__(self, func, types, args=(), kwargs=None):
         name, kwargs = func.__name__, dict(kwargs or {})
+        if name == "__get__" and func.__self__.__name__ == "grad" and on_gpu(args[0]):
+            return _placed(func(*args))  # the backward pass runs outside this mode
         if name == "__get__":
             answers = {"device": GPU, "is_cuda": True, "is_cpu": False}
             return (
