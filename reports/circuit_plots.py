@@ -38,6 +38,8 @@ def _dots(axes: Any, measure: Record, colours: dict[str, str], labelled: bool) -
             if each["low"] is not None:
                 axes.plot([each["low"], each["high"]], [row, row], color=colour, linewidth=1)
     axes.set_yticks(range(len(colours)), list(colours) if labelled else [""] * len(colours))
+    if most := measure["most"]:
+        axes.set_xlim(-0.05 * most, 1.05 * most)
     axes.set_ylim(len(colours) - 0.5, -0.5)
     axes.set_title(measure["title"], fontsize=9)
     axes.tick_params(labelsize=8)

@@ -26,6 +26,7 @@ class Settings:
     episodes: int = 600
     scored: int = 100  # the last ones
     spread: float = 0.3
+    clip: float = 0.1  # or one fall among full episodes would throw the gains far
     long_steps: int = 2000
 
     def __post_init__(self) -> None:
@@ -35,8 +36,8 @@ class Settings:
 
 def measures(settings: Settings) -> list[Measure]:
     return [
-        Measure("score", f"steps of {STEPS}", ".1f"),
-        Measure("long_failures", f"failures in {LONG_EPISODES} long episodes", ".1f"),
+        Measure("score", f"steps of {STEPS}", ".1f", most=STEPS),
+        Measure("long_failures", f"failures in {LONG_EPISODES} long episodes", ".1f", most=LONG_EPISODES),
         Measure("distance_m", "from the centre, m", ".2f"),
     ]
 
@@ -56,7 +57,8 @@ def tune(unit: Unit, controller_of: Callable[[np.ndarray], Controller]) -> dict[
         (episode,) = balance(controller_of(gains), [seed])
         reward = float(np.sum(1 - episode.distances / TRACK) if centring else len(episode))
         if earlier := log["rewards"][-BASELINE_EPISODES:]:
-            log["means"] = (log["means"] + nudge * (reward / np.mean(earlier) - 1)).tolist()
+            advantage = np.clip(reward / np.mean(earlier) - 1, -settings.clip, settings.clip)
+            log["means"] = (log["means"] + nudge * advantage).tolist()
         log["rewards"].append(reward)
         log["episodes"].append({"seed": seed, "gains": gains.tolist(), "length": len(episode)})
     return log | {"gains": (np.exp(log["means"]) * used).astype(np.float32)}
@@ -125,7 +127,7 @@ def run(unit: Unit) -> Outcome:
 EXPERIMENT = Experiment(
     run,
     (OWN, SHUFFLED, NO_EDGES, LINEAR, LQR, PLAIN, UNTUNED, RANDOM),
-    range(240, 260),
+    range(260, 280),
     Settings(),
     Settings(episodes=4, scored=1, long_steps=50),
     measures,

@@ -30,6 +30,7 @@ class Measure:
     title: str
     form: str  # how it is printed
     tabled: bool = True
+    most: int | None = None  # of a count, whose axis then runs from 0 to this
 
 
 @dataclass(frozen=True)

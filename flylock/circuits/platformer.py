@@ -43,11 +43,10 @@ class Settings:
 
 def measures(settings: Settings) -> list[Measure]:
     levels = range(1, len(settings.levels) + 1)
+    counts = {"score": f"finishes of {ATTEMPTS}"} | {f"level_{level}": f"level {level}" for level in levels}
+    counts |= {"forgotten": "forgotten"} | IMPAIRMENTS
     return [
-        Measure("score", f"finishes of {ATTEMPTS}", ".1f"),
-        *(Measure(f"level_{level}", f"level {level}", ".1f") for level in levels),
-        Measure("forgotten", "forgotten", ".1f"),
-        *(Measure(name, title, ".1f") for name, title in IMPAIRMENTS.items()),
+        *(Measure(column, title, ".1f", most=ATTEMPTS) for column, title in counts.items()),
         Measure("return", "return", ".1f", tabled=tuple(settings.levels) != LEVELS),
         Measure("validation", "validation", ".1f", tabled=False),
     ]
