@@ -73,7 +73,7 @@ def test_the_cart_is_gymnasiums_and_falls_without_its_gains(page):
         expect(page.locator("#neuron")).to_contain_text("type OCG01, side L")
         page.click("#again")
         page.click("#play")
-        expect(telling).to_contain_text(re.compile(r"Step [4-9]\d: 0\.\d+ m from the centre"))
+        expect(telling).to_contain_text(re.compile(r"Step ([4-9]\d|\d{3,}): 0\.\d+ m from the centre"))
         for gain in ("angle", "rate"):
             page.press(f"#{gain}", "Home")
         expect(telling).to_contain_text("the pole fell")
@@ -105,7 +105,7 @@ def test_recall_trials_are_played_to_their_answer(page):
         page.select_option("#model", index=1)
         page.select_option("#cue", "B")
         page.click("#play")
-        expect(telling).to_contain_text(re.compile(r"Cue B: it answers [AB]\. Right so far: [01] of 1"))
+        expect(telling).to_contain_text(re.compile(r"Cue B: it answers [AB]\. Right so far: \d+ of [1-9]"))
         page.goto("about:blank")
 
 

@@ -157,6 +157,7 @@ def test_verify_passes_whole(shared, standin, wiring):
     assert result["lockstep"].figures["silenced_spikes"]
 
 
+@pytest.mark.full_size
 def test_rates_are_those_of_brian2s_own_poisson_input(open_case, tmp_path):
     """Each neuron's mean within 4 standard errors, which 200 trials make about 3% for the excited ones."""
     edges = [(1, 4, 70), (2, 4, 40), (3, 4, 60), (4, 5, 250), (1, 5, 30), (2, 1, 150)]

@@ -143,7 +143,7 @@ def test_every_live_control(page):
         visitor.wait(lambda: show.windows > before + 5)
         expect(text("#status")).to_have_text("Live")
         visitor.press("play")
-        assert viewer.stage.controls.paused
+        visitor.wait(lambda: viewer.stage.controls.paused)  # a running loop has new frames before the press arrives
 
 
 def test_the_views_the_themes_a_phone_and_a_dropped_connection(page):
