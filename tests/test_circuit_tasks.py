@@ -3,25 +3,26 @@
 import copy
 from collections import deque
 from itertools import product
+from pathlib import Path
+from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
 import pytest
 import torch
-from circuit_helpers import as_if_trained, inputs_for
+from circuit_helpers import as_if_trained, generated_cut, inputs_for
 from gymnasium.utils.env_checker import check_env
 from helpers import slow
 from scipy import stats
 
 from fly_core.rates.model import Player
-from fly_core.rates.platformer import Gamer
-from flylock.circuits import attempts, balancing, platformer, recall, tictactoe, xox
-from flylock.circuits.cartpole import stepping
+from fly_core.rates.platformer import BareRetina, Gamer
+from flylock.circuits import attempts, balancing, cartpole, platformer, recall, tictactoe, xox
 from flylock.circuits.game.attempt import ACTIONS, FINE, Attempt
 from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.game.levels import GROUND, PIT, Level, level
 from flylock.circuits.ppo import Course
-from flylock.circuits.unit import trained_parameters
+from flylock.circuits.unit import Unit, trained_parameters
 from reports.rates import permutation_p
 
 
@@ -85,10 +86,67 @@ def test_an_episode_is_gymnasiums_and_the_regulator_holds_the_pole():
 
 def test_the_impulse_response_pushes_as_stepping_does():
     model, gains = as_if_trained("cartpole"), np.array([1, 0.7, 0.5, 0.3, 0.2])
-    controllers = balancing.convolving(model.impulse_response(60), gains), stepping(Player(model, 1), gains)
+    controllers = balancing.convolving(model.impulse_response(60), gains), cartpole.stepping(Player(model, 1), gains)
     convolved, stepped = (balancing.balance(each, [0], 60)[0] for each in controllers)
     assert convolved.pushes.tolist() == stepped.pushes.tolist()
     assert (len(stepped), set(stepped.pushes)) == (60, {0, 1})
+
+
+def unit_with(settings, condition="connectome"):
+    return Unit(None, condition, 0, settings, "cpu", Path())
+
+
+def test_tuning_follows_the_clipped_advantage_and_then_turns_to_the_carts_gains(monkeypatch):
+    lengths, distances = iter([100, 105, 20, 50, 50, 50]), iter([0, 0, 0, 0, 0.12, 0])
+
+    def scripted(controller, seeds):
+        steps = next(lengths)
+        return [balancing.Episode(np.full((steps, 4), next(distances)), np.zeros(steps), False)]
+
+    monkeypatch.setattr(cartpole, "balance", scripted)
+    log = cartpole.tune(unit_with(cartpole.Settings(episodes=6, scored=1)), lambda gains: None)
+    means = np.zeros(5)
+    for number, (episode, advantage) in enumerate(
+        zip(log["episodes"], [0, 0.05, -0.1, 0, -0.05, 50 / 48.75 - 1], strict=True)
+    ):
+        nudge = np.log(episode["gains"]) - means
+        assert (abs(nudge) > 1e-5).tolist() == [number < 3] * 3 + [True] * 2
+        means += advantage * nudge
+    assert np.log(log["gains"]) == pytest.approx(means, abs=1e-6)
+
+
+def test_a_level_opens_when_the_last_passes_or_its_rounds_are_spent_and_the_best_round_is_kept(monkeypatch):
+    model, opened = BareRetina((1, 1), 2), []
+    found = iter([[7, 0, 0], [8, 0, 0], *[[9, 3, 0]] * 4, [10, 9, 9], [2, 9, 9], [9, 9, 9]])
+
+    def train(rollouts, shares, entropy, seed):
+        opened.append(np.count_nonzero(shares))
+        model.policy.means.fill_(len(opened))
+
+    monkeypatch.setattr(platformer, "Trainer", lambda *_: SimpleNamespace(train=train, close=list, state_dict=dict))
+    monkeypatch.setattr(platformer, "attempt", lambda *_: attempts.Attempts(next(found), [0, 0, 0]))
+    platformer.train(unit_with(platformer.Settings(rounds=9)), model, [0])
+    assert (opened, model.policy.means[0]) == ([1, 1, 2, 2, 2, 2, 3, 3, 3], 7)
+
+
+def test_xox_keeps_its_best_round_and_trains_without_a_look_at_the_test(monkeypatch):
+    model, states, accuracies = xox.Perceptron(100), [], iter([0.6, 0.8, 0.7])
+
+    def accuracy(strategy):
+        states.append(model.layers[0].weight.clone())
+        return next(accuracies)
+
+    monkeypatch.setattr(xox, "splits", lambda: (tictactoe.splits()[0], SimpleNamespace(accuracy=accuracy), None))
+    xox.train(unit_with(xox.Settings(rounds=3, updates=1), "MLP"), model)
+    assert [torch.equal(model.layers[0].weight, each) for each in states] == [False, True, False]
+
+
+def test_recall_trains_and_chooses_without_a_look_at_the_test():
+    (cues, delayed, _), unit = recall.tasks(), unit_with(recall.Settings(epochs=1), "LSTM")
+    unit.circuit, delayed[:, recall.TEST] = generated_cut("recall"), np.nan
+    model, accuracies = recall.train(unit, "", delayed, cues, [10, 10])
+    assert all(each.isfinite().all() for each in model.parameters())
+    assert (len(accuracies), recall.VALIDATION.stop) == (3, recall.TEST.start)
 
 
 def played(attempt, action):
