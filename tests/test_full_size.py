@@ -88,7 +88,7 @@ def test_the_full_size_demo_fly_is_the_workload_that_the_gpu_command_promises():
 def test_the_properties_hold_at_length():
     result = flylock.verify(only="properties")["properties"]
     print(f"{result.seconds:.0f} s: {result.summary}")
-    assert (result.status, len(result.figures["examples"])) == ("passed", 13)
+    assert (result.status, len(result.figures["examples"])) == ("passed", 14)
 
 
 PEAK = """
