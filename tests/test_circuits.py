@@ -143,6 +143,11 @@ def test_a_fault_fails_the_run_and_nothing_is_exported_from_it(plant, failing):
         flylock.export_circuit(result.folder, "page")
 
 
+def test_a_control_that_was_trained_as_the_connectome_fails_the_audit():
+    with rewritten("flylock.circuits.unit:run_unit", "circuit, condition, seed,", "circuit, 'connectome', seed,")():
+        assert "the shuffle moved 0 connections" in tiny("cartpole", conditions="shuffled")["wiring"].summary
+
+
 def test_a_wrong_impulse_response_fails_although_the_engine_is_right(monkeypatch):
     after(monkeypatch, cartpole.Cartpole, "impulse_response", lambda response, *_: response * [1, 1, 1, 1.5])
     assert "the impulse response chose" in tiny("cartpole")["lockstep"].summary

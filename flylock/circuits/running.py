@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 SCORES, GENERATED = "scores.csv", "generated"
 SURELY_SHUFFLED = 50_000  # connections
+CONTROLS = (topology.SHUFFLED, topology.NO_EDGES)
 CUTS, QUICK_SEEDS, LAST_SEED = ("published", "small"), 2, 2**31 - 1
 
 
@@ -164,7 +165,14 @@ def circuit(
         units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress, prepare)
         progress("auditing the wiring", 0, None)
         evidence, models = Path(scratch), [model for unit in units for model in unit["models"]]
-        files = {Path(shutil.copy(folder / each["file"], evidence)): (each["wiring"], each["seed"]) for each in models}
+        files = {  # what each should hold comes from the plan, not from the code that trained it
+            Path(shutil.copy(folder / each["file"], evidence)): (
+                condition if condition in CONTROLS else topology.OWN,
+                seed,
+            )
+            for (condition, seed), unit in zip(plan, units, strict=True)
+            for each in unit["models"]
+        }
         checks = [
             findings.verdict({each["file"]: each["lockstep"] for each in models}),
             guarded(topology.NAME, partial(topology.check, source, name, small, given_roles, files)),

@@ -32,7 +32,6 @@ def trained_parameters(model: nn.Module) -> int:
 class Unit:
     def __init__(self, circuit: Circuit, condition: str, seed: int, settings: Any, device: str, folder: Path) -> None:
         self.condition, self.seed, self.settings, self.device = condition, seed, settings, device
-        self.wiring = condition if condition in (SHUFFLED, NO_EDGES) else "own"
         self.circuit = circuit.shuffled(seed) if condition == SHUFFLED else circuit
         self.circuit = circuit.without_edges() if condition == NO_EDGES else self.circuit
         self._folder, self._locksteps = folder, dict[str, Lockstep]()
@@ -75,13 +74,7 @@ class Unit:
 
     def models(self) -> list[dict[str, Any]]:
         return [
-            {
-                "file": name,
-                "sha256": file_sha256(self._folder / name),
-                "wiring": self.wiring,
-                "seed": self.seed,
-                "lockstep": asdict(each.finish()),
-            }
+            {"file": name, "sha256": file_sha256(self._folder / name), "lockstep": asdict(each.finish())}
             for name, each in self._locksteps.items()
         ]
 
