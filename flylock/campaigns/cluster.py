@@ -1,6 +1,7 @@
 """Where units run: threads of this process, or the workers of a scheduler. Dask is slow to import, so that is late."""
 
 import logging
+from asyncio import AbstractEventLoop
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -69,7 +70,14 @@ def connected(place: Place, name: str, job: Job) -> Iterator[Any]:
 
     quiet = {"distributed.worker.profile.enabled": False, "distributed.scheduler.default-task-durations.unit": "100ms"}
     with dask.config.set(quiet), (_local if place.scheduler is None else _remote)(place, name, job) as client:
+        client.loop.asyncio_loop.set_exception_handler(_report_unless_timer)
         yield client
+
+
+def _report_unless_timer(loop: AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Dask leaves the timers of its batched streams running. One that ends just as the loop does is never awaited."""
+    if not (isinstance(context.get("exception"), TimeoutError) and loop.is_closed()):
+        loop.default_exception_handler(context)
 
 
 @contextmanager
