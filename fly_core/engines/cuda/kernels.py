@@ -138,8 +138,10 @@ def step_neurons(
             adaptation = tl.load(adaptations + cell)
         if exciting:
             place = tl.load(places + neuron)
-            excited, own = place >= 0, fly * excited_width + place
-            history = tl.load(histories + own, excited, other=0)
+            # The fly's part of each address is shared, which leaves each neuron one register for its own, not two.
+            histories, kicks = histories + fly * excited_width, kicks + fly * excited_width * KICK_WORDS
+            excited = place >= 0
+            history = tl.load(histories + place, excited, other=0)
 
         span = end - start
         coming = tl.load(mail + start % LOOK_BACK * width)
@@ -150,7 +152,7 @@ def step_neurons(
             arrived, free = synapses.to(tl.float32), wait <= offset
             tonic, recent = driven + floor, tl.where(free, floor, 1.0)
             if exciting:
-                kicked = tl.load(kicks + own * KICK_WORDS + step // 32, excited, other=0) >> step % 32 & 1
+                kicked = tl.load(kicks + (place * KICK_WORDS + step // 32), excited, other=0) >> step % 32 & 1
                 history &= RECENT_MASK
                 tonic, free = tl.where(kicked != 0, driven + kick, tonic), tl.where(excited, history & 1 == 0, free)
                 recent = tl.where(excited, _count_bits(history).to(tl.float32) + floor, recent)
@@ -177,7 +179,7 @@ def step_neurons(
         fired, spike = wait >= PHASES, (fly << FLY_SHIFT) + neuron
         tl.store(peaks + cell, peak, fired)
         if exciting:
-            tl.store(histories + own, history, excited)
+            tl.store(histories + place, history, excited)
             fired &= place < 0
             for age in range(span):
                 when = (end - 1 - age).to(tl.int64) << STEP_SHIFT
