@@ -18,7 +18,9 @@ from fly_core.inputs.conditions import FILE, Condition
 from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
+from flylock.outputs import CIRCUIT
 from oracles.case import FIRST_TRIAL, Case, Trial
+from oracles.rates.tape import Tape
 from oracles.runner import CHECKS, HOST_CHECKS
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
@@ -26,7 +28,8 @@ from properties.subjects import Subject, own_subjects
 from reports.reading import versioned
 from reports.results import CheckResult, write_json
 
-FORMAT, VERSION = "flylock.counterexample", 2  # which is version 1 with a trial or a connectome in it
+FORMAT, VERSION = "flylock.counterexample", 3
+SINCE = {"trial": 2, "connectome_files": 2, "circuit": 3}  # the version that first had each key
 EXAMPLE_KEYS = ("property", "subject", "example")
 
 
@@ -73,8 +76,15 @@ def write_example(folder: Path, check: CheckResult) -> None:
     _write(folder, check, {key: check.figures[key] for key in EXAMPLE_KEYS})
 
 
+def write_of_a_circuit(
+    folder: Path, check: CheckResult, model: dict[str, Any], inputs: dict[str, Any], device: str
+) -> None:
+    """The circuit's own file is in the same folder."""
+    _write(folder, check, {"circuit": model["file"], "sha256": model["sha256"], "device": device, "inputs": inputs})
+
+
 def _headed(check: CheckResult, record: dict[str, Any]) -> dict[str, Any]:
-    version = VERSION if record.keys() & {"trial", "connectome_files"} else 1
+    version = max(SINCE.get(key, 1) for key in record)
     return {"format": FORMAT, "version": version, "check": check.name, "found": check.summary} | record
 
 
@@ -141,6 +151,14 @@ def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs
     if model and recorded_hashes(model[0]) != model[1]:
         raise InputError(f"{model[0]}: this is not the checkpoint that the counterexample was found on")
     return inputs, hashes
+
+
+def circuit_of(path: Path, record: dict[str, Any]) -> tuple[Path, str, Tape, str]:
+    """Its file with that file's hash, its inputs, and the device that it failed on."""
+    with _parsing(path):
+        if not CIRCUIT.fullmatch(record["circuit"]):
+            raise ValueError(f"{record['circuit']!r} is not the name of a circuit's file")
+        return path.with_name(record["circuit"]), record["sha256"], Tape.read(record["inputs"]), str(record["device"])
 
 
 def example_of(path: Path, record: dict[str, Any], device: str | None) -> tuple[str, Subject, dict[str, Any]]:

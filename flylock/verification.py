@@ -12,6 +12,7 @@ from fly_core.errors import InputError
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tables import check_file
 from flylock import counterexamples, episodes, spike_baseline
+from flylock.circuits.failures import replay_circuit
 from flylock.evidence import weights_record, write_failures, write_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
@@ -95,6 +96,10 @@ def replay(
         report.spare(path)
         return episodes.replay_episodes(path, connectome, device, report, progress)
     record = counterexamples.read_counterexample(path)
+    if "circuit" in record:
+        if connectome is not None:
+            raise InputError("--connectome has no meaning here: a circuit is replayed from its own file")
+        return replay_circuit(path, record, device, report)
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         if record["check"] == suite.NAME:
             return _replay_example(path, record, device, report, Path(scratch))

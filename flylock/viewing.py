@@ -20,7 +20,7 @@ from flylock.inputs import canonical_targets
 from flylock.rigs import RigInputs
 from flylock.siblings import own_packages_first
 from flylock.viewer import recording
-from flylock.viewer.circuits.scene import is_a_circuit_run, read_scene
+from flylock.viewer.circuits.scene import find_scene
 from flylock.viewer.controls import Controls
 from flylock.viewer.divergence import Divergence
 from flylock.viewer.files import SCENE, Files, as_json, neuron_files, page_files, scene_of
@@ -117,8 +117,7 @@ def serve(
         if run is not None and recording.is_a_recording(folder := Path(run).expanduser()):
             server.start(page_files(), answer=recording.recorded_files(folder))
             yield Viewer(server)
-        elif run is not None and is_a_circuit_run(run):
-            shown = read_scene(run)
+        elif run is not None and (shown := find_scene(run)):
             shown.require_consent([env] if isinstance(env, str) else env)
             with own_packages_first():
                 from flylock.viewer.circuits.sessions import Sessions  # which needs PyTorch

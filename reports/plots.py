@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from reports.results import Failure
+from reports.results import Failure, Trace
 from reports.text import printable
 from reports.timings import Timing
 
@@ -48,18 +48,25 @@ def save(figure: Any, path: Path) -> None:
 
 
 def plot_failure(path: Path, failure: Failure, title: str) -> None:
-    figure, (both, apart) = _figure(f"{title}\n{failure}", 6, [2, 1])
-    for (side, trace), style in zip(failure.traces.items(), LINE_STYLES, strict=True):
-        both.plot(np.array(trace.steps) / 10, trace.values, label=side, marker=".", markersize=4, **style)
-    first, second = failure.traces.values()
-    apart.plot(
-        np.array(first.steps) / 10, np.subtract(first.values, second.values), color="black", marker=".", markersize=4
-    )
+    plot_traces(path, f"{title}\n{failure}", failure.traces, failure.trace_of, "time (ms)", failure.step, 10)
+
+
+def plot_traces(
+    path: Path, title: str, traces: dict[str, Trace], quantity: str, across: str, parting: int, steps_to_one: int = 1
+) -> None:
+    """Two sides and their difference, with a line at the step where they part."""
+    figure, (both, apart) = _figure(title, 6, [2, 1])
+    for (side, trace), style in zip(traces.items(), LINE_STYLES, strict=True):
+        both.plot(np.divide(trace.steps, steps_to_one), trace.values, label=side, marker=".", markersize=4, **style)
+    first, second = traces.values()
+    differences = np.subtract(first.values, second.values)
+    apart.plot(np.divide(first.steps, steps_to_one), differences, color="black", marker=".", markersize=4)
     for axes in (both, apart):
-        axes.axvline(failure.step / 10, color="grey", linestyle=":", label="first difference")
-    both.set_ylabel(failure.trace_of, parse_math=False)
+        axes.axvline(parting / steps_to_one, color="grey", linestyle=":", label="first difference")
+    both.set_ylabel(quantity, parse_math=False)
     both.legend(frameon=False)
-    apart.set_ylabel("difference")
+    apart.set(xlabel=across, ylabel="difference")
+    apart.locator_params("x", integer=steps_to_one == 1)
     save(figure, path)
 
 

@@ -7,7 +7,6 @@ import re
 import gymnasium
 import numpy as np
 import pytest
-from circuit_helpers import inputs_for
 from test_circuits import STORED, tiny
 from test_viewer_page import expect, static_server
 from websockets.exceptions import ConnectionClosed
@@ -15,6 +14,7 @@ from websockets.sync.client import connect
 
 import flylock
 from fly_core.rates.model import Player
+from properties.mutants.circuit_beds import inputs_for
 
 RUN_ALONE = """async ([file, inputs, restart]) => {
   const engine = await (await import("./local.js")).localEngine(await (await import("./circuit.js")).loadCircuit(file));

@@ -10,7 +10,7 @@ import gymnasium
 import numpy as np
 import pytest
 import torch
-from circuit_helpers import as_if_trained, generated_cut, inputs_for
+from circuit_helpers import as_if_trained, generated_cut
 from gymnasium.utils.env_checker import check_env
 from helpers import slow
 from scipy import stats
@@ -23,6 +23,7 @@ from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.game.levels import GROUND, PIT, Level, level
 from flylock.circuits.ppo import Course
 from flylock.circuits.unit import Unit, trained_parameters
+from properties.mutants.circuit_beds import inputs_for
 from reports.rates import permutation_p
 
 

@@ -150,7 +150,8 @@ def test_a_control_that_was_trained_as_the_connectome_fails_the_audit():
 
 def test_a_wrong_impulse_response_fails_although_the_engine_is_right(monkeypatch):
     after(monkeypatch, cartpole.Cartpole, "impulse_response", lambda response, *_: response * [1, 1, 1, 1.5])
-    assert "the impulse response chose" in tiny("cartpole")["lockstep"].summary
+    assert "the impulse response chose" in (result := tiny("cartpole"))["lockstep"].summary
+    assert not list(result.folder.glob("counterexample*"))  # whose replay would pass with the fault still there
 
 
 def test_a_run_without_a_circuit_has_no_verdict():

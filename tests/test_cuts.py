@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.feather as feather
 import pytest
-from circuit_helpers import audited, cut, edges_of
+from circuit_helpers import audited, edges_of
 
 from fly_core.connectomes.releases import RELEASES
 from fly_core.cuts import rules
 from flylock import InputError
+from properties.mutants.circuit_beds import cut
 from properties.mutants.planting import constant, rewritten
 from properties.networks import write_network
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from circuit_helpers import FILE, as_if_trained, audited, generated_cut, gradients_of, inputs_for, lockstep_of
+from circuit_helpers import FILE, as_if_trained, audited, generated_cut, gradients_of, lockstep_of
 from helpers import after
 
 import flylock
@@ -23,7 +23,9 @@ from fly_core.rates.retina import contrast
 from fly_core.rates.xox import Xox
 from oracles.rates import findings, topology
 from oracles.rates.lockstep import Lockstep
-from properties.mutants.planting import constant, rewritten
+from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.in_circuits import OF_ARITHMETIC, OF_WIRING
+from properties.mutants.planting import rewritten
 from references.rates.models import exact, model_of
 from references.rates.saved import Saved
 
@@ -136,62 +138,8 @@ def test_lockstep_passes_with_room_to_spare(experiment):
     assert (result.figures["drift"] is None) == (experiment == "platformer")
 
 
-FAULTS = {
-    "a leak 0.1% off": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.dynamics", "a=0.5", "a=0.5005")),
-    "a step too few": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.dynamics", "steps=4", "steps=3")),
-    "drift of the wrong sign": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.drive", "-g3", "g3")),
-    "senses not clipped": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.drive", ".clamp(-1, 1)", "")),
-    "left and right exchanged": (
-        "cartpole",
-        rewritten(f"{RATES}.cartpole:Cartpole.read", "self.steering", "self.steering.flip(1)"),
-    ),
-    "the worst action taken": ("cartpole", rewritten(f"{RATES}.model:Player.choose", "argmax", "argmin")),
-    "a start that is not at rest": (
-        "cartpole",
-        rewritten(f"{RATES}.model:CircuitModel.at_rest", "return ", "return 1e-4 + "),
-    ),
-    "a NaN": ("cartpole", rewritten(f"{RATES}.engine:Dynamics.step", "self.k * m", "self.k * m * m / m")),
-    "the matrix transposed": (
-        "xox",
-        rewritten(f"{RATES}.engine:Wires.forward", "self.starts, self.pre", "self.back_starts, self.back_rows"),
-    ),
-    "one connection lost": (
-        "xox",
-        rewritten(f"{RATES}.engine:_gathered", "=weights,", "=weights * (torch.arange(len(rows)) != 77),"),
-    ),
-    "half precision": ("xox", rewritten(f"{RATES}.engine:_gathered", "x.contiguous()", "x.half().float()")),
-    "mine and theirs exchanged": ("xox", rewritten(f"{RATES}.xox:Senses.forward", "MINE, THEIRS", "THEIRS, MINE")),
-    "taken squares allowed": ("xox", rewritten(f"{RATES}.xox:Xox.read", "-torch.inf", "-1e9")),
-    "a self term 0.1% off": ("recall", rewritten(f"{RATES}.recall:Recall.dynamics", "s=0.95", "s=0.951")),
-    "passes not rectified": ("recall", rewritten(f"{RATES}.engine:Dynamics.step", "torch.relu", "")),
-    "rates not clipped": ("platformer", rewritten(f"{RATES}.platformer:Platformer.dynamics", "clamp(0, 1)", "relu()")),
-    "a retina that ignores blue": (
-        "platformer",
-        rewritten(f"{RATES}.platformer:Gamer.look", "(frames,", "(frames * np.uint8([1, 1, 0]),"),
-    ),
-    "the last action forgotten": ("platformer", rewritten(f"{RATES}.platformer:Gamer.observe", "last])", "0 * last])")),
-    "features clipped at 5": ("platformer", constant(f"{RATES}.platformer.CLIP", 5.0)),
-    "parameters lost in saving": (
-        "xox",
-        rewritten(f"{RATES}.files:save_circuit", "each.detach()", "each.detach().mul('bias' not in name)"),
-    ),
-    "gains changed in loading": (
-        "cartpole",
-        rewritten(f"{RATES}.files:load_circuit", "torch.tensor(each)", "torch.tensor(each * (1 + (name == 'gains')))"),
-    ),
-    "float64's gain 0.1% off": ("platformer", constant("references.rates.models.Platformer.k", 0.5005)),
-}
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_lockstep_catches(fault):
-    experiment, plant = FAULTS[fault]
-    with plant():
-        assert lockstep_of(experiment).status == "failed"
-
-
 def test_a_failure_names_the_step_the_neuron_both_values_and_the_inputs():
-    with FAULTS["one connection lost"][1]():
+    with OF_ARITHMETIC["one connection lost"][1]():
         summary = lockstep_of("xox").summary
     circuit = generated_cut("xox")
     assert f"neuron {circuit.ids[circuit.post[77]]} (type {circuit.types[circuit.post[77]]}" in summary
@@ -222,7 +170,7 @@ def test_thousands_of_equal_inputs_round_alike_and_still_pass():
 
 def test_a_shuffle_that_hardly_shuffles_or_is_not_drawn_anew_fails():
     circuit, files = generated_cut("recall"), [Path("one"), Path("other")]
-    with rewritten("fly_core.shuffling:swapped", "SWAPS * size", "size // 20")():
+    with OF_WIRING["a shuffle that hardly shuffles"][1]():
         assert (
             "where chance would move"
             in audited("recall", generated.cached_folder(), circuit.shuffled(0), wiring="shuffled").summary

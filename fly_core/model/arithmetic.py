@@ -11,6 +11,7 @@ import torch
 from transformers.models.qwen3_5 import modeling_qwen3_5
 
 from fly_core.errors import InexactDeviceError
+from fly_core.model.precision import plain_fp32
 from fly_core.model.transcendentals import Widening
 
 # At import, transformers points these at flash-linear-attention and causal-conv1d if they are installed.
@@ -29,15 +30,11 @@ def exact_arithmetic(device: torch.device, widened: Collection[str], *, own_kern
 
     `widened` comes from `check_device`. Without `own_kernels`, installed ones stay in use.
     """
-    backends: Any = torch.backends
-    with _SETTINGS_LOCK, torch.no_grad(), torch.autocast(device.type, enabled=False), ExitStack() as undo:
+    with _SETTINGS_LOCK, torch.no_grad(), plain_fp32(device.type), ExitStack() as undo:
         hooks = KERNEL_HOOKS if own_kernels else ()
         settings: list[tuple[Any, str, Any]] = [(modeling_qwen3_5, name, _own_function(name)) for name in hooks]
-        for backend in (backends.mkldnn.matmul, backends.mkldnn.conv, backends.cuda.matmul, backends.cudnn.conv):
-            if backend.fp32_precision not in ("none", "ieee"):
-                settings.append((backend, "fp32_precision", "ieee"))
         if device.type == "cuda":  # PyTorch's own depthwise convolution is one plain product
-            settings.append((backends.cudnn, "enabled", False))
+            settings.append((torch.backends.cudnn, "enabled", False))
         if widened:
             undo.enter_context(Widening(widened))
         for owner, name, value in settings:

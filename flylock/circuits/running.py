@@ -23,13 +23,14 @@ from fly_core.errors import InputError
 from flylock.campaigns.campaign import kept_folder
 from flylock.campaigns.cluster import Place
 from flylock.circuits.design import SHUFFLED, Experiment, changed, find_experiment, lazily
+from flylock.circuits.failures import lockstep_verdict
 from flylock.circuits.scores import score_table, summarised
 from flylock.circuits.workers import run_units
 from flylock.inputs import source_record
 from flylock.rates import write_csv
 from flylock.reporting import Report
 from oracles.case import Progress, no_progress
-from oracles.rates import findings, topology
+from oracles.rates import topology
 from oracles.runner import guarded
 from reports.circuit_plots import plot_circuit
 from reports.reading import Record
@@ -174,7 +175,7 @@ def circuit(
             for each in unit["models"]
         }
         checks = [
-            findings.verdict({each["file"]: each["lockstep"] for each in models}),
+            lockstep_verdict(models, evidence, device),
             guarded(topology.NAME, partial(topology.check, source, name, small, given_roles, files)),
         ]
         found = _found(name, experiment, used, numbers, units)

@@ -4,7 +4,7 @@ import json
 import pickle
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,11 +14,13 @@ import torch
 from torch import nn
 
 from fly_core.cuts.circuit import Circuit
+from fly_core.rates.arithmetic import repeatable
 from fly_core.rates.files import load_circuit, save_circuit
 from fly_core.rates.model import UNWATCHED, CircuitModel, Watcher
 from fly_core.storage import file_sha256, written_atomically
 from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
-from oracles.rates.lockstep import Lockstep
+from oracles.rates.lockstep import Lockstep, followed
+from oracles.rates.tape import Tape
 
 SAVING_SECONDS = 20
 
@@ -73,27 +75,21 @@ class Unit:
         return cast(Model, loaded), self._locksteps[path.name]
 
     def models(self) -> list[dict[str, Any]]:
-        return [
-            {"file": name, "sha256": file_sha256(self._folder / name), "lockstep": asdict(each.finish())}
-            for name, each in self._locksteps.items()
-        ]
+        return [_model_record(self._folder / name, each) for name, each in self._locksteps.items()]
 
 
-@contextmanager
-def _plain_pytorch(seed: int) -> Iterator[None]:
-    """Seeded, in plain fp32, and on one thread, so that no figure depends on the caller or on the workers."""
-    backends: Any = torch.backends
-    with ExitStack() as undo, torch.random.fork_rng(devices=[]), torch.enable_grad():
-        undo.callback(torch.set_num_threads, torch.get_num_threads())
-        undo.callback(torch.set_default_dtype, torch.get_default_dtype())
-        for backend in (backends.mkldnn.matmul, backends.cuda.matmul):
-            if backend.fp32_precision not in ("none", "ieee"):
-                undo.callback(setattr, backend, "fp32_precision", backend.fp32_precision)
-                backend.fp32_precision = "ieee"
-        torch.set_num_threads(1)
-        torch.set_default_dtype(torch.float32)
-        torch.manual_seed(seed)
-        yield
+def _model_record(path: Path, lockstep: Lockstep) -> dict[str, Any]:
+    finding = lockstep.finish()
+    record = {"file": path.name, "sha256": file_sha256(path), "lockstep": asdict(finding)}
+    if finding.failure:
+        tape = lockstep.counterexample()
+        return record | {"clues": {"traces": lockstep.traces, "inputs": tape and tape.record()}}
+    return record
+
+
+def replayed(path: Path, tape: Tape, device: str) -> dict[str, Any]:
+    with repeatable(0, device):
+        return _model_record(path, followed(path, tape, device))
 
 
 def run_unit(
@@ -101,7 +97,7 @@ def run_unit(
 ) -> None:
     declared, began = find_experiment(experiment), time.monotonic()
     unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
-    with _plain_pytorch(seed):
+    with repeatable(seed, device):
         outcome = declared.run(unit)
         record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
     with written_atomically(result) as scratch:

@@ -1,18 +1,24 @@
 """`lockstep` for a rate circuit: float64 takes every step from the engine's own state, and must agree."""
 
+from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from fly_core.rates.model import CircuitModel, Watcher
+from fly_core.rates.files import load_circuit
+from fly_core.rates.model import CircuitModel, Player, Watcher
+from fly_core.rates.platformer import Gamer, Platformer
 from oracles.rates.findings import Finding
+from oracles.rates.tape import Tape
 from references.rates.models import TOLERANCE, UNDERFLOW, exact, model_of
 from references.rates.saved import Saved
 from reports.results import Neuron
 
 PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3
+TRACE_STEPS, TRACE_VALUES = 200, 2**22
 
 
 class Lockstep(Watcher):
@@ -21,7 +27,9 @@ class Lockstep(Watcher):
     def __init__(self, model: CircuitModel, path: Path, trained: CircuitModel) -> None:
         """`model` is what the file loads as, and `trained` what was saved to it."""
         self._model, self._saved, self._finding = model, Saved(path), Finding()
-        self._reference = model_of(self._saved)
+        self._reference, self._path = model_of(self._saved), path
+        self._tape, self._failing_run = Tape(), 0  # as they were at the first failure, or else of the latest player
+        self.traces: dict[str, list[float]] | None = None  # of the neuron that failed, up to there
         for whose, each in (("training left", trained), ("was loaded", model)):
             for name, tensor in each.state_dict().items():
                 if not np.isfinite(held := tensor.detach().cpu().numpy()).all():
@@ -33,15 +41,25 @@ class Lockstep(Watcher):
         self._v = self._free = np.zeros((len(self._saved.ids), batch))
         self._step = self._due = 0
         self._reference.begin()
+        self._lately = deque([(self._v, self._v)], max(2, min(TRACE_STEPS, TRACE_VALUES // self._v.size)))
+        if not (self._finding.failure and self._tape.packed):
+            self._tape = Tape()
 
     def shown(self, shown: np.ndarray) -> None:
         self._require_its_steps()
         self._u, self._due = self._reference.drive(shown), self._step + self._reference.steps
+        if not (self._finding.failure and self._tape.packed):
+            self._tape.add(shown)
 
     def stepped(self, v: Tensor) -> None:
         self._step += 1
         finding, before, self._v = self._finding, self._v, v.cpu().numpy().astype(np.float64)
-        self._compare_states(f"step {self._step}", before, self._v, *self._reference.step(before, self._u))
+        theirs, allowed = self._reference.step(before, self._u)
+        self._lately.append((self._v, theirs))
+        if at := self._compare_states(f"step {self._step}", before, self._v, theirs, allowed):
+            engine, float64 = np.transpose([(ours[at], expected[at]) for ours, expected in self._lately]).tolist()
+            steps = range(self._step + 1 - len(engine), self._step + 1)
+            self.traces, self._failing_run = {"steps": list(steps), "engine": engine, "float64": float64}, at[1]
         finding.steps += v.shape[1]
         finding.largest_state = max(finding.largest_state, float(abs(self._v).max()))
         if not self._reference.chaotic:
@@ -53,9 +71,8 @@ class Lockstep(Watcher):
         self._outputs, terms = self._reference.read(self._v)
         self._allowed = TOLERANCE * terms + UNDERFLOW
         if at := self._first_apart(outputs.T, self._outputs, self._allowed):
-            self._fail(
-                f"step {self._step}, run {at[1]}, output {at[0]}: {_both(outputs.T, self._outputs, self._allowed, at)}"
-            )
+            both = _both(outputs.T, self._outputs, self._allowed, at)
+            self._fail(f"step {self._step}, run {at[1]}, output {at[0]}: {both}", at[1])
         self._finding.decisions += len(actions)
         self.agree(actions, np.ones(len(actions), np.bool_), "the engine")
         self._reference.took(actions)
@@ -68,7 +85,7 @@ class Lockstep(Watcher):
         self._finding.ties += int((counting & is_close & (actions != best)).sum())
         for run in np.flatnonzero(counting & ~is_close)[:1]:
             choices = f"{whose} chose {actions[run]}, and float64 {best[run]} by a margin of {margin[run]:.2g}"
-            self._fail(f"step {self._step}, run {run}: {choices}")
+            self._fail(f"step {self._step}, run {run}: {choices}", run)
 
     @torch.no_grad()
     def finish(self) -> Finding:
@@ -81,6 +98,18 @@ class Lockstep(Watcher):
         after, start = self._model.dynamics().step(v, 0 * v).cpu().numpy(), before.astype(np.float64)
         self._compare_states("a step from a random state", start, after, *self._reference.step(start, exact(0 * start)))
         return self._finding
+
+    def counterexample(self) -> Tape | None:
+        """Inputs on which the file alone fails again: the failing run's, or else its whole batch's."""
+        if not self._tape.packed:
+            return None
+        alone = Tape.of(shown[[self._failing_run]] for shown in self._tape)
+        device = self._model.wires.weights.device.type
+        for tape in (alone, self._tape):
+            with suppress(Exception):  # a faulty engine may not take this batch, and that must not cost the verdict
+                if followed(self._path, tape, device).finish().failure:
+                    return tape
+        return None
 
     def _require_its_steps(self) -> None:
         if self._step != self._due:
@@ -97,7 +126,8 @@ class Lockstep(Watcher):
 
     def _compare_states(
         self, when: str, before: np.ndarray, ours: np.ndarray, theirs: np.ndarray, allowed: np.ndarray
-    ) -> None:
+    ) -> tuple[int, ...] | None:
+        """Returns the neuron and the run, if this is the first failure."""
         self._finding.largest_distance = max(self._finding.largest_distance, float(abs(ours - theirs).max()))
         if (at := self._first_apart(ours, theirs, allowed)) and not self._finding.failure:
             saved, (neuron, run) = self._saved, at
@@ -112,9 +142,22 @@ class Lockstep(Watcher):
                 f"{when}, run {run}, {who}: {_both(ours, theirs, allowed, at)}; "
                 f"its strongest inputs: {', '.join(inputs) or 'none'}"
             )
+            return at
+        return None
 
-    def _fail(self, words: str) -> None:
-        self._finding.failure = self._finding.failure or words
+    def _fail(self, words: str, run: int = 0) -> None:
+        if not self._finding.failure:
+            self._finding.failure, self._failing_run = words, run
+
+
+def followed(path: Path, tape: Tape, device: str, trained: CircuitModel | None = None) -> Lockstep:
+    """Plays a saved circuit from rest, with a decision after each input."""
+    model = load_circuit(path, device)
+    lockstep, batch = Lockstep(model, path, trained or model), tape.shape[0]
+    player = Gamer(model, batch, lockstep) if isinstance(model, Platformer) else Player(model, batch, lockstep)
+    for shown in tape:
+        player.act(shown)
+    return lockstep
 
 
 def _both(ours: np.ndarray, theirs: np.ndarray, allowed: np.ndarray, at: tuple[int, ...]) -> str:

@@ -90,9 +90,10 @@ def check(
     if not files:
         return CheckResult(NAME, Status.NOT_RUN, "no condition of this run has a circuit")
     first = next(iter(files))
-    audit = _Audit(Cut(source, experiment, small, given_roles), Saved(first))
+    audit = _Audit(Cut(source, experiment, small, given_roles), saved := Saved(first))
     findings = [f"{first.name}: {each}" for each in audit.about_the_neurons()]
-    findings += [f"{path.name}: {each}" for path, wanted in files.items() for each in audit.about(Saved(path), *wanted)]
+    for path, wanted in files.items():
+        findings += [f"{path.name}: {each}" for each in audit.about(saved if path == first else Saved(path), *wanted)]
     kinds = {kind: sum(wiring == kind for wiring, _ in files.values()) for kind in (OWN, SHUFFLED, NO_EDGES)}
     in_place = max(audit.shuffles.shares_in_place, default=None)
     figures = {"circuits": kinds, "connections": len(audit.pre), "most_in_place_after_shuffling": in_place}

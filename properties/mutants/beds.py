@@ -21,7 +21,8 @@ TRIAL = Trial(Condition.of({"type:C": 2000, "type:B": 300}, "type:A"), seed=3, n
 DESCRIPTION = (
     f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, also excited and silenced, "
     f"a demo fly of {FEWEST_NEURONS}, alone and with a body and the small pilot, "
-    f"and a few neurons in the tiny host, each for {STEPS} steps with adaptation"
+    f"and a few neurons in the tiny host, each for {STEPS} steps with adaptation; "
+    "and each experiment's circuit, cut from the generated fly"
 )
 
 Rows = list[list[str]]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import PILOT, find_host
@@ -15,7 +16,7 @@ from oracles.case import Case, Progress
 from oracles.runner import HOST_CHECKS
 from oracles.stretches import FEWEST_STEPS
 from properties import suite
-from properties.mutants import beds, in_code, in_merging, in_the_loop, in_trials, in_weights
+from properties.mutants import beds, in_circuits, in_code, in_merging, in_the_loop, in_trials, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.results import CheckResult, Status, worst
@@ -26,6 +27,7 @@ MUTANTS = [
     *in_trials.MUTANTS,
     *in_merging.MUTANTS,
     *in_the_loop.MUTANTS,
+    *in_circuits.MUTANTS,
     *beds.HARMLESS,
 ]
 QUICK_CHECKS = ("wiring", "lockstep", "determinism")
@@ -50,6 +52,19 @@ class Trial:
     status: Status = Status.NOT_RUN
     problem: str | None = None
 
+    def note(self, name: str, result: CheckResult) -> None:
+        self.checks[name] = result.status
+        self.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
+
+    def conclude(self) -> None:
+        found = worst(status for status in self.checks.values() if status)
+        if self.harmless:
+            self.status = found
+            self.problem = "; ".join(f"{name}: {why}" for name, why in self.evidence.items()) or None
+        else:
+            self.status = Status.PASSED if found == Status.FAILED else Status.FAILED
+            self.problem = None if found == Status.FAILED else "no check failed"
+
 
 class Campaign:
     def __init__(self, device: str, every_check: bool, progress: Progress, without: Collection[str] = ()) -> None:
@@ -60,8 +75,12 @@ class Campaign:
 
     def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
         """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
-        used = dict.fromkeys(["plain", *(each.bed for each in mutants if not each.harmless)])
-        controls = [self._try(Mutant("inputs", f"the {bed} network", bed=bed, harmless=True)) for bed in used]
+        of_the_fly = [each for each in mutants if each.area != in_circuits.AREA]
+        used = dict.fromkeys(["plain"] * bool(of_the_fly) + [each.bed for each in of_the_fly if not each.harmless])
+        unchanged = [Mutant("inputs", f"the {bed} network", bed=bed, harmless=True) for bed in used]
+        used = dict.fromkeys(each.bed for each in mutants if each.area == in_circuits.AREA)
+        unchanged += [Mutant(in_circuits.AREA, f"the {bed} circuit", bed=bed, harmless=True) for bed in used]
+        controls = list(map(self._try, unchanged))
         trials: list[Trial] = []
         for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
             self._progress("mutants", len(trials), len(mutants))
@@ -72,13 +91,25 @@ class Campaign:
         trial = Trial(mutant.area, mutant.name, mutant.harmless)
         try:
             with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-                (folder := Path(scratch, "network")).mkdir()
-                beds.BEDS[mutant.bed](folder)
-                with mutant.plant():
-                    self._run_checks(mutant, self._case(mutant, folder), trial)
+                (self._try_a_circuit if mutant.area == in_circuits.AREA else self._try_the_fly)(
+                    mutant, Path(scratch), trial
+                )
         except Exception as error:
             trial.status, trial.problem = Status.NOT_RUN, f"it could not be tried: {error!r}"
         return trial
+
+    def _try_a_circuit(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
+        checks = resolve_name("properties.mutants.circuit_beds:checks")  # late, since it needs PyTorch
+        with mutant.plant():
+            for result in checks(mutant.bed, scratch, self._device, None if self._every_check else mutant.aimed_at):
+                trial.note(result.name, result)
+        trial.conclude()
+
+    def _try_the_fly(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
+        (folder := scratch / "network").mkdir()
+        beds.BEDS[mutant.bed](folder)
+        with mutant.plant():
+            self._run_checks(mutant, self._case(mutant, folder), trial)
 
     def _case(self, mutant: Mutant, folder: Path) -> Case:
         """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
@@ -125,16 +156,9 @@ class Campaign:
             caught = Status.FAILED in trial.checks.values() and name in slow and not self._every_check
             if not (caught or name in self._without):
                 there = case.on(self._device) if name in (suite.NAME, *HOST_CHECKS) else case
-                result = suite.run_named(there, name, seed=SEED, shrink=False)
-                trial.checks[name] = result.status
-                trial.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
-        found = worst(status for status in trial.checks.values() if status)
-        if not mutant.harmless:
-            trial.status = Status.PASSED if found == Status.FAILED else Status.FAILED
-            trial.problem = None if found == Status.FAILED else "no check failed"
-        elif found != Status.PASSED:
-            trial.status, trial.problem = found, "; ".join(f"{name}: {why}" for name, why in trial.evidence.items())
-        else:
+                trial.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
+        trial.conclude()
+        if mutant.harmless and trial.status == Status.PASSED:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
             self._plain = self._plain or digests
             same = (

@@ -28,6 +28,7 @@ AREAS = (
     "merging",
     "body",
     "loop",
+    "circuits",
     "cuda",
     "inputs",
 )
@@ -48,7 +49,7 @@ class Mutant:
     bed: str = "plain"  # which network it is tried on
     harmless: bool = False
     options: dict[str, Any] | None = None  # of the case
-    aimed_at: str | None = None  # a slow check that is tried even if another has caught the fault
+    aimed_at: str | None = None  # a check that is tried even if another has caught the fault
 
     def matches(self, word: str) -> bool:
         """An area's name means that area alone."""

@@ -2,10 +2,11 @@
 
 import pytest
 import torch
-from circuit_helpers import as_if_trained, gradients_of, inputs_for, lockstep_of
+from circuit_helpers import as_if_trained, gradients_of, lockstep_of
 from helpers import slow
 
 import flylock
+from properties.mutants.circuit_beds import inputs_for
 
 pytestmark = pytest.mark.usefixtures("gpu")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from fly_core.errors import InputError
 from fly_core.storage import hidden_folder
 from flylock.outputs import CIRCUIT, is_output, require_writable
-from flylock.viewer.circuits.scene import FORMAT, VERSION, read_scene
+from flylock.viewer.circuits.scene import FORMAT, VERSION, find_scene
 from flylock.viewer.files import SCENE
 from reports.reading import versioned
 
@@ -23,7 +23,9 @@ def _exported_circuits(folder: Path) -> set[str]:
 
 def export_circuit(run: str | Path, out: str | Path, *, overwrite: bool = False) -> Path:
     """Write the page and the circuits of a cartpole or xox run that passed. Returns the folder."""
-    scene, folder = read_scene(run), Path(out).expanduser()
+    scene, folder = find_scene(run), Path(out).expanduser()
+    if not scene:
+        raise InputError(f"{run}: is not a run of `flylock circuit`")
     if scene.experiment not in EXPORTED:
         raise InputError(
             f"only {' and '.join(EXPORTED)} run in a browser alone; watch this one with `flylock serve {run}`"

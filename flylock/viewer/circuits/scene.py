@@ -41,15 +41,12 @@ class Scene:
         return files | {SCENE: lambda: as_json({"format": FORMAT, "version": VERSION, "mode": mode} | self.facts)}
 
 
-def is_a_circuit_run(run: str | Path) -> bool:
+def find_scene(run: str | Path) -> Scene | None:
+    """None if it is another command's run."""
     with as_input_errors():
-        return "circuit" in read_results(run)
-
-
-def read_scene(run: str | Path) -> Scene:
-    if not is_a_circuit_run(run):
-        raise InputError(f"{run}: is not a run of `flylock circuit`")
-    folder, record = run_folder(run), read_results(run)
+        folder, record = run_folder(run), read_results(run)
+    if "circuit" not in record:
+        return None
     with as_malformed(folder / RESULTS):
         found, models = record["circuit"], []
         score = found["measures"][0]
