@@ -7,12 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.feather as feather
 import pytest
-from circuit_helpers import audited, edges_of
+from circuit_helpers import FILE, audited, edges_of
 
+from fly_core.connectomes.demo import write_release
 from fly_core.connectomes.releases import RELEASES
 from fly_core.cuts import rules
 from flylock import InputError
-from properties.mutants.circuit_beds import cut
+from properties.mutants.circuit_beds import cut, lockstep
 from properties.mutants.planting import constant, rewritten
 from properties.networks import write_network
 
@@ -257,3 +258,28 @@ def test_the_stand_in_is_cut_at_full_size_or_refused_for_what_it_lacks(standin):
         circuit = cut(experiment, standin(0))
         assert len(circuit) == size
         assert audited(experiment, standin(0), circuit).status == "passed"
+
+
+def write_large_eyes(folder):
+    """Synthetic, of the published size: 892 columns on each side, and 4 million connections between near neurons."""
+    random, hexes = np.random.default_rng(0), np.array(list(product(range(37), range(25))))[:892]
+    eyes, size = 3354, 3354 + 89_389
+    place = np.r_[np.arange(eyes) * 1784 // eyes, np.arange(size - eyes) % 1784]  # the side and the column
+    is_eye, has_hex = np.arange(size) < eyes, np.isin(np.arange(size), range(eyes, eyes + 14 * 1784))
+    cells = {"type": np.where(is_eye, "R1-R6", "Tm"), "superclass": np.where(is_eye, "ol_sensory", "ol_intrinsic")}
+    cells |= {"class": np.full(size, ""), "subclass": np.full(size, ""), "side": np.where(place < 892, "L", "R")}
+    cells |= {"transmitter": np.where(is_eye, "histamine", random.choice([ACH, ACH, GABA], size))}
+    cells |= {f"assignedOlHex{axis + 1}": np.where(has_hex, hexes[place % 892, axis], np.nan) for axis in (0, 1)}
+    pre = random.integers(size, size=4_000_000)
+    near = np.clip(place[pre] % 892 + random.choice([-25, -1, 0, 0, 1, 25], len(pre)), 0, 891) + place[pre] // 892 * 892
+    post = eyes + near + 1784 * random.integers(50, size=len(pre))
+    write_release(folder, 10_000 + np.arange(size), cells, [(pre, post, random.integers(2, 9, len(pre)))], b"eyes")
+    return folder
+
+
+@pytest.mark.full_size
+@pytest.mark.parametrize(("experiment", "size"), [("xox", 166_700), ("platformer", 92_743)])
+def test_the_published_cuts_pass_both_checks_at_their_size(standin, tmp_path, experiment, size):
+    circuit = cut(experiment, folder := standin(0) if experiment == "xox" else write_large_eyes(tmp_path), small=False)
+    results = audited(experiment, folder, circuit, small=False), lockstep(experiment, circuit, FILE, "cpu")
+    assert (len(circuit), [each.status for each in results]) == (size, ["passed"] * 2), results
