@@ -188,4 +188,5 @@ class Case:
 
 def spikes_sha256(steps: np.ndarray, ids: np.ndarray) -> str:
     """Of the sorted (step, ID) pairs, as little-endian 64-bit integers."""
-    return hashlib.sha256(np.column_stack([steps, ids]).astype("<i8").tobytes()).hexdigest()
+    pairs = np.column_stack([each.astype("<i8") for each in (steps, ids)])  # beside a float, an ID would be rounded
+    return hashlib.sha256(pairs.tobytes()).hexdigest()

@@ -1,6 +1,8 @@
 """`simulate` with excited and silenced neurons: how they are named, and what is written."""
 
+import hashlib
 import json
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.inputs.conditions import Condition
 from flylock import InputError
 from flylock.trial_runs import default_name
+from oracles.case import spikes_sha256
 from properties.networks import FIRST_ID, write_network
 from references import conditions
 from references.experiment import read_experiment
@@ -145,9 +148,15 @@ def test_bad_options_are_refused_and_leave_nothing(network, options, cause):
     assert not any(Path().iterdir())
 
 
+@pytest.mark.parametrize(("steps", "ids"), [(float, np.int64), (np.int64, np.uint64), (np.int32, np.int64)])
+def test_the_hash_of_spikes_has_every_digit_of_an_id(steps, ids):
+    found = spikes_sha256(np.array([7], steps), np.array([2**60 + 1], ids))
+    assert found == hashlib.sha256(struct.pack("<qq", 7, 2**60 + 1)).hexdigest()
+
+
 @pytest.mark.full_size
 def test_the_benchmark_times_trials_that_are_brian2s(network):
     cost = flylock.bench(
         network[0], ms=50, excite="type:A", silence="type:B", adapt=True, trials=5, repeats=1
     ).trials_cost
-    assert (cost.status, cost.figures["same_trials"]) == ("passed", 5), cost
+    assert (cost.status, cost.figures.get("same_trials")) == ("passed", 5), cost
