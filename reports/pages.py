@@ -43,7 +43,8 @@ def html(record: Record, plots: Path) -> str:
     statuses = {check["name"]: check["status"] for check in record["checks"]}
     chain = [(*link, statuses.get(link[0], Status.NOT_RUN)) for link in CHAIN] if "stock" in statuses else []
     names = {"overview": overview, "tables": tables, "hashes": list(input_hashes(record["inputs"]))}
-    return str(_template().render(record=record, chain=chain, image=image, **names))
+    files = {path.name for path in plots.iterdir()}
+    return str(_template().render(record=record, chain=chain, image=image, files=files, **names))
 
 
 def junit(record: Record) -> str:

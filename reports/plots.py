@@ -58,6 +58,10 @@ def plot_traces(
     figure, (both, apart) = _figure(title, 6, [2, 1])
     for (side, trace), style in zip(traces.items(), LINE_STYLES, strict=True):
         both.plot(np.divide(trace.steps, steps_to_one), trace.values, label=side, marker=".", markersize=4, **style)
+        for step, value in zip(trace.steps, trace.values, strict=True):
+            if not np.isfinite(value):  # which would otherwise just be left out
+                both.axvline(step / steps_to_one, label=f"{side} is {value}", color=style["color"], linewidth=3)
+                break
     first, second = traces.values()
     differences = np.subtract(first.values, second.values)
     apart.plot(np.divide(first.steps, steps_to_one), differences, color="black", marker=".", markersize=4)

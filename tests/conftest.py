@@ -10,10 +10,16 @@ from pathlib import Path
 import pytest
 
 # Before flylock is imported, so that no test touches the user's cache or key.
-if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers share their parent's
+if "PYTEST_XDIST_WORKER" not in os.environ:
     _CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
     os.environ["FLYLOCK_CACHE"] = os.environ["XDG_CONFIG_HOME"] = _CACHE.name
     os.environ.pop("FLYLOCK_SIGNING_KEY", None)
+else:  # workers share only what is slow to make, or one test could resume another's campaign
+    _OWN = Path(tempfile.mkdtemp(dir=os.environ["FLYLOCK_CACHE"]))
+    os.environ["FLYLOCK_CACHE"] = str(_OWN)
+    for _part in ("calibrations", "connectomes", "demo", "hosts", "kernels"):
+        (_OWN.parent / _part).mkdir(exist_ok=True)
+        (_OWN / _part).symlink_to(_OWN.parent / _part)
 # Idle PyTorch threads would otherwise spin on the cores that other workers need.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 

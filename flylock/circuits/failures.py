@@ -2,15 +2,18 @@
 
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from fly_core.devices import choose_device, describe_device
 from fly_core.errors import InputError
+from fly_core.processes import ProcessError, call_in_new_process
 from fly_core.storage import file_sha256
 from flylock import counterexamples
 from flylock.circuits.design import lazily
 from flylock.reporting import Report
 from oracles.rates import findings, topology
+from oracles.rates.tape import Tape
 from oracles.runner import guarded
 from reports.plots import plot_traces
 from reports.reading import Record
@@ -20,15 +23,35 @@ from reports.results import NOT_SELECTED, CheckResult, Status, Trace, Verificati
 def lockstep_verdict(models: list[Record], evidence: Path, device: str) -> CheckResult:
     """Of the circuits in `evidence`. The first that fails gets its plot and its counterexample there."""
     check = findings.verdict({each["file"]: each["lockstep"] for each in models})
-    clues = [(each, each.pop("clues")) for each in models if each["lockstep"]["failure"]]
-    for model, found in clues[:1]:
-        if traces := found["traces"]:
-            sides = {side: Trace(traces["steps"], traces[side]) for side in ("engine", "float64")}
-            title = f"lockstep failed on {model['file']}\n{model['lockstep']['failure']}"
-            plot_traces(evidence / "failure-lockstep.png", title, sides, "v", "step", traces["steps"][-1])
-        if found["inputs"]:
-            counterexamples.write_of_a_circuit(evidence, check, model, found["inputs"], device)
+    failing = [(each, each.pop("clues")) for each in models if each["lockstep"]["failure"]]
+    for model, clues in failing[:1]:
+        _plot(evidence, model, clues)
+        if inputs := _failing_inputs(evidence / model["file"], clues, device):
+            counterexamples.write_of_a_circuit(evidence, check, model, inputs, device)
     return check
+
+
+def _plot(evidence: Path, model: Record, clues: Record) -> None:
+    if traces := clues["traces"]:
+        sides = {side: Trace(traces["steps"], traces[side]) for side in ("engine", "float64")}
+        title = f"lockstep failed on {model['file']}\n{model['lockstep']['failure']}"
+        plot_traces(evidence / "failure-lockstep.png", title, sides, "v", "step", traces["steps"][-1])
+
+
+def _failing_inputs(circuit: Path, clues: Record, device: str) -> Record | None:
+    """The failing run's, or else its batch's, if on them a new process fails in the same part of the check.
+
+    Otherwise a replay would pass with the fault still there.
+    """
+    if not clues["inputs"] or clues["part"] == findings.TRAINING:
+        return None
+    batch = Tape.read(clues["inputs"])
+    alone = Tape.of(shown[[clues["run"]]] for shown in batch)
+    for inputs in [alone.record(), *[clues["inputs"]] * (batch.shape[0] > 1)]:
+        with suppress(ProcessError):  # a faulty engine may not take one run alone
+            if call_in_new_process(lazily("unit").failing_part, str(circuit), inputs, device) == clues["part"]:
+                return inputs
+    return None
 
 
 def replay_circuit(path: Path, record: Record, device: str | None, report: Report) -> Verification:
@@ -37,14 +60,19 @@ def replay_circuit(path: Path, record: Record, device: str | None, report: Repor
         raise InputError(f"{circuit}: no such file; a circuit's counterexample needs that circuit beside it")
     if file_sha256(circuit) != sha256:
         raise InputError(f"{circuit}: this is not the circuit that the counterexample was found on")
-    report.spare(circuit)
+    report.spare(path, circuit)
     used = choose_device(device or failed_on)
+
+    def follow(evidence: Path) -> CheckResult:
+        model = lazily("unit").replayed(Path(shutil.copy(circuit, evidence)), tape, used)
+        check = findings.verdict({circuit.name: model["lockstep"]})
+        if check.status == Status.FAILED:
+            _plot(evidence, model, model["clues"])
+            counterexamples.write_of_a_circuit(evidence, check, model, record["inputs"], used)
+        return check
+
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-        evidence = Path(scratch)
-        copy = Path(shutil.copy(circuit, evidence))
-        check = guarded(
-            findings.NAME, lambda: lockstep_verdict([lazily("unit").replayed(copy, tape, used)], evidence, used)
-        )
+        check = guarded(findings.NAME, lambda: follow(Path(scratch)))
         checks = [check, CheckResult(topology.NAME, Status.NOT_RUN, NOT_SELECTED)]
         inputs = {"networks": f"the circuit {circuit.name}, on the inputs in {path}"}
-        return report.publish(Verification(checks, (check.name,), inputs, describe_device(used)), evidence)
+        return report.publish(Verification(checks, (check.name,), inputs, describe_device(used)), Path(scratch))

@@ -14,7 +14,7 @@ from flylock.circuits import attempts
 from flylock.circuits.attempts import ATTEMPTS, attempt
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.game.environment import LEVELS
-from flylock.circuits.ppo import ROLLOUT, Trainer
+from flylock.circuits.ppo import ROLLOUT, Trainer, is_finite
 from flylock.circuits.unit import Unit, trained_parameters
 
 BARE, PASS = "bare retina", 8
@@ -81,7 +81,8 @@ def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict
             trainer.train(settings.rollouts, shares, entropy, int(random.integers(2**31)))
             found = attempt(model, settings.levels, starts, settings.attempt_decisions)
             log["finishes"].append(found.finishes)
-            if (rank := [sum(found.finishes), 0 if any(found.finishes) else sum(found.returns)]) >= log["rank"]:
+            rank = [sum(found.finishes), 0 if any(found.finishes) else sum(found.returns)]
+            if rank >= log["rank"] or not is_finite(model.policy):  # an earlier round must not hide a NaN
                 log["rank"], log["best"] = rank, copy.deepcopy(model.policy.state_dict())
             if found.finishes[log["newest"]] >= PASS or (number + 1) * count >= (log["newest"] + 1) * settings.rounds:
                 log["newest"] = min(log["newest"] + 1, count - 1)

@@ -24,6 +24,10 @@ PRACTICE_SHARE, REMEMBERED_FAILURES, PRACTICE_RUN_UP, PRACTICE_IDLE_FRAMES = 0.5
 warnings.filterwarnings("ignore", "You are trying to run PPO on the GPU")
 
 
+def is_finite(module: torch.nn.Module) -> bool:
+    return all(each.isfinite().all() for each in module.state_dict().values())
+
+
 class Course(gymnasium.Env[np.ndarray, np.int64]):
     """Draws a level for each episode. In our own game, half of them start shortly before a recent failure."""
 
@@ -118,8 +122,12 @@ class Trainer:
     def train(self, rollouts: int, shares: np.ndarray, entropy: float, seed: int) -> None:
         self._shares[:], self._ppo.ent_coef = shares, entropy
         self._ppo.set_random_seed(seed)
-        self._ppo.learn(rollouts * ROLLOUT, log_interval=None)  # type: ignore[arg-type]
         statistics: Any = self._seen.obs_rms
+        try:
+            self._ppo.learn(rollouts * ROLLOUT, log_interval=None)  # type: ignore[arg-type]
+        except ValueError:  # which is how PyTorch refuses a NaN; that is left for `lockstep` to report
+            if np.isfinite(statistics.mean).all() and is_finite(self._ppo.policy):
+                raise
         self._policy.head.load_state_dict(self._ppo.policy.action_net.state_dict())
         self._policy.means.copy_(torch.tensor(statistics.mean))
         self._policy.variances.copy_(torch.tensor(statistics.var))

@@ -81,15 +81,17 @@ class Unit:
 def _model_record(path: Path, lockstep: Lockstep) -> dict[str, Any]:
     finding = lockstep.finish()
     record = {"file": path.name, "sha256": file_sha256(path), "lockstep": asdict(finding)}
-    if finding.failure:
-        tape = lockstep.counterexample()
-        return record | {"clues": {"traces": lockstep.traces, "inputs": tape and tape.record()}}
-    return record
+    return record | ({"clues": lockstep.clues()} if finding.failure else {})
 
 
 def replayed(path: Path, tape: Tape, device: str) -> dict[str, Any]:
     with repeatable(0, device):
         return _model_record(path, followed(path, tape, device))
+
+
+def failing_part(path: str, inputs: dict[str, Any], device: str) -> str | None:
+    part: str | None = replayed(Path(path), Tape.read(inputs), device).get("clues", {}).get("part")
+    return part
 
 
 def run_unit(

@@ -157,5 +157,5 @@ def _first_failed(record: Record, folder: Path) -> Record:
     if not failed:
         raise InputError(f"{folder}: no check failed in this run, so it has no divergence")
     if "stimulus" not in record["inputs"] or not (located := [check for check in failed if check["failure"]]):
-        raise InputError(f"{folder}: {failed[0]['name']} failed, but not at a step of a run; its report.html says why")
+        raise InputError(f"{folder}: {failed[0]['name']} failed, but at no step of a spiking run; see its report.html")
     return dict(min(located, key=lambda check: (check["name"] in OWN_INPUTS, check["failure"]["step"])))

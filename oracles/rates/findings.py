@@ -8,6 +8,8 @@ from reports.results import CheckResult, Status
 from reports.text import counted
 
 NAME = "lockstep"
+# The parts of the check, in their order. What training has ruined fails whatever the code and the inputs.
+TRAINING, LOADING, PLAYING, PROBING = "training", "loading", "playing", "probing"
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """`lockstep` for a rate circuit: float64 takes every step from the engine's own state, and must agree."""
 
 from collections import deque
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from torch import Tensor
 from fly_core.rates.files import load_circuit
 from fly_core.rates.model import CircuitModel, Player, Watcher
 from fly_core.rates.platformer import Gamer, Platformer
-from oracles.rates.findings import Finding
+from oracles.rates.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
 from oracles.rates.tape import Tape
 from references.rates.models import TOLERANCE, UNDERFLOW, exact, model_of
 from references.rates.saved import Saved
@@ -24,18 +24,21 @@ TRACE_STEPS, TRACE_VALUES = 200, 2**22
 class Lockstep(Watcher):
     """Follows one player at a time. The reference has the circuit's file and the inputs, and nothing else."""
 
-    def __init__(self, model: CircuitModel, path: Path, trained: CircuitModel) -> None:
-        """`model` is what the file loads as, and `trained` what was saved to it."""
+    def __init__(self, model: CircuitModel, path: Path, trained: CircuitModel | None) -> None:
+        """`model` is what the file loads as, and `trained` what was saved to it, if that is still there."""
         self._model, self._saved, self._finding = model, Saved(path), Finding()
-        self._reference, self._path = model_of(self._saved), path
-        self._tape, self._failing_run = Tape(), 0  # as they were at the first failure, or else of the latest player
-        self.traces: dict[str, list[float]] | None = None  # of the neuron that failed, up to there
-        for whose, each in (("training left", trained), ("was loaded", model)):
-            for name, tensor in each.state_dict().items():
-                if not np.isfinite(held := tensor.detach().cpu().numpy()).all():
-                    self._fail(f"{name} is not finite; has training diverged?")
-                if not np.array_equal(held, self._saved.arrays.get(f"model.{name}", ())):
+        self._reference, self._tape, self._part = model_of(self._saved), Tape(), TRAINING
+        self._failing_part, self._failing_run = "", 0
+        self._traces: dict[str, list[float]] | None = None  # of the neuron that failed, up to there
+        for name, array in self._saved.arrays.items():
+            if not np.isfinite(array).all():
+                self._fail(f"{name.removeprefix('model.')} is not finite; has training diverged?")
+        for part, whose, each in ((TRAINING, "training left", trained), (LOADING, "was loaded", model)):
+            self._part = part
+            for name, tensor in each.state_dict().items() if each else ():
+                if not np.array_equal(tensor.detach().cpu().numpy(), self._saved.arrays.get(f"model.{name}", ())):
                     self._fail(f"the file's {name} is not what {whose}")
+        self._part = PLAYING
 
     def began(self, batch: int) -> None:
         self._v = self._free = np.zeros((len(self._saved.ids), batch))
@@ -59,7 +62,7 @@ class Lockstep(Watcher):
         if at := self._compare_states(f"step {self._step}", before, self._v, theirs, allowed):
             engine, float64 = np.transpose([(ours[at], expected[at]) for ours, expected in self._lately]).tolist()
             steps = range(self._step + 1 - len(engine), self._step + 1)
-            self.traces, self._failing_run = {"steps": list(steps), "engine": engine, "float64": float64}, at[1]
+            self._traces, self._failing_run = {"steps": list(steps), "engine": engine, "float64": float64}, at[1]
         finding.steps += v.shape[1]
         finding.largest_state = max(finding.largest_state, float(abs(self._v).max()))
         if not self._reference.chaotic:
@@ -85,12 +88,12 @@ class Lockstep(Watcher):
         self._finding.ties += int((counting & is_close & (actions != best)).sum())
         for run in np.flatnonzero(counting & ~is_close)[:1]:
             choices = f"{whose} chose {actions[run]}, and float64 {best[run]} by a margin of {margin[run]:.2g}"
-            self._fail(f"step {self._step}, run {run}: {choices}", run)
+            self._fail(f"step {self._step}, run {run}: {choices}", int(run))
 
     @torch.no_grad()
     def finish(self) -> Finding:
         """Single steps from random states reach the connections that the task left silent or saturated."""
-        scales = np.repeat(PROBE_SCALES, PROBES_OF_EACH)
+        self._part, scales = PROBING, np.repeat(PROBE_SCALES, PROBES_OF_EACH)
         before = (np.random.default_rng(0).uniform(-1, 1, (len(self._saved.ids), len(scales))) * scales).astype(
             np.float32
         )
@@ -99,17 +102,10 @@ class Lockstep(Watcher):
         self._compare_states("a step from a random state", start, after, *self._reference.step(start, exact(0 * start)))
         return self._finding
 
-    def counterexample(self) -> Tape | None:
-        """Inputs on which the file alone fails again: the failing run's, or else its whole batch's."""
-        if not self._tape.packed:
-            return None
-        alone = Tape.of(shown[[self._failing_run]] for shown in self._tape)
-        device = self._model.wires.weights.device.type
-        for tape in (alone, self._tape):
-            with suppress(Exception):  # a faulty engine may not take this batch, and that must not cost the verdict
-                if followed(self._path, tape, device).finish().failure:
-                    return tape
-        return None
+    def clues(self) -> dict[str, Any]:
+        """Of the first failure. The inputs are its player's up to there; if it had none, those of the nearest."""
+        inputs = self._tape.record() if self._tape.packed else None
+        return {"part": self._failing_part, "run": self._failing_run, "traces": self._traces, "inputs": inputs}
 
     def _require_its_steps(self) -> None:
         if self._step != self._due:
@@ -147,13 +143,13 @@ class Lockstep(Watcher):
 
     def _fail(self, words: str, run: int = 0) -> None:
         if not self._finding.failure:
-            self._finding.failure, self._failing_run = words, run
+            self._finding.failure, self._failing_part, self._failing_run = words, self._part, run
 
 
 def followed(path: Path, tape: Tape, device: str, trained: CircuitModel | None = None) -> Lockstep:
     """Plays a saved circuit from rest, with a decision after each input."""
     model = load_circuit(path, device)
-    lockstep, batch = Lockstep(model, path, trained or model), tape.shape[0]
+    lockstep, batch = Lockstep(model, path, trained), tape.shape[0]
     player = Gamer(model, batch, lockstep) if isinstance(model, Platformer) else Player(model, batch, lockstep)
     for shown in tape:
         player.act(shown)
