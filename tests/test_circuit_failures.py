@@ -15,7 +15,8 @@ import flylock
 from fly_core.processes import ROOT, ProcessError
 from fly_core.rates import engine
 from fly_core.rates.files import save_circuit
-from flylock.circuits import failures, ppo, unit
+from flylock.circuits import failures, platformer, ppo, unit
+from flylock.circuits.attempts import Attempts
 from oracles.rates import tape
 from oracles.rates.tape import Tape
 from properties.mutants.circuit_beds import inputs_for
@@ -125,6 +126,7 @@ def test_a_circuit_that_training_has_ruined_leaves_no_file_that_no_mending_could
 def test_a_nan_in_the_platformers_training_is_a_failure_even_after_a_good_round(monkeypatch):
     rounds, train = [], ppo.Trainer.train
     monkeypatch.setattr(ppo.Trainer, "train", lambda *arguments: rounds.append(train(*arguments)))
+    monkeypatch.setattr(platformer, "attempt", lambda *_, **__: Attempts([10 * (len(rounds) == 1)] * 3, [0.0] * 3))
     after(monkeypatch, engine.Dynamics, "step", lambda v, *_: v * np.nan if rounds and v.shape[1] == 256 else v)
     settings = {"rounds": 2, "environments": 256, "attempt_decisions": 3}
     result = flylock.circuit("platformer", quick=True, seeds=1, conditions="connectome", settings=settings)
