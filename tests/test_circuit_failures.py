@@ -133,6 +133,12 @@ def test_a_nan_in_the_platformers_training_is_a_failure_even_after_a_good_round(
     assert (result.exit_status, "is not finite" in result["lockstep"].summary) == (1, True)
 
 
+def test_a_nan_in_the_bare_retina_is_not_scored_as_a_control_that_lost(monkeypatch):
+    after(monkeypatch, ppo.Gamer, "look", lambda seen, *_: seen * np.nan)
+    with pytest.raises(ValueError, match="logits"):
+        flylock.circuit("platformer", quick=True, seeds=1, conditions="bare retina")
+
+
 def test_a_tape_ends_where_it_has_grown_too_large(monkeypatch):
     monkeypatch.setattr(tape, "MOST_BYTES", 2500)
     noise = np.random.default_rng(0).integers(256, size=(9, 1, 1000), dtype=np.uint8)

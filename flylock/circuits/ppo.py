@@ -97,6 +97,7 @@ class Trainer:
         self, model: Platformer | BareRetina, levels: Sequence[str], environments: int, rate: float, device: str
     ) -> None:
         self._policy, self._shares = model.policy, np.zeros(len(levels))
+        self._is_checked = isinstance(model, Platformer)
         self._failures = [deque[int](maxlen=REMEMBERED_FAILURES) for _ in levels]
         courses = DummyVecEnv([lambda: Course(levels, self._shares, self._failures)] * environments)
         self._seen = VecNormalize(Seen(courses, model), norm_reward=False, clip_obs=CLIP, epsilon=VARIANCE_FLOOR)
@@ -125,8 +126,8 @@ class Trainer:
         statistics: Any = self._seen.obs_rms
         try:
             self._ppo.learn(rollouts * ROLLOUT, log_interval=None)  # type: ignore[arg-type]
-        except ValueError:  # which is how PyTorch refuses a NaN; that is left for `lockstep` to report
-            if np.isfinite(statistics.mean).all() and is_finite(self._ppo.policy):
+        except ValueError:  # which is how PyTorch refuses a NaN; `lockstep` reports a circuit's, and no other
+            if not self._is_checked or (np.isfinite(statistics.mean).all() and is_finite(self._ppo.policy)):
                 raise
         self._policy.head.load_state_dict(self._ppo.policy.action_net.state_dict())
         self._policy.means.copy_(torch.tensor(statistics.mean))
