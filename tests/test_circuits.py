@@ -21,6 +21,7 @@ from helpers import after, eventually, run_flylock, run_python, slow
 import flylock
 from fly_core.storage import cache_folder
 from flylock.circuits import attempts, cartpole, design, unit
+from properties.mutants.in_circuits import OF_WIRING
 from properties.mutants.planting import rewritten
 from properties.networks import write_network
 
@@ -132,7 +133,7 @@ def test_finished_units_are_kept_unless_their_circuit_has_changed(monkeypatch):
     ("plant", "failing"),
     [
         (rewritten("fly_core.rates.cartpole:Cartpole.dynamics", "k=1.0", "k=1.001"), "lockstep"),
-        (rewritten("fly_core.cuts.circuit:cut_out", "weights /= wiring", "weights /= 2 * wiring"), "wiring"),
+        (OF_WIRING["shares halved"][1], "wiring"),
     ],
 )
 def test_a_fault_fails_the_run_and_nothing_is_exported_from_it(plant, failing):

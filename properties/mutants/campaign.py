@@ -89,11 +89,10 @@ class Campaign:
 
     def _try(self, mutant: Mutant) -> Trial:
         trial = Trial(mutant.area, mutant.name, mutant.harmless)
+        try_it = self._try_a_circuit if mutant.area == in_circuits.AREA else self._try_the_fly
         try:
             with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-                (self._try_a_circuit if mutant.area == in_circuits.AREA else self._try_the_fly)(
-                    mutant, Path(scratch), trial
-                )
+                try_it(mutant, Path(scratch), trial)
         except Exception as error:
             trial.status, trial.problem = Status.NOT_RUN, f"it could not be tried: {error!r}"
         return trial
