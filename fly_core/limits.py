@@ -4,6 +4,7 @@ NEURONS = 1_000_000
 CONNECTION_ROWS = 200_000_000
 ANNOTATION_ROWS = 5_000_000
 FILE_BYTES = 8 * 2**30
+WORKBOOK_BYTES = 2**26
 LABEL_CHARACTERS = 200
 
 # Sums of integers are exact in fp32, in any order, only below this.

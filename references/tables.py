@@ -30,6 +30,16 @@ def batches(path: Path, *names: str) -> Iterator[list[pa.Array]]:
         yield [column.filter(filled) for column in columns]
 
 
+def header(path: Path, *names: str) -> list[str]:
+    """The names of all columns, in lower case and with spaces between words. A text table's header has `names`."""
+    if path.suffix.lower() == ".parquet":
+        return [_key(name) for name in pq.read_schema(path).names]
+    if path.suffix.lower() == ".feather":
+        with pa.ipc.open_file(str(path)) as file:
+            return [_key(name) for name in file.schema.names]
+    return [_key(name) for name in next(_from_the_header_on(path, names))]
+
+
 def text_columns(path: Path, *names: str) -> list[list[str]]:
     columns: list[list[str]] = [[] for _ in names]
     for batch in batches(path, *names):
@@ -68,16 +78,49 @@ def _numbers_or_text(column: pa.Array) -> pa.Array:
     return column if pa.types.is_integer(column.type) or pa.types.is_floating(column.type) else column.cast(pa.string())
 
 
+def sheets(path: Path) -> list[list[list[str]]]:
+    """The rows of each visible sheet of a workbook, without the blank ones. Its numbers have 15 digits."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    found = []
+    with CalamineWorkbook.from_path(path) as book:
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                cells = book.get_sheet_by_name(sheet.name).to_python()
+                rows = [[format(cell, ".15g") if type(cell) is float else str(cell) for cell in row] for row in cells]
+                found.append([row for row in rows if "".join(row).strip()])
+    return found
+
+
 def _text_batches(path: Path, names: tuple[str, ...]) -> Iterator[list[pa.Array]]:
-    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig", newline="") as file:
-        top = list(islice(file, 100))
-        for start, delimiter in product(range(len(top)), ",;\t|"):
-            header = [_key(cell) for cell in next(_rows(top[start:], delimiter), [])]
-            if all(_key(name) in header for name in names):
-                positions = [header.index(_key(name)) for name in names]
-                rows = islice(_rows(chain(top[start:], file), delimiter), 1, None)
-                while some := list(islice(rows, 2**16)):
-                    yield [pa.array([row[position] for row in some]) for position in positions]
+    rows = _from_the_header_on(path, names)
+    keys = [_key(cell) for cell in next(rows)]
+    positions = [keys.index(_key(name)) for name in names]
+    while some := list(islice(rows, 2**16)):
+        yield [pa.array([row[position] for row in some]) for position in positions]
+
+
+def _from_the_header_on(path: Path, names: tuple[str, ...]) -> Iterator[list[str]]:
+    """The header is the widest of the first rows that have these names, since a title may have one too."""
+
+    def width(row: list[str]) -> int:
+        keys = [_key(cell) for cell in row]
+        return sum(map(bool, keys)) if all(_key(name) in keys for name in names) else 0
+
+    if path.suffix.lower() == ".xlsx":
+        tails = [rows[start:] for rows in sheets(path) for start in range(min(len(rows), 100)) if width(rows[start])]
+        if tails:
+            yield from max(tails, key=lambda rows: width(rows[0]))
+            return
+    else:
+        opener = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
+            top = list(islice(file, 100))
+            ways = product(range(len(top)), ",;\t|")
+            widths = {(start, mark): width(next(_rows(top[start:], mark), [])) for start, mark in ways}
+            if any(widths.values()):
+                start, delimiter = max(widths, key=widths.__getitem__)
+                yield from _rows(chain(top[start:], file), delimiter)
                 return
     raise ValueError(f"{path} has no header with {names}")
 

@@ -32,6 +32,7 @@ class Connectome:
     scale: float
     stages: tuple[Stage, ...]
     edits: tuple[str, ...] = ()
+    name: str = "this connectome"  # the data set, for messages
 
     def __len__(self) -> int:
         return len(self.ids)

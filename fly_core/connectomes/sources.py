@@ -12,7 +12,7 @@ from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
 from fly_core.storage import cache_folder, file_sha256
 
-_TABLE = r"\.(csv|tsv|csv\.gz|parquet|feather)"
+_TABLE = r"\.(csv|tsv|csv\.gz|xlsx|parquet|feather)"
 _FLYWIRE_TYPES = r"supplemental_file1_neuron_annotations\.tsv"
 
 # For each form, its parts as (file name pattern, how to call it). The last part tells the form from the others.

@@ -1,11 +1,13 @@
-"""CSV, Parquet and Feather tables, read batch by batch with the row numbers that a spreadsheet shows."""
+"""CSV, Excel, Parquet and Feather tables, read batch by batch with the row numbers that a spreadsheet shows."""
 
 import csv
 import gzip
+import io
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -17,6 +19,7 @@ import pyarrow.parquet as pq
 
 from fly_core import limits
 from fly_core.errors import InputError
+from fly_core.inputs.workbooks import WORKBOOK, read_sheets
 
 FIRST_COLUMN = "first column"  # asks for a column by position, whatever its name
 DELIMITERS = ",;\t|"
@@ -36,6 +39,12 @@ class Table:
     either: tuple[tuple[str, ...], ...] = ()  # of each group, at least one column must be there; all that are, are read
     optional: tuple[str, ...] = ()
     closed: bool = False  # any other column is refused, since it may be a misspelling of one of these
+    pattern: str = ""  # every column whose plain name matches this, such as *_avg, is read under that name
+    delimiters: str = DELIMITERS
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(chain(self.columns, *self.either, self.optional))
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class Batch:
     rows: np.ndarray
     columns: dict[str, pa.Array]
     delimiter: str | None = None
+    header: tuple[str, ...] = ()  # every column's name as it is written, whether it was read or not
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,9 +81,9 @@ def read_table(table: Table) -> Iterator[Batch]:
     path = table.path
     check_file(path)
     suffix = path.suffix.lower()
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"{path}: workbooks are not read; save the sheet as CSV UTF-8")
-    read = {".parquet": _read_parquet, ".feather": _read_feather}.get(suffix, _read_text)
+    if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers"):
+        raise InputError(f"{path}: this kind of workbook is not read; save it as {WORKBOOK} or as CSV UTF-8")
+    read = {".parquet": _read_parquet, ".feather": _read_feather, WORKBOOK: _read_workbook}.get(suffix, _read_text)
     rows = 0
     try:
         for batch in read(table):
@@ -115,32 +125,33 @@ def _check_rows(table: Table, rows: int) -> None:
         raise InputError(f"{table.path}: more than the limit of {table.most_rows:,} rows")
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Return a column's name in the one spelling under which headers are compared."""
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
 def _missing(table: Table, header: Sequence[str]) -> list[str]:
-    names = {FIRST_COLUMN.replace(" ", "_"), *map(_plain, header)}
+    names = {FIRST_COLUMN.replace(" ", "_"), *map(plain_name, header)}
     groups = [*((name,) for name in table.columns), *table.either]
-    return [" or ".join(map(repr, group)) for group in groups if names.isdisjoint(map(_plain, group))]
+    return [" or ".join(map(repr, group)) for group in groups if names.isdisjoint(map(plain_name, group))]
 
 
 def _positions(table: Table, header: Sequence[str], where: str) -> dict[str, int]:
     if missing := _missing(table, header):
         found = ", ".join(name.strip()[:40] for name in header[:20])
         raise InputError(f"{where}: no column named {' or '.join(missing)} (found: {found or 'nothing'})")
-    names = [_plain(name) for name in header]
+    names = [plain_name(name) for name in header]
     if FIRST_COLUMN in table.columns and names[0].isdigit():
         raise InputError(f"{where}: expected a header above the IDs, but found {header[0]}")
     positions = {FIRST_COLUMN: 0} if FIRST_COLUMN in table.columns else {}
-    for name in chain(table.columns, *table.either, table.optional):
-        if names.count(_plain(name)) > 1:
+    for name in (*table.names, *(name for name in names if name and fnmatchcase(name, table.pattern))):
+        if names.count(plain_name(name)) > 1:
             raise InputError(f"{where}: more than one column is named {name!r}")
-        if _plain(name) in names:
-            positions[name] = names.index(_plain(name))
+        if plain_name(name) in names:
+            positions[name] = names.index(plain_name(name))
     others = (name for place, name in enumerate(header) if place not in positions.values() and name.strip())
     if table.closed and (other := next((name for name in others if not re.match("Unnamed: |__index", name)), None)):
-        known = ", ".join(chain(table.columns, *table.either, table.optional))
+        known = ", ".join(table.names)
         raise InputError(f"{where}: the column {other.strip()[:40]!r} would have no effect; this table takes {known}")
     return positions
 
@@ -161,7 +172,7 @@ def _typed_batches(table: Table, schema: pa.Schema, records: Iterator[pa.RecordB
     first_row = 1
     for record in chain([pa.RecordBatch.from_pylist([], schema)], records):
         columns = {name: _plainly_stored(record.column(position)) for name, position in positions.items()}
-        batch = Batch(table.path, np.arange(first_row, first_row + len(record)), columns)
+        batch = Batch(table.path, np.arange(first_row, first_row + len(record)), columns, None, tuple(schema.names))
         first_row += len(record)
         if all(column.null_count for column in columns.values()):
             batch = batch.take(np.flatnonzero(np.any([column.is_valid() for column in columns.values()], axis=0)))
@@ -181,43 +192,68 @@ def _records(lines: Iterable[str], delimiter: str) -> Any:
 
 def _find_header(table: Table, lines: list[str]) -> tuple[int, str]:
     """The header's line and the delimiter: the first that has the columns or, for the error, comes closest."""
-    candidates = [(number, delimiter) for number, line in enumerate(lines) if line.strip() for delimiter in DELIMITERS]
+    candidates = [(number, each) for number, line in enumerate(lines) if line.strip() for each in table.delimiters]
     if not candidates:
         raise InputError(f"{table.path}: the file is empty")
 
-    def misfit(candidate: tuple[int, str]) -> tuple[int, bool, bool]:
+    def misfit(candidate: tuple[int, str]) -> tuple[int, int, bool]:
         header = next(_records(lines[candidate[0] :], candidate[1]))
-        return len(_missing(table, header)), table.landmark not in [*map(_plain, header)], len(header) == 1
+        known = {*map(plain_name, header)} & {table.landmark, *map(plain_name, table.names)}
+        return len(_missing(table, header)), -len(known), len(header) == 1
 
     return min(candidates, key=misfit)
+
+
+def _read_workbook(table: Table) -> Iterator[Batch]:
+    """Read the one sheet that has the table's columns. Others may hold notes."""
+    table, sheets = replace(table, delimiters=","), read_sheets(table.path)
+
+    def has_the_columns(text: str) -> bool:
+        return any(not _missing(table, row) for row in islice(_records(io.StringIO(text), ","), HEADER_SEARCH_LINES))
+
+    fitting = [name for name, text in sheets.items() if has_the_columns(text)] or [next(iter(sheets))]
+    if len(fitting) > 1:
+        raise InputError(f"{table.path}: both the sheets {fitting[0]!r} and {fitting[1]!r} could be meant; keep one")
+    yield from _read_lines(table, io.StringIO(sheets[fitting[0]]))
 
 
 def _read_text(table: Table) -> Iterator[Batch]:
     opener = gzip.open if table.path.suffix.lower() == ".gz" else open
     with opener(table.path, "rt", encoding="utf-8-sig", newline="") as file:
-        top = list(islice(file, HEADER_SEARCH_LINES))
-        row = 1
-        try:
-            line, delimiter = _find_header(table, top)
-            records = _records(chain(top[line:], file), delimiter)
-            header = next(records)
-            positions = _positions(table, header, f"{table.path}, row {line + 1}")
-            pick, row, lines_read = itemgetter(*positions.values(), 0), line + 2, records.line_num
-            rows: list[int] = []
-            picked: list[tuple[str, ...]] = []
-            for cells in records:
-                if (cells and cells[0].strip()) or "".join(cells).strip():
-                    if len(cells) != len(header) or records.line_num > lines_read + 1:
-                        _check_odd_row(cells, header, delimiter)
-                    rows.append(row)
-                    picked.append(pick(cells))
-                row, lines_read = row + 1, records.line_num
-                if len(rows) == TEXT_BATCH_ROWS:
-                    yield _text_batch(table.path, rows, picked, list(positions), delimiter)
-                    rows, picked = [], []
-        except csv.Error as error:
-            raise InputError(f"{table.path}, row {row}: {error}") from error
-        yield _text_batch(table.path, rows, picked, list(positions), delimiter)
+        yield from _read_lines(table, file)
+
+
+def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
+    top = list(islice(lines, HEADER_SEARCH_LINES))
+    row = 1
+    rows: list[int] = []
+    picked: list[tuple[str, ...]] = []
+
+    def batch() -> Batch:
+        columns = {
+            name: pa.array([each[place] for each in picked], pa.string()) for place, name in enumerate(positions)
+        }
+        return Batch(table.path, np.array(rows, np.int64), columns, delimiter, tuple(header))
+
+    try:
+        line, delimiter = _find_header(table, top)
+        records = _records(chain(top[line:], lines), delimiter)
+        header = next(records)
+        positions = _positions(table, header, f"{table.path}, row {line + 1}")
+        pick, row, lines_read = itemgetter(*positions.values(), 0), line + 2, records.line_num
+        for cells in records:
+            if (cells and cells[0].strip()) or "".join(cells).strip():
+                if len(cells) != len(header) or records.line_num > lines_read + 1:
+                    _check_odd_row(cells, header, delimiter)
+                rows.append(row)
+                picked.append(pick(cells))
+            row, lines_read = row + 1, records.line_num
+            if len(rows) == TEXT_BATCH_ROWS:
+                yield batch()
+                rows, picked = [], []
+    except csv.Error as error:
+        raise InputError(f"{table.path}, row {row}: {error}") from error
+    yield batch()
 
 
 def _check_odd_row(cells: list[str], header: list[str], delimiter: str) -> None:
@@ -226,8 +262,3 @@ def _check_odd_row(cells: list[str], header: list[str], delimiter: str) -> None:
         raise csv.Error("a quote is left open, and swallows the rows below")
     if "".join(header[len(cells) :] + cells[len(header) :]).strip():
         raise csv.Error(f"{len(cells)} cells where the header has {len(header)}; is the row or the file cut short?")
-
-
-def _text_batch(path: Path, rows: list[int], picked: list[tuple[str, ...]], names: list[str], delimiter: str) -> Batch:
-    columns = {name: pa.array([cells[index] for cells in picked], pa.string()) for index, name in enumerate(names)}
-    return Batch(path, np.array(rows, np.int64), columns, delimiter)

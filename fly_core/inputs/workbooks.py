@@ -1,0 +1,41 @@
+"""Excel workbooks, as the CSV text that a spreadsheet would save from each sheet."""
+
+import csv
+import io
+from pathlib import Path
+
+from fly_core import limits
+from fly_core.errors import InputError
+
+WORKBOOK = ".xlsx"
+
+
+def read_sheets(path: Path) -> dict[str, str]:
+    """Return each visible sheet that is not empty, by name, as CSV with the sheet's own row numbers."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if path.stat().st_size > limits.WORKBOOK_BYTES:
+        raise InputError(f"{path}: larger than the limit of {limits.WORKBOOK_BYTES // 2**20} MB for a workbook")
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+            sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in visible}
+    except CalamineError as error:
+        raise InputError(f"{path}: not a whole workbook; save it again ({error})") from error
+
+    texts = {}
+    for name, rows in sheets.items():
+        text = io.StringIO()
+        csv.writer(text).writerows(map(_as_text, row) for row in rows)
+        if rows:
+            texts[name] = text.getvalue()
+    if not texts:
+        raise InputError(f"{path}: the workbook is empty")
+    return texts
+
+
+def _as_text(cell: object) -> str:
+    """A spreadsheet keeps 15 digits. A longer number gets an exponent, by which a rounded ID is refused."""
+    if type(cell) in (int, float):
+        return f"{cell:.15g}"
+    return str(cell)
