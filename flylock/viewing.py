@@ -28,6 +28,7 @@ from flylock.viewer.show import Show
 from flylock.viewer.stage import Stage
 from oracles.case import Case, Progress, no_progress
 from reports import overview
+from reports.results import TrueIfPassed
 
 if TYPE_CHECKING:
     from flylock.viewer.server import Server
@@ -36,7 +37,7 @@ PORT = 8450
 
 
 @dataclass(frozen=True)
-class Viewer:
+class Viewer(TrueIfPassed):
     _server: "Server"
     stage: Stage | None = None
 
@@ -48,6 +49,11 @@ class Viewer:
     def failure(self) -> str | None:
         """Where the live loop parted from float64, if it did."""
         return self.stage.show.tally.failure if self.stage else None
+
+    @property
+    def passed(self) -> bool:
+        """Whether the live loop has so far neither diverged from float64 nor stopped on an error."""
+        return self.stage is None or (self.failure is None and self.stage.error is None)
 
     def wait(self) -> None:
         """Until an interrupt, or until the model fails."""

@@ -54,10 +54,12 @@ def check(case: Case) -> CheckResult:
         path = Path(engine, graphs, len(stimuli))
         try:
             pair = Pair(case, path, stimuli)
-            failure = pair.run(stretches[engine]) or pair.probe()
+            failure = pair.run(stretches[engine])
+            if failure is None:
+                failure = pair.probe()
         except InexactDeviceError as error:
             failure = CheckResult(NAME, Status.FAILED, f"{path}: {error}")
-        if failure:
+        if failure is not None:
             return CheckResult(NAME, Status.FAILED, failure.summary, figures, failure.failure)
         figures["paths"].append({"path": str(path), "steps": steps[engine], "spikes": pair.spikes})
         del pair  # before the next path takes the GPU's memory

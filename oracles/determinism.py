@@ -43,7 +43,7 @@ def check(case: Case) -> CheckResult:
     spikes = len(case.production.recording.spike_steps)
     figures: dict[str, Any] = {"steps": case.steps, "spikes": spikes, "variations": []}
     for name, failure in _variations(case):
-        if failure:
+        if failure is not None:
             return failure
         figures["variations"].append(name)
         case.progress(NAME, len(figures["variations"]), len(_shapes(case)) + OTHER_VARIATIONS)

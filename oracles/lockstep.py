@@ -178,7 +178,8 @@ def follow(case: Case) -> CheckResult:
 
     figures = lockstep.figures()
     traced = Outcome(concatenate(lockstep.recordings), lockstep.engine.snapshot())
-    if failure := compare_runs(NAME, case, "step by step", traced, lambda: case.fused(threads=1, block=1)):
+    failure = compare_runs(NAME, case, "step by step", traced, lambda: case.fused(threads=1, block=1))
+    if failure is not None:
         return replace(failure, figures=figures)
     if not figures["spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)

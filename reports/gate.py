@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reports.reading import RESULTS, Record, ReportError, parse_results, read_bytes
-from reports.results import Status
+from reports.results import Status, TrueIfPassed
 from reports.signing import ENVELOPE, SignatureError, sha256_of, unseal
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Acceptance:
+class Acceptance(TrueIfPassed):
     """`record` is what results.json holds, and is None unless the signature and every file are sound."""
 
     objections: list[str]
@@ -25,9 +25,6 @@ class Acceptance:
     @property
     def passed(self) -> bool:
         return not self.objections
-
-    def __bool__(self) -> bool:
-        return self.passed
 
     @property
     def exit_status(self) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -13,9 +14,14 @@ NOT_SELECTED = "not selected"
 
 
 class Status(StrEnum):
+    """How a check ended. Only PASSED is true, so that `assert check.status` can fail."""
+
     PASSED = "passed"
     FAILED = "failed"
     NOT_RUN = "not run"
+
+    def __bool__(self) -> bool:
+        return self is Status.PASSED
 
 
 def worst(statuses: Iterable[Status]) -> Status:
@@ -24,6 +30,11 @@ def worst(statuses: Iterable[Status]) -> Status:
     if Status.FAILED in found:
         return Status.FAILED
     return Status.PASSED if found == {Status.PASSED} else Status.NOT_RUN
+
+
+def first_unmet(checks: Iterable["CheckResult"]) -> "CheckResult | None":
+    """Return the first of the checks that did not pass."""
+    return next((check for check in checks if not check.passed), None)
 
 
 def exit_status(status: Status) -> int:
@@ -81,14 +92,32 @@ def _shown(value: Any) -> str:
     return f"{value:.9g}" if isinstance(value, float) else str(value)
 
 
+class TrueIfPassed(ABC):
+    """A result that carries a verdict. It is true only if it passed, so that `assert result` can fail.
+
+    Where such a result is optional, test it with `is None`: `if result` would take a failure for no result.
+    """
+
+    @property
+    @abstractmethod
+    def passed(self) -> bool: ...
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
 @dataclass(frozen=True)
-class CheckResult:
+class CheckResult(TrueIfPassed):
     name: str
     status: Status
     summary: str
     figures: dict[str, Any] = field(default_factory=dict)
     failure: Failure | None = None
     seconds: float = 0.0
+
+    @property
+    def passed(self) -> bool:
+        return self.status == Status.PASSED
 
     @property
     def reason(self) -> str | None:
@@ -99,7 +128,7 @@ class CheckResult:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(TrueIfPassed):
     """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial.
 
     An `excused` check needs what this machine or this connectome lacks. Its not running decides nothing.
@@ -120,10 +149,6 @@ class Verification:
 
     def __getitem__(self, name: str) -> CheckResult:
         return {check.name: check for check in self.checks}[name]
-
-    def __bool__(self) -> bool:
-        """So that `assert verify(...)` cannot pass by accident."""
-        return self.passed
 
     @property
     def partial(self) -> bool:

@@ -114,7 +114,7 @@ def mutant_tables(mutants: list[Record]) -> list[Table]:
         ]
 
     note = "A dot is a check that passed in spite of the fault. An empty cell is one that was not tried."
-    plainly = {status: str(status or "") for status in MARKS}
+    plainly = {status: "" if status is None else str(status) for status in MARKS}
     return filled(Table("Faults", rows(False, MARKS), note), Table("Harmless changes", rows(True, plainly)))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reports.results import Status
+from reports.results import Status, TrueIfPassed
 
 FORMAT, VERSION = "flylock.bench", 1
 
@@ -27,7 +27,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Timing:
+class Timing(TrueIfPassed):
     """Times are None unless `status` is passed. `speedup` is per fly, over Brian2 on one thread in the same run."""
 
     engine: str
@@ -49,6 +49,10 @@ class Timing:
     launches_per_step: float | None = None
     gpu_operations_per_step: float | None = None
     peak_gpu_bytes: int | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.status == Status.PASSED
 
     @property
     def row(self) -> Row:

@@ -26,14 +26,14 @@ from flylock.versions import versions
 from oracles.case import Progress
 from oracles.runner import CHECKS, guarded, run_check
 from reports.plots import plot_timings
-from reports.results import CheckResult, Verification, write_json
+from reports.results import CheckResult, TrueIfPassed, Verification, write_json
 from reports.timings import FORMAT, VERSION, Timing
 
 MOST_REPEATS = 100
 
 
 @dataclass(frozen=True)
-class Benchmark:
+class Benchmark(TrueIfPassed):
     timings: list[Timing]
     checks: list[CheckResult]
     inputs: dict[str, Any]
@@ -49,6 +49,10 @@ class Benchmark:
         return self.report.folder
 
     @property
+    def passed(self) -> bool:
+        return self.report.passed
+
+    @property
     def exit_status(self) -> int:
         return self.report.exit_status
 
@@ -58,10 +62,10 @@ class Benchmark:
             "version": VERSION,
             "device": self.device,
             "timings": [asdict(timing) for timing in self.timings],
-            "baseline": self.baseline and self.baseline.record(),
-            "merging_cost": self.merging_cost and self.merging_cost.record(),
-            "loop_cost": self.loop_cost and self.loop_cost.record(),
-            "trials_cost": self.trials_cost and self.trials_cost.record(),
+            "baseline": _record_of(self.baseline),
+            "merging_cost": _record_of(self.merging_cost),
+            "loop_cost": _record_of(self.loop_cost),
+            "trials_cost": _record_of(self.trials_cost),
             "checks": [check.record() for check in self.checks],
             "inputs": self.inputs,
             "versions": versions(),
@@ -74,6 +78,10 @@ class Benchmark:
         title = f"{connectome['name']} ({connectome['description']}), {connectome['neurons']:,} neurons\n{hardware}"
         if timed := [timing for timing in self.timings if timing.step_seconds]:
             plot_timings(path, timed, title)
+
+
+def _record_of(check: CheckResult | None) -> dict[str, Any] | None:
+    return None if check is None else check.record()
 
 
 def bench(
@@ -162,7 +170,8 @@ def bench(
         timings = time_engines(case, engines, checks, batches=batches, repeats=repeats, traces=traces)
         comparison = saved.compare(timings) if saved else None
 
-        verdicts = [*checks.values(), all_timed(timings), *filter(None, [cost, loop_cost, comparison])]
+        optional = [each for each in (cost, loop_cost, comparison) if each is not None]
+        verdicts = [*checks.values(), all_timed(timings), *optional]
         names, details = tuple(each.name for each in verdicts), {"timings": [asdict(each) for each in timings]}
         verdict = Verification(verdicts, names, inputs_record | weights_record(case), hardware, details=details)
         result = Benchmark(

@@ -20,7 +20,7 @@ from flylock.experiments.tasks import TASKS
 from flylock.rigs import rig_of
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
-from reports.results import CheckResult, Status
+from reports.results import CheckResult, Status, first_unmet
 
 NAME, NEEDED_CHECKS = "loop_cost", ("body", "loop")
 AIM, EPISODE_WINDOWS, MOST_WINDOWS, MEMORY_SAMPLES = 2, 250, 10**6, 10
@@ -28,7 +28,8 @@ AIM, EPISODE_WINDOWS, MOST_WINDOWS, MEMORY_SAMPLES = 2, 250, 10**6, 10
 
 def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: str = "float32") -> CheckResult:
     """Episodes from beside the sugar to the perch. After each, the fly alone steps through the same writes."""
-    if unmet := next((checks[name] for name in NEEDED_CHECKS if checks[name].status != Status.PASSED), None):
+    unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
+    if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}: {unmet.summary}")
     rig = rig_of(case, Outfitter(case.device, case.threads, dtype, case.progress), {})
     alone = new_engine(embody(case.weights, rig.calibration, None), device=case.device, threads=case.threads)

@@ -13,7 +13,7 @@ from flylock.stopwatch import stopwatch
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.prompts import PASSAGES, situations
-from reports.results import CheckResult, Status
+from reports.results import CheckResult, Status, first_unmet
 
 NAME = "merging_cost"
 NEEDED_CHECKS = ("lockstep", "merged", "text")
@@ -33,7 +33,8 @@ class Pair:
 
 def merging_cost(case: Case, checks: dict[str, CheckResult], repeats: int, dtype: str = "float32") -> CheckResult:
     """The aims are reported, and decide no verdict."""
-    if unmet := next((checks[name] for name in NEEDED_CHECKS if checks[name].status != Status.PASSED), None):
+    unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
+    if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}")
     rows = []
     for pair in _pairs(case, dtype, checks["lockstep"].figures["spikes_sha256"]):

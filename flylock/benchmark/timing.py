@@ -14,7 +14,7 @@ from flylock.benchmark.profiling import profile
 from flylock.benchmark.worker import measure
 from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
 from oracles.case import Case
-from reports.results import CheckResult, Status, worst
+from reports.results import CheckResult, Status, first_unmet, worst
 from reports.text import counted
 from reports.timings import Timing
 
@@ -31,8 +31,8 @@ def time_engines(
     """With `traces`, each row of fused and stock leaves a trace in that folder."""
     workloads, timings = Workloads(case, checks), []
     for engine in engines:
-        needed = (checks[name] for name in needed_checks(engine, case.device))
-        if unmet := next((check for check in needed if check.status != Status.PASSED), None):
+        unmet = first_unmet(checks[name] for name in needed_checks(engine, case.device))
+        if unmet is not None:
             device = case.device if engine in COMPILED_ENGINES else "cpu"
             timings.append(Timing(engine, unmet.status, f"not timed: {unmet.name} {unmet.status}", device=device))
         else:

@@ -16,17 +16,24 @@ from flylock.outputs import require_writable
 from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed
 from flylock.viewer.show import Frame
 from reports.reading import versioned
+from reports.results import TrueIfPassed
 
 MOST_MS = 3_600_000
 DATA = re.compile(r"scene\.json|neurons\.bin|partners\.bin|frames-[0-9]{5}\.bin")
 
 
 @dataclass(frozen=True)
-class Recorded:
+class Recorded(TrueIfPassed):
+    """A recording. It passed if it ran to its end and did not diverge from float64."""
+
     folder: Path
     ms: int
     interrupted: bool
     failure: str | None  # where it parted from float64, if that followed
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None and not self.interrupted
 
 
 def is_a_recording(folder: Path) -> bool:

@@ -57,7 +57,7 @@ class Trial:
         self.evidence |= {name: result.summary} if result.status != Status.PASSED else {}
 
     def conclude(self) -> None:
-        found = worst(status for status in self.checks.values() if status)
+        found = worst(status for status in self.checks.values() if status is not None)
         if self.harmless:
             self.status = found
             self.problem = "; ".join(f"{name}: {why}" for name, why in self.evidence.items()) or None
