@@ -156,8 +156,11 @@ def flylock_(monkeypatch, capsys, network):
     """Runs a command in this process, on the small network. Returns its exit status and everything it printed."""
 
     def run(command, *arguments):
-        takes_inputs = command in ("verify", "simulate", "bench", "build", "judge")
-        inputs = ["--connectome", network[0], "--stimulus", network[1], "--ms", 20] * takes_inputs
+        inputs = []
+        if command in ("verify", "simulate", "bench", "build", "judge"):
+            given = {str(word).partition("=")[0] for word in arguments}
+            defaults = {"--connectome": network[0], "--stimulus": network[1], "--ms": 20}
+            inputs = [word for pair in defaults.items() if pair[0] not in given for word in pair]
         monkeypatch.setattr(sys, "argv", ["flylock", command, *map(str, [*inputs, *arguments])])
         monkeypatch.setattr(signal, "signal", lambda *_: None)
         with pytest.raises(SystemExit) as exit_:

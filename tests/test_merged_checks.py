@@ -171,6 +171,8 @@ def test_a_merged_model_that_answers_otherwise_does_not_pass(flylock_, monkeypat
     assert flylock_("experiment", *NEEDLE)[0] == 1
 
 
-@pytest.mark.parametrize("arguments", [["text"], [*NEEDLE, "--limit", 0], [*NEEDLE, "--host-dtype", "int8"]])
+@pytest.mark.parametrize(
+    "arguments", [["text"], ["text", "--host", "tiny", "--limit", 0], [*NEEDLE, "--host-dtype", "int8"]]
+)
 def test_a_bad_option_is_refused(flylock_, arguments):
     assert flylock_("experiment", *arguments)[0] == 2

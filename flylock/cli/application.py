@@ -6,15 +6,18 @@ import signal
 import sys
 import traceback
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperGroup
 
 import flylock
 from flylock.cli import (
     circuit_commands,
     experiment_commands,
+    pipes,
+    repeats,
     report_commands,
     run_commands,
     study_commands,
@@ -26,7 +29,23 @@ from flylock.cli import (
 
 YOUNG_OBJECTS = 100_000
 
+
+class _Commands(TyperGroup):
+    """What holds for every command and subcommand."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        repeats.refuse_repeated_options(self, args)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (EOFError, BrokenPipeError) as error:  # typer would take these for the terminal's, and exit with 1
+            raise RuntimeError(f"the command was cut short by {error!r}") from error
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
     epilog="Exit status: 0 passed, 1 a check failed, 2 bad input or usage, 3 a required check or engine could not run.",
     no_args_is_help=True,
@@ -84,6 +103,7 @@ def _refuse_a_stray_key(words: list[str]) -> None:
 
 def main() -> None:
     """Status 1 is kept for a failed check, so no crash may end with it."""
+    pipes.outlive_readers()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written output is cleared away
     # Looking through the loaded libraries for garbage, as they load and at the exit, would take a second.
     gc.set_threshold(YOUNG_OBJECTS)

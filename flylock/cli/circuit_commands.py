@@ -11,6 +11,7 @@ import flylock
 from flylock.circuits.running import SCORES
 from flylock.cli import display, terminal
 from flylock.cli.options import Device, Key, Out, Overwrite, Workers
+from flylock.cli.repeats import single_values
 
 app = typer.Typer(
     help="Learning experiments on rate neurons, beside shuffled wiring, no edges and a conventional model.",
@@ -68,6 +69,7 @@ def _experiment(name: str) -> Callable[..., None]:
         roles: dict[str, list[str]] = {}
         for each, pattern in _pairs("role", role):
             roles.setdefault(each, []).append(pattern)
+        settings = single_values([(each.replace("-", "_"), value) for each, value in _pairs("set", set_)], "--set")
         with terminal.progress_bars() as progress:
             result = flylock.circuit(
                 name,
@@ -77,7 +79,7 @@ def _experiment(name: str) -> Callable[..., None]:
                 first_seed=first_seed,
                 conditions=condition or (),
                 roles=roles,
-                settings=dict(_pairs("set", set_)),
+                settings=settings,
                 cut=cut,
                 env=env or (),
                 device=device,

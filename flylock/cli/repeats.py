@@ -1,0 +1,44 @@
+"""Refuses an option that is given twice with different values, of which the parser would keep only the last."""
+
+from collections.abc import Iterable
+from copy import copy
+from typing import Any
+
+from typer.core import TyperGroup, TyperOption
+
+import flylock
+
+
+def single_values(pairs: Iterable[tuple[str, str]], option: str = "") -> dict[str, str]:
+    """Return each name's one value. The error shows no value, since one may be a private key.
+
+    `option` is the one that took these pairs as NAME=VALUE, if the names are not options themselves.
+    """
+    values: dict[str, str] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            repeated = f"{option} {name}".strip()
+            raise flylock.InputError(f"{repeated} is given more than once, with different values; it takes one")
+    return values
+
+
+def refuse_repeated_options(command: Any, words: list[str]) -> None:
+    """Parse the words as the subcommand will, but keep every value. Other usage errors are left to the real parse."""
+    while isinstance(command, TyperGroup):
+        names = [word for word in words if not word.startswith("-")]  # a group's own options take no values
+        if not names or names[0] not in command.commands:
+            return
+        command, words = command.commands[names[0]], words[words.index(names[0]) + 1 :]
+
+    collecting = copy(command)
+    collecting.params = [copy(parameter) for parameter in command.params]
+    options = [each for each in collecting.params if _takes_one_value(each)]
+    for option in options:
+        option.multiple = True
+    parser = collecting.make_parser(collecting.context_class(collecting, resilient_parsing=True))
+    given, _, _ = parser.parse_args(list(words))
+    single_values((option.opts[0], value) for option in options for value in given.get(option.name, ()))
+
+
+def _takes_one_value(parameter: object) -> bool:
+    return isinstance(parameter, TyperOption) and not (parameter.multiple or parameter.is_flag)
