@@ -97,7 +97,6 @@ def test_a_file_of_ids_as_people_save_it(network, name, text):
         (f"{ONE},{TWO}\n{TWO},{ONE}\n", "several columns and no header"),
         (f"#N/A\n{ONE}\n", "row 1: id '#N/A' is not a whole number"),
         (f"[[{ONE}, {TWO}], [{TWO}, {ONE}]]", "several columns"),
-        (f"id,Rate\n{ONE},20\n", "its column 'rate' would have no effect"),
         ("id\n", "holds no ID"),
         ("", "empty"),
         (f"cell\n{ONE}\n", "no column named 'id'"),

@@ -13,17 +13,23 @@ import numpy as np
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import FLYWIRE_TASTES, TARGET_TYPES, Targets
 from fly_core.errors import InputError
-from fly_core.inputs import cells
+from fly_core.inputs import cells, series
+from fly_core.inputs.absent import Absent, absent_error, refuse_absent
 from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
+from fly_core.inputs.selections import FILE, Selection, select
+
+__all__ = ["DEFAULT_HZ", "FILE", "UNTOUCHED", "Cast", "Condition", "Named", "Rate", "Rated", "rate_words"]
 
 DEFAULT_HZ = 150.0
-RATE_COLUMNS = ("rate", "rate_hz", "hz", "r_poi", "frequency")
-FILE, HERE = "file:", Path()
+HERE = Path()
 
 Target: TypeAlias = str | int | Path
 Named: TypeAlias = Target | Iterable[Target]
 Rated: TypeAlias = Named | Mapping[Any, float]
+# In Hz. A pair stands for the rates in a file's own column, and is the lowest and the highest of them.
+Rate: TypeAlias = float | tuple[float, float]
+UNRATED = object()  # in place of a rate that was not written
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Cast:
     excited: np.ndarray
     rates_hz: np.ndarray
     silenced: np.ndarray
+    absent: tuple[int, ...] = ()  # the IDs that were skipped, ascending
 
     def kicks(self, ids: np.ndarray, steps: int, seed: int, trial: int) -> Kicks:
         return draw_kicks(ids[self.excited], self.rates_hz, steps, seed=seed, trial=trial)
@@ -45,73 +52,128 @@ UNTOUCHED = Cast(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
 class Condition:
     """Each target is one that a stimulus could name, or `file:PATH`."""
 
-    excite: tuple[tuple[str, float], ...] = ()  # with its rate in Hz
+    excite: tuple[tuple[str, Rate], ...] = ()
     silence: tuple[str, ...] = ()
+    skip_absent: bool = False  # whether to go on without IDs that the connectome lacks
 
     @classmethod
-    def of(cls, excite: Rated = (), silence: Named = (), folder: Path = HERE) -> "Condition":
-        """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping to rates."""
-        lists = list(map(_listed, excite)) if isinstance(excite, Mapping) else [_listed(excite)]
-        if not (lists and all(lists)) and not isinstance(excite, tuple):
-            raise InputError("there is no neuron to excite in this list; leave `excite` out to excite none")
-        if isinstance(excite, tuple) and [*map(type, excite)] in ([str, int], [str, float]):
-            raise InputError(f"{excite!r} could be a target with a rate or with an ID; use a mapping, or a list")
-        if isinstance(excite, Mapping):
-            written = [(each, rate) for named, rate in zip(lists, excite.values(), strict=True) for each in named]
-        else:
-            written = [_with_rate(each) for each in lists[0]]
-        rated = tuple((_target(each, folder), _rate(rate, each)) for each, rate in written)
-        return cls(rated, tuple(_target(each, folder) for each in _listed(silence)))
+    def of(
+        cls, excite: Rated = (), silence: Named = (), folder: Path = HERE, *, skip_absent: bool = False
+    ) -> "Condition":
+        """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping or a Series of rates."""
+        rated = []
+        for written, rate in _with_rates(excite):
+            target = _target(written, folder)
+            rated.append((target, _rate_for(target, rate, written)))
+        return cls(tuple(rated), tuple(_target(each, folder) for each in _listed(silence)), bool(skip_absent))
 
     def __bool__(self) -> bool:
         return bool(self.excite or self.silence)
 
     @property
     def excite_words(self) -> list[str]:
-        return [f"{target}@{rate!r}".removesuffix(".0") for target, rate in self.excite]
+        """Each target with its rate, as `of` reads them again."""
+        return [f"{target}@{rate_words(rate)}" for target, rate in self.excite]
+
+    @property
+    def targets(self) -> list[str]:
+        return list(dict.fromkeys([*(target for target, _ in self.excite), *self.silence]))
 
     @property
     def files(self) -> list[str]:
-        targets = (*(target for target, _ in self.excite), *self.silence)
-        return list(dict.fromkeys(each.removeprefix(FILE) for each in targets if each.startswith(FILE)))
+        return [each.removeprefix(FILE) for each in self.targets if each.startswith(FILE)]
 
     def cast(self, connectome: Connectome, lookup: Targets | None = None) -> Cast:
+        """Find the neurons in a connectome.
+
+        Raises InputError with every absent ID unless those are skipped, and if that leaves none to excite.
+        """
         if not self:
             return UNTOUCHED
-        lookup, rates = lookup or Targets(connectome), np.full(len(connectome), np.nan)
-        for target, rate in self.excite:
-            neurons = members(target, connectome, lookup, RATE_COLUMNS)
-            if (both := neurons[(rates[neurons] != rate) & ~np.isnan(rates[neurons])]).size:
-                other = f"{rates[both[0]]:g} Hz by an earlier target"
-                raise InputError(
-                    f"neuron {connectome.ids[both[0]]} is excited at {rate:g} Hz by {target}, and at {other}"
-                )
-            rates[neurons] = rate
+        lookup = lookup or Targets(connectome)
+        exciting = [select(target, connectome, lookup, isinstance(rate, tuple)) for target, rate in self.excite]
+        silencing = [select(target, connectome, lookup) for target in self.silence]
+        absent = _absent_from(exciting + silencing)
+        refuse_absent(absent, connectome, skip=self.skip_absent)
+        rates = self._rates_by_neuron(exciting, connectome)
         excited = np.flatnonzero(~np.isnan(rates))
-        silenced = [UNTOUCHED.silenced, *(members(target, connectome, lookup) for target in self.silence)]
-        return Cast(excited, rates[excited], np.unique(np.concatenate(silenced)))
+        if self.excite and not excited.size:
+            raise absent_error(_absent_from(exciting), connectome, "Without them no neuron is left to excite")
+        silenced = np.unique(np.concatenate([UNTOUCHED.silenced, *(each.neurons for each in silencing)]))
+        return Cast(excited, rates[excited], silenced, tuple(sorted({each.id for each in absent})))
+
+    def _rates_by_neuron(self, selections: list[Selection], connectome: Connectome) -> np.ndarray:
+        """Return NaN for each neuron that is not excited."""
+        rates = np.full(len(connectome), np.nan)
+        for (target, rate), selection in zip(self.excite, selections, strict=True):
+            neurons = selection.neurons
+            own = np.full(len(neurons), rate) if selection.rates_hz is None else selection.rates_hz
+            if (both := np.flatnonzero((rates[neurons] != own) & ~np.isnan(rates[neurons]))).size:
+                neuron = neurons[both[0]]
+                raise InputError(
+                    f"neuron {connectome.ids[neuron]} is excited at {own[both[0]]:g} Hz by {target}, "
+                    f"and at {rates[neuron]:g} Hz by an earlier target"
+                )
+            rates[neurons] = own
+        return rates
 
 
-def members(target: str, connectome: Connectome, lookup: Targets, refused: tuple[str, ...] = ()) -> np.ndarray:
-    if target.startswith(FILE):
-        return read_id_file(Path(target.removeprefix(FILE)), connectome.ids, refused)
-    try:
-        return lookup.members(lookup.name(target))
-    except ValueError as error:
-        raise InputError(f"{error}{', or a file of IDs' * str(error).startswith('unknown')}") from None
+def rate_words(rate: Rate) -> str:
+    """Return `150`, or `20..300` for a file's own rates."""
+    bounds = dict.fromkeys(rate) if isinstance(rate, tuple) else [rate]
+    return "..".join(repr(each).removesuffix(".0") for each in bounds)
+
+
+def _absent_from(selections: list[Selection]) -> list[Absent]:
+    return [each for selection in selections for each in selection.absent]
 
 
 def _listed(targets: Any) -> list[Any]:
     if getattr(targets, "ndim", 1) > 1:
         raise InputError("targets cannot be a whole table; give its column of IDs")
+    if series.is_series(targets) and series.holds_rates(targets):
+        raise InputError("this Series may hold rates, and only IDs are wanted; give series.tolist() or series.index")
     return list(targets) if isinstance(targets, Iterable) and not isinstance(targets, str | bytes) else [targets]
+
+
+def _with_rates(excite: Any) -> list[tuple[Any, Any]]:
+    """Return each target as it is written, with its rate as that is written."""
+    if series.is_series(excite) and series.holds_rates(excite):
+        groups = [[pair] for pair in series.rated_targets(excite)]
+    elif isinstance(excite, Mapping):
+        groups = [[(each, rate) for each in _listed(named)] for named, rate in excite.items()]
+    else:
+        groups = [[_with_rate(each) for each in _listed(excite)]]
+    if not (groups and all(groups)) and not isinstance(excite, tuple):
+        raise InputError("there is no neuron to excite in this list; leave `excite` out to excite none")
+    if isinstance(excite, tuple) and [*map(type, excite)] in ([str, int], [str, float]):
+        raise InputError(f"{excite!r} could be a target with a rate or with an ID; use a mapping, or a list")
+    return [pair for group in groups for pair in group]
 
 
 def _with_rate(written: Any) -> tuple[Any, Any]:
     target, at, rate = written.rpartition("@") if isinstance(written, str) else ("", "", "")
     if not at or re.search(r"[/\\]|\.[a-zA-Z]{3,}$", rate):  # then it is a part of a path
-        return written, DEFAULT_HZ
+        return written, UNRATED
     return target, rate
+
+
+def _rate_for(target: str, rate: Any, written: object) -> Rate:
+    """Return the rate that was written or the default, unless the target is a file with rates of its own."""
+    own = None
+    if target.startswith(FILE):
+        own = read_id_file(Path(target.removeprefix(FILE)), with_rates=True).rates_hz
+    if own is None:
+        return DEFAULT_HZ if rate is UNRATED else _rate(rate, written)
+    span = float(own.min()), float(own.max())
+    if isinstance(rate, str | list | tuple) and rate in (rate_words(span), list(span), span):  # as a record has them
+        return span
+    if rate is not UNRATED and span != (_rate(rate, written),) * 2:
+        raise InputError(
+            f"{written}: has a column of rates ({rate_words(span)} Hz), and is also given the rate {rate}; "
+            "leave out one of the two"
+        )
+    return span
 
 
 def _rate(written: Any, target: object) -> float:
@@ -120,7 +182,7 @@ def _rate(written: Any, target: object) -> float:
         raise InputError(f"the rate of {target}: {written!r} is ambiguous; give one rate, with a decimal point")
     if isinstance(written, str) and re.fullmatch(cells.NUMBER, text := re.sub(r"(?i)\s*hz$", "", written.strip())):
         rate = float(text)
-    if not (isinstance(rate, Real) and 0 <= float(rate) <= STEPS_PER_SECOND):
+    if isinstance(rate, bool) or not (isinstance(rate, Real) and 0 <= float(rate) <= STEPS_PER_SECOND):
         raise InputError(f"the rate of {target} must be a number of Hz from 0 to {STEPS_PER_SECOND:,}, not {written!r}")
     return abs(float(rate))
 

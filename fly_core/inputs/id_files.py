@@ -1,6 +1,7 @@
-"""Files that name neurons: a table with a column of IDs, or a bare list of them."""
+"""Files that name neurons: a table with a column of IDs and perhaps one of rates, or a bare list of IDs."""
 
 import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,32 +9,46 @@ import pyarrow as pa
 
 from fly_core import limits
 from fly_core.errors import InputError
-from fly_core.inputs.spikes import neurons_of
+from fly_core.inputs import cells, quantities
+from fly_core.inputs.kicks import STEPS_PER_SECOND
 from fly_core.inputs.tables import Batch, Table, check_file, read_table, read_whole
+from fly_core.inputs.workbooks import WORKBOOK, read_sheets
 
 ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
 COMMENT = r"#(?!N/A|[A-Z/0]+[!?]).*"  # a spreadsheet's error stands for an ID that is lost
 BETWEEN_IDS = r"""[\s,;\[\]"']+"""
 
 
-def read_id_file(path: Path, ids: np.ndarray, rate_columns: tuple[str, ...] = ()) -> np.ndarray:
-    """The neurons' indices, ascending and each once."""
+@dataclass(frozen=True)
+class IdFile:
+    """A file's entries, in its own order."""
+
+    ids: np.ndarray
+    rows: np.ndarray
+    rates_hz: np.ndarray | None = None
+
+
+def read_id_file(path: Path, *, with_rates: bool = False) -> IdFile:
+    """Read the IDs and, if they are asked for and the file has a column of them, the rates."""
     check_file(path)
     if path.stat().st_size > limits.ID_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {limits.ID_FILE_BYTES // 2**20} MB for a file of IDs")
-    batch = _bare_list(path) or read_whole(
-        Table(path, (), limits.NEURONS, either=(ID_COLUMNS,), optional=rate_columns), read_table
-    )
-    if rates := next((name for name in rate_columns if name in batch.columns), None):
-        raise InputError(f"{path}: its column {rates!r} would have no effect; remove it, and give a rate after @")
+    table = Table(path, (), limits.NEURONS, either=(ID_COLUMNS,))
+    batch = _bare_list(path) or read_whole(table, read_table)
     if not len(batch):
         raise InputError(f"{path}: holds no ID")
-    return np.unique(neurons_of(batch, ids, ID_COLUMNS))
+    times = filter(quantities.time_meaning, batch.header)
+    quantities.refuse_columns(path, times, "its neurons are named for the whole run, so remove it, or use a stimulus")
+    found = IdFile(_ids(batch), batch.rows)
+    if with_rates and (column := _rate_column(batch)):
+        batch = read_whole(replace(table, optional=(column,)), read_table)
+        return replace(found, rates_hz=_rates(batch, column, found.ids))
+    return found
 
 
 def _bare_list(path: Path) -> Batch | None:
     """One ID to a line, all on one line, or in brackets. Anything else could be a table that has lost its header."""
-    text = re.sub(COMMENT, "", path.read_text("utf-8-sig", "replace"))
+    text = re.sub(COMMENT, "", _text_of(path))
     if not re.match(rf"({BETWEEN_IDS})?[-#0-9]", text) or re.search("(?i)id\\b", text):
         return None
     words = [
@@ -43,3 +58,48 @@ def _bare_list(path: Path) -> Batch | None:
     if text.count("[") > 1 or (1 < len(set(rows)) < len(rows) and not text.lstrip().startswith("[")):
         raise InputError(f"{path}: has several columns and no header; name the column of IDs 'id'")
     return Batch(path, rows, {"id": pa.array([word for _, word in words])})
+
+
+def _text_of(path: Path) -> str:
+    """Return what may be a bare list. A workbook is one only if a single sheet has anything in it."""
+    if path.suffix.lower() != WORKBOOK:
+        return path.read_text("utf-8-sig", "replace")
+    first, *others = read_sheets(path).values()
+    return "" if others else first
+
+
+def _ids(batch: Batch) -> np.ndarray:
+    first, *others = (name for name in ID_COLUMNS if name in batch.columns)
+    ids = cells.integers(batch, first)
+    for other in others:
+        if (wrong := np.flatnonzero(cells.integers(batch, other) != ids)).size:
+            raise batch.error(wrong[0], f"{first} and {other} disagree; keep one of the two columns")
+    return ids
+
+
+def _rate_column(batch: Batch) -> str | None:
+    names = [name.strip() for name in batch.header if quantities.means_a_rate(name)]
+    if len(names) > 1:
+        raise InputError(f"{batch.path}: both the columns {names[0]!r} and {names[1]!r} could be the rates; keep one")
+    unclear = (name for name in names if not quantities.is_plain_rate(name))
+    quantities.refuse_columns(batch.path, unclear, "name it rate_hz if it holds the rates to excite at, or remove it")
+    return names[0] if names else None
+
+
+def _rates(batch: Batch, column: str, ids: np.ndarray) -> np.ndarray:
+    texts = cells.labels(batch, column).tolist()
+    decimal_commas = batch.delimiter == ";" or any("," in text for text in texts)
+    unit = quantities.rate_unit(column)
+    if not unit and not any(text.lower().endswith("khz") for text in texts):
+        unit = quantities.HZ_PER_UNIT["hz"]
+    by_id: dict[int, float] = {}
+    for index, (neuron_id, text) in enumerate(zip(ids.tolist(), texts, strict=True)):
+        try:
+            rate = quantities.parse_quantity(text, unit, quantities.HZ_PER_UNIT, decimal_commas)
+        except ValueError as error:
+            raise batch.error(index, f"{column} {error}") from None
+        if not 0 <= rate <= STEPS_PER_SECOND:
+            raise batch.error(index, f"{column} {text} is outside 0 to {STEPS_PER_SECOND:,} Hz")
+        if by_id.setdefault(neuron_id, abs(float(rate))) != float(rate):
+            raise batch.error(index, f"neuron {neuron_id} has another rate in an earlier row, {by_id[neuron_id]:g} Hz")
+    return np.array([by_id[neuron_id] for neuron_id in ids.tolist()])

@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
+
+import numpy as np
 
 from fly_core import limits
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
 from fly_core.inputs import cells
+from fly_core.inputs.absent import Absent, absent_error
 from fly_core.inputs.kicks import NO_KICKS, Kicks
-from fly_core.inputs.tables import Reader, Table, read_table, read_whole
+from fly_core.inputs.selections import absent_id
+from fly_core.inputs.tables import Batch, Reader, Table, read_table, read_whole
 
 # Forgives 0.30000000000000004, which is how a program writes 3 * 0.1.
 GRID_SLACK_STEPS = Decimal("1e-6")
@@ -47,6 +52,7 @@ def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table)
     spellings = cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS).tolist()
     levels = cells.integers(batch, "level").tolist()
     targets = Targets(connectome)
+    _refuse_absent_ids(batch, spellings, connectome)
     names: dict[str, str] = {}
     first_index: dict[tuple[int, str], int] = {}
     for index, (time, spelling, level) in enumerate(zip(times, spellings, levels, strict=True)):
@@ -65,6 +71,17 @@ def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table)
             other = f"row {batch.rows[earlier]} gives it level {levels[earlier]}"
             raise batch.error(index, f"{names[spelling]} gets level {level} at {time} ms, but {other}")
     return sorted(Write(step, name, levels[index]) for (step, name), index in first_index.items())
+
+
+def _refuse_absent_ids(batch: Batch, spellings: list[str], connectome: Connectome) -> None:
+    """Name them all at once. Any other fault of a target is left to be named with its row."""
+    absent = []
+    for spelling, index in zip(*np.unique(spellings, return_index=True), strict=True):
+        with suppress(ValueError):
+            if (neuron_id := absent_id(spelling, connectome)) is not None:
+                absent.append(Absent(neuron_id, str(batch.path), int(batch.rows[index])))
+    if absent:
+        raise absent_error(absent, connectome, "Correct or remove their rows; those of a stimulus are never skipped")
 
 
 def _step(cell: str, decimal_commas: bool) -> int:

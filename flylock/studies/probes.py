@@ -23,18 +23,26 @@ DEFAULT_TRIALS, DEFAULT_SHUFFLES = 10, 5
 
 
 def experiment(
-    name: str, connectome: str | Path = "demo", *, adapt: bool = False, water: Named = (), **options: Unpack[Options]
+    name: str,
+    connectome: str | Path = "demo",
+    *,
+    adapt: bool = False,
+    water: Named = (),
+    skip_absent: bool = False,
+    **options: Unpack[Options],
 ) -> Study:
-    """Run `shiu`, `legs`, `rhythm` or `latch`, beside shuffled wiring. `water` names the water neurons for `shiu`."""
+    """Run `shiu`, `legs`, `rhythm` or `latch`, beside shuffled wiring.
+
+    `water` names the water neurons for `shiu`. With `skip_absent`, those that the connectome lacks are left out.
+    """
     if name not in DESIGNS:
         raise InputError(f"unknown experiment {name!r}; choose from {', '.join(DESIGNS)}")
     if (drunk := Condition.of((), water).silence) and name != "shiu":
         raise InputError("only shiu has a use for the water neurons")
     if adapt and name == "latch":
         raise InputError("latch sets the adaptation itself")
-    design = partial(shiu.design, water=drunk) if drunk else DESIGNS[name]
-    inputs, defaults = (
-        Inputs(connectome, None, DEFAULT_MS, adapt, device="cpu"),
-        Options(trials=DEFAULT_TRIALS, shuffles=DEFAULT_SHUFFLES),
-    )
-    return run_study(["experiment", name], inputs, design, defaults | options, adapt=bool(adapt), water=list(drunk))
+    design = partial(shiu.design, water=drunk, skip_absent=skip_absent) if drunk else DESIGNS[name]
+    inputs = Inputs(connectome, None, DEFAULT_MS, adapt, device="cpu")
+    defaults = Options(trials=DEFAULT_TRIALS, shuffles=DEFAULT_SHUFFLES)
+    own = {"adapt": bool(adapt), "water": list(drunk), "skip_absent": bool(skip_absent)}
+    return run_study(["experiment", name], inputs, design, defaults | options, **own)

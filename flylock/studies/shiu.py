@@ -7,6 +7,7 @@ import numpy as np
 from fly_core.connectomes.groups import roles
 from fly_core.connectomes.water import water_ids
 from fly_core.errors import InputError
+from fly_core.inputs.absent import skipped_notes
 from fly_core.inputs.conditions import DEFAULT_HZ, Condition, Named
 from flylock.studies.panels import Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting
@@ -29,7 +30,7 @@ PUBLISHED = {
 }
 
 
-def design(case: Case, water: Named = ()) -> Design:
+def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
     connectome, named = case.connectome, case.targets.named
     if "sugar" not in named or "proboscis" not in roles(connectome):
         raise InputError("this experiment needs the sugar neurons and MN9, and this connectome lacks them; try sweep")
@@ -57,7 +58,7 @@ def design(case: Case, water: Named = ()) -> Design:
                     part,
                     f"{'sugar + ' * bool(base)}{part}@{rate}",
                     rate,
-                    Condition.of(dict([*base.items(), (targets, rate)])),
+                    Condition.of(dict([*base.items(), (targets, rate)]), skip_absent=skip_absent),
                 )
             )
     inputs = _strongest_inputs(case, groups[MN9])
@@ -70,6 +71,7 @@ def design(case: Case, water: Named = ()) -> Design:
         "The published figures are the FlyWeight project's; its rate of sugar beside bitter is not known."
     ] * bool(published)
     settings = [setting(case, name, condition) for _, name, _, condition in plan]
+    notes += skipped_notes((absent for each in settings for absent in each.cast.absent), connectome)
     return Design(settings, groups, partial(_analyse, [(part, rate) for part, _, rate, _ in plan], published, notes))
 
 
