@@ -33,18 +33,26 @@ def lacking(groups: Groups) -> list[str]:
 
 
 def pools(groups: Groups, rates: Mapping[str, Sequence[float]]) -> dict[str, list[int]]:
-    """From each neuron's rate under each command."""
-    driven = {index for name in TARGETS for index in groups.target(name)[1]}
+    """Return each command's pool, from each neuron's rate under each command and under "rest"."""
+    taken = {index for name in TARGETS for index in groups.target(name)[1]}
+    for role, members in groups.roles().items():
+        if role in ("jump_left", "jump_right", "wing_power", "wing_steering", "proboscis"):
+            taken.update(members)
     classes = [cell.superclass for cell in groups.cells]
-    classless, found = not any(classes), {}
+    classless = not any(classes)
+    found = {}
     for command in POOLS:
+        others = set(COMMANDS) - {command, "forward"}
+        discount = [0.0] * len(classes) if command == "forward" else rates["forward"]
         candidates = [
-            (-rate, index)
+            (discount[index] - rate, index)
             for index, rate in enumerate(rates[command])
             if rate >= 10
-            and index not in driven
+            and index not in taken
             and (classless or classes[index][:4] == "vnc_" or "scending" in classes[index])
-            and all(rates[other][index] <= 2 for other in COMMANDS if other != command)
+            and rates["rest"][index] <= 1
+            and all(rates[other][index] <= 2 for other in others)
         ]
         found[command] = sorted(index for _, index in sorted(candidates)[:40])
+        taken.update(found[command])
     return found

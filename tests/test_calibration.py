@@ -38,7 +38,7 @@ def tiny_fly(folder, paths=PATHS, inhibitory=(), without=()):
 
 
 def test_the_pools_are_the_relays_of_their_own_command_alone():
-    shared_and_weak = [(1, 26, 150), (2, 26, 150), (4, 27, 20)]
+    shared_and_weak = [(3, 26, 150), (2, 26, 150), (4, 27, 20)]
     calibration = flylock.compile_fly(tiny_fly("fly", PATHS + shared_and_weak), body=True).calibration
     assert [pool.neurons for pool in calibration.pools.values()] == [["21"], ["22"], ["23"], ["24"], ["25"]]
     assert calibration.wings.beating_hz == round(calibration.wings.full_hz * 100 / 140)
@@ -74,15 +74,30 @@ def test_a_connectome_without_a_body_is_told_what_it_lacks(without, paths, words
     folder = tiny_fly("fly", paths, without=without)
     with pytest.raises(flylock.NoBodyError, match=words):
         flylock.trials(folder)
-    excused, required = (flylock.verify(folder, ms=20, only=["wiring"], **more) for more in ({}, {"require": "loop"}))
-    assert (excused.exit_status, required.exit_status) == (0, 3)
-    result = flylock.verify(folder, ms=20, only=["wiring", "loop"])
-    assert (result.exit_status, result.excused, result["loop"].status) == (0, ("loop",), "not run")
 
 
-def test_a_calibration_that_wrongly_finds_no_body_is_not_excused(monkeypatch):
+def test_a_connectome_that_lacks_a_needed_type_is_excused_unless_the_loop_is_required():
+    folder = tiny_fly("fly", without=(4,))
+    result = flylock.verify(folder, ms=20, only=["body", "loop"])
+    assert result.exit_status == 0
+    assert result.excused == ("loop",)
+    assert result["loop"].status == "not run"
+    assert flylock.verify(folder, ms=20, only=["wiring"], require="loop").exit_status == 3
+
+
+@pytest.mark.parametrize("check", ["body", "loop"])
+@pytest.mark.parametrize("paths", [PATHS[1:], PATHS[:-2]], ids=["no pool", "no wingbeat"])
+def test_a_connectome_with_every_type_and_no_body_is_not_excused(paths, check):
+    result = flylock.verify(tiny_fly("fly", paths), ms=20, only=["wiring", check])
+    assert result.exit_status == 3
+    assert result.excused == ()
+    assert "has every type that a body needs, but no body" in result[check].summary
+
+
+@pytest.mark.parametrize("check", ["body", "loop"])
+def test_a_calibration_that_wrongly_finds_no_body_fails(monkeypatch, check):
     monkeypatch.setattr("fly_core.calibration.pools.LEAST_HZ", 1000)
-    assert flylock.verify(tiny_fly("fly"), ms=20, only=["loop"]).exit_status == 1
+    assert flylock.verify(tiny_fly("fly"), ms=20, only=[check]).exit_status == 1
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from fly_core import limits
-from fly_core.calibration.record import CONTROLLED, POOLED, Calibration, HostFit
+from fly_core.calibration.record import CONTROLLED, POOLED, TOP_HZ, Calibration, HostFit
 from fly_core.documents import read_document
 from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS, MOVES
 from fly_core.storage import written_atomically
 
 CALIBRATION, FORMAT, VERSION = "calibration.json", "flylock.calibration", 1
-TOP_HZ = 455  # a spike every 22 steps
 STEEPEST, THRESHOLD_PARTS, TOP_THRESHOLD = 64, 64, 63  # so that the bridge's constants lie on the levels' grid
 
 

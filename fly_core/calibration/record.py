@@ -6,6 +6,7 @@ from typing import TypeAlias
 POOLED = ("forward", "left", "right", "back", "groom")  # the commands that have a pool
 # The control bridge's groups, and the registers that each reaches.
 CONTROLLED = {command: (command,) for command in POOLED} | {"fly": ("fly", "jump")}
+TOP_HZ = 455  # a spike every 22 steps
 
 Curve: TypeAlias = list[tuple[float, float]]  # another command's own rate, and what it adds to this pool's
 

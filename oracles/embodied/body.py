@@ -1,7 +1,6 @@
 """`body`: the float body and the integer body agree, on made-up motor rates."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
 
 from fly_core.body.body import DUST_MS, move
@@ -12,6 +11,7 @@ from fly_core.errors import NoBodyError
 from fly_core.loop.loop import WINDOW_MS
 from fly_core.pilots.situations import describe
 from oracles.case import Case
+from oracles.embodied.rule import lacks_needed_types, why_no_body
 from oracles.embodied.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
 from oracles.embodied.twins import Parted, Twins
 from oracles.merged.hosted import Mismatch
@@ -51,24 +51,21 @@ def same_words(found: str, expected: str, where: str, ms: int) -> None:
         raise Mismatch(f"{where}, the report at {ms} ms says {found.strip()!r}, and should say {expected.strip()!r}")
 
 
-def _streams(case: Case) -> Iterator[tuple[Stream, Calibration]]:
-    yield from ((scene, MADE_UP) for scene in SCENES)
-    try:
-        calibration = case.body_calibration
-    except NoBodyError:
-        calibration = MADE_UP
-    yield random_stream(0), calibration
-
-
 def check(case: Case) -> CheckResult:
+    try:
+        own = case.body_calibration
+    except NoBodyError as error:
+        if not lacks_needed_types(case):
+            return CheckResult(NAME, Status.NOT_RUN, why_no_body(case, error))
+        own = MADE_UP
     runs = []
-    for stream, calibration in _streams(case):
+    for stream, calibration in [*((scene, MADE_UP) for scene in SCENES), (random_stream(0), own)]:
         case.progress(f"{NAME}: {stream.name}", 0, None)
         try:
             runs.append(compare(stream, calibration))
         except Parted as parted:
             return CheckResult(NAME, Status.FAILED, f"in {stream.name}, {parted}", failure=parted.failure)
-    whose = "a made-up" if calibration is MADE_UP else "this connectome's"
+    whose = "a made-up" if own is MADE_UP else "this connectome's"
     events = sum((each.events for each in runs), Counter[str]())
     largest = {f"largest_distance_{unit}": max(each.largest[unit] for each in runs) for unit in runs[0].largest}
     total, other = sum(each.ms for each in runs), sum(each.other_ms for each in runs)

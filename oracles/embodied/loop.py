@@ -5,17 +5,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from fly_core.calibration.bridges import fit_host
 from fly_core.checkpoint import save_checkpoint
 from fly_core.compiler.embodying import embody
-from fly_core.engines.choice import new_fused
 from fly_core.errors import NoBodyError
 from fly_core.pilots.rules import RULES
 from oracles.audit.verdict import audit
 from oracles.case import Case
 from oracles.embodied.episode import NAME, follow_an_episode
+from oracles.embodied.rule import lacks_needed_types, pools_by_the_rule, why_no_body
 from oracles.embodied.twins import Parted
 from oracles.merged.hosted import Mismatch
 from references import calibration as restated
@@ -36,12 +34,11 @@ def check(case: Case) -> CheckResult:
     try:
         calibration = case.body_calibration
     except NoBodyError as error:
-        groups = Groups(case.experiment.network)
-        if restated.lacking(groups) or not all(_by_the_rule(case, groups).values()):
+        if lacks_needed_types(case):
             return CheckResult(NAME, Status.NOT_RUN, str(error), {"applies": False})
-        raise Mismatch(f"the references find all that a body needs, but calibration says: {error}") from None
+        return CheckResult(NAME, Status.NOT_RUN, why_no_body(case, error))
     if not case.weights.calibration:
-        expected = _by_the_rule(case, Groups(case.experiment.network))
+        expected = pools_by_the_rule(case)
         for command, pool in calibration.pools.items():
             if list(map(int, pool.neurons)) != case.experiment.ids[expected[command]].tolist():
                 raise Mismatch(f"the pool of {command} does not have the neurons that the rule gives")
@@ -58,21 +55,6 @@ def check(case: Case) -> CheckResult:
         return CheckResult(NAME, Status.FAILED, f"in the episode, {parted}", failure=parted.failure)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _by_the_rule(case: Case, groups: Groups) -> dict[str, list[int]]:
-    """Each command's pool, and the wings' neurons if fly moves them. The weights are the source's own."""
-    case.progress(f"{NAME}: the rule for a pool", 0, None)
-    engine, wings, rates = new_fused(case.compiled, case.device, case.threads), groups.roles()["wing_power"], {}
-    rest = engine.snapshot()
-    for command in restated.COMMANDS:
-        engine.restore(rest)
-        engine.drive(command, 15)
-        run = engine.advance(5000)
-        rates[command] = (
-            2.5 * np.bincount(run.spike_neurons[run.spike_steps >= 1000], minlength=len(rest.ring))
-        ).tolist()
-    return restated.pools(groups, rates) | {"fly": wings * bool(np.mean(np.take(rates["fly"], wings)) >= 9.995)}
 
 
 def _embodied(case: Case, folder: Path) -> Case:

@@ -28,10 +28,11 @@ IN_THE_LOOP: dict[str, Plant] = {
     "no sense comes on after the start": rewritten(
         f"{LOOP}._sense", "for write in writes:", "for write in (w for w in writes if not (w.level and w.step)):"
     ),
-    "calibration finds no body": rewritten("fly_core.calibration.pools:_driven_rates", "(1000 / ", "(1 / "),
+    "calibration finds no body": rewritten("fly_core.calibration.responses:respond", "(1000 / ", "(1 / "),
     "the host remembers a report too many": rewritten(f"{PILOT}.read", "[: self._memory]", "[: self._memory - 1]"),
     "the host does not hear its visitor": rewritten(f"{PILOT}.read", "message=self._message[1]", 'message=""'),
-    "a pool takes the driven neurons too": rewritten("fly_core.calibration.pools:_members", "= False", "|= False"),
+    "a pool takes the driven neurons too": rewritten("fly_core.calibration.pools:_eligible", "= False", "|= False"),
+    "a pool takes the wings' steering neurons": constant("fly_core.calibration.pools.FIXED_ROLES", ()),
     "a pool's readout lacks a neuron": rewritten(
         "fly_core.compiler.embodying:_indices", "ids, wanted)", "ids, wanted[1:])"
     ),
