@@ -211,7 +211,7 @@ def source_record(name: str | Path, source: Source) -> dict[str, Any]:
     return {
         "name": str(name),
         "description": source.description,
-        "published_release": source.published,
+        "published_release": source.release is not None,
         "files": {path.name: source.hashes[part] for part, path in source.files.items()},
     }
 
@@ -233,7 +233,7 @@ def with_origin(weights: Weights, source: Source) -> Weights:
 def source_of(checkpoint: Path) -> str:
     """The connectome that a checkpoint was built from, if it is still where it was."""
     name = read_config(checkpoint)["origin"].get("name")
-    if not isinstance(name, str) or (Path(name).is_absolute() and not Path(name).is_dir()):
+    if not isinstance(name, str) or (Path(name).is_absolute() and not Path(name).exists()):
         raise InputError(f"{checkpoint}: its connectome ({name or 'unnamed'}) is not here; give it with --connectome")
     return name
 

@@ -163,7 +163,7 @@ class Case:
     @cached_property
     def untouched_experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
-        return read_experiment(self.source.folder, self.stimulus, self.adapt, self.calibration)
+        return read_experiment(self.source.path, self.stimulus, self.adapt, self.calibration)
 
     def fused(self, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
         """The engine as `simulate` runs it, unless it is given other threads, another tile or another block."""

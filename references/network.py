@@ -1,53 +1,37 @@
-"""A connectome folder, read by the rules in docs/inputs.md."""
+"""A connectome, read and edited by the rules in docs/inputs.md."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
-from references.tables import batches, first_column_ids, integers, number, text_columns
+from references.cells import Cell, read_cells
+from references.connections import read_connections
+from references.forms import find_form
+from references.signs import for_each_connection, give_signs
 
 GAP_JUNCTION_SYNAPSES = 250
 
 
 @dataclass
-class Cell:
-    id: int
-    type: str = ""
-    side: str = ""
-    transmitter: str = ""
-    superclass: str = ""
-    family: str = ""
-    subclass: str = ""
-
-    def __post_init__(self) -> None:
-        self.side = {"l": "L", "left": "L", "r": "R", "right": "R"}.get(self.side.lower(), self.side)
-
-    @property
-    def sign(self) -> int:
-        return -1 if re.match(r"gaba|glu|his|ha$", self.transmitter.lower()) else 1
-
-
-@dataclass
 class Network:
     cells: list[Cell]  # by ascending ID
-    synapses: sparse.csr_array  # [pre, post], signed
+    synapses: sparse.csr_array  # [pre, post], signed, after every edit
     scale: float = 1.0
-    flywire: bool = False
+    form: str = "plain"
     rules: list[dict[str, Any]] = field(default_factory=list)  # what is left after each
     edits: list[str] = field(default_factory=list)
+    changes: dict[str, sparse.csr_array] = field(default_factory=dict)  # what each edit added to the files' counts
+    signs: dict[str, Any] = field(default_factory=dict)  # the neurons and synapses that have theirs from each source
     excited: list[int] = field(default_factory=list)  # these have no refractory period
     silenced: list[int] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.rules = self.rules or [_left_after("rows for the same pair add up", self.synapses)]
+    @property
+    def flywire(self) -> bool:
+        return self.form in ("shiu", "codex")
 
     def connections_from(self, senders: np.ndarray) -> np.ndarray:
         """Their places in the arrays of `synapses`."""
@@ -57,126 +41,110 @@ class Network:
     def with_cast(self, excited: Iterable[int], silenced: Iterable[int]) -> "Network":
         network = replace(self, excited=sorted(set(excited)), silenced=sorted(set(silenced)))
         if network.silenced:
-            network.synapses = synapses = self.synapses.copy()
-            for neuron in network.silenced:
-                synapses.data[synapses.indptr[neuron] : synapses.indptr[neuron + 1]] = 0
-            synapses.eliminate_zeros()
-            network.rules = [*self.rules, _left_after("without the silenced neurons' output", synapses)]
-            lost = [network.rules[-2][key] - network.rules[-1][key] for key in ("connections", "synapses")]
+            network.synapses = self.synapses.copy()
+            output = network.connections_from(np.array(network.silenced))
+            lost = network.drop(output, "silenced", "without the silenced neurons' output")
             words = f"dropped {lost[0]:,} connections ({lost[1]:,} synapses)"
             network.edits = [*self.edits, f"silenced {len(network.silenced):,} of the neurons: {words}"]
+            network.synapses.eliminate_zeros()
         return network
 
+    def note(self, rule: str) -> None:
+        """Record what is left after this rule."""
+        data = self.synapses.data
+        left = {"connections": int(np.count_nonzero(data)), "synapses": int(abs(data).sum())}
+        self.rules = [*self.rules, {"rule": rule, "neurons": len(self.cells), **left}]
 
-def _left_after(rule: str, synapses: sparse.sparray) -> dict[str, Any]:
-    counts = {"connections": int(np.count_nonzero(synapses.data)), "synapses": int(abs(synapses.data).sum())}
-    return {"rule": rule, "neurons": synapses.shape[0], **counts}
+    def multiply(self, places: np.ndarray, factor: int, reason: str) -> tuple[int, int]:
+        """Edit the counts at these ascending places. Returns how many connections and synapses were there."""
+        matrix = self.synapses
+        before = matrix.data[places]
+        starts = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
+        change = sparse.csr_array(((factor - 1) * before, matrix.indices[places], starts), shape=matrix.shape)
+        self.changes = self.changes | {reason: change}
+        matrix.data[places] = factor * before
+        return int(np.count_nonzero(before)), int(abs(before).sum())
 
-
-def read_network(folder: Path, edited: bool = True) -> Network:
-    """Unedited, the MaleCNS keeps every row between two neurons, and only the agreed transmitters."""
-
-    def find(pattern: str) -> Path | None:
-        visible = (path for path in folder.iterdir() if path.name[0] != "." and path.name[:2] != "~$")
-        return next((path for path in visible if re.fullmatch(pattern, path.name, re.IGNORECASE)), None)
-
-    table = r"\.(csv|tsv|csv\.gz|parquet|feather)"
-    types = find(r"Supplemental_file1_neuron_annotations\.tsv")
-    if (neurons := find("neurons" + table)) and (edges := find("edges" + table)):
-        cells = _sorted([Cell(id, *rest) for id, rest in _rows(neurons, "id", "type", "side", "transmitter")])
-        return Network(cells, _signed(cells, _counts(cells, edges, "pre", "post", "count")))
-    parts = [
-        find(rf"{name}-.*\.feather") for name in ("body-annotations", "body-neurotransmitters", "connectome-weights")
-    ]
-    if parts[0] and parts[1] and parts[2]:
-        return _malecns(parts[0], parts[1], parts[2], edited)
-    if (neurons := find(r".*Completeness.*\.csv")) and (edges := find(r".*Connectivity.*\.parquet")):
-        cells = _flywire_cells(dict.fromkeys(first_column_ids(neurons), ""), types)
-        return Network(
-            cells, _counts(cells, edges, "Presynaptic_ID", "Postsynaptic_ID", "Excitatory x Connectivity"), flywire=True
-        )
-    if (neurons := find(r"neurons\.csv(\.gz)?")) and (edges := find(r"connections\.csv(\.gz)?")):
-        cells = _flywire_cells({id: rest[0] for id, rest in _rows(neurons, "root_id", "nt_type")}, types)
-        return Network(
-            cells, _signed(cells, _counts(cells, edges, "pre_root_id", "post_root_id", "syn_count")), flywire=True
-        )
-    raise ValueError(f"{folder} holds no connectome")
+    def drop(self, places: np.ndarray, reason: str, rule: str) -> tuple[int, int]:
+        lost = self.multiply(places, 0, reason)
+        self.note(rule)
+        return lost
 
 
-def _rows(path: Path, *names: str) -> list[tuple[int, list[str]]]:
-    return [(int(number(id)), rest) for id, *rest in zip(*text_columns(path, *names), strict=True) if id]
+def edits_between(
+    changes: dict[str, sparse.csr_array], pre: np.ndarray, post: np.ndarray
+) -> tuple[list[int], list[str]]:
+    """For each pair, what the edits added to its count in the files, and which edits those were."""
+    added, reasons = np.zeros(len(pre), np.int64), [""] * len(pre)
+    for reason, change in changes.items() if len(pre) else ():
+        amounts = change[pre, post]
+        added += amounts
+        for pair in np.flatnonzero(amounts):
+            reasons[pair] = f"{reasons[pair]}, {reason}" if reasons[pair] else reason
+    return added.tolist(), reasons
 
 
-def _sorted(cells: list[Cell]) -> list[Cell]:
-    return sorted(cells, key=lambda cell: cell.id)
-
-
-def _counts(cells: list[Cell], path: Path, *names: str) -> sparse.csr_array:
-    """Rows between two of the cells, summed by pair."""
-    ids = pa.array([cell.id for cell in cells], pa.int64())
-    kept = [np.empty((3, 0), np.int32)]
-    for pre, post, count in batches(path, *names):
-        ends = [pc.index_in(integers(column), ids).fill_null(-1).to_numpy() for column in (pre, post)]
-        rows = np.array([*ends, integers(count)], np.int32)
-        kept.append(rows[:, (ends[0] >= 0) & (ends[1] >= 0)])
-    rows = np.concatenate(kept, axis=1)
-    del kept
-    return sparse.csr_array((rows[2], (rows[0], rows[1])), shape=(len(cells), len(cells)))
-
-
-def _signed(cells: list[Cell], counts: sparse.csr_array) -> sparse.csr_array:
-    counts.data *= np.array([cell.sign for cell in cells], np.int8).repeat(np.diff(counts.indptr))
-    return counts
-
-
-def _flywire_cells(transmitters: dict[int, str], types: Path | None) -> list[Cell]:
-    labels = defaultdict(
-        lambda: ["", "", ""], _rows(types, "root_id", "cell_type", "side", "cell_sub_class") if types else []
-    )
-    return _sorted(
-        [Cell(id, labels[id][0], labels[id][1], name, subclass=labels[id][2]) for id, name in transmitters.items()]
-    )
-
-
-def _malecns(annotations: Path, transmitters: Path, weights: Path, edited: bool) -> Network:
-    released = {
-        id: agreed or predicted * edited
-        for id, (agreed, predicted) in _rows(transmitters, "body", "consensus_nt", "predicted_nt")
-    }
-    bodies = _rows(annotations, "bodyId", "type", "somaSide", "rootSide", "superclass", "class", "subclass")
-    cells = _sorted(
-        [
-            Cell(id, type, soma_side or root_side, released.get(id, ""), superclass, family, subclass)
-            for id, (type, soma_side, root_side, superclass, family, subclass) in bodies
-            if superclass
-        ]
-    )
-    edges = _signed(cells, _counts(cells, weights, "body_pre", "body_post", "weight")).tocoo(copy=False)
+def read_network(path: Path, edited: bool = True, unknown_sign: str = "excite", min_synapses: int = 1) -> Network:
+    """From a folder, or a connections file in one. Unedited, it has every count of the files, with its sign."""
+    form, connections_file, tables = find_form(path)
+    cells = read_cells(form, tables)
+    connections = read_connections(form, connections_file, cells)
+    network = Network(cells, connections.counts, form=form.name)
+    if form.name == "malecns":
+        rule = "bodies with a superclass are neurons"
+        network.rules = [{"rule": rule, "neurons": len(cells), "connections": None, "synapses": None}]
+    network.note("rows between two neurons" if form.name == "malecns" else "rows for the same pair add up")
+    network.signs = give_signs(cells, connections)
     if not edited:
-        return Network(cells, edges.tocsr())
-    rules: list[dict[str, Any]] = [
-        {"rule": "bodies with a superclass are neurons", "neurons": len(cells), "connections": None, "synapses": None},
-        _left_after("rows between two neurons", edges),
-    ]
-    edits = []
-    kenyon = np.array([cell.family == "Kenyon_Cell" for cell in cells])
-    for name, dropped in (
-        ("self-connections", edges.row == edges.col),
-        ("connections between Kenyon cells", kenyon[edges.row] & kenyon[edges.col]),
-    ):
-        edges.data[dropped] = 0
-        rules.append(_left_after(f"without {name}", edges))
-        lost = [rules[-2][key] - rules[-1][key] for key in ("connections", "synapses")]
-        edits.append(f"dropped {lost[0]:,} {name} ({lost[1]:,} synapses)")
+        return network
 
-    gap_junctions = sparse.dok_array(edges.shape, dtype=np.int32)
+    if len(unsent := np.flatnonzero(for_each_connection(network.synapses, [c.stated_sign == 0 for c in cells]))):
+        network.drop(unsent, "sign 0", "without the output of neurons whose sign is 0")
+    _follow_the_protocol(network, unknown_sign, min_synapses)
+    if form.name == "malecns":
+        _edit_the_malecns(network)
+    network.synapses.eliminate_zeros()
+    return network
+
+
+def _drop(network: Network, dropped: np.ndarray, name: str, reason: str) -> None:
+    connections, synapses = network.drop(np.flatnonzero(dropped), reason, f"without {name}")
+    network.edits.append(f"dropped {connections:,} {name} ({synapses:,} synapses)")
+
+
+def _follow_the_protocol(network: Network, unknown_sign: str, min_synapses: int) -> None:
+    if unknown_sign in ("inhibit", "zero"):
+        guessed = for_each_connection(network.synapses, [cell.sign_source == "guess" for cell in network.cells])
+        for cell in network.cells:
+            if cell.sign_source == "guess":
+                cell.sign = 0 if unknown_sign == "zero" else -1
+        if unknown_sign == "zero":
+            _drop(network, guessed, "connections of unknown sign", "unknown sign")
+        else:
+            connections, synapses = network.multiply(np.flatnonzero(guessed), -1, "unknown sign")
+            network.edits.append(f"made {connections:,} connections of unknown sign inhibit ({synapses:,} synapses)")
+    if min_synapses > 1:
+        weak = abs(network.synapses.data) < min_synapses
+        _drop(network, weak, f"connections of fewer than {min_synapses:,} synapses", "too few synapses")
+
+
+def _edit_the_malecns(network: Network) -> None:
+    cells, edges = network.cells, network.synapses.tocoo(copy=False)
+    kenyon = np.array([cell.family == "Kenyon_Cell" for cell in cells])
+    _drop(network, edges.row == edges.col, "self-connections", "self-connection")
+    _drop(network, kenyon[edges.row] & kenyon[edges.col], "connections between Kenyon cells", "between Kenyon cells")
+    del edges
+
+    gap_junctions = sparse.dok_array(network.synapses.shape, dtype=np.int32)
     for pre, fiber in enumerate(cells):
         if fiber.type == "DNp01" and fiber.side in ("L", "R"):
             for post, cell in enumerate(cells):
                 if cell.type in ("TTMn", "PSI") and cell.side == fiber.side:
                     gap_junctions[pre, post] = GAP_JUNCTION_SYNAPSES
                     ends = f"from DNp01 {fiber.id} to {cell.type} {cell.id}"
-                    edits.append(f"added {GAP_JUNCTION_SYNAPSES} excitatory synapses {ends}")
-    synapses = edges.tocsr() + gap_junctions.tocsr()
-    rules.append(_left_after("with the giant fiber's gap junctions", synapses))
-    return Network(cells, synapses, scale=0.73, rules=rules, edits=[*edits, "scaled every synapse by 0.73"])
+                    network.edits.append(f"added {GAP_JUNCTION_SYNAPSES} excitatory synapses {ends}")
+    network.changes["gap junction"] = gap_junctions.tocsr()
+    network.synapses = network.synapses + network.changes["gap junction"]
+    network.note("with the giant fiber's gap junctions")
+    network.scale = 0.73
+    network.edits.append("scaled every synapse by 0.73")

@@ -23,21 +23,24 @@ def batches(path: Path, *names: str) -> Iterator[list[pa.Array]]:
     else:
         yield from _text_batches(path, names)
         return
+    keys = header(path)
+    positions = [keys.index(key(name)) for name in names]
     for record in records:
-        header = [_key(name) for name in record.schema.names]
-        columns = [_numbers_or_text(record.column(header.index(_key(name)))) for name in names]
-        filled = pa.array(np.any([column.is_valid() for column in columns], axis=0), pa.bool_())
-        yield [column.filter(filled) for column in columns]
+        columns = [_numbers_or_text(record.column(position)) for position in positions]
+        if all(column.null_count for column in columns):
+            filled = pa.array(np.any([column.is_valid() for column in columns], axis=0), pa.bool_())
+            columns = [column.filter(filled) for column in columns]
+        yield columns
 
 
 def header(path: Path, *names: str) -> list[str]:
     """The names of all columns, in lower case and with spaces between words. A text table's header has `names`."""
     if path.suffix.lower() == ".parquet":
-        return [_key(name) for name in pq.read_schema(path).names]
+        return [key(name) for name in pq.read_schema(path).names]
     if path.suffix.lower() == ".feather":
         with pa.ipc.open_file(str(path)) as file:
-            return [_key(name) for name in file.schema.names]
-    return [_key(name) for name in next(_from_the_header_on(path, names))]
+            return [key(name) for name in file.schema.names]
+    return [key(name) for name in next(_from_the_header_on(path, names))]
 
 
 def text_columns(path: Path, *names: str) -> list[list[str]]:
@@ -68,7 +71,7 @@ def integers(cells: pa.Array) -> np.ndarray:
         return np.array([int(number(cell)) for cell in cells.to_pylist()], np.int64)
 
 
-def _key(name: str) -> str:
+def key(name: str) -> str:
     return " ".join(name.lower().replace("_", " ").replace("-", " ").split())
 
 
@@ -94,8 +97,8 @@ def sheets(path: Path) -> list[list[list[str]]]:
 
 def _text_batches(path: Path, names: tuple[str, ...]) -> Iterator[list[pa.Array]]:
     rows = _from_the_header_on(path, names)
-    keys = [_key(cell) for cell in next(rows)]
-    positions = [keys.index(_key(name)) for name in names]
+    keys = [key(cell) for cell in next(rows)]
+    positions = [keys.index(key(name)) for name in names]
     while some := list(islice(rows, 2**16)):
         yield [pa.array([row[position] for row in some]) for position in positions]
 
@@ -104,8 +107,8 @@ def _from_the_header_on(path: Path, names: tuple[str, ...]) -> Iterator[list[str
     """The header is the widest of the first rows that have these names, since a title may have one too."""
 
     def width(row: list[str]) -> int:
-        keys = [_key(cell) for cell in row]
-        return sum(map(bool, keys)) if all(_key(name) in keys for name in names) else 0
+        keys = [key(cell) for cell in row]
+        return sum(map(bool, keys)) if all(key(name) in keys for name in names) else 0
 
     if path.suffix.lower() == ".xlsx":
         tails = [rows[start:] for rows in sheets(path) for start in range(min(len(rows), 100)) if width(rows[start])]

@@ -32,9 +32,29 @@ def wiring_tables(figures: Record) -> list[Table]:
     return filled(
         Table("What is left after each rule", rules),
         Table("The model's edits to the source", edits),
+        *_sign_tables(figures.get("signs")),
         Table("Beside the published figures", figures["published"]),
         Table("Targets and roles", groups, note),
     )
+
+
+def _sign_tables(signs: Record | None) -> list[Table]:
+    if signs is None:
+        return []
+    sources = [
+        {"source": each["source"], "neurons": shown(each["neurons"]), "synapses": shown(each["synapses"])}
+        for each in signs["sources"]
+    ]
+    doubtful = [
+        {"ID": each["id"], "type": each["type"], "sign": shown(each["sign"], "+d"), "from": each["source"]}
+        | {"synapses": shown(each["synapses"]), "transmitters": each["transmitters"]}
+        | {"rows say": shown(each["rows_say"], "+d"), "scores say": shown(each["scores_say"], "+d")}
+        for each in signs["doubtful"]
+    ]
+    return [
+        Table("Where the signs come from", sources),
+        Table("The largest guesses and disagreements", doubtful, "signs.csv lists every neuron, these first."),
+    ]
 
 
 def asked_tables(record: Record) -> list[Table]:
@@ -78,7 +98,9 @@ def _asked_tables(asked: Record) -> Iterator[Table]:
                 word: f"{row[f'{end}_id']} ({row[f'{end}_type'] or 'unknown'})"
                 for word, end in (("from", "pre"), ("to", "post"))
             }
-            | {"in the files": str(row["expected"]), "in the weights": str(row["found"])}
+            | {"in the files": str(row.get("in_files", row["expected"]))}
+            | {"edit": f"{row['edit']:+d} ({row['edit_reason']})" if row.get("edit") else ""}
+            | {"in the weights": str(row["found"])}
             for row in each["strongest"]
         ]
         note = "Those that differ come first, then the strongest. listed-connections.csv has them all."
@@ -193,9 +215,16 @@ def failure_lines(failure: Record, most: int) -> Iterator[str]:
         yield f"driven by {target} at level {level}"
     for arrival in failure["arrivals"][:most]:
         sender, source, weights = arrival["sender"], arrival["synapses_in_source"], arrival["synapses_in_weights"]
-        mismatch = f" in the files, but {float(weights):+g} in the weights" if weights not in (source, None) else ""
+        counts, edit = f"{source:+d} synapses", arrival.get("edit", 0)
+        agrees = weights in (source + edit, None)
+        if edit or not agrees:
+            counts += " in the files"
+        if edit:
+            counts += f", edited by {edit:+d} ({arrival['edit_reason']})"
+        if weights is not None and (edit or not agrees):
+            counts += f", {'and' if agrees else 'but'} {float(weights):+g} in the weights"
         who = f"neuron {sender['id']} (type {sender['type'] or 'unknown'}, side {sender['side'] or 'unknown'})"
-        yield f"input at step {arrival['step']} from {who}: {source:+d} synapses{mismatch}"
+        yield f"input at step {arrival['step']} from {who}: {counts}"
     if failure["neuron"] and not failure["arrivals"]:
         yield "no synaptic input in the steps before"
 

@@ -49,7 +49,7 @@ def test_each_kind_of_wrong_connection_is_named_with_both_ends(monkeypatch, toge
     built = [(1, 3, 31), (1, 4, 20), (4, 5, 8), (2, FIRST_ID, 7), (FIRST_ID, 4, 1)]
     neurons = [(id_, kind, side, "ACh" if id_ == 4 else transmitter) for id_, kind, side, transmitter in NEURONS]
     result = flylock.audit(flylock.build(wiring("built", neurons, built), out="model"), wiring("source"))
-    assert table(result) == [
+    assert [row[:8] for row in table(result)] == [
         ("wrong", "connection", "1", "DNp09", "3", "weak", "30", "31"),
         ("doubled", "connection", "1", "DNp09", "4", "brake", "10", "20"),
         ("missing", "connection", "3", "weak", "5", "MN9", "2", "0"),
@@ -72,13 +72,14 @@ def test_a_connection_stored_in_two_halves_is_doubled():
         )
         weights.tensors[CONNECTOME] = sparse.csc_array(parts, shape=old.shape)
 
-    assert table(audit_edited(edit)) == [("doubled", "connection", "1", "DNp09", "3", "weak", "30", "30")]
+    (finding,) = table(audit_edited(edit))
+    assert finding == ("doubled", "connection", "1", "DNp09", "3", "weak", "30", "30", "30", "0", "")
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, 30.000002])
 def test_a_count_that_is_not_quite_a_number_is_wrong(value):
     (finding,) = table(audit_edited(lambda weights: weights.tensors[CONNECTOME].data.put(0, value)))
-    assert (finding[0], finding[-1]) == ("wrong", str(float(np.float32(value))))
+    assert (finding[0], finding[7]) == ("wrong", str(float(np.float32(value))))
 
 
 def test_other_neurons_are_named_with_their_connections():
@@ -171,10 +172,10 @@ def test_a_reviewer_asks_for_a_neuron_and_a_type(flylock_):
     )
     assert (status, "type:MN9, inputs: 2 connections, 10 synapses, 1 differing" in text) == (1, True)
     assert Path("out/listed-connections.csv").read_text().splitlines()[1:] == [
-        "1,DNp09,4,brake,10,10",
-        "4,brake,5,MN9,-8,-9",
-        "3,weak,5,MN9,2,2",
-        "4,brake,5,MN9,-8,-9",
+        "1,DNp09,4,brake,10,10,10,0,",
+        "4,brake,5,MN9,-8,-9,-8,0,",
+        "3,weak,5,MN9,2,2,2,0,",
+        "4,brake,5,MN9,-8,-9,-8,0,",
     ]
     assert json.loads(Path("out/results.json").read_text())["checks"][0]["figures"]["findings"] == 2
     with pytest.raises(InputError, match="did you mean 'brake'"):

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
-from helpers import spike_rows
+from helpers import after, spike_rows
 
 import flylock
 from fly_core.connectomes import demo, groups, loading
@@ -210,9 +210,7 @@ def test_the_cache_follows_the_files_and_survives_damage(malecns, monkeypatch, t
     monkeypatch.setenv("FLYLOCK_CACHE", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setattr(loading, "WORTH_CACHING_CONNECTIONS", 0)
     loads = []
-    monkeypatch.setitem(
-        loading.LOADERS, "malecns", lambda *args, load=loading.LOADERS["malecns"]: loads.append(1) or load(*args)
-    )
+    after(monkeypatch, loading, "read_neurons", lambda neurons, *_: loads.append(1) or neurons)
 
     def load():
         connectome = loading.load_cached(find_source(malecns))

@@ -106,7 +106,7 @@ def test_other_formats(open_case, tmp_path, suffix):
 
 
 BAD = [
-    ("neurons", "transmitter\n", "nt\n", "row 1: no column named 'transmitter' (found: id, type, side, nt)"),
+    ("neurons", "id,", "neuron,", "row 1: no column named 'id' (found: neuron, type, side, transmitter)"),
     ("neurons", "side,", "side,ID,", "row 1: more than one column is named 'id'"),
     ("neurons", "7,,,", "12,,,", "row 4: id 12 is repeated from row 3"),
     ("neurons", "12,Beta", ",Beta", "row 3: id is empty"),
@@ -126,7 +126,6 @@ BAD = [
         "720575940620900000,12,5",
         "row 5: pre 720575940620900000 is not in neurons.csv; has a spreadsheet",
     ),
-    ("edges", ",20", ",-20", "row 3: count -20 is negative"),
     ("edges", ",20", ",2.5", "row 3: count '2.5' is not a whole number"),
     ("edges", ",20", ',"1,000"', "row 3: count '1,000' is ambiguous"),
     ("edges", ",20", ",1.23E+05", "row 3: count 1.23E+05 has been rounded"),
@@ -234,7 +233,7 @@ def test_missing_and_ambiguous_files_are_named(open_case, tmp_path):
     refused("flylock fetch malecns", "malecns")
     write(tmp_path)
     refused("absent.csv: no such file", tmp_path, tmp_path / "absent.csv")
-    refused("give the folder", tmp_path / "edges.csv")
+    refused("is not a whole table of connections", tmp_path / "neurons.csv")
     (tmp_path / "edges.parquet").touch()
     refused("both edges.csv and edges.parquet", tmp_path)
     (tmp_path / "neurons.csv").unlink()

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -33,6 +34,8 @@ class Connectome:
     stages: tuple[Stage, ...]
     edits: tuple[str, ...] = ()
     name: str = "this connectome"  # the data set, for messages
+    classes: np.ndarray = field(default_factory=lambda: np.empty(0, np.str_))
+    signs: dict[str, Any] = field(default_factory=dict)  # how many neurons and synapses have theirs from each source
 
     def __len__(self) -> int:
         return len(self.ids)

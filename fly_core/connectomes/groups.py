@@ -108,10 +108,13 @@ class Targets:
             return kind
         if not spelling:
             raise ValueError("target is empty")
+        if not colon and kind in FLYWIRE_TASTES and self._connectome.format == "flywire":
+            cause = f"target {kind!r} needs neurons whose cell_sub_class is {kind}, and this connectome has none"
+            if (self._connectome.subclasses == "sugar/water").any():
+                cause += "; its annotations have one class sugar/water, which those of `flylock fetch flywire` split"
+            raise ValueError(f"{cause}; a file of IDs can name them")
         if not colon and kind in TARGET_TYPES:
             needs = f"of type {' or '.join(TARGET_TYPES[kind])}" + (f" on the {kind}" if kind in SIDE_NAMES else "")
-            if self._connectome.format == "flywire" and kind in FLYWIRE_TASTES:
-                needs = f"whose cell_sub_class is {kind}"
             raise ValueError(f"target {kind!r} needs neurons {needs}, and this connectome has none")
         choices = ", ".join([*self.named, "type:NAME", "id:NUMBER"])
         raise ValueError(f"unknown target {spelling!r}; this connectome takes {choices}")

@@ -4,34 +4,78 @@ import hashlib
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from fly_core.connectomes import flywire, malecns, plain
-from fly_core.connectomes.connectome import Connectome, Stage
+from fly_core.connectomes import malecns
+from fly_core.connectomes.connectome import Connectome, Stage, stage
+from fly_core.connectomes.edges import check_input_limit, read_edges
+from fly_core.connectomes.editing import under_protocol
+from fly_core.connectomes.forms import MALECNS
+from fly_core.connectomes.neurons import read_neurons
+from fly_core.connectomes.signs import GUESS, find_signs
 from fly_core.connectomes.sources import Source
 from fly_core.inputs.tables import Reader, read_table
 from fly_core.storage import cache_folder, code_digest, written_atomically
 
-LOADERS = {"plain": plain.load, "malecns": malecns.load, "shiu": flywire.load_shiu, "codex": flywire.load_codex}
 WORTH_CACHING_CONNECTIONS = 500_000
 CACHED_CONNECTOMES = 4
-_COLUMNS = ("ids", "types", "sides", "superclasses", "subclasses")
+_COLUMNS = ("ids", "types", "sides", "superclasses", "classes", "subclasses")
 
 
 def load(source: Source, read: Reader = read_table) -> Connectome:
-    return LOADERS[source.form](source.files, read)
+    """Read the source's files, give each connection its sign, and make the protocol's edits and the model's."""
+    connectome, guessed = _as_in_the_files(source, read)
+    connectome = under_protocol(connectome, guessed, source.protocol)
+    if source.form == MALECNS:
+        connectome = malecns.edited(connectome)
+        check_input_limit(connectome.counts, connectome.ids, source.files["weights"])
+    connectome.counts.eliminate_zeros()
+    return connectome
+
+
+def _as_in_the_files(source: Source, read: Reader) -> tuple[Connectome, np.ndarray]:
+    """Return the connectome before any edit, and which of its neurons' signs are guesses."""
+    neurons = read_neurons(source.form, source.files, read)
+    edges = read_edges(source.form, source.files, neurons.ids, read)
+    signs = find_signs(neurons, edges)
+    counts = signs.applied_to(edges.counts)
+
+    if source.form == MALECNS:
+        stages = [Stage("bodies with a superclass are neurons", len(neurons.ids))]
+        stages.append(stage("rows between two neurons", edges.counts))
+    else:
+        stages = [Stage(f"found in the {table.file.part}", len(table.members)) for table in neurons.tables[1:]]
+        stages.append(stage("rows for the same pair add up", edges.counts))
+    if not counts.data.all():
+        stages.append(stage("without the output of neurons whose sign is 0", counts))
+    connectome = Connectome(
+        format=source.form.family,
+        ids=neurons.ids,
+        types=neurons.labels["type"],
+        sides=neurons.labels["side"],
+        superclasses=neurons.labels["superclass"],
+        classes=neurons.labels["class"],
+        subclasses=neurons.labels["subclass"],
+        counts=counts,
+        scale=1.0,
+        stages=tuple(stages),
+        name=source.title,
+        signs=signs.summary(edges.counts),
+    )
+    return connectome, signs.sources == GUESS
 
 
 def load_cached(source: Source) -> Connectome:
     """The key covers the files' bytes and the loaders' code. A damaged or unwritable cache only costs time."""
-    key = json.dumps([source.form, source.hashes, code_digest("connectomes", "inputs", "limits.py")])
+    code = code_digest("connectomes", "inputs", "limits.py")
+    key = json.dumps([source.form.name, source.hashes, source.protocol.options, code])
     path = cache_folder("connectomes", hashlib.sha256(key.encode()).hexdigest()[:32] + ".npz")
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return restore(path)
+        return replace(restore(path), name=source.title)
     connectome = load(source)
     if connectome.counts.nnz >= WORTH_CACHING_CONNECTIONS:
         with suppress(OSError):
@@ -41,7 +85,8 @@ def load_cached(source: Source) -> Connectome:
 
 def store(connectome: Connectome, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    facts = [connectome.format, connectome.scale, [asdict(each) for each in connectome.stages], connectome.edits]
+    facts = {name: getattr(connectome, name) for name in ("format", "scale", "edits", "name", "signs")}
+    facts["stages"] = [asdict(each) for each in connectome.stages]
     arrays = {name: getattr(connectome, name) for name in _COLUMNS}
     arrays |= {name: getattr(connectome.counts, name) for name in ("data", "indices", "indptr")}
     with written_atomically(path) as scratch:
@@ -52,9 +97,9 @@ def store(connectome: Connectome, path: Path) -> None:
 
 def restore(path: Path) -> Connectome:
     with np.load(path) as stored:  # a zip file, so every array is read against its CRC
-        form, scale, stages, edits = json.loads(str(stored["facts"]))
+        facts = json.loads(str(stored["facts"]))
         columns = {name: stored[name] for name in _COLUMNS}
         size = len(columns["ids"])
         counts = sparse.csr_array((stored["data"], stored["indices"], stored["indptr"]), shape=(size, size))
-    stages = tuple(Stage(**each) for each in stages)
-    return Connectome(format=form, counts=counts, scale=scale, stages=stages, edits=tuple(edits), **columns)
+    facts |= {"stages": tuple(Stage(**each) for each in facts["stages"]), "edits": tuple(facts["edits"])}
+    return Connectome(counts=counts, **facts, **columns)

@@ -1,26 +1,81 @@
-"""The columns of a neuron table: IDs, sides and transmitters."""
+"""The tables about a connectome's neurons: which there are, and their labels."""
+
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 
 from fly_core import limits
+from fly_core.connectomes.forms import MALECNS, File, Form
 from fly_core.errors import InputError
 from fly_core.inputs import cells
-from fly_core.inputs.tables import Batch
+from fly_core.inputs.tables import Batch, Reader, Table, read_whole
 
-INHIBITORY = {
-    *("gaba", "gabaergic"),
-    *("glutamate", "glu", "glut", "glutamatergic"),
-    *("histamine", "his", "hist", "ha", "histaminergic"),
-}
-CHOLINERGIC = ("acetylcholine", "ach", "cholinergic")
-EXCITATORY = {
-    *CHOLINERGIC,
-    *("dopamine", "da", "dop", "dopaminergic"),
-    *("serotonin", "ser", "5ht", "5-ht", "serotonergic"),
-    *("octopamine", "oct", "oa", "octopaminergic"),
-    *("tyramine", "tyr", "tyraminergic"),
-    *("", "unclear", "unknown", "unk", "na", "n/a", "#n/a", "nan", "none", "null", "-"),
-}
+LABELS = ("type", "side", "superclass", "class", "subclass", "instance")
+SIGN, SCORES = "sign", "_avg"  # a column's name, and the ending of those that score each transmitter
+
+
+@dataclass(frozen=True)
+class NeuronTable:
+    file: File
+    rows: Batch
+    members: np.ndarray  # the index of each row's neuron
+
+    @property
+    def transmitter_columns(self) -> list[str]:
+        return [name for name in self.file.transmitters if name in self.rows.columns]
+
+
+@dataclass(frozen=True)
+class Neurons:
+    ids: np.ndarray  # ascending
+    labels: dict[str, np.ndarray]
+    tables: list[NeuronTable]  # the first says which neurons there are
+
+
+def read_neurons(form: Form, files: dict[str, Path], read: Reader, also: tuple[str, ...] = ()) -> Neurons:
+    """`also` names further columns to keep in the first table, if it has them."""
+
+    def rows_of(file: File, most_rows: int, extra: tuple[str, ...] = ()) -> Batch:
+        optional = (*chain(*file.labels.values()), *file.transmitters, SIGN, *extra)
+        table = Table(files[file.part], file.columns, most_rows, file.landmark, (), optional, pattern=f"*{SCORES}")
+        return read_whole(table, read)
+
+    if form == MALECNS:
+        bodies = rows_of(form.neurons, limits.ANNOTATION_ROWS, also)
+        rows = bodies.take(np.flatnonzero(cells.labels(bodies, "superclass") != ""))
+    else:
+        rows = rows_of(form.neurons, limits.NEURONS, also)
+    rows, ids = neuron_rows(rows, form.neurons.columns[0])
+    tables = [NeuronTable(form.neurons, rows, np.arange(len(ids)))]
+    for file in form.others:
+        if file.part in files:
+            tables.append(NeuronTable(file, *about(rows_of(file, limits.ANNOTATION_ROWS), file.columns[0], ids)))
+
+    labels = {name: _first_filled(tables, name, len(ids)) for name in LABELS}
+    labels["side"] = _sides(labels["side"], labels.pop("instance"))
+    return Neurons(ids, labels, tables)
+
+
+def _first_filled(tables: list[NeuronTable], label: str, size: int) -> np.ndarray:
+    values = np.full(size, "")
+    for table in tables:
+        for column in table.file.labels.get(label, ()):
+            if column in table.rows.columns:
+                found, earlier = cells.labels(table.rows, column), values[table.members]
+                values = values.astype(np.result_type(values, found))
+                values[table.members] = np.where(earlier != "", earlier, found)
+    return values
+
+
+def _sides(labels: np.ndarray, instances: np.ndarray) -> np.ndarray:
+    """Without a side of its own, a neuron has the one that its instance's name ends in."""
+    lower = np.strings.lower(labels)
+    for side, word in (("L", "left"), ("R", "right")):
+        by_instance = (lower == "") & np.strings.endswith(instances, f"_{side}")
+        labels = np.where(np.isin(lower, [side.lower(), word]) | by_instance, side, labels)
+    return labels
 
 
 def in_id_order(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
@@ -68,26 +123,3 @@ def about(batch: Batch, column: str, ids: np.ndarray) -> tuple[Batch, np.ndarray
         raise batch.error(0, f"neither {column} {listed[0]} nor any other is a neuron's ID{rounding_hint(listed[0])}")
     batch, found = in_id_order(batch.take(concerned), column)
     return batch, np.searchsorted(ids, found)
-
-
-def sides(labels: np.ndarray) -> np.ndarray:
-    lower = np.strings.lower(labels)
-    return np.where(np.isin(lower, ["l", "left"]), "L", np.where(np.isin(lower, ["r", "right"]), "R", labels))
-
-
-def signs(batch: Batch, transmitters: np.ndarray) -> np.ndarray:
-    lower = np.strings.lower(transmitters)
-    if (unknown := np.flatnonzero(~np.isin(lower, list(INHIBITORY | EXCITATORY)))).size:
-        first = unknown[batch.rows[unknown].argmin()]
-        raise batch.error(
-            first,
-            f"unknown transmitter {str(transmitters[first])!r}; GABA, glutamate and histamine inhibit, and "
-            "acetylcholine, dopamine, serotonin, octopamine, tyramine, unclear or an empty cell excite",
-        )
-    return np.where(np.isin(lower, list(INHIBITORY)), -1, 1).astype(np.int32)
-
-
-def strict_signs(batch: Batch, transmitters: np.ndarray) -> np.ndarray:
-    """For rate circuits, in which only acetylcholine excites. A modulator or an unknown transmitter gives 0."""
-    found = signs(batch, transmitters)
-    return np.where((found < 0) | np.isin(np.strings.lower(transmitters), CHOLINERGIC), found, 0)

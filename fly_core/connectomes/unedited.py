@@ -1,18 +1,19 @@
 """A connectome as its files have it, without the spiking model's edits. Rate circuits are cut from this."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from fly_core import limits
-from fly_core.connectomes import malecns, neurons
-from fly_core.connectomes.edges import read_counts
+from fly_core.connectomes import signs, transmitters
+from fly_core.connectomes.edges import Edges, by_sender, read_edges
+from fly_core.connectomes.forms import MALECNS, PLAIN
+from fly_core.connectomes.neurons import Neurons, read_neurons
 from fly_core.connectomes.sources import Source
 from fly_core.errors import InputError
 from fly_core.inputs import cells
-from fly_core.inputs.tables import Batch, Table, read_table, read_whole
+from fly_core.inputs.tables import Batch, read_table
 
 HEX_COLUMNS = ("assignedOlHex1", "assignedOlHex2")
 
@@ -27,37 +28,47 @@ class Unedited:
     signs: np.ndarray  # 1, -1 or 0
     counts: sparse.csr_array  # [pre, post], without signs
     hexes: np.ndarray  # each neuron's column of the eye, or NaN twice
+    sign_summary: dict[str, Any]
 
     def __len__(self) -> int:
         return len(self.ids)
 
 
 def read_unedited(source: Source) -> Unedited:
-    if source.form not in ("plain", "malecns"):
+    if source.form not in (PLAIN, MALECNS):
         raise InputError(
-            f"{source.folder}: circuits are cut from plain tables or from the MaleCNS's files, not from FlyWire's"
+            f"{source.path}: circuits are cut from plain tables or from the MaleCNS's files, "
+            "not from FlyWire's, Codex's or neuPrint's"
         )
-    return (_plain if source.form == "plain" else _malecns)(source.files)
+    neurons = read_neurons(source.form, source.files, read_table, HEX_COLUMNS)
+    edges = read_edges(source.form, source.files, neurons.ids, read_table)
+    found = _circuit_signs(source, neurons, edges)
+    labels = {name: neurons.labels[name] for name in ("type", "side", "superclass", "subclass")}
+    hexes = _hexes(neurons.tables[0].rows)
+    values = found.values.astype(np.int32)
+    return Unedited(
+        source.form.name, neurons.ids, labels, values, abs(edges.counts), hexes, found.summary(edges.counts)
+    )
 
 
-def _plain(files: dict[str, Path]) -> Unedited:
-    table = Table(files["neurons"], ("id", "type", "side", "transmitter"), limits.NEURONS)
-    rows, ids = neurons.neuron_rows(read_whole(table, read_table), "id")
-    labels = {"type": cells.labels(rows, "type"), "side": neurons.sides(cells.labels(rows, "side"))}
-    labels |= dict.fromkeys(("superclass", "subclass"), np.full(len(ids), ""))
-    signs = neurons.strict_signs(rows, cells.labels(rows, "transmitter"))
-    counts = read_counts(files["edges"], ("pre", "post", "count"), ids, read_table, listed_in=table.path)
-    return Unedited("plain", ids, labels, signs, counts, np.full((len(ids), 2), np.nan))
-
-
-def _malecns(files: dict[str, Path]) -> Unedited:
-    rows, ids, sides = malecns.read_neurons(files["annotations"], read_table, HEX_COLUMNS)
-    labels = {name: cells.labels(rows, name) for name in ("type", "superclass", "subclass")} | {"side": sides}
-    released, indices = malecns.read_transmitters(files["transmitters"], ids, read_table)
-    signs = np.zeros(len(ids), np.int32)
-    signs[indices] = neurons.strict_signs(released, cells.labels(released, "consensus_nt"))
-    counts = read_counts(files["weights"], malecns.EDGE_COLUMNS, ids, read_table, listed_in=None)
-    return Unedited("malecns", ids, labels, signs, counts, _hexes(rows))
+def _circuit_signs(source: Source, neurons: Neurons, edges: Edges) -> signs.Signs:
+    """A stated sign counts, or else an agreed transmitter, of which only acetylcholine excites. The rest get 0."""
+    usual, counts = signs.find_signs(neurons, edges), edges.counts
+    mixed = (usual.sources == signs.BY_COUNTS) & (
+        abs(by_sender(counts, counts.data)) != by_sender(counts, abs(counts.data))
+    )
+    if mixed.any():
+        raise InputError(f"{source.path}: neuron {neurons.ids[mixed][0]} has counts of both signs; a circuit needs one")
+    values, sources = np.zeros_like(usual.values), np.full_like(usual.sources, signs.GUESS)
+    for table in neurons.tables:
+        agreed = table.transmitter_columns[:1]
+        known = transmitters.most_trusted(table.rows, agreed) != 0
+        values[table.members[known]] = transmitters.most_trusted(table.rows, agreed, transmitters.CHOLINERGIC)[known]
+        sources[table.members[known]] = signs.BY_TRANSMITTER
+    stated = usual.sources >= signs.BY_COUNTS
+    return signs.Signs(
+        np.where(stated, usual.values, values), np.where(stated, usual.sources, sources), usual.disagreeing
+    )
 
 
 def _hexes(rows: Batch) -> np.ndarray:

@@ -12,13 +12,32 @@ from fly_core.errors import InputError
 from fly_core.inputs.tables import Batch
 
 NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?"
+BLANKS = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-")  # in lower case
 ROUNDED = "has been rounded, as spreadsheets and float columns do; export it again as text or 64-bit integers"
 
 
 def labels(batch: Batch, name: str, longest: int = limits.LABEL_CHARACTERS) -> np.ndarray:
     """Text without surrounding spaces; an empty cell is ''."""
+    spellings, rows = distinct(batch, name, longest)
+    return np.array(spellings, np.str_)[rows]
+
+
+def distinct(batch: Batch, name: str, longest: int = limits.LABEL_CHARACTERS) -> tuple[list[str], np.ndarray]:
+    """Return a column's different labels, and which of them each row has."""
     encoded = _checked_text(batch, name, longest).dictionary_encode()
-    return np.array(encoded.dictionary.to_pylist(), np.str_)[encoded.indices.to_numpy()]
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def scores(batch: Batch, name: str) -> np.ndarray:
+    """Return a column of numbers from 0 up. A blank cell is 0."""
+    spellings, rows = distinct(batch, name)
+    values = np.zeros(len(spellings))
+    for index, spelling in enumerate(spellings):
+        if re.fullmatch(NUMBER, spelling) and not spelling.startswith("-"):
+            values[index] = float(spelling.replace(",", "."))
+        elif spelling.lower() not in BLANKS:
+            raise batch.error((rows == index).argmax(), f"{name} {spelling!r} is not a score from 0 up")
+    return values[rows]
 
 
 def texts(batch: Batch, name: str, longest: int) -> list[str]:
@@ -56,11 +75,8 @@ def integers(batch: Batch, name: str) -> np.ndarray:
     return values
 
 
-def counts(batch: Batch, name: str, *, signed: bool = False) -> np.ndarray:
+def counts(batch: Batch, name: str) -> np.ndarray:
     values = integers(batch, name)
-    if not signed and (negative := np.flatnonzero(values < 0)).size:
-        cause = f"{name} {values[negative[0]]} is negative; the sender's transmitter gives the sign"
-        raise batch.error(negative[0], cause)
     if (large := np.flatnonzero((values >= limits.INPUT_SYNAPSES) | (values <= -limits.INPUT_SYNAPSES))).size:
         raise batch.error(large[0], f"{name} {values[large[0]]} is past the limit of {limits.INPUT_SYNAPSES - 1:,}")
     return values.astype(np.int32)

@@ -77,7 +77,7 @@ def check_file(path: Path) -> None:
 
 
 def read_table(table: Table) -> Iterator[Batch]:
-    """Yield at least one batch. Blank rows are left out."""
+    """Yield an empty batch once the header is read, and then the rows. Blank rows are left out."""
     path = table.path
     check_file(path)
     suffix = path.suffix.lower()
@@ -96,6 +96,15 @@ def read_table(table: Table) -> Iterator[Batch]:
         raise InputError(f"{path}: {error.strerror}") from error
     except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: truncated or damaged; download or save it again ({error})") from error
+
+
+def has_columns(table: Table) -> bool:
+    """Say whether the file opens and its header has the table's columns, without reading its rows."""
+    try:
+        next(read_table(table))
+    except InputError:
+        return False
+    return True
 
 
 def join(batches: Sequence[Batch]) -> Batch:
@@ -241,6 +250,7 @@ def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
         header = next(records)
         positions = _positions(table, header, f"{table.path}, row {line + 1}")
         pick, row, lines_read = itemgetter(*positions.values(), 0), line + 2, records.line_num
+        yield batch()
         for cells in records:
             if (cells and cells[0].strip()) or "".join(cells).strip():
                 if len(cells) != len(header) or records.line_num > lines_read + 1:

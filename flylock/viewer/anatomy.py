@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fly_core.connectomes.connectome import Connectome
+from fly_core.connectomes.forms import MALECNS
 from fly_core.connectomes.sources import Source
 
 PARTNERS = 5
@@ -53,7 +54,7 @@ def positions(connectome: Connectome, source: Source) -> tuple[np.ndarray, int]:
 
 def _somata(connectome: Connectome, source: Source) -> tuple[np.ndarray, np.ndarray]:
     """The neurons that have a `somaLocation` of three numbers, and those."""
-    if source.form == "malecns":
+    if source.form == MALECNS:
         with pa.ipc.open_file(str(source.files["annotations"])) as file:
             table = file.read_all()
         kind = table.schema.field("somaLocation").type if "somaLocation" in table.column_names else pa.null()

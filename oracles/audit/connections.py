@@ -1,6 +1,7 @@
 """The connectome in the weights beside the one in the files, by ID."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ from scipy import sparse
 
 from oracles.audit.findings import Finding, differences, plain_number, write_rows
 from oracles.audit.saved import Saved
-from references.network import Network
+from references.network import Network, edits_between
 
-STRONGEST = 10
-COLUMNS = ("pre_id", "pre_type", "post_id", "post_type", "expected", "found")
+STRONGEST, EXPLAINED_TOGETHER = 10, 2**16
+COLUMNS = ("pre_id", "pre_type", "post_id", "post_type", "expected", "found", "in_files", "edit", "edit_reason")
 
 
 class Connections:
@@ -21,6 +22,7 @@ class Connections:
     def __init__(self, network: Network, saved: Saved) -> None:
         self._source_ids, self._saved_ids = np.array([cell.id for cell in network.cells], np.int64), saved.ids
         self._ids = np.union1d(self._source_ids, saved.ids)
+        self._changes = {reason: self._spread(each, self._source_ids) for reason, each in network.changes.items()}
         self._expected = self._spread(network.synapses, self._source_ids)
         self._found = self._spread(saved.connections, saved.ids)
         types = {cell.id: cell.type for cell in network.cells}
@@ -40,30 +42,36 @@ class Connections:
             for index in np.flatnonzero(~np.isin(self._ids, ids)).tolist():
                 id, type = self._names[index]
                 yield Finding(kind, f"neuron {id} (type {type or 'unknown'})")
-        for kind, pre, post, expected, found in differences(self._expected, self._found):
-            yield Finding(kind, "connection", *self._names[pre], *self._names[post], expected, found)
+        differing = differences(self._expected, self._found)
+        while some := list(islice(differing, EXPLAINED_TOGETHER)):
+            pairs = np.array([each[1:3] for each in some]).T
+            for (kind, *connection), *edit in zip(some, *edits_between(self._changes, *pairs), strict=True):
+                yield Finding(kind, "connection", *self._row(*connection, *edit))
+
+    def _row(self, pre: int, post: int, expected: int, found: float, edit: int, reason: str) -> tuple[Any, ...]:
+        """Return a connection's values for COLUMNS."""
+        return *self._names[pre], *self._names[post], expected, plain_number(found), expected - edit, edit, reason
 
     def around(self, members: list[int], path: Path) -> dict[str, Any]:
         """Adds every connection of these neurons of the source to a CSV, and describes the strongest."""
         chosen, figures = np.searchsorted(self._ids, self._source_ids[members]), {}
         for direction in ("inputs", "outputs"):
             inward = direction == "inputs"
-            expected, found = (
-                each[:, chosen].T.tocsr() if inward else each[chosen] for each in (self._expected, self._found)
+            expected, found, *changes = (
+                each[:, chosen].T.tocsr() if inward else each[chosen]
+                for each in (self._expected, self._found, *self._changes.values())
             )
-            own, others = ((expected != 0) + (found != 0)).nonzero()
+            own, others = sum((each != 0 for each in (found, *changes)), expected != 0).nonzero()
             values: list[Any] = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
             ends = (others, chosen[own]) if inward else (chosen[own], others)
-            rows = [
-                (*self._names[pre], *self._names[post], want, plain_number(have))
-                for pre, post, want, have in zip(*ends, *values, strict=True)
-            ]
+            rows = [self._row(*each) for each in zip(*ends, *values, *edits_between(self._changes, *ends), strict=True)]
             write_rows(path, COLUMNS, ((int(pre), a, int(post), b, *rest) for pre, a, post, b, *rest in rows))
-            rows.sort(key=lambda row: (row[-2] == row[-1], -abs(row[-2])))
+            listed = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
+            listed.sort(key=lambda each: (each["expected"] == each["found"], -abs(each["expected"])))
             figures[direction] = {
                 "connections": int(np.count_nonzero(values[0])),
                 "synapses": int(np.abs(values[0]).sum()),
-                "differing": sum(row[-2] != row[-1] for row in rows),
-                "strongest": [dict(zip(COLUMNS, row, strict=True)) for row in rows[:STRONGEST]],
+                "differing": sum(each["expected"] != each["found"] for each in listed),
+                "strongest": listed[:STRONGEST],
             }
         return figures

@@ -26,6 +26,10 @@ class Finding:
     post_type: str = ""
     expected: float | str = ""
     found: float | str = ""
+    # Of a connection: `expected` is its signed count in the files plus the edit.
+    in_files: int | str = ""
+    edit: int | str = ""
+    edit_reason: str = ""
 
     def __str__(self) -> str:
         ends = (
@@ -33,7 +37,8 @@ class Finding:
             for id, type in ((self.pre_id, self.pre_type), (self.post_id, self.post_type))
         )
         pair = " from {} to {}".format(*ends) if self.pre_id else ""
-        values = f": expected {self.expected}, found {self.found}" if self.expected != "" else ""
+        edit = f" ({self.in_files} in the files, edited by {self.edit:+}: {self.edit_reason})" if self.edit else ""
+        values = f": expected {self.expected}{edit}, found {self.found}" if self.expected != "" else ""
         return f"{self.kind} {self.what}{pair}{values}"
 
 
@@ -60,7 +65,8 @@ class Findings:
         if len(self.first) < SHOWN:
             self.first.append(each)
         pre, post = (id and int(id) for id in (each.pre_id, each.post_id))
-        return each.kind, each.what, pre, each.pre_type, post, each.post_type, each.expected, each.found
+        values = each.expected, each.found, each.in_files, each.edit, each.edit_reason
+        return each.kind, each.what, pre, each.pre_type, post, each.post_type, *values
 
     def summary(self) -> str:
         total = self.counts.total()

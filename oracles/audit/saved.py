@@ -11,9 +11,9 @@ from scipy import sparse
 from references.blueprint import CONNECTOME, Blueprint
 from references.bridge import Numbers
 from references.calibration import in_checkpoint
+from references.cells import Cell
 from references.host import BaseModel
 from references.merged_blueprint import MergedBlueprint
-from references.network import Cell
 
 
 class Saved:

@@ -13,6 +13,7 @@ from oracles.audit.findings import Finding, Findings
 from oracles.audit.members import by_side, describe_groups
 from oracles.audit.saved import Saved
 from oracles.audit.scaffolding import Scaffolding
+from oracles.audit.signs import list_signs, sign_findings
 from references.anatomy import Anatomy
 from references.groups import Groups
 from references.host import BaseModel
@@ -22,7 +23,7 @@ from reports.results import CheckResult, Status
 from reports.text import counted
 
 NAME = "wiring"
-FILES = FINDINGS, MEMBERS, CONNECTIONS = "findings.csv", "members.csv", "listed-connections.csv"
+FILES = FINDINGS, MEMBERS, CONNECTIONS, SIGNS = "findings.csv", "members.csv", "listed-connections.csv", "signs.csv"
 
 
 def audit(
@@ -64,6 +65,7 @@ def audit(
         **findings.figures(),
         "rules": network.rules,
         "edits": network.edits,
+        "signs": list_signs(network, folder / SIGNS),
     }
     figures["groups"] = describe_groups(groups, anatomy, scaffolding.targets, scaffolding.roles, folder / MEMBERS)
     figures["published"] = beside_published(network, groups, anatomy) if published and not network.silenced else []
@@ -109,6 +111,7 @@ def _compare(network: Network, saved: Saved, connections: Connections, rest: Sca
         findings.add(rest.weight_findings())
     if same_connections:  # otherwise the counts are bound to differ, and say nothing new
         findings.add(_unlisted(network, saved.config["origin"]))
+        findings.add(sign_findings(network, saved.config["origin"]))
 
 
 def _unlisted(network: Network, origin: dict[str, Any]) -> Iterator[Finding]:

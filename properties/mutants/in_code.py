@@ -62,9 +62,9 @@ CHECKPOINTS = {
     ),
 }
 PLAIN_LOADER = {
-    "glutamate excites": rewritten(f"{LOADERS}.neurons:signs", "list(INHIBITORY)), -1", '["gaba"]), -1'),
+    "glutamate excites": rewritten(f"{LOADERS}.transmitters:signs", "= -1", '= 1 if "glutamate" in words else -1'),
     "gains dealt in another order": constant(f"{LOADERS}.groups.GAIN_SIXTEENTHS", (16, 15, 17, 18, 14, 19, 13)),
-    "pre and post swapped": rewritten(f"{LOADERS}.edges:read_counts", "(pre, post)), shape", "(post, pre)), shape"),
+    "pre and post swapped": rewritten(f"{LOADERS}.edges:read_edges", "(pre, post)), shape", "(post, pre)), shape"),
     "the table's last row lost": rewritten(f"{LOADERS}.edges:_drain", "return whole", "return whole[:-1]"),
     "the stimulus read a step late": rewritten(
         "fly_core.inputs.stimulus:_step", "return round(steps)", "return round(steps) + 1"
@@ -77,13 +77,13 @@ PLAIN_LOADER = {
     "the cache loses the signs": rewritten(f"{LOADERS}.loading:restore", 'stored["data"]', 'abs(stored["data"])'),
 }
 RELEASE_LOADER = {
-    "self-connections kept": rewritten(f"{LOADERS}.malecns:load", "senders == counts.indices", "senders < 0"),
-    "connections between Kenyon cells kept": rewritten(f"{LOADERS}.malecns:load", '"Kenyon_Cell"', '"Kenyon cell"'),
+    "self-connections kept": rewritten(f"{LOADERS}.malecns:edited", "senders == counts.indices", "senders < 0"),
+    "connections between Kenyon cells kept": rewritten(f"{LOADERS}.malecns:edited", '"Kenyon_Cell"', '"Kenyon cell"'),
     "gap junctions onto the other side": rewritten(
-        f"{LOADERS}.malecns:load", "sides == sides[fiber]", "sides != sides[fiber]"
+        f"{LOADERS}.malecns:edited", "sides == sides[fiber]", "sides != sides[fiber]"
     ),
     "the scale left out": constant(f"{LOADERS}.malecns.SCALE", 1.0),
-    "an edit made but not listed": rewritten(f"{LOADERS}.malecns:load", "tuple(edits)", "tuple(edits[1:])"),
+    "an edit made but not listed": rewritten(f"{LOADERS}.malecns:edited", "*connectome.edits", "*connectome.edits[1:]"),
     "left and right swapped": constant(f"{LOADERS}.groups.SIDE_NAMES", {"left": "R", "right": "L"}),
 }
 REFERENCES = {

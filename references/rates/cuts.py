@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from references.network import Cell, read_network
+from references.cells import CHOLINERGIC, Cell, names, sign_of
+from references.network import read_network
 from references.rates.eyes import Eyes, joined_to
 
 # For the MaleCNS, and for plain tables.
@@ -40,22 +41,26 @@ def _top(amounts: np.ndarray, count: int) -> set[int]:
     return set(sorted(np.flatnonzero(amounts).tolist(), key=lambda neuron: (-amounts[neuron], neuron))[:count])
 
 
+def _sign(cell: Cell) -> int:
+    """A stated sign, or else the agreed transmitter's, where only acetylcholine excites."""
+    if cell.sign_source in ("sign column", "signed counts"):
+        return cell.sign
+    agreed = cell.transmitters[0] if cell.transmitters else ""
+    return sign_of(agreed) if sign_of(agreed) < 0 or names(agreed, CHOLINERGIC) else 0
+
+
 class Cut:
     def __init__(self, folder: Path, experiment: str, small: bool, given_roles: Mapping[str, Sequence[str]]) -> None:
         network = read_network(folder, edited=False)
         self.cells, self.counts = network.cells, abs(network.synapses).astype(np.int64)
-        is_plain = not self.cells[0].superclass
+        is_plain = network.form == "plain"
         self.name = {
             "recall": "hubs",
             "cartpole": "paths",
             "xox": "layers" if small and len(self.cells) > 5012 else "whole",
             "platformer": "patches" if is_plain else "centre" if small else "eyes",
         }[experiment]
-        acts = [
-            cell.sign < 0 or bool(re.match("ach|acetylcholine|cholinergic", cell.transmitter.lower()))
-            for cell in self.cells
-        ]
-        self.signs = np.array([cell.sign for cell in self.cells]) * acts
+        self.signs = np.array([_sign(cell) for cell in self.cells])
         self.strong = self.counts.multiply(self.counts >= FEWEST_SYNAPSES.get(self.name, 1)).tocsr()
         usual = {role: each[is_plain] for role, each in ROLES.get(experiment, {}).items()}
         patterns = {role: each.split("|") for role, each in usual.items() if each} | dict(given_roles)

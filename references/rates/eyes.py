@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse, stats
 from scipy.sparse.csgraph import connected_components
 
-from references.network import Cell
+from references.cells import Cell
 from references.tables import text_columns
 
 NEAR = 1e-9
@@ -27,7 +27,7 @@ class Eyes:
     ) -> None:
         (path,) = (
             each
-            for each in folder.iterdir()
+            for each in (folder if folder.is_dir() else folder.parent).iterdir()
             if each.name.lower().startswith("body-annotations-") and each.suffix.lower() == ".feather"
         )
         ids, *axes = text_columns(path, "bodyId", "assignedOlHex1", "assignedOlHex2")

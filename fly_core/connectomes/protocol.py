@@ -1,0 +1,36 @@
+"""The choices on which published uses of a connectome differ, and the edits that they make."""
+
+from dataclasses import asdict, dataclass
+from numbers import Integral
+from typing import Any
+
+from fly_core import limits
+from fly_core.errors import InputError
+
+UNKNOWN_SIGNS = ("excite", "inhibit", "zero", "refuse")
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """The defaults are Shiu et al.'s."""
+
+    unknown_sign: str = "excite"  # what a neuron does if nothing gives its sign
+    min_synapses: int = 1  # weaker pairs are dropped
+
+    def __post_init__(self) -> None:
+        if self.unknown_sign not in UNKNOWN_SIGNS:
+            raise InputError(f"--unknown-sign takes {', '.join(UNKNOWN_SIGNS)}, not {self.unknown_sign!r}")
+        if not isinstance(self.min_synapses, Integral) or not 1 <= self.min_synapses < limits.INPUT_SYNAPSES:
+            raise InputError(
+                f"--min-synapses must be a whole number from 1 to {limits.INPUT_SYNAPSES - 1:,}, "
+                f"not {self.min_synapses!r}"
+            )
+        object.__setattr__(self, "min_synapses", int(self.min_synapses))  # JSON has no NumPy integers
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that differ from the defaults. `Protocol(**options)` is this protocol."""
+        return {name: value for name, value in asdict(self).items() if value != getattr(USUAL, name)}
+
+
+USUAL = Protocol()

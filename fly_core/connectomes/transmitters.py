@@ -1,0 +1,66 @@
+"""The spellings of transmitters, and the sign of each."""
+
+import re
+
+import numpy as np
+
+from fly_core.inputs import cells
+from fly_core.inputs.tables import Batch
+
+INHIBITORY = {
+    *("gaba", "gabaergic"),
+    *("glutamate", "glu", "glut", "glutamatergic"),
+    *("histamine", "his", "hist", "ha", "histaminergic"),
+}
+CHOLINERGIC = {"acetylcholine", "ach", "cholinergic"}
+EXCITATORY = {
+    *CHOLINERGIC,
+    *("dopamine", "da", "dop", "dopaminergic"),
+    *("serotonin", "ser", "5ht", "5-ht", "serotonergic"),
+    *("octopamine", "oct", "oa", "octopaminergic"),
+    *("tyramine", "tyr", "tyraminergic"),
+}
+UNCLEAR = ("unclear", "unknown")  # a finding, which a less trusted column does not overrule
+WITHOUT_SIGN = {*cells.BLANKS, *UNCLEAR, "unk", "neither", "nitric_oxide", "nitric oxide", "glycine"}
+FREE_TEXT_COLUMNS = ("Verified NT type",)  # copied from the literature, so any word may stand there
+
+
+def words_in(cell: str) -> set[str]:
+    """Return the transmitters that a cell names, in lower case."""
+    if cell.lower() in WITHOUT_SIGN:
+        return {cell.lower()}
+    return {word.strip() for word in re.split("[,;/+&|]", cell.lower())}
+
+
+def signs(batch: Batch, column: str, excitatory: set[str] = EXCITATORY) -> np.ndarray:
+    """Return each row's sign: 1, -1, or 0 if its cell names no listed transmitter or two that differ in sign.
+
+    A cell with no known word is refused, so that a misspelt GABA cannot excite.
+    """
+    spellings, rows = cells.distinct(batch, column)
+    found = np.zeros(len(spellings), np.int8)
+    for index, spelling in enumerate(spellings):
+        words = words_in(spelling)
+        if not (words & (INHIBITORY | EXCITATORY) or words <= WITHOUT_SIGN or column in FREE_TEXT_COLUMNS):
+            wrong = np.flatnonzero(rows == index)
+            raise batch.error(
+                wrong[batch.rows[wrong].argmin()],
+                f"unknown transmitter {spelling!r} under {column}; GABA, glutamate and histamine inhibit, "
+                "acetylcholine, dopamine, serotonin, octopamine and tyramine excite, and unclear gives no sign",
+            )
+        if not words & INHIBITORY:
+            found[index] = bool(words & excitatory)
+        elif not words & EXCITATORY:
+            found[index] = -1
+    return found[rows]
+
+
+def most_trusted(batch: Batch, columns: list[str], excitatory: set[str] = EXCITATORY) -> np.ndarray:
+    """Return each row's sign by the first of these columns that gives one, or that calls it unclear."""
+    found, settled = np.zeros(len(batch), np.int8), np.zeros(len(batch), np.bool_)
+    for column in columns:
+        found = np.where(settled, found, signs(batch, column, excitatory))
+        spellings, rows = cells.distinct(batch, column)
+        unclear = np.array([spelling.lower() in UNCLEAR for spelling in spellings], np.bool_)
+        settled |= unclear[rows] | (signs(batch, column) != 0)
+    return found

@@ -1,0 +1,34 @@
+"""Each neuron's sign, and where it came from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from oracles.audit.findings import Finding, write_rows
+from references.cells import Cell
+from references.network import Network
+
+COLUMNS = ("id", "type", "source", "sign", "disagrees", "synapses", "transmitters", "rows_say", "scores_say")
+SHOWN = 10
+
+
+def list_signs(network: Network, path: Path) -> dict[str, Any]:
+    """Write every neuron to a CSV, the doubtful ones first, and return the doubtful ones with the most synapses."""
+    cells = sorted(network.cells, key=lambda cell: (cell.sign_source != "guess", not cell.dissent, -cell.synapses))
+    write_rows(path, COLUMNS, map(_row, cells))
+    guesses = [cell for cell in cells[:SHOWN] if cell.sign_source == "guess"]
+    disagreeing = sorted((cell for cell in cells if cell.dissent), key=lambda cell: -cell.synapses)[:SHOWN]
+    doubtful = [dict(zip(COLUMNS, _row(cell), strict=True)) | {"id": str(cell.id)} for cell in guesses + disagreeing]
+    return network.signs | {"doubtful": doubtful}
+
+
+def _row(cell: Cell) -> tuple[object, ...]:
+    transmitters = "; ".join(filter(None, cell.transmitters))
+    evidence = transmitters, cell.voted_sign or None, cell.scored_sign or None
+    return cell.id, cell.type, cell.sign_source, cell.sign, cell.dissent, cell.synapses, *evidence
+
+
+def sign_findings(network: Network, origin: dict[str, Any]) -> Iterator[Finding]:
+    """Hold a checkpoint's account of its signs, if it has one, to the files."""
+    if origin.get("signs", network.signs) != network.signs:
+        yield Finding("wrong", "account of the signs' sources", expected=str(network.signs), found=str(origin["signs"]))

@@ -1,0 +1,140 @@
+"""Which files of a folder hold a connectome, and under which columns. Restated from docs/inputs.md."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from references.tables import header, key
+
+TABLE = r"\.(csv|tsv|csv\.gz|tsv\.gz|xlsx|parquet|feather)"
+TRANSMITTER = "transmitter|neurotransmitter|nt|nt_type|consensus_nt|top_nt|predicted_nt"
+
+
+@dataclass(frozen=True)
+class File:
+    """Alternatives are set apart by |, the preferred one first."""
+
+    names: tuple[str, ...]  # patterns, tried in turn
+    needs: tuple[str, ...]  # columns
+    holds: dict[str, str] = field(default_factory=dict)  # columns, by the attribute of a cell that they give
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    connections: File
+    cells: File
+    more: tuple[File, ...] = ()
+
+
+CODEX_ROWS = File((r"connections(_\w+)?\.csv(\.gz)?",), ("pre_root_id", "post_root_id", "syn_count"), {"nt": "nt_type"})
+CODEX_CELLS = (r"neurons\.csv(\.gz)?",)
+FLYWIRE = (
+    File(
+        (r"Supplemental_file1_neuron_annotations\.tsv",),
+        ("root_id",),
+        {
+            "type": "cell_type",
+            "side": "side",
+            "superclass": "super_class",
+            "family": "cell_class",
+            "subclass": "cell_sub_class",
+        },
+    ),
+    File((r"consolidated_cell_types\.csv(\.gz)?",), ("root_id",), {"type": "primary_type"}),
+    File(
+        (r"classification\.csv(\.gz)?",),
+        ("root_id",),
+        {"type": "cell_type", "side": "side", "superclass": "super_class", "family": "class", "subclass": "sub_class"},
+    ),
+)
+JANELIA = {
+    "type": "type",
+    "side": "somaSide|rootSide",
+    "superclass": "superclass",
+    "family": "class",
+    "subclass": "subclass",
+}
+FORMS = (
+    Form(
+        "plain",
+        File(("edges" + TABLE,), ("pre", "post", "count"), {"nt": TRANSMITTER}),
+        File(("neurons" + TABLE,), ("id",), {"type": "type|cell_type", "side": "side|soma_side", "nt": TRANSMITTER}),
+    ),
+    Form(
+        "malecns",
+        File((r"connectome-weights-.*\.feather",), ("body_pre", "body_post", "weight")),
+        File((r"body-annotations-.*\.feather",), ("bodyId",), JANELIA),
+        (File((r"body-neurotransmitters-.*\.feather",), ("body",), {"nt": "consensus_nt|predicted_nt"}),),
+    ),
+    Form(
+        "shiu",
+        File((r".*Connectivity.*\.parquet",), ("Presynaptic_ID", "Postsynaptic_ID", "Excitatory x Connectivity")),
+        File((r".*Completeness.*\.csv",), ()),
+        FLYWIRE,
+    ),
+    Form("codex", CODEX_ROWS, File(CODEX_CELLS, ("root_id", "nt_type"), {"nt": "nt_type"}), FLYWIRE),
+    Form(
+        "codex-cns",
+        CODEX_ROWS,
+        File(
+            CODEX_CELLS,
+            ("Root ID", "Predicted NT type"),
+            {"type": "Primary Cell Type", "side": "Soma side", "nt": "Verified NT type|Predicted NT type"}
+            | {"superclass": "Super Class", "family": "Class", "subclass": "Sub Class"},
+        ),
+    ),
+    Form(
+        "neuprint",
+        File(("(traced-)?total-connections" + TABLE, ".*" + TABLE), ("bodyId_pre", "bodyId_post", "weight")),
+        File(
+            ("(traced-)?neurons" + TABLE, ".*" + TABLE),
+            ("bodyId", "type"),
+            JANELIA | {"instance": "instance", "nt": "consensusNt|predictedNt"},
+        ),
+    ),
+)
+
+
+def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
+    """From a folder, or a connections file in one: the form, its connections, and its tables of cells in order."""
+    folder = path if path.is_dir() else path.parent
+    visible = sorted(each for each in folder.iterdir() if each.name[0] != "." and each.name[:2] != "~$")
+    for form in FORMS:
+        if path.is_dir():
+            connections = _find(form.connections, visible)
+        else:
+            connections = [path] if _has_its_columns(form.connections, path) else []
+        if len(connections) == 1 and _find(form.cells, visible):
+            tables = [(file, _find(file, visible)) for file in (form.cells, *form.more)]
+            return form, connections[0], [(file, _beside(connections[0], found)) for file, found in tables if found]
+    raise ValueError(f"{path} holds no connectome, or several")
+
+
+def columns_of(file: File, path: Path, attribute: str) -> list[str]:
+    """Those of the attribute's columns that this table has."""
+    present = header(path, *file.needs)
+    return [name for name in file.holds.get(attribute, "").split("|") if name and key(name) in present]
+
+
+def _find(file: File, paths: list[Path]) -> list[Path]:
+    for pattern in file.names:
+        named = (path for path in paths if re.fullmatch(pattern, path.name, re.IGNORECASE))
+        if found := [path for path in named if _has_its_columns(file, path)]:
+            return found
+    return []
+
+
+def _has_its_columns(file: File, path: Path) -> bool:
+    with suppress(ValueError, OSError):
+        return not file.needs or set(map(key, file.needs)) <= set(header(path, *file.needs))
+    return False
+
+
+def _beside(connections: Path, tables: list[Path]) -> Path:
+    """The only table, or the one with the same numbers in its name."""
+    if len(tables) > 1:
+        tables = [each for each in tables if re.findall(r"\d+", each.name) == re.findall(r"\d+", connections.name)]
+    (table,) = tables
+    return table
