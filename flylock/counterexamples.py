@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fly_core.checkpoint import recorded_hashes
+from fly_core.connectomes.protocol import Protocol
 from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
@@ -28,8 +29,9 @@ from properties.subjects import Subject, own_subjects
 from reports.reading import versioned
 from reports.results import CheckResult, write_json
 
-FORMAT, VERSION = "flylock.counterexample", 3
-SINCE = {"trial": 2, "connectome_files": 2, "circuit": 3}  # the version that first had each key
+FORMAT, VERSION = "flylock.counterexample", 4
+# The version that first had each key.
+SINCE = {"trial": 2, "connectome_files": 2, "circuit": 3, "protocol": 4, "skip_absent": 4}
 EXAMPLE_KEYS = ("property", "subject", "example")
 
 
@@ -62,6 +64,10 @@ def _of_the_case(case: Case) -> dict[str, Any]:
         "stimulus_suffix": case.stimulus.suffix,
         "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
     }
+    if case.source.protocol.options:
+        record["protocol"] = case.source.protocol.options
+    if case.cast.absent:
+        record["skip_absent"] = True
     if condition := case.trial.condition:
         record["trial"] = {"excite": condition.excite, "silence": condition.silence}
         record["trial"] |= {"seed": case.trial.seed, "number": case.trial.number}
@@ -126,7 +132,8 @@ def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
             moved[FILE + name] = file = scratch / f"{len(moved)}-{Path(name).name}"
             file.write_bytes(base64.b64decode(text, validate=True))
         excite = {moved.get(target, target): rate for target, rate in saved["excite"]}
-        condition = Condition.of(excite or (), [moved.get(target, target) for target in saved["silence"]])
+        silence = [moved.get(target, target) for target in saved["silence"]]
+        condition = Condition.of(excite or (), silence, skip_absent=record.get("skip_absent", False))
         return Trial(condition, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
 
 
@@ -137,7 +144,7 @@ def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs
         settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
         model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
         inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])
-        inputs = replace(inputs, trial=trial)
+        inputs = replace(inputs, trial=trial, protocol=Protocol(**record.get("protocol", {})))
         for name, text in dict(record.get("connectome_files", {})).items():
             (folder := scratch / "generated").mkdir(exist_ok=True)
             (folder / Path(name).name).write_bytes(base64.b64decode(text, validate=True))

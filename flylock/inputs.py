@@ -18,6 +18,7 @@ from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.connectomes.loading import load, load_cached
+from fly_core.connectomes.protocol import USUAL, Protocol
 from fly_core.connectomes.sources import Source, find_source
 from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
@@ -51,6 +52,7 @@ class Inputs:
     host: str | Path | None = None
     trial: Trial = FIRST_TRIAL
     tour: bool = True  # whether it is the stimulus if there is none
+    protocol: Protocol = USUAL
 
     @classmethod
     def of(
@@ -64,7 +66,7 @@ class Inputs:
         device: str | None,
         model: str | Path | None,
     ) -> "Inputs":
-        """A checkpoint brings its own adaptation setting, and names the connectome unless the user does."""
+        """A checkpoint brings its own adaptation and protocol, and names the connectome unless the user does."""
         folder = None if model is None else Path(model).expanduser()
         if folder:
             built_adapting = read_config(folder)["adapt"]
@@ -73,15 +75,26 @@ class Inputs:
             adapt = built_adapting
         if connectome is None:
             connectome = source_of(folder) if folder else "demo"
-        return cls(connectome, stimulus, ms, adapt, threads, stock_steps, device, folder)
+        protocol = protocol_of(folder) if folder else USUAL
+        return cls(connectome, stimulus, ms, adapt, threads, stock_steps, device, folder, protocol=protocol)
+
+    def with_protocol(self, unknown_sign: str | None, min_synapses: int | None) -> "Inputs":
+        """None leaves a choice as it is. A checkpoint's cannot be changed, since it is in the weights."""
+        protocol = self.protocol.but(unknown_sign, min_synapses)
+        if self.model and protocol.edits != self.protocol.edits:
+            built = f"--unknown-sign {self.protocol.unknown_sign} and --min-synapses {self.protocol.min_synapses}"
+            raise InputError(f"{self.model}: was built with {built}; leave these options out, or build it again")
+        return replace(self, protocol=protocol)
 
     def with_host(self, host: str | Path | None) -> "Inputs":
         """By default the one that a merged checkpoint names, or else the small pilot."""
         return replace(self, host=(self.model and host_of(self.model)) or PILOT if host is None else host)
 
-    def under(self, excite: Rated, silence: Named, seed: int = 0, trial: int = 0) -> "Inputs":
+    def under(
+        self, excite: Rated, silence: Named, seed: int = 0, trial: int = 0, skip_absent: bool = False
+    ) -> "Inputs":
         numbers = check_counter("seed", seed), check_counter("trial", trial)
-        return replace(self, trial=Trial(Condition.of(excite, silence), *numbers))
+        return replace(self, trial=Trial(Condition.of(excite, silence, skip_absent=skip_absent), *numbers))
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -120,7 +133,7 @@ class Inputs:
             progress("reading the host's files", 0, None)
             host()
         progress("loading the connectome", 0, None)
-        source = find_source(self.connectome)
+        source = find_source(self.connectome, self.protocol)
         connectome = load_cached(source) if cached else load(source)
         with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
             if not stimulus:
@@ -141,9 +154,16 @@ class Inputs:
         named = {
             "excite": condition.excite_words,
             "silence": list(condition.silence),
+            "skip_absent": condition.skip_absent,
             "trial": self.trial.number or None,
         }
-        return vars(self) | plain | named | {"seed": self.trial.seed or None, "tour": None}
+        return (
+            vars(self)
+            | plain
+            | named
+            | self.protocol.options
+            | {"seed": self.trial.seed or None, "tour": None, "protocol": None}
+        )
 
     def seeds(self) -> dict[str, int]:
         kind, *numbers = self.connectome.split(":") if isinstance(self.connectome, str) else [""]
@@ -151,8 +171,11 @@ class Inputs:
         return seeds | ({"kicks": self.trial.seed} if self.trial.condition.excite and self.trial.kicks is None else {})
 
     def record(self, case: Case) -> dict[str, Any]:
+        connectome = connectome_record(self.connectome, case.source, case.connectome)
+        if self.model:  # whose weights are stepped, with the signs that it was built with
+            connectome["signs"] = read_config(self.model)["origin"].get("signs")
         return {
-            "connectome": connectome_record(self.connectome, case.source, case.connectome),
+            "connectome": connectome,
             "stimulus": {
                 "name": TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
                 "sha256": file_sha256(case.stimulus),
@@ -174,6 +197,7 @@ def condition_record(case: Case) -> dict[str, Any]:
         "silence": list(trial.condition.silence),
         "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
         "silenced": len(cast.silenced),
+        **({"skipped": [str(each) for each in cast.absent]} if cast.absent else {}),
         "sha256": arrays_sha256(ids[cast.excited], cast.rates_hz, ids[cast.silenced]),
         "seed": trial.seed if trial.kicks is None else None,
         "trial": trial.number,
@@ -204,7 +228,7 @@ def require_its_source(case: Case) -> None:
     """Or the outputs would name wiring that did not run."""
     built_from = case.weights.origin.get("files", {})
     if sorted(built_from.values()) != sorted(case.source.hashes.values()):
-        raise InputError(f"{case.model}: was built from other files than those in {case.source.folder}")
+        raise InputError(f"{case.model}: was built from other files than those of {case.source.path}")
 
 
 def source_record(name: str | Path, source: Source) -> dict[str, Any]:
@@ -213,13 +237,15 @@ def source_record(name: str | Path, source: Source) -> dict[str, Any]:
         "description": source.description,
         "published_release": source.release is not None,
         "files": {path.name: source.hashes[part] for part, path in source.files.items()},
+        **({"protocol": source.protocol.options} if source.protocol.options else {}),
     }
 
 
 def connectome_record(name: str | Path, source: Source, connectome: Connectome) -> dict[str, Any]:
     counts = {key: value for key, value in asdict(connectome.stages[-1]).items() if key != "rule"}
     rules = [asdict(stage) for stage in connectome.stages]
-    return source_record(name, source) | counts | {"rules": rules, "edits": list(connectome.edits)}
+    account = {"rules": rules, "edits": list(connectome.edits), "signs": connectome.signs}
+    return source_record(name, source) | counts | account
 
 
 def model_record(folder: Path) -> dict[str, Any]:
@@ -236,6 +262,14 @@ def source_of(checkpoint: Path) -> str:
     if not isinstance(name, str) or (Path(name).is_absolute() and not Path(name).exists()):
         raise InputError(f"{checkpoint}: its connectome ({name or 'unnamed'}) is not here; give it with --connectome")
     return name
+
+
+def protocol_of(checkpoint: Path) -> Protocol:
+    """The protocol that a checkpoint says it was built under."""
+    try:
+        return Protocol(**read_config(checkpoint)["origin"].get("protocol", {}))
+    except TypeError as error:
+        raise InputError(f"{checkpoint}: the protocol in its config is malformed") from error
 
 
 def host_of(checkpoint: Path) -> str | None:
@@ -266,6 +300,9 @@ def compile_fly(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     host: str | Path | None = None,
     body: bool = False,
     calibration: str | Path | None = None,
@@ -276,9 +313,10 @@ def compile_fly(
     The neurons of `excite` take kicks, at whatever rate is drawn later. Those of `silence` lose their output.
     With `body`, or with a calibration's file, they are calibrated for a `Loop`.
     """
-    condition = Condition.of(excite, silence)
+    condition = Condition.of(excite, silence, skip_absent=skip_absent)
     require_whole_for_a_body(condition, body or calibration is not None)
-    files, source = None if host is None else find_host(host), find_source(connectome)
+    files = None if host is None else find_host(host)
+    source = find_source(connectome, USUAL.but(unknown_sign, min_synapses))
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
     weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt, cast=condition.cast(loaded)), source)

@@ -155,7 +155,10 @@ class Case:
     def experiment(self) -> Experiment:
         trial, experiment = self.trial, self.untouched_experiment
         if named := trial.condition:
-            experiment = conditions.under(experiment, named.excite, named.silence, trial.seed, trial.number, self.steps)
+            drawn = trial.seed, trial.number, self.steps
+            experiment = conditions.under(
+                experiment, named.excite, named.silence, *drawn, skip_absent=named.skip_absent
+            )
         if trial.kicks is not None:
             experiment = conditions.with_given_kicks(experiment, trial.kicks.steps.tolist(), trial.kicks.ids.tolist())
         return experiment

@@ -1,4 +1,4 @@
-"""The choices on which published uses of a connectome differ, and the edits that they make."""
+"""The choices on which published uses of a connectome differ."""
 
 from dataclasses import asdict, dataclass
 from numbers import Integral
@@ -26,6 +26,18 @@ class Protocol:
                 f"not {self.min_synapses!r}"
             )
         object.__setattr__(self, "min_synapses", int(self.min_synapses))  # JSON has no NumPy integers
+
+    @property
+    def edits(self) -> tuple[str | None, int]:
+        """What it does to the wiring. Two protocols with the same edits give the same weights."""
+        return self.unknown_sign if self.unknown_sign in ("inhibit", "zero") else None, self.min_synapses
+
+    def but(self, unknown_sign: str | None, min_synapses: int | None) -> "Protocol":
+        """Return this protocol with those choices that are not None."""
+        return Protocol(
+            self.unknown_sign if unknown_sign is None else unknown_sign,
+            self.min_synapses if min_synapses is None else min_synapses,
+        )
 
     @property
     def options(self) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class Source:
     @property
     def published(self) -> bool:
         """Whether published figures are of this wiring: a release's files, under the usual protocol."""
-        return self.release is not None and self.protocol == USUAL
+        return self.release is not None and self.protocol.edits == USUAL.edits
 
     @property
     def synthetic(self) -> str | None:

@@ -5,7 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-_SOURCES = "A folder; demo or demo:NEURONS:SEED (synthetic); or malecns or flywire, once fetched."
+_SOURCES = (
+    "A folder, or a connections file in one; demo or demo:NEURONS:SEED (synthetic); "
+    "or malecns, flywire or flywire630, once fetched."
+)
 
 Connectome = Annotated[str, Option(metavar="SOURCE", help=_SOURCES)]
 ModelsConnectome = Annotated[
@@ -25,6 +28,25 @@ Excite = Annotated[
     Option(metavar="TARGET[@HZ]", help=f"Give these neurons Poisson kicks, by default at 150 Hz: {_TARGETS}."),
 ]
 Silence = Annotated[list[str] | None, Option(metavar="TARGET", help="Remove these neurons' outgoing synapses.")]
+SkipAbsent = Annotated[
+    bool, Option("--skip-absent", help="Go on without the named IDs that this connectome lacks, and record them.")
+]
+UnknownSign = Annotated[
+    str | None,
+    Option(
+        metavar="RULE",
+        help="What a neuron does if nothing gives its sign: excite, inhibit, zero, or refuse the connectome.",
+        show_default="excite, or as the checkpoint was built",
+    ),
+]
+MinSynapses = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        help="Drop the connections that have fewer synapses.",
+        show_default="1, or as the checkpoint was built",
+    ),
+]
 Seed = Annotated[int, Option(metavar="N", help="For the kicks.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.", show_default="this machine")

@@ -45,10 +45,11 @@ class Connections:
         differing = differences(self._expected, self._found)
         while some := list(islice(differing, EXPLAINED_TOGETHER)):
             pairs = np.array([each[1:3] for each in some]).T
-            for (kind, *connection), *edit in zip(some, *edits_between(self._changes, *pairs), strict=True):
-                yield Finding(kind, "connection", *self._row(*connection, *edit))
+            edits, reasons = edits_between(self._changes, *pairs)
+            for (kind, pre, post, expected, found), edit, reason in zip(some, edits, reasons, strict=True):
+                yield Finding(kind, "connection", *self._row(pre, post, expected, found, edit, reason))
 
-    def _row(self, pre: int, post: int, expected: int, found: float, edit: int, reason: str) -> tuple[Any, ...]:
+    def _row(self, pre: int, post: int, expected: float, found: float, edit: int, reason: str) -> tuple[Any, ...]:
         """Return a connection's values for COLUMNS."""
         return *self._names[pre], *self._names[post], expected, plain_number(found), expected - edit, edit, reason
 
