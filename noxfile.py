@@ -9,6 +9,7 @@ nox.options.sessions = ["tests", "lint", "types"]
 nox.options.default_venv_backend = "venv"
 
 OLDEST_TRANSFORMERS = "transformers==5.17.0"
+LAYER_TESTS = ("test_model.py", "test_merged.py", "test_hosts.py", "model")
 
 
 def install(session: nox.Session, *packages: str) -> None:
@@ -60,7 +61,7 @@ def gpu(session: nox.Session) -> None:
 def wheel(session: nox.Session) -> None:
     """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""
     install(session)
-    layer_tests = [str(Path("tests", name).absolute()) for name in ("test_model.py", "test_merged.py", "test_hosts.py")]
+    layer_tests = [str(Path("tests", name).absolute()) for name in LAYER_TESTS]
     with tempfile.TemporaryDirectory() as folder:
         # Put in front of the environment's own packages, which spares a second PyTorch.
         site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")

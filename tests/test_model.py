@@ -146,11 +146,6 @@ def test_a_users_settings_change_no_bit(case, name):
         assert (torch.backends.mkldnn.matmul.fp32_precision, torch.backends.mkldnn.conv.fp32_precision) == precision
 
 
-def test_a_model_cast_to_bf16_is_refused(case):
-    with pytest.raises(InexactDeviceError, match="float32"):
-        FlyForCausalLM(case.weights).to(torch.bfloat16)(torch.tensor([[1]]))
-
-
 def one_lane_off(monkeypatch, name):
     true_function = getattr(torch, name)
 

@@ -45,8 +45,8 @@ def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.n
         counts=sparse.csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape),
         gains=_rows(targets, [gains(connectome, members) for members in targets], len(connectome)),
         members=members,
-        slow=_mode(dynamics.MEMBRANE_TAU_MS, mode_mv),
-        fast=_mode(dynamics.SYNAPSE_TAU_MS, mode_mv),
+        slow=mode(dynamics.MEMBRANE_TAU_MS, mode_mv),
+        fast=mode(dynamics.SYNAPSE_TAU_MS, mode_mv),
         adaptation=Leak(leaks.steady_logit(dynamics.ADAPTATION_TAU_MS), dynamics.ADAPTATION_MV) if adapt else None,
         readout_logit=leaks.steady_logit(dynamics.READOUT_TAU_MS),
         readout_lifts=readout_lifts,
@@ -63,7 +63,7 @@ def readouts(roles: list[np.ndarray], neurons: int) -> tuple[sparse.csr_array, n
     return _rows(roles, [np.ones(len(members)) for members in roles], neurons), lifts
 
 
-def _mode(tau_ms: float, mode_mv: float) -> Leak:
+def mode(tau_ms: float, mode_mv: float) -> Leak:
     """Input, then leak: (1 - rate)(s + x) is s + (x (1 - rate) / rate - s) rate."""
     logit = leaks.steady_logit(tau_ms)
     lift = mode_mv * (1 - leaks.exact_rate(tau_ms)) / float(leaks.rate(logit))

@@ -7,6 +7,7 @@ from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names
 from fly_core.compiler.joining import HOST_PREFIX
+from fly_core.compiler.narrowing import require_unrounded
 from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON, ON_GRID
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
@@ -20,6 +21,7 @@ def read_circuit(weights: Weights) -> Circuit:
         circuit = _decode(weights)
     except (KeyError, IndexError, ValueError, AttributeError) as error:
         raise WeightsError(f"these weights do not have a fly's layout: {error!r}") from error
+    require_unrounded(weights)
     validate(circuit)
     expected = set_weights(circuit, weights.layout)
     for name in sorted(expected.keys() | weights.tensors.keys()):

@@ -21,6 +21,7 @@ from fly_core.hosts.memory import HostMemory
 from fly_core.hosts.words import MOVES
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT
+from fly_core.model.casts import keep_dtypes
 from fly_core.model.edits import UntilEdited
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
@@ -71,6 +72,7 @@ class HostReader(nn.Module):
         # Taken out of the body, whose output is then the residual that the bridge reads.
         self.norm, self.body.norm = self.body.norm, nn.Identity()
         self.eval()
+        keep_dtypes(self)
         held = self._held()
         self._identity = UntilEdited[str](held.values())
         self._edited_gains = UntilEdited[list[str]]([held[name] for name in self._stored_gains], [])

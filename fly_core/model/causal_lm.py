@@ -1,6 +1,6 @@
 """Three unmodified Qwen3.5 decoder layers between an embedding and a head. Greedy decoding is the simulation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +16,13 @@ from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer, Qw
 
 from fly_core.checkpoint import load_checkpoint, save_checkpoint
 from fly_core.compiler.joining import HOST_PREFIX, host_shapes
+from fly_core.compiler.narrowing import LIFTS, require_unrounded, require_unrounded_lifts
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
 from fly_core.errors import InexactDeviceError, InputError, WeightsError
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
+from fly_core.model.casts import keep_dtypes, refuse_narrow
 from fly_core.model.config import FlyConfig, fly_config, layer_config
 from fly_core.model.pretrained import OwnCache, device_of, refuse_unused
 from fly_core.model.sparse_modules import SparseEmbedding, SparseLinear, SparseWeight
@@ -56,11 +58,13 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         shapes |= host_shapes(layout)
         if odd := shapes.items() ^ {name: each.shape for name, each in weights.tensors.items()}.items():
             raise WeightsError(f"{min(odd)[0]} is missing from these weights, stray, or of another shape")
+        require_unrounded(weights)
         self.embed_tokens = SparseEmbedding(weights.tensors["embed_tokens.weight"])
         for name, tensor in own.items():
             if name != "embed_tokens.weight":
                 self._place(name, tensor, dense)
         self.eval()
+        keep_dtypes(self)
         unspoken = np.concatenate(
             [layout.tokens[kind] for kind in ("host", "PAD", "INIT", "DRIVE", "MOVE", "SAY", "KICK")]
         )
@@ -84,8 +88,19 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         model = cls(load_checkpoint(Path(folder, options.get("subfolder") or "")), dense=dense)
         return model if device is None else model.to(device)
 
-    def save_pretrained(self, folder: str | Path, **unused: Any) -> None:
-        save_checkpoint(self.export_weights(), folder)
+    def save_pretrained(self, save_directory: str | Path, **unused: Any) -> None:
+        save_checkpoint(self.export_weights(), save_directory)
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
+        self.refuse_rounded(state_dict, prefix)
+        super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
+
+    def refuse_rounded(self, state: Mapping[str, torch.Tensor], prefix: str) -> None:
+        """Refuse a state dict that is in 16 bits, or has been, before any of it is loaded."""
+        refuse_narrow(state, self.state_dict(prefix=prefix))
+        lifts = state.get(prefix + LIFTS)
+        if lifts is not None and lifts.shape == self.get_parameter(LIFTS).shape:  # PyTorch names another shape
+            require_unrounded_lifts(lifts, self.layout)
 
     def _place(self, name: str, tensor: Tensor, dense: bool) -> None:
         owner, _, attribute = name.rpartition(".")
@@ -97,7 +112,7 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
 
     def export_weights(self) -> Weights:
         """The weights as they are now, edits included, in the form that the engines take."""
-        self.require_float32()
+        self.require_exact()
         tensors: dict[str, Tensor] = {}
         for name, module in self.named_modules():
             if isinstance(module, SparseWeight):
@@ -122,12 +137,14 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             self._widened[device] = check_device(device, self._leak_logits)
         return self._widened[device]
 
-    def require_float32(self) -> None:
-        if self.dtype != torch.float32:
-            raise InexactDeviceError(f"the fly is exact only in float32, and its weights are now {self.dtype}")
+    def require_exact(self) -> None:
+        """Refuse weights that were cast one by one, as through `parameter.data`, which no module can prevent."""
+        for tensor in (*self.parameters(), *self.buffers()):
+            if tensor.is_floating_point() and tensor.dtype != torch.float32:
+                raise InexactDeviceError(f"the fly is exact only in float32, and has weights in {tensor.dtype}")
+        require_unrounded_lifts(self.get_parameter(LIFTS), self.layout)
 
     def arithmetic(self) -> AbstractContextManager[None]:
-        self.require_float32()
         return exact_arithmetic(self.device, self.widened_on(self.device))
 
     @property
@@ -164,7 +181,7 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         **unused: Any,
     ) -> CausalLMOutputWithPast:
         """Tokens go through one at a time, since the layers round differently on several. Masked ones read as PAD."""
-        self.require_float32()
+        self.require_exact()
         refuse_unused(attention_mask, logits_to_keep, unused)
         own = self.cache_from(cache, past_key_values, len(input_ids))
         length = input_ids.shape[1]

@@ -23,6 +23,7 @@ from fly_core.hosts.files import GENERATION_CONFIG, reading
 from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.words import REPORT_END
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
+from fly_core.model.casts import keep_dtypes, refuse_narrow
 from fly_core.model.causal_lm import FlyForCausalLM
 from fly_core.model.config import FlyConfig, fly_config
 from fly_core.model.edits import UntilEdited
@@ -76,9 +77,11 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         self.config.max_position_embeddings = host.config.max_position_embeddings
         self.generation_config = self._generation_config()
         self.eval()
+        keep_dtypes(self)
         shared = set(map(id, host.parameters()))
-        own = [each for each in self.parameters() if id(each) not in shared]
-        self._objection = UntilEdited(own, self._objection_to(weights))
+        own = {name: each for name, each in self.named_parameters() if id(each) not in shared}
+        self._own_names = list(own)
+        self._objection = UntilEdited(own.values(), self._objection_to(weights))
 
     def _objection_to(self, weights: Weights) -> str | None:
         """Why the fast path would not compute what these weights do."""
@@ -114,8 +117,14 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         model = cls(weights, dtype="float32" if dtype == "auto" else dtype)
         return model if device is None else model.to(device)
 
-    def save_pretrained(self, folder: str | Path, **unused: Any) -> None:
-        save_checkpoint(self.export_weights(), folder)
+    def save_pretrained(self, save_directory: str | Path, **unused: Any) -> None:
+        save_checkpoint(self.export_weights(), save_directory)
+
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
+        """Refuse rounded weights before any is loaded. Only the host's own may have 16 bits, as they are published."""
+        refuse_narrow(state_dict, [prefix + name for name in self._own_names])
+        self.fly.refuse_rounded(state_dict, f"{prefix}fly.")
+        super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
 
     def export_weights(self) -> Weights:
         """The weights as they are now, edits included."""
@@ -141,7 +150,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         **unused: Any,
     ) -> CausalLMOutputWithPast:
         """With `full`, every layer runs on every token of one stream. Otherwise only those that can matter do."""
-        self.fly.require_float32()
+        self.fly.require_exact()
         refuse_unused(attention_mask, logits_to_keep, unused)
         own = self.cache_from(cache, past_key_values, len(input_ids))
         if not input_ids.numel() or input_ids.min() < 0 or input_ids.max() >= self.layout.tokens.size:
