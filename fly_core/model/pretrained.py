@@ -8,7 +8,8 @@ from fly_core.devices import choose_device
 from fly_core.errors import InputError
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 
-HARMLESS = ("use_cache", "return_dict", "cache_position")
+# `generate` hands the tokenizer that it needs for stop strings on to the forward.
+HARMLESS = ("use_cache", "return_dict", "cache_position", "tokenizer")
 # Each of these would copy, rearrange or roll back a cache.
 ONE_STREAM = ("num_beams", "num_return_sequences", "guidance_scale", "prompt_lookup_num_tokens", "assistant_model")
 
@@ -42,13 +43,18 @@ class OwnCache:
 
     def generate(self, inputs: torch.Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
         """`transformers`' own `generate`, given a cache of ours."""
-        settings = vars(kwargs.get("generation_config") or next(iter(args), None) or self.generation_config) | kwargs
+        settings = self.generation_config.to_diff_dict()
+        if config := kwargs.get("generation_config") or next(iter(args), None):
+            settings |= config.to_diff_dict()
+        settings |= kwargs
         if odd := [name for name in ONE_STREAM if settings.get(name) not in (None, 1)]:
             raise InputError(f"this model decodes one stream for each row, and does not take {odd[0]}")
         tokens = kwargs["input_ids"] if inputs is None else inputs
         given = kwargs.pop("cache", None), kwargs.pop("past_key_values", None)
         kwargs[CACHE_ARGUMENT] = self.cache_from(*given, len(tokens))
-        return super().generate(inputs, *args, **kwargs | {"use_cache": True})  # type: ignore[misc]
+        if not settings.get("use_cache", True):  # only then, since transformers warns of a setting beside a config
+            kwargs["use_cache"] = True
+        return super().generate(inputs, *args, **kwargs)  # type: ignore[misc]
 
     def cache_from(self, cache: Any, past_key_values: Any, batch: int) -> Any:
         given = past_key_values if cache is None else cache

@@ -1,12 +1,13 @@
 """Makes checkpoints known to transformers' Auto classes, once those are imported. Importing them takes seconds."""
 
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from wrapt import register_post_import_hook
 
-from fly_core.checkpoint import MODEL_TYPE, read_config
+from fly_core.checkpoint import ARCHITECTURES, MODEL_TYPE, read_config
 
 
 def register_with_transformers() -> None:
@@ -37,3 +38,5 @@ def _register_model(auto: ModuleType) -> None:
             return (MergedForCausalLM if merged else FlyForCausalLM).from_pretrained(folder, **options)
 
     auto.AutoModelForCausalLM.register(FlyConfig, Loader, exist_ok=True)
+    # A pipeline looks for a model's class in this table, to which `register` adds nothing.
+    auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES[MODEL_TYPE] = tuple(chain(*ARCHITECTURES.values()))
