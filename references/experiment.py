@@ -1,6 +1,9 @@
 """A network and a stimulus, as the references read them."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,9 +12,17 @@ import numpy as np
 from references.calibration import Calibration, all_roles
 from references.groups import Groups
 from references.network import Network, read_network
-from references.tables import number, text_columns
+from references.tables import header, number, text_columns
 
 Kicks: TypeAlias = dict[int, list[int]]  # step -> neurons
+
+COLUMNS = ("time_ms", "target", "level")
+LETTERS = "abcdefghijklmnopqrstuvwxyzμ"
+END_COLUMN = (
+    r"(pulse|stimulus|stim|drive)? ?"
+    r"((?P<duration>durations?|dur|length|len|width|hold|for)|(time|t)? ?(end|stop|off|until) ?(time)?)"
+    r" ?(in )?(?P<unit>[muμ]?s|m?sec|secs|(milli|micro)?seconds?|steps)?"
+)
 
 
 @dataclass
@@ -45,11 +56,35 @@ def read_experiment(folder: Path, stimulus: Path, adapt: bool, calibration: Cali
     network = read_network(folder)
     groups = Groups(network)
     experiment = Experiment(network, {}, {}, all_roles(groups, calibration), adapt)
-    times, written, levels = text_columns(stimulus, "time_ms", "target", "level")
+    times, written, levels = text_columns(stimulus, *COLUMNS)
     names = {}
     for spelling in dict.fromkeys(written):
         names[spelling], target = _target(groups, spelling)
         experiment.targets[names[spelling]] = target
-    for time, spelling, level in zip(times, written, levels, strict=True):
-        experiment.changes.setdefault(round(10 * number(time)), {})[names[spelling]] = int(number(level))
+    starts = [round(10 * number(time.lower().rstrip(LETTERS))) for time in times]
+    for row, end in _ends(stimulus, starts):  # first, so that a row at that very step takes their place
+        experiment.changes.setdefault(end, {})[names[written[row]]] = 0
+    for start, spelling, level in zip(starts, written, levels, strict=True):
+        experiment.changes.setdefault(start, {})[names[spelling]] = int(number(level))
+    experiment.changes = dict(sorted(experiment.changes.items()))
     return experiment
+
+
+def _ends(stimulus: Path, starts: list[int]) -> Iterator[tuple[int, int]]:
+    """Each row that has a duration or an end, with the step from which its level is 0."""
+    for name in header(stimulus, *COLUMNS):
+        if not (found := re.fullmatch(END_COLUMN, re.sub(r"[\W_]+", " ", name.casefold()).strip())):
+            continue
+        for row, cell in enumerate(text_columns(stimulus, *COLUMNS, name)[-1]):
+            if amount := cell.casefold().rstrip(LETTERS):
+                unit = found["unit"] or cell.casefold().removeprefix(amount)
+                steps = round(number(amount) * _steps_in(unit))
+                yield row, starts[row] + steps if found["duration"] else steps
+
+
+def _steps_in(unit: str) -> Decimal:
+    if unit == "steps":
+        return Decimal(1)
+    if unit.startswith(("u", "μ", "micro")):
+        return Decimal("0.01")
+    return Decimal(10 if unit.startswith("m") else 10_000)

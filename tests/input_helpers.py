@@ -35,6 +35,8 @@ def written_workbook(name, rows):
     """The fewest parts that make an .xlsx file."""
 
     def cell(value):
+        if value is None:
+            return "<c/>"
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
         return f"<c><v>{value}</v></c>"

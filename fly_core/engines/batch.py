@@ -46,9 +46,16 @@ class Batch(ABC):
     def advance(self, steps: int, stimuli: Iterable[Iterable[Write]] | None = None) -> list[Recording]:
         """A write's step counts from the start of the run. Those outside these steps are passed over."""
         until = self.step + check_steps(steps)
-        ordered = [[]] * self.flies if stimuli is None else [self._ordered(writes) for writes in stimuli]
+        given = [Stimulus()] * self.flies if stimuli is None else list(stimuli)
+        ordered = [self._ordered(writes) for writes in given]
         if len(ordered) != self.flies:
             raise InputError(f"this batch has {self.flies} flies, and there are {len(ordered)} stimuli")
+        emptied = not any(ordered) and not any(isinstance(writes, Stimulus) for writes in given)
+        if emptied and len(self.layout.labels.excited_ids):
+            raise InputError(
+                "these weights have excited neurons, and every stimulus is an empty list, as a Stimulus of kicks "
+                "alone is after list() or sorted(); give the Stimulus itself, or no stimuli for no kicks"
+            )
         for writes in ordered:
             check_kicks(self.layout.labels, kicks_of(writes), self.step, until)
         return [concatenate(pieces) for pieces in zip(*self.play(ordered, until), strict=True)]
@@ -82,13 +89,13 @@ class Batch(ABC):
     def _ordered(self, writes: Iterable[Write]) -> list[Write]:
         if not isinstance(writes, Iterable):
             raise InputError("the stimuli must be one list of writes for each fly")
-        checked: list[Write] = []
-        for write in writes:
+        stimulus, checked = Stimulus(writes), []
+        for write in stimulus:
             if not isinstance(write, Write) or not isinstance(write.step, Integral) or write.step < 0:
                 raise InputError(f"{write!r} is not a Write with a whole step from 0 on")
             _, level = check_write(self.layout.labels, write.target, write.level)
             checked.append(Write(int(write.step), write.target, level))
-        return Stimulus(sorted(checked, key=attrgetter("step")), kicks_of(writes))
+        return Stimulus(sorted(checked, key=attrgetter("step")), stimulus.kicks)
 
     @abstractmethod
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:

@@ -13,16 +13,15 @@ import numpy as np
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import FLYWIRE_TASTES, TARGET_TYPES, Targets
 from fly_core.errors import InputError
-from fly_core.inputs import cells, series
+from fly_core.inputs import cells, selections, series
 from fly_core.inputs.absent import Absent, absent_error, refuse_absent
 from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
-from fly_core.inputs.selections import FILE, Selection, select
-
-__all__ = ["DEFAULT_HZ", "FILE", "UNTOUCHED", "Cast", "Condition", "Named", "Rate", "Rated", "rate_words"]
+from fly_core.inputs.selections import Selection, select
 
 DEFAULT_HZ = 150.0
 HERE = Path()
+FILE = selections.FILE
 
 Target: TypeAlias = str | int | Path
 Named: TypeAlias = Target | Iterable[Target]
@@ -102,10 +101,10 @@ class Condition:
         silenced = np.unique(np.concatenate([UNTOUCHED.silenced, *(each.neurons for each in silencing)]))
         return Cast(excited, rates[excited], silenced, tuple(sorted({each.id for each in absent})))
 
-    def _rates_by_neuron(self, selections: list[Selection], connectome: Connectome) -> np.ndarray:
+    def _rates_by_neuron(self, found: list[Selection], connectome: Connectome) -> np.ndarray:
         """Return NaN for each neuron that is not excited."""
         rates = np.full(len(connectome), np.nan)
-        for (target, rate), selection in zip(self.excite, selections, strict=True):
+        for (target, rate), selection in zip(self.excite, found, strict=True):
             neurons = selection.neurons
             own = np.full(len(neurons), rate) if selection.rates_hz is None else selection.rates_hz
             if (both := np.flatnonzero((rates[neurons] != own) & ~np.isnan(rates[neurons]))).size:
@@ -124,8 +123,8 @@ def rate_words(rate: Rate) -> str:
     return "..".join(repr(each).removesuffix(".0") for each in bounds)
 
 
-def _absent_from(selections: list[Selection]) -> list[Absent]:
-    return [each for selection in selections for each in selection.absent]
+def _absent_from(found: list[Selection]) -> list[Absent]:
+    return [each for selection in found for each in selection.absent]
 
 
 def _listed(targets: Any) -> list[Any]:
@@ -143,7 +142,7 @@ def _with_rates(excite: Any) -> list[tuple[Any, Any]]:
     elif isinstance(excite, Mapping):
         groups = [[(each, rate) for each in _listed(named)] for named, rate in excite.items()]
     else:
-        groups = [[_with_rate(each) for each in _listed(excite)]]
+        groups = [[split_rate(each) for each in _listed(excite)]]
     if not (groups and all(groups)) and not isinstance(excite, tuple):
         raise InputError("there is no neuron to excite in this list; leave `excite` out to excite none")
     if isinstance(excite, tuple) and [*map(type, excite)] in ([str, int], [str, float]):
@@ -151,7 +150,8 @@ def _with_rates(excite: Any) -> list[tuple[Any, Any]]:
     return [pair for group in groups for pair in group]
 
 
-def _with_rate(written: Any) -> tuple[Any, Any]:
+def split_rate(written: Any) -> tuple[Any, Any]:
+    """Return the two parts of `TARGET@HZ`, or the target and `UNRATED`."""
     target, at, rate = written.rpartition("@") if isinstance(written, str) else ("", "", "")
     if not at or re.search(r"[/\\]|\.[a-zA-Z]{3,}$", rate):  # then it is a part of a path
         return written, UNRATED

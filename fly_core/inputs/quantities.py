@@ -80,10 +80,15 @@ def time_meaning(name: str) -> tuple[str, Decimal | None] | None:
     return None
 
 
+def is_the_time(name: str) -> bool:
+    """Whether the name is that of a row's own time, in any unit."""
+    return bool(re.fullmatch(rf"(?:t|time){_UNIT}", words_of(name)))
+
+
 def refuse_columns(path: Path, names: Iterable[str], advice: str) -> None:
     """Raise for the first of these columns, which would otherwise be passed over in silence."""
     for name in names:
-        raise InputError(f"{path}: its column {name.strip()[:40]!r} would have no effect; {advice}")
+        raise InputError(f"{path}: the column {name.strip()[:40]!r} would have no effect; {advice}")
 
 
 def parse_quantity(cell: str, unit: Decimal | None, units: dict[str, Decimal], decimal_commas: bool) -> Decimal:

@@ -1,9 +1,7 @@
 """Stimulus files: which register holds which level from which step."""
 
-import re
-from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,64 +11,107 @@ from fly_core import limits
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
-from fly_core.inputs import cells
+from fly_core.inputs import cells, quantities
 from fly_core.inputs.absent import Absent, absent_error
-from fly_core.inputs.kicks import NO_KICKS, Kicks
+from fly_core.inputs.pulses import Setting, pulse_ends
 from fly_core.inputs.selections import absent_id
 from fly_core.inputs.tables import Batch, Reader, Table, read_table, read_whole
+from fly_core.inputs.writes import Stimulus, Write, kicks_of
+
+__all__ = ["Stimulus", "Write", "kicks_of", "read_stimulus"]
 
 # Forgives 0.30000000000000004, which is how a program writes 3 * 0.1.
 GRID_SLACK_STEPS = Decimal("1e-6")
 
 
-@dataclass(frozen=True, order=True)
-class Write:
-    """The register named `target` holds `level` from `step` on."""
-
-    step: int
-    target: str
-    level: float
-
-
-class Stimulus(list[Write]):
-    """Writes, with the kicks that go with them. It serves wherever a list of writes does."""
-
-    def __init__(self, writes: Iterable[Write] = (), kicks: Kicks = NO_KICKS) -> None:
-        super().__init__(writes)
-        self.kicks = kicks
-
-
-def kicks_of(writes: Iterable[Write]) -> Kicks:
-    return writes.kicks if isinstance(writes, Stimulus) else NO_KICKS
-
-
 def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table) -> list[Write]:
     """The file's writes in order of time, each target under its one canonical name."""
-    batch = read_whole(Table(path, ("time_ms", "target", "level"), limits.STIMULUS_ROWS), read)
-    times = cells.labels(batch, "time_ms").tolist()
-    decimal_commas = batch.delimiter == ";" or any("," in time for time in times)
-    spellings = cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS).tolist()
+    table = Table(path, ("time_ms", "target", "level"), limits.STIMULUS_ROWS)
+    batch = read_whole(table, read)
+    if end_columns := _end_columns(batch):
+        batch = read_whole(replace(table, optional=tuple(end_columns)), read)
+    starts = _steps(batch, "time_ms", quantities.MS_PER_UNIT["ms"], required=True)
+    ends = _ends(batch, end_columns, starts)
+    targets = _targets(batch, connectome)
     levels = cells.integers(batch, "level").tolist()
-    targets = Targets(connectome)
+    settings: dict[tuple[int, str], Setting] = {}
+    for index, (start, end, target, level) in enumerate(zip(starts.values(), ends, targets, levels, strict=True)):
+        if not 0 <= level <= TOP_LEVEL:
+            raise batch.error(index, f"level {level} is outside 0 to {TOP_LEVEL}")
+        earlier = settings.setdefault((start, target), Setting(start, target, level, end, index))
+        if earlier.level != level:
+            other = f"row {batch.rows[earlier.place]} gives it level {earlier.level}"
+            raise batch.error(index, f"{target} gets level {level} at {start / STEPS_PER_MS} ms, but {other}")
+        if earlier.end != end:
+            raise batch.error(index, f"{target} starts with row {batch.rows[earlier.place]}, but ends at another time")
+    writes = [Write(each.start, each.target, each.level) for each in settings.values()]
+    return sorted(writes + pulse_ends(batch, settings.values()))
+
+
+def _end_columns(batch: Batch) -> dict[str, tuple[str, Decimal | None]]:
+    """Return the meaning and unit of each column of durations or ends. Refuses any other that would shape the drive."""
+    rates = filter(quantities.means_a_rate, batch.header)
+    advice = "a stimulus sets levels; for Poisson kicks at a rate, use --excite TARGET@HZ"
+    quantities.refuse_columns(batch.path, rates, advice)
+    others = (name.strip() for name in batch.header if not quantities.is_the_time(name))
+    timed = {name: meaning for name in others if (meaning := quantities.time_meaning(name))}
+    unclear = (name for name, (meaning, _) in timed.items() if meaning == "other")
+    quantities.refuse_columns(batch.path, unclear, "a row starts at time_ms, and may have a duration_ms or an end_ms")
+    return timed
+
+
+def _ends(batch: Batch, columns: dict[str, tuple[str, Decimal | None]], starts: dict[int, int]) -> list[int | None]:
+    """Return the step at which each row's level ends, or None where it holds until the target's next row."""
+    ends: dict[int, int] = {}
+    for name, (meaning, unit) in columns.items():
+        for index, steps in _steps(batch, name, unit, required=False).items():
+            end = starts[index] + steps if meaning == "duration" else steps
+            if end <= starts[index]:
+                raise batch.error(index, f"by {name}, the row does not end after it starts; leave it empty for no end")
+            if ends.setdefault(index, end) != end:
+                raise batch.error(index, f"{' and '.join(columns)} disagree; keep one of the columns")
+    return [ends.get(index) for index in starts]
+
+
+def _steps(batch: Batch, name: str, unit: Decimal | None, *, required: bool) -> dict[int, int]:
+    """Return a column of times in steps, by row. Unless it is required, an empty cell is left out."""
+    texts = cells.labels(batch, name).tolist()
+    decimal_commas = batch.delimiter == ";" or any("," in text for text in texts)
+    steps = {}
+    for index, text in enumerate(texts):
+        if required or text.lower() not in ("", "nan"):
+            try:
+                steps[index] = _step(text, unit, decimal_commas)
+            except ValueError as error:
+                raise batch.error(index, f"{name} {error}") from None
+    return steps
+
+
+def _step(cell: str, unit: Decimal | None, decimal_commas: bool) -> int:
+    milliseconds = quantities.parse_quantity(cell, unit, quantities.MS_PER_UNIT, decimal_commas)
+    if not 0 <= milliseconds <= limits.DURATION_MS:
+        raise ValueError(f"{cell} is outside 0 to the limit of {limits.DURATION_MS:,} ms")
+    steps = milliseconds * STEPS_PER_MS
+    if abs(steps - round(steps)) > GRID_SLACK_STEPS:
+        raise ValueError(f"{cell} is not a multiple of the 0.1 ms step")
+    return round(steps)
+
+
+def _targets(batch: Batch, connectome: Connectome) -> list[str]:
+    """Return each row's target by its canonical name."""
+    spellings = cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS).tolist()
     _refuse_absent_ids(batch, spellings, connectome)
+    lookup = Targets(connectome)
     names: dict[str, str] = {}
-    first_index: dict[tuple[int, str], int] = {}
-    for index, (time, spelling, level) in enumerate(zip(times, spellings, levels, strict=True)):
+    for index, spelling in enumerate(spellings):
         try:
-            step = _step(time, decimal_commas)
             if spelling not in names:
-                names[spelling] = targets.name(spelling)
+                names[spelling] = lookup.name(spelling)
         except ValueError as error:
             raise batch.error(index, str(error)) from None
         if len(names) > limits.REGISTERS:
             raise batch.error(index, f"more than the limit of {limits.REGISTERS:,} different targets")
-        if not 0 <= level <= TOP_LEVEL:
-            raise batch.error(index, f"level {level} is outside 0 to {TOP_LEVEL}")
-        earlier = first_index.setdefault((step, names[spelling]), index)
-        if levels[earlier] != level:
-            other = f"row {batch.rows[earlier]} gives it level {levels[earlier]}"
-            raise batch.error(index, f"{names[spelling]} gets level {level} at {time} ms, but {other}")
-    return sorted(Write(step, name, levels[index]) for (step, name), index in first_index.items())
+    return [names[spelling] for spelling in spellings]
 
 
 def _refuse_absent_ids(batch: Batch, spellings: list[str], connectome: Connectome) -> None:
@@ -82,19 +123,3 @@ def _refuse_absent_ids(batch: Batch, spellings: list[str], connectome: Connectom
                 absent.append(Absent(neuron_id, str(batch.path), int(batch.rows[index])))
     if absent:
         raise absent_error(absent, connectome, "Correct or remove their rows; those of a stimulus are never skipped")
-
-
-def _step(cell: str, decimal_commas: bool) -> int:
-    try:
-        cells.refuse_grouped_digits(cell, points_too=decimal_commas)
-    except ValueError as error:
-        raise ValueError(f"time_ms {error}") from None
-    if not re.fullmatch(cells.NUMBER, cell):
-        raise ValueError(f"time_ms {cell!r} is not a number" if cell else "time_ms is empty")
-    milliseconds = Decimal(cell.replace(",", "."))
-    if not 0 <= milliseconds <= limits.DURATION_MS:
-        raise ValueError(f"time_ms {cell} is outside 0 to the limit of {limits.DURATION_MS:,}")
-    steps = milliseconds * STEPS_PER_MS
-    if abs(steps - round(steps)) > GRID_SLACK_STEPS:
-        raise ValueError(f"time_ms {cell} is not a multiple of the 0.1 ms step")
-    return round(steps)

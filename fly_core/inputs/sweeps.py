@@ -1,7 +1,7 @@
 """A table of conditions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from fly_core import limits
 from fly_core.errors import InputError
-from fly_core.inputs import cells
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs import cells, quantities
+from fly_core.inputs.conditions import DEFAULT_HZ, UNRATED, Condition, rate_words, split_rate
 from fly_core.inputs.tables import Batch, Table, read_table, read_whole
 
 COLUMNS = ("excite", "silence")
@@ -27,9 +27,10 @@ class Row:
 
 def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
     """A file that a cell names is looked for from `folder`, by default the table's."""
-    batch = read_whole(
-        Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name", "note"), closed=True), read_table
-    )
+    table = Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name", "note"))
+    rates = filter(quantities.means_a_rate, read_whole(table, read_table).header)
+    quantities.refuse_columns(path, rates, "write each rate after its target, as in sugar@50")
+    batch = read_whole(replace(table, closed=True), read_table)
     if not len(batch):
         raise InputError(f"{path}: holds no condition")
     names, rows = _texts(batch, "name", limits.LABEL_CHARACTERS), dict[str, Row]()
@@ -40,11 +41,24 @@ def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
             condition = Condition.of(_targets(written[0]), _targets(written[1]), folder or path.parent)
         except InputError as error:
             raise batch.error(index, str(error)) from None
-        name = name or " ".join(filter(None, (written[0], written[1] and f"without {written[1]}"))) or CONTROL
+        name = name or _default_name(*written, condition)
         if name in rows:
             raise batch.error(index, f"the condition {name[:60]!r} is there twice; give each row a name of its own")
         rows[name] = Row(name, condition, f"{path}, row {batch.rows[index]}")
     return list(rows.values())
+
+
+def _default_name(excite: str, silence: str, condition: Condition) -> str:
+    """Return the row as it is written, but with every rate unless all are the default and none is written."""
+    targets = [each.strip() for each in _targets(excite)]
+    rates = [rate for _, rate in condition.excite]
+    rated = [split_rate(each)[1] is not UNRATED for each in targets]
+    if not all(rated) and (any(rated) or any(rate != DEFAULT_HZ for rate in rates)):
+        spelled = zip(targets, rates, rated, strict=True)
+        excite = ";".join(each if has_one else f"{each}@{rate_words(rate)}" for each, rate, has_one in spelled)
+    if silence:
+        return f"{excite} without {silence}".strip()
+    return excite or CONTROL
 
 
 def _texts(batch: Batch, column: str, longest: int) -> list[str]:
