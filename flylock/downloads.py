@@ -21,8 +21,9 @@ CHUNK_BYTES = 2**18
 
 
 def fetch(release: str, *, mirror: str | None = None, progress: Progress | None = None) -> Path:
-    """Download `malecns` or `flywire`, resuming if need be, and return its folder.
+    """Download `malecns`, `flywire` or `flywire630`, resuming if need be, and return its folder.
 
+    A file that is already there is fetched again only if it is not the pinned one.
     `mirror` is the URL of a folder that holds the same files.
     """
     if release not in RELEASES:

@@ -43,7 +43,9 @@ def server(tmp_path, monkeypatch):
     demo.write_demo(tmp_path, 300)
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files = {path.name: path.read_bytes() for path in tmp_path.glob("*.feather")}
-        server.files |= {file.name: file.name.encode() for file in RELEASES["flywire"].files}
+        server.files |= {
+            file.name: file.name.encode() for file in RELEASES["flywire"].files + RELEASES["flywire630"].files
+        }
         server.requests, server.resumes, server.cut_after = [], True, None
         server.url = f"http://127.0.0.1:{server.server_port}"
         for name, release in RELEASES.items():
@@ -69,7 +71,18 @@ def test_a_release_is_fetched_once(server, release):
     assert all((name, len(body), len(body)) in reports for name, body in visible(release).items())
     assert find_source(release).published
     flylock.fetch(release)
-    assert len(server.requests) == 3
+    assert len(server.requests) == len(RELEASES[release].files)
+
+
+def test_someone_who_has_the_earlier_annotations_is_told_and_gets_only_the_new_ones(server):
+    annotations = flylock.fetch("flywire") / RELEASES["flywire"].files[-1].name
+    annotations.write_text("root_id\tcell_sub_class\n1\tsugar/water\n")
+    with pytest.raises(InputError, match="flylock fetch flywire"):
+        find_source("flywire")
+    server.requests.clear()
+    flylock.fetch("flywire")
+    assert server.requests == [(annotations.name, None)]
+    assert annotations.read_bytes() == server.files[annotations.name]
 
 
 def test_a_fetched_release_runs_by_name(server):

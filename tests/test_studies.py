@@ -13,6 +13,7 @@ from scipy import sparse, stats
 import flylock
 from fly_core.connectomes import demo
 from fly_core.connectomes.loading import load
+from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source, find_source
 from fly_core.connectomes.water import water_ids
 from fly_core.engines.active.neurons import ActiveNeurons
@@ -174,7 +175,7 @@ def test_shiu_finds_the_planted_paths(monkeypatch):
 
 
 def test_published_figures_are_shown_only_on_the_published_release(flylock_, monkeypatch):
-    monkeypatch.setattr(Source, "published", True)
+    monkeypatch.setattr(Source, "release", RELEASES["malecns"])
     monkeypatch.setattr(shiu, "RATES_HZ", (100,))
     arguments = "--connectome", SMALL, "--trials", 1, "--shuffles", 0, "--checked", 1, "--out", "out"
     status, text = flylock_("experiment", "shiu", *arguments)

@@ -23,7 +23,8 @@ class Release:
 
 _JANELIA = "https://storage.googleapis.com/flyem-male-cns/v1.0/connectome-data/flat-connectome"
 _SHIU = "https://raw.githubusercontent.com/philshiu/Drosophila_brain_model/91bdd1e7dcf193f3e7ca5a8933497fcef63b7960"
-_TYPES = "https://raw.githubusercontent.com/flyconnectome/flywire_annotations/8587524c1748ce5ef2080822a2fc890fc03bf597"
+# Version 3.2.0, the first in which sugar and water are classes of their own.
+_TYPES = "https://raw.githubusercontent.com/flyconnectome/flywire_annotations/a83b2776d60d5764cef36b927f5f9679c16c47a2"
 
 RELEASES = {
     "malecns": Release(
@@ -49,7 +50,8 @@ RELEASES = {
     ),
     "flywire": Release(
         "FlyWire 783",
-        "the FlyWire Consortium; tables by Shiu et al. 2024, annotations by Schlegel et al. 2024",
+        "the FlyWire Consortium; tables by Shiu et al. 2024, annotations 3.2.0 by Berg et al. 2026, "
+        "Schlegel et al. 2024, Tastekin et al. 2026, Matsliah et al. 2024 and Dorkenwald et al. 2024",
         (
             ReleaseFile(
                 "neurons",
@@ -64,7 +66,23 @@ RELEASES = {
             ReleaseFile(
                 "annotations",
                 f"{_TYPES}/supplemental_files/Supplemental_file1_neuron_annotations.tsv",
-                "9a4f8b2f843196074431ebd7cd883536afa1be86c8a4ce90970441e8be81d1be",
+                "b214970b55d2fbe0853bba536fdcb9e28730f4eb7ab06f600491df795da683cd",
+            ),
+        ),
+    ),
+    "flywire630": Release(
+        "FlyWire 630",
+        "the FlyWire Consortium; tables by Shiu et al. 2024",
+        (
+            ReleaseFile(
+                "neurons",
+                f"{_SHIU}/2023_03_23_completeness_630_final.csv",
+                "e6b71e17671a9bdb05f55e4bc6774640a1418cb7a05125e0fc994ad40f9bfdfb",
+            ),
+            ReleaseFile(
+                "edges",
+                f"{_SHIU}/2023_03_23_connectivity_630_final.parquet",
+                "94db8c650533bc36ffa3223f2e62325d5648b8d6bd31c3a4e1c804628c7557b3",
             ),
         ),
     ),
