@@ -26,6 +26,8 @@ class Readout:
         self._window = [np.empty(0, np.int64)] * REFRACTORY
 
     def update(self) -> None:
+        if not self.members:
+            return
         shares = np.array([self.recent[members].sum() / len(members) for members in self.members])
         self.rates = C * self.rates + (1 - C) * shares / 0.0022
 
@@ -92,16 +94,18 @@ class Float64:
             members, mv_per_level = self.experiment.targets[name]
             self.drive[members] += (level - self.levels[name]) * mv_per_level  # multiples of 2^-21, so exact
             self.levels[name] = level
-        deaf = np.concatenate([np.flatnonzero(~self.free), fired])
-        network = self.experiment.network
-        arriving = network.connections_from(self.in_flight.pop(0))
+        deaf = ~self.free
+        deaf[fired] = True
         self.added_to_g = np.zeros(len(self.g))
-        np.add.at(
-            self.added_to_g, receivers := network.synapses.indices[arriving], 1.0 * network.synapses.data[arriving]
-        )
-        self.added_to_g[receivers] *= SYNAPSE_MV * network.scale
+        if len(senders := self.in_flight.pop(0)):
+            network = self.experiment.network
+            arriving = network.connections_from(senders)
+            receivers = network.synapses.indices[arriving]
+            np.add.at(self.added_to_g, receivers, 1.0 * network.synapses.data[arriving])
+            self.added_to_g[receivers] *= SYNAPSE_MV * network.scale
         self.added_to_u = self.drive.copy()
-        self.added_to_u[self.experiment.kicks.get(self.step, [])] += KICK_MV
+        if kicked := self.experiment.kicks.get(self.step):
+            self.added_to_u[kicked] += KICK_MV
         self.added_to_g[deaf] = self.added_to_u[deaf] = 0
         self.g += self.added_to_g
         self.u += self.added_to_u

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -98,6 +98,7 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
     yield "gains", "gains dealt without regard to the side", {"gains": "unsided"}
     if experiment.network.excited:
         yield "excited", "excited neurons that keep their refractory period", {"excited_rest": True}
+    if experiment.kicks:
         yield "kicks", "kicks that go to g, not to u", {"kicks_on": "g"}
         for delay, when in ((-1, "a step early"), (1, "a step late"), (DELAY, "after the synaptic delay")):
             yield "kicks", f"kicks that arrive {when}", {"kick_delay": delay}
@@ -115,7 +116,7 @@ class Mistaken:
         self.last, self.free = np.full(size, NEVER), np.ones(size, bool)
         self._levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
         self._in_flight = [np.empty(0, np.int64)] * rules.delay
-        self._synapses = network.synapses.T.tocsr() if rules.transposed else network.synapses
+        self._network = replace(network, synapses=network.synapses.T.tocsr()) if rules.transposed else network
         self._signs, self._spikes = np.ones(size), Readout(experiment)
         if rules.exciting:
             self._signs[[bool(re.match(rules.exciting, cell.transmitter.lower())) for cell in network.cells]] = -1
@@ -130,14 +131,21 @@ class Mistaken:
                 rules.gains, mv_per_level
             )
             self._levels[name] = level
-        senders = self._in_flight.pop(0)
-        arriving = self._synapses[senders]
-        counts = arriving.data * self._signs[senders].repeat(np.diff(arriving.indptr))
-        counts[counts < 0] *= rules.inhibition
-        mv = SYNAPSE_MV * experiment.network.scale * rules.scale
-        inputs = {"g": mv * np.bincount(arriving.indices, counts, len(self.g)), "u": self._drive.copy()}
-        inputs[rules.kicks_on][experiment.kicks.get(self.step - rules.kick_delay, [])] += KICK_MV
+        inputs = {"g": self._synaptic_input(self._in_flight.pop(0)), "u": self._drive.copy()}
+        if kicked := experiment.kicks.get(self.step - rules.kick_delay):
+            inputs[rules.kicks_on][kicked] += KICK_MV
         return inputs
+
+    def _synaptic_input(self, senders: np.ndarray) -> np.ndarray:
+        if not len(senders):
+            return np.zeros(len(self.g))
+        synapses = self._network.synapses
+        arriving = self._network.connections_from(senders)
+        connections = synapses.indptr[senders + 1] - synapses.indptr[senders]
+        counts = synapses.data[arriving] * self._signs[senders].repeat(connections)
+        counts[counts < 0] *= self._rules.inhibition
+        mv = SYNAPSE_MV * self._network.scale * self._rules.scale
+        return mv * np.bincount(synapses.indices[arriving], counts, len(self.g))
 
     def _take(self, name: str, fired: np.ndarray | None = None) -> None:
         hearing = self.free | (name in self._rules.keeps)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reports.reading import Record
 from reports.results import NOT_SELECTED, Status
-from reports.text import counted
+from reports.text import counted, in_ranges
 
 VERDICTS = {Status.PASSED: "PASSED", Status.FAILED: "FAILED", Status.NOT_RUN: "NO VERDICT"}
 LISTED_TARGETS = 5
@@ -57,19 +57,49 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if model := inputs.get("model"):
         yield "Checkpoint", model["name"]
     if table := inputs.get("spike_table"):
-        yield "Spike table", table["name"] + ("" if table["trial"] is None else f", trial {table['trial']}")
+        yield "Spike table", spike_table_words(table)
+
+
+def spike_table_words(table: Record) -> str:
+    """Return the files, the trials that were judged, and how the times were read."""
+    words = _few([table["name"], *(each["name"] for each in table.get("further_files", []))])
+    if numbers := table.get("trials"):
+        words += f", {len(numbers):,} trials ({in_ranges(numbers)})"
+    elif table["trial"] is not None:
+        words += f", trial {table['trial']}"
+    if form := table.get("form"):
+        name, unit = next(iter(form["times"].items()))
+        words += f"; neurons from {form['ids'][0]}, times from {name}"
+        if unit != "step":
+            words += f" in {unit}"
+        if form["offset_ms"]:
+            words += f", moved by {form['offset_ms']:+.10g} ms"
+    return words
 
 
 def condition_words(inputs: Record) -> Iterator[tuple[str, str]]:
     if not (condition := inputs.get("condition")):
         return
     if condition["excited"]:
-        source = inputs["kick_table"]["name"] if "kick_table" in inputs else f"seed {condition['seed']}"
-        trial = f", trial {condition.get('trial')}" * ("trial" in condition and "kick_table" not in inputs)
-        names = f" ({_few(condition['excite'])})" * bool(condition["excite"])
-        yield "Excited", f"{counted(condition['excited'], 'neuron')}{names}; kicks from {source}{trial}"
+        neurons = counted(condition["excited"], "neuron")
+        if condition["excite"]:
+            neurons += f" ({_few(condition['excite'])})"
+        yield "Excited", f"{neurons}; {_kick_words(inputs)}"
     if condition["silenced"]:
         yield "Silenced", f"{counted(condition['silenced'], 'neuron')} ({_few(condition['silence'])})"
+
+
+def _kick_words(inputs: Record) -> str:
+    condition = inputs["condition"]
+    if "kick_table" in inputs:
+        return f"kicks from {inputs['kick_table']['name']}"
+    if condition.get("given"):
+        return f"the kicks are not known, so the spikes of {counted(condition['given'], 'neuron')} are taken as given"
+    if condition["seed"] is None:
+        return "no kicks"
+    if "trial" in condition:
+        return f"kicks from seed {condition['seed']}, trial {condition['trial']}"
+    return f"kicks from seed {condition['seed']}"
 
 
 def _few(names: list[str]) -> str:

@@ -1,6 +1,9 @@
 """A user's text, made to stay text wherever it is shown."""
 
 import re
+from itertools import groupby
+
+LISTED_RANGES = 10
 
 
 def in_a_spreadsheet(cell: str) -> str:
@@ -23,3 +26,12 @@ def in_markdown(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def in_ranges(numbers: list[int]) -> str:
+    """Return ascending numbers as "0 to 16, 18, 20 to 29". A long list is cut short."""
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0])]
+    words = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:LISTED_RANGES])
+    if rest := sum(map(len, runs[LISTED_RANGES:])):
+        return f"{words} and {rest:,} more"
+    return words

@@ -159,9 +159,8 @@ def test_times_in_seconds_or_milliseconds_and_shius_columns(network, right):
     shiu = {"t": np.float32([*steps * 1e-4, 0]), "trial": [3] * len(ids) + [4], "flywire_id": [*ids, FIRST_ID]}
     pq.write_table(pa.table(shiu), "shiu.parquet")
     assert [flylock.judge("shiu.parquet", *network, ms=MS, trial=trial).exit_status for trial in (3, 4)] == [0, 1]
-    for trial, cause in ((None, "several trials"), (5, "no spike of trial 5")):
-        with pytest.raises(InputError, match=cause):
-            flylock.judge("shiu.parquet", *network, ms=MS, trial=trial)
+    with pytest.raises(InputError, match="no spike of trial 5"):
+        flylock.judge("shiu.parquet", *network, ms=MS, trial=5)
 
 
 @pytest.mark.parametrize(

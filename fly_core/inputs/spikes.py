@@ -1,6 +1,8 @@
 """Spike tables, as any simulator might write them."""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,48 +14,90 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.kicks import Kicks
-from fly_core.inputs.tables import Batch, Table, read_table
+from fly_core.inputs.spike_forms import NO_OPTIONS, S_OR_MS, STEPS_PER_UNIT, ColumnOptions, Form
+from fly_core.inputs.tables import DELIMITERS, Batch, Table, read_table
 
-STEPS_PER_UNIT = {"step": 1, "t": 1000 * STEPS_PER_MS, "time_ms": STEPS_PER_MS}
-ID_COLUMNS = ("id", "flywire_id")
 # In steps. A time may have been summed step by step, or kept in fp32.
 GRID_SLACK, SLACK_PER_STEP, MOST_SLACK = 0.05, 2.0**-22, 0.25
+# Rows that differ in one of these columns are of different runs, or number their neurons apart.
+ONE_VALUE_COLUMNS = {"exp_name": "experiments", "population": "populations"}
+NEST_OFFSET = "time_offset"  # of a precise spike from the end of its step
+EMPTY = np.empty(0, np.int64), np.empty(0, np.int64)
 
 
-def read_spikes(
-    path: Path, ids: np.ndarray, steps: int, trial: int | None = None
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Steps and neuron indices, sorted, and their trial. A repeated row is kept, as is one just a step past the end."""
-    rows, trials = _read_rows(path, ids, steps, trial)
-    if trial is not None and trials is not None and trial not in trials:
-        raise InputError(f"{path}: has no spike of trial {trial}")
-    return rows[0], rows[1], min(trials or [0]) if trial is None else trial
+@dataclass(frozen=True)
+class SpikeTable:
+    """Each trial's steps and neuron indices, sorted. A repeated row is kept, as is one just a step past the end."""
+
+    form: Form
+    trials: dict[int, tuple[np.ndarray, np.ndarray]]  # by ascending number; only those that have a row
+    numbered: bool  # whether it has a column of trials; if not, its rows are under the number 0
+
+    def of(self, trial: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return that trial's rows. A table without a column of trials is that of any trial."""
+        return self.trials.get(trial if self.numbered else 0, EMPTY)
 
 
-def read_kicks(path: Path, ids: np.ndarray, steps: int, trial: int | None = None) -> Kicks:
-    """From a table of the same form."""
-    (kick_steps, neurons), _ = _read_rows(path, ids, steps, trial)
+def read_spike_table(
+    paths: Sequence[Path], ids: np.ndarray, steps: int, options: ColumnOptions = NO_OPTIONS, trial: int | None = None
+) -> SpikeTable:
+    """Read one run from its files, of which NEST writes one for each thread. With `trial`, leave the others out."""
+    pieces = []
+    kinds: list[tuple[Form, bool]] = []
+    for batch in _batches(paths, options):
+        form = options.form_of(batch.path, batch.columns)
+        numbered = options.trial in batch.columns
+        kinds.append((form, numbered))
+        if kinds[-1] != kinds[0]:
+            raise InputError(f"{batch.path}: has other columns than {paths[0]}, so they are not files of one run")
+        numbers = _trials(batch, options.trial) if numbered else np.zeros(len(batch), np.int64)
+        if numbered and trial is not None:
+            batch = batch.take(np.flatnonzero(numbers == trial))
+            numbers = numbers[numbers == trial]
+        pieces.append(np.stack([numbers, _steps(batch, form, steps), _neurons(batch, ids, form.ids)]))
+    rows = np.concatenate(pieces, axis=1)
+    rows = rows[:, np.lexsort(rows[::-1])]
+    numbers, starts = np.unique(rows[0], return_index=True)
+    if len(numbers) > limits.TRIALS:
+        raise InputError(f"{paths[0]}: holds more than the limit of {limits.TRIALS:,} trials")
+    parts = np.split(rows, starts, axis=1)[1:]
+    trials = {number: (part[1], part[2]) for number, part in zip(numbers.tolist(), parts, strict=True)}
+    return SpikeTable(form, trials, numbered)
+
+
+def as_kicks(path: Path, rows: tuple[np.ndarray, np.ndarray], ids: np.ndarray) -> Kicks:
+    """Return one trial of the table at `path` as kicks."""
     try:
-        return Kicks(kick_steps, ids[neurons])
+        return Kicks(rows[0], ids[rows[1]])
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _read_rows(path: Path, ids: np.ndarray, steps: int, trial: int | None) -> tuple[np.ndarray, set[int] | None]:
-    """With the trials that it holds. A table without a column for them is that of any trial."""
-    either = (tuple(STEPS_PER_UNIT), ID_COLUMNS)
-    pieces, trials, names = [], set[int](), set[object]()
-    for batch in read_table(Table(path, (), limits.SPIKE_ROWS, either=either, optional=("trial", "exp_name"))):
-        if "exp_name" in batch.columns and len(names := names | {*batch.columns["exp_name"].unique().to_pylist()}) > 1:
-            raise InputError(f"{path}: holds several experiments; keep the rows of one exp_name")
-        if "trial" in batch.columns:
-            trials |= set(np.unique(numbers := cells.integers(batch, "trial")).tolist())
-            batch = batch if trial is None else batch.take(np.flatnonzero(numbers == trial))
-        if trial is None and len(trials) > 1:
-            raise InputError(f"{path}: holds several trials; choose one with --trial")
-        pieces.append(np.stack([_steps(batch, steps), neurons_of(batch, ids, ID_COLUMNS)]))
-    rows = np.concatenate(pieces, axis=1)
-    return rows[:, np.lexsort(rows[::-1])], trials if "trial" in batch.columns else None
+def _batches(paths: Sequence[Path], options: ColumnOptions) -> Iterator[Batch]:
+    """Yield every file's rows, as long as they are of one experiment and one population."""
+    seen = {name: set[str]() for name in ONE_VALUE_COLUMNS}
+    required = (options.trial,) if options.trial_column else ()
+    either = (options.times, options.ids)
+    optional = (options.trial, NEST_OFFSET, *ONE_VALUE_COLUMNS)
+    for path in paths:
+        if path.suffix.lower() == ".gdf":
+            raise InputError(f"{path}: NEST 2 wrote no header; save it as .dat, under a line of sender, a tab, time_ms")
+        table = Table(path, required, limits.SPIKE_ROWS, either=either, optional=optional, delimiters=DELIMITERS + " ")
+        for batch in read_table(table):
+            for name in (seen.keys() & batch.columns.keys()) - {options.trial}:
+                seen[name] |= set(map(str, batch.columns[name].unique().to_pylist()))
+                if len(seen[name]) > 1:
+                    first, second, *_ = sorted(seen[name])
+                    several = f"several {ONE_VALUE_COLUMNS[name]}, such as {first[:40]!r} and {second[:40]!r}"
+                    raise InputError(f"{path}: holds {several}; keep the rows of one {name}")
+            yield batch
+
+
+def _trials(batch: Batch, name: str) -> np.ndarray:
+    numbers = cells.integers(batch, name)
+    if (negative := np.flatnonzero(numbers < 0)).size:
+        raise batch.error(negative[0], f"{name} {numbers[negative[0]]} is negative")
+    return numbers
 
 
 def _agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:
@@ -64,29 +108,53 @@ def _agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:
     return first
 
 
-def _steps(batch: Batch, end: int) -> np.ndarray:
-    readings = {}
-    for name in (name for name in STEPS_PER_UNIT if name in batch.columns):
-        given = cells.integers(batch, name) if name == "step" else _times(batch, name)
-        exact = given.astype(np.float64) * STEPS_PER_UNIT[name]
-        steps, slack = np.rint(exact), np.clip(abs(exact) * SLACK_PER_STEP, GRID_SLACK, MOST_SLACK)
-        unit = "; t is in seconds, and time_ms in milliseconds" * (name != "step")
-        for wrong, cause in (
-            (~np.isfinite(exact), "is empty or not a number"),
-            (steps < 0, "is before the start"),
-            (
-                steps > end,
-                f"is after the end, at {end / STEPS_PER_MS:,.10g} ms; give the run's duration with --ms{unit}",
-            ),
-            (abs(exact - steps) > slack, f"is not a multiple of the 0.1 ms step{unit}"),
-        ):
-            if wrong.any():
-                raise batch.error(wrong.argmax(), f"{name} {given[wrong.argmax()]} {cause}")
-        readings[name] = steps.astype(np.int64)
+def _steps(batch: Batch, form: Form, end: int) -> np.ndarray:
+    if "time_step" in form.times and NEST_OFFSET in batch.columns:
+        _refuse_precise_spikes(batch)
+    readings: dict[str, np.ndarray] = {}
+    for name, unit in form.times.items():
+        times = _times(batch, name, unit)
+        if unit == S_OR_MS:
+            unit = _fitting_unit(times, next(iter(readings.values())) - form.offset_ms * STEPS_PER_MS)
+        readings[name] = _on_grid(batch, name, times, unit, form.offset_ms, end)
     return _agreed(batch, readings)
 
 
-def _times(batch: Batch, name: str) -> np.ndarray:
+def _refuse_precise_spikes(batch: Batch) -> None:
+    offsets = _times(batch, NEST_OFFSET, "ms")
+    if (between := np.flatnonzero(~(abs(offsets) * STEPS_PER_MS <= GRID_SLACK))).size:
+        raise batch.error(between[0], f"{NEST_OFFSET} {offsets[between[0]]} puts the spike between two 0.1 ms steps")
+
+
+def _fitting_unit(times: np.ndarray, steps: np.ndarray) -> str:
+    """Return the unit in which most of the times are these steps."""
+    return max(("s", "ms"), key=lambda unit: np.count_nonzero(abs(times * STEPS_PER_UNIT[unit] - steps) < 0.5))
+
+
+def _on_grid(batch: Batch, name: str, times: np.ndarray, unit: str, offset_ms: float, end: int) -> np.ndarray:
+    """Return the times as steps. One that is not a step of the run is refused, so that no row goes unjudged."""
+    written = times.astype(np.float64) * STEPS_PER_UNIT[unit]
+    exact = written + offset_ms * STEPS_PER_MS
+    steps = np.rint(exact)
+    slack = np.clip(abs(written) * SLACK_PER_STEP, GRID_SLACK, MOST_SLACK)
+    shifted = f", with an offset of {offset_ms:.10g} ms," if offset_ms else ""
+    hint = ""
+    if unit != "step":
+        hint = f"; {name} is in {'seconds' if unit == 's' else 'milliseconds'}, unless --time-unit says otherwise"
+    for wrong, cause in (
+        (~np.isfinite(exact), "is empty or not a number"),
+        (steps < 0, "is before the start"),
+        (steps > end, f"is after the end, at {end / STEPS_PER_MS:,.10g} ms; give the run's duration with --ms{hint}"),
+        (abs(exact - steps) > slack, f"is not a multiple of the 0.1 ms step{hint}"),
+    ):
+        if wrong.any():
+            raise batch.error(wrong.argmax(), f"{name} {times[wrong.argmax()]}{shifted} {cause}")
+    return steps.astype(np.int64)
+
+
+def _times(batch: Batch, name: str, unit: str) -> np.ndarray:
+    if unit == "step":
+        return cells.integers(batch, name)
     if pa.types.is_floating((column := batch.columns[name]).type):
         return np.asarray(column.to_numpy(zero_copy_only=False), np.float64)
     texts, firsts, places = np.unique(cells.labels(batch, name), return_index=True, return_inverse=True)
@@ -95,7 +163,7 @@ def _times(batch: Batch, name: str) -> np.ndarray:
     for index in np.argsort(firsts):
         text = str(texts[index])
         try:
-            if name == "time_ms":  # no run lasts thousands of seconds, so 1,234 of those has one reading
+            if unit == "ms":  # no run lasts thousands of seconds, so 1,234 of those has one reading
                 cells.refuse_grouped_digits(text, points_too=decimal_commas)
             if not re.fullmatch(cells.NUMBER, text):
                 raise ValueError(f"{text!r} is not a number" if text else "is empty")
@@ -105,7 +173,7 @@ def _times(batch: Batch, name: str) -> np.ndarray:
     return times[places]
 
 
-def neurons_of(batch: Batch, ids: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
+def _neurons(batch: Batch, ids: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
     given = _agreed(batch, {name: cells.integers(batch, name) for name in columns if name in batch.columns})
     neurons = np.searchsorted(ids, given).clip(max=len(ids) - 1)
     if (unknown := np.flatnonzero(ids[neurons] != given)).size:

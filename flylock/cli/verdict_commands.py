@@ -21,7 +21,6 @@ from flylock.cli.options import (
     Out,
     Overwrite,
     Scheduler,
-    Seed,
     Silence,
     Stimulus,
     Threads,
@@ -126,22 +125,48 @@ def audit(
 
 
 def judge(
-    spikes: Annotated[Path, Argument(help="A table with step, t (seconds) or time_ms, and id or flywire_id.")],
+    spikes: Annotated[
+        list[Path],
+        Argument(
+            help="A table with step, t (seconds) or time_ms, and id or flywire_id, as Shiu's is. "
+            "Or SONATA's CSV, or all of a NEST run's .dat files."
+        ),
+    ],
     connectome: Connectome = "demo",
     stimulus: Stimulus = None,
     ms: Ms = 1000,
     adapt: Adapt = False,
     excite: Excite = None,
     silence: Silence = None,
-    seed: Seed = 0,
+    seed: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="The run had flylock's own kicks, from this seed.",
+            show_default="without this or --kicks, the excited neurons' spikes are taken as given",
+        ),
+    ] = None,
     kicks: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="The kicks that the run had, in a table like its spikes.", show_default="drawn"),
+        Path | None, Option(metavar="FILE", help="The kicks that the run had, in a table with step and id.")
     ] = None,
     tolerance_mv: Annotated[
         float, Option(metavar="X", help="How near its threshold a membrane must be for either decision to be right.")
     ] = 1e-3,
-    trial: Annotated[int | None, Option(metavar="N", help="Which trial, if the table holds several.")] = None,
+    trial: Annotated[int | None, Option(metavar="N", help="Judge just this trial.", show_default="every one")] = None,
+    id_column: Annotated[str | None, Option(metavar="NAME", help="The spike table's column of neuron IDs.")] = None,
+    time_column: Annotated[str | None, Option(metavar="NAME", help="Its column of times.")] = None,
+    trial_column: Annotated[str | None, Option(metavar="NAME", help="Its column of trials.")] = None,
+    time_unit: Annotated[
+        str | None, Option(metavar="UNIT", help="Of its times: s, ms or step.", show_default="by the column's name")
+    ] = None,
+    time_offset_ms: Annotated[
+        float | None,
+        Option(
+            metavar="X",
+            help="Added to each of its times, to give the start of the spike's step.",
+            show_default="-0.1 for NEST, otherwise 0",
+        ),
+    ] = None,
     key: Key = None,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -160,6 +185,11 @@ def judge(
             kicks=kicks,
             tolerance_mv=tolerance_mv,
             trial=trial,
+            id_column=id_column,
+            time_column=time_column,
+            trial_column=trial_column,
+            time_unit=time_unit,
+            time_offset_ms=time_offset_ms,
             key=key,
             out=out,
             overwrite=overwrite,

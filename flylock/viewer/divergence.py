@@ -12,10 +12,11 @@ from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.sources import find_source
 from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
-from fly_core.inputs.spikes import read_kicks, read_spikes
+from fly_core.inputs.spikes import as_kicks, read_spike_table
 from fly_core.storage import file_sha256
 from flylock import counterexamples
 from flylock.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
+from flylock.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks
 from flylock.reporting import as_input_errors, as_malformed
 from flylock.viewer.files import (
     CHUNK_FRAMES,
@@ -49,8 +50,8 @@ class Divergence:
             record = read_results(self._folder)
         with as_malformed(self._folder / RESULTS), tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
             check = _first_failed(record, self._folder)
-            saved = self._inputs(record, check, Path(scratch))
-            inputs = replace(saved, connectome=connectome or saved.connectome, stimulus=stimulus or saved.stimulus)
+            saved = self._inputs(record, check, connectome, Path(scratch))
+            inputs = replace(saved, stimulus=stimulus or saved.stimulus)
             if inputs.stimulus and not Path(inputs.stimulus).expanduser().exists():
                 raise InputError(f"{inputs.stimulus}: no such file; say where the run's stimulus is with --stimulus")
             with inputs.open(progress, cached=True) as case:
@@ -60,11 +61,11 @@ class Divergence:
                 if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
                     raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
                 named, found = record["inputs"].get("condition"), condition_record(case)
-                if named and any(named[key] != found[key] for key in ("sha256", "kicks_sha256")):
+                if named and any(named[key] != found[key] for key in {"sha256", "kicks_sha256"} & set(named)):
                     raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
                 self._gather(case, record, check)
 
-    def _inputs(self, record: Record, check: Record, scratch: Path) -> Inputs:
+    def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
         inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
         stimulus, trial = None if stimulus in (TOUR, NO_STIMULUS) else stimulus, FIRST_TRIAL
@@ -73,12 +74,14 @@ class Divergence:
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
-            excite = tuple(f"{each}@0" if named["seed"] is None else each for each in named["excite"])
-            trial = Trial(Condition.of(excite, named["silence"]), named["seed"] or 0, named["trial"])
-        if table := inputs.get("kick_table"):
-            ids, kicks = load_cached(find_source(name)).ids, Path(table["name"]).expanduser()
-            trial = replace(trial, kicks=read_kicks(kicks, ids, inputs["steps"], table["trial"]))
-        return Inputs(name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial, tour=not table)
+            number = check["figures"].get("failed_trial", named.get("trial"))
+            trial = Trial(Condition.of(tuple(named["excite"]), named["silence"]), named["seed"] or 0, number)
+        found = Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
+        if "kick_table" in inputs:
+            return _with_saved_kicks(found, inputs["kick_table"], check)
+        if "given" in inputs.get("condition", {}):
+            return with_unknown_kicks(found)
+        return found
 
     def _gather(self, case: Case, record: Record, check: Record) -> None:
         failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"
@@ -90,7 +93,7 @@ class Divergence:
         steps = range(max(0, step - STEPS_BEFORE), max(step, min(step + STEPS_AFTER, case.steps - 1)) + 1)
         self._steps, self._membranes = list(steps) if has_spikes else traced, np.empty((0, 0), np.float32)
         frames = (
-            self._follow(case, _saved_spikes(table, case, record), steps)
+            self._follow(case, _saved_spikes(table, case, record, check), steps)
             if has_spikes
             else [encode_frame({"step": each}, np.empty(0, int)) for each in traced]
         )
@@ -118,7 +121,7 @@ class Divergence:
     def _follow(self, case: Case, spikes: tuple[np.ndarray, np.ndarray], steps: range) -> list[bytes]:
         reference, frames = Float64(case.experiment), []
         self._membranes = np.empty((len(steps), len(case.connectome)), np.float32)
-        for fired, excess in decisions(reference, spikes, steps.stop):
+        for fired, excess in decisions(reference, spikes, steps.stop, given_neurons(case)):
             if reference.step % 50 == 0:
                 case.progress("float64 follows the run", reference.step, steps.stop)
             if reference.step in steps:
@@ -145,9 +148,27 @@ def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list
     return found[:LISTED]
 
 
-def _saved_spikes(path: Path, case: Case, record: Record) -> tuple[np.ndarray, np.ndarray]:
-    steps, neurons, _ = read_spikes(path, case.connectome.ids, case.steps, None)
-    if spikes_sha256(steps, case.connectome.ids[neurons]) != record["spikes"]["sha256"]:
+def _with_saved_kicks(inputs: Inputs, saved: Record, check: Record) -> Inputs:
+    """Return the inputs with the failing trial's kicks, from the table that the judge was given."""
+    path = Path(saved["name"]).expanduser()
+    ids = load_cached(find_source(inputs.connectome)).ids
+    number = check["figures"].get("failed_trial", saved["trial"])
+    table = read_spike_table([path], ids, inputs.steps, trial=number)
+    if file_sha256(path) != saved["sha256"]:
+        raise InputError(f"{path}: these kicks have changed since the run")
+    kicks = as_kicks(path, table.of(only_trial(table, path)), ids)
+    inputs = with_kick_table(inputs)
+    return replace(inputs, trial=replace(inputs.trial, kicks=kicks))
+
+
+def _saved_spikes(path: Path, case: Case, record: Record, check: Record) -> tuple[np.ndarray, np.ndarray]:
+    """Return the spikes of the trial that failed."""
+    number = check["figures"].get("failed_trial", 0)
+    sha256 = record["spikes"]["sha256"]
+    if "trials" in record["spikes"]:
+        sha256 = next(row["spikes_sha256"] for row in check["figures"]["trials"] if row["trial"] == number)
+    steps, neurons = read_spike_table([path], case.connectome.ids, case.steps, trial=number).of(number)
+    if spikes_sha256(steps, case.connectome.ids[neurons]) != sha256:
         raise InputError(f"{path}: these are not the spikes of the run beside it")
     return steps, neurons
 

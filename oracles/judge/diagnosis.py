@@ -21,8 +21,9 @@ class Explanation:
 
 
 class Diagnosis:
-    def __init__(self, case: Case, spikes: Spikes, tolerance: float) -> None:
+    def __init__(self, case: Case, spikes: Spikes, tolerance: float, given: np.ndarray) -> None:
         self._case, self._spikes, self._tolerance = case, spikes, tolerance
+        self._given = given
         self._mistakes = list(usual_mistakes(case.experiment))
 
     def explanations(self, wrong_step: int) -> list[Explanation]:
@@ -57,20 +58,21 @@ class Diagnosis:
     def _run(self, rules: Rules) -> tuple[Mistaken, Spikes, int]:
         steps, neurons = self._spikes
         return (
-            Mistaken(self._case.experiment, rules),
+            Mistaken(replace(self._case.experiment, roles={}), rules),
             (steps - rules.late_steps, neurons),
             self._case.steps - abs(rules.late_steps),
         )
 
     def _try(self, known: Explanation, rules: Rules, kind: str, words: str) -> Explanation:
-        wrong = first_wrong(*self._run(rules), self._tolerance)
+        wrong = first_wrong(*self._run(rules), self._tolerance, self._given)
         return Explanation(rules, (*known.mistakes, (kind, words)), wrong.step if wrong else math.inf)
 
     def _fitted_scale(self, rules: Rules) -> float | None:
         """Given the spikes, a membrane is linear in the scale, so each decision bounds the scale from one side."""
         runs = [self._run(replace(rules, scale=scale)) for scale in (0, 1 / self._case.experiment.network.scale)]
         low, high = -1000.0, 1000.0
-        for (fired, unconnected), (_, connected) in zip(*(decisions(*run) for run in runs), strict=True):
+        followers = [decisions(*run, self._given) for run in runs]
+        for (fired, unconnected), (_, connected) in zip(*followers, strict=True):
             side = np.where(runs[0][0].free, -1.0, 0.0)
             side[fired] = 1
             # Each must have slope * scale + slack >= 0.

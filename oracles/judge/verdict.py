@@ -1,96 +1,141 @@
-"""`judge`: every spike and every silence of a table is right within the tolerance."""
+"""`judge`: every spike and every silence of a table's trials is right within the tolerance."""
 
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from oracles.case import Case, spikes_sha256
-from oracles.differences import Difference, spike_words
-from oracles.explanation import explain, trace_steps
-from oracles.judge.diagnosis import Diagnosis
-from oracles.judge.following import Spikes, Wrong, decisions, wrong_decision
-from references.float64 import THRESHOLD_MV, Float64
-from reports.results import CheckResult, Failure, Status, Trace
-from reports.text import counted
+from oracles.judge.following import NO_NEURONS, Spikes, Wrong
+from oracles.judge.trial import JudgedTrial, Tally
+from reports.results import CheckResult, Status
+from reports.text import counted, in_ranges
 
 NAME = "judge"
+TOTALS = ("steps", "spikes", "judged_spikes", "given_spikes", "close_spikes", "close_silences", "against_float64")
 
 
 def check(case: Case, spikes: Spikes, tolerance: float) -> CheckResult:
-    reference, total = Float64(case.experiment), len(spikes[0])
-    figures: dict[str, Any] = {"steps": 0, "spikes": total, "tolerance_mv": tolerance}
-    figures |= dict.fromkeys(("close_spikes", "close_silences", "against_float64"), 0)
-    wrong = None
-    for fired, excess in decisions(reference, spikes, case.steps):
-        if reference.step % 50 == 0:
-            case.progress(NAME, reference.step, case.steps)
-        if wrong := wrong_decision(reference, fired, excess, tolerance):
-            break
-        figures["steps"] += 1
-        for neuron in np.flatnonzero(reference.free & (abs(excess) <= tolerance)).tolist():
-            figures["close_spikes" if neuron in fired else "close_silences"] += 1
-            figures["against_float64"] += (neuron in fired) != bool(excess[neuron] > 0)
-    if not wrong and (late := spikes[1][spikes[0] >= case.steps]).size:
-        wrong = Wrong(case.steps, int(late[0]), "late", 0)
-    if wrong:
-        return _rejected(case, spikes, wrong, figures)
-    if not total:
-        return CheckResult(
-            NAME, Status.NOT_RUN, "neither the table nor the model has a spike, so there was nothing to judge", figures
-        )
-    figures["spikes_sha256"] = spikes_sha256(spikes[0], case.experiment.ids[spikes[1]])
-    summary = (
-        f"all {total:,} spikes and every silence in {case.steps:,} steps are right within {tolerance:g} mV; "
+    """Judge one run, whose kicks the case has."""
+    return check_trials(lambda _: case, {case.trial.number: spikes}, tolerance, named=False)
+
+
+def check_trials(
+    case_of: Callable[[int], Case],
+    trials: Mapping[int, Spikes],
+    tolerance: float,
+    given: np.ndarray = NO_NEURONS,
+    *,
+    named: bool = True,
+) -> CheckResult:
+    """Judge every trial, and diagnose the first that is wrong.
+
+    `case_of` returns the inputs of the trial with a number. The spikes of the neurons in `given` are taken as given,
+    so they are no evidence for a pass. With `named`, the summary gives the trials' numbers.
+    """
+    rows = []
+    rejected: list[tuple[int, Wrong]] = []
+    for place, (number, spikes) in enumerate(trials.items()):
+        trial = JudgedTrial(case_of(number), spikes, tolerance, given)
+        tally = trial.follow(partial(_show_progress, trial.case, place, len(trials)))
+        rows.append(_row(number, trial, tally))
+        if tally.wrong:
+            rejected.append((number, tally.wrong))
+    figures: dict[str, Any] = {name: sum(row[name] for row in rows) for name in TOTALS}
+    figures |= {"tolerance_mv": tolerance, "given_neurons": len(given), "trials": rows}
+    if rejected:
+        number, wrong = rejected[0]
+        if named:
+            figures["failed_trial"] = number
+        return _rejected(JudgedTrial(case_of(number), trials[number], tolerance, given), wrong, figures)
+    if not figures["judged_spikes"]:
+        return CheckResult(NAME, Status.NOT_RUN, _nothing_to_judge(figures), figures)
+    if len(rows) == 1:
+        figures["spikes_sha256"] = rows[0]["spikes_sha256"]
+    return CheckResult(NAME, Status.PASSED, _passed(figures, named), figures)
+
+
+def _show_progress(case: Case, trials_done: int, trials: int, steps_done: int) -> None:
+    case.progress(NAME, trials_done * case.steps + steps_done, trials * case.steps)
+
+
+def _row(number: int, trial: JudgedTrial, tally: Tally) -> dict[str, Any]:
+    steps, neurons = trial.spikes
+    given = int(np.isin(neurons, trial.given).sum())
+    return {
+        "trial": number,
+        "wrong_at_step": tally.wrong.step if tally.wrong else None,
+        "steps": tally.steps,
+        "spikes": len(steps),
+        "judged_spikes": len(steps) - given,
+        "given_spikes": given,
+        "close_spikes": tally.close_spikes,
+        "close_silences": tally.close_silences,
+        "against_float64": tally.against_float64,
+        "spikes_sha256": spikes_sha256(steps, trial.case.connectome.ids[neurons]),
+    }
+
+
+def _given_words(figures: dict[str, Any]) -> str:
+    spikes, neurons = counted(figures["given_spikes"], "spike"), counted(figures["given_neurons"], "excited neuron")
+    return f"Taken as given, since the kicks are not known: {spikes} of {neurons}"
+
+
+def _nothing_to_judge(figures: dict[str, Any]) -> str:
+    if not figures["spikes"]:
+        return "neither the table nor the model has a spike, so there was nothing to judge"
+    return f"only excited neurons spike, so there was no spike to judge. {_given_words(figures)}"
+
+
+def _passed(figures: dict[str, Any], named: bool) -> str:
+    numbers = [row["trial"] for row in figures["trials"]]
+    span = f"{figures['steps'] // len(numbers):,} steps"
+    if len(numbers) > 1:
+        span = f"{len(numbers):,} trials of {span}"
+    elif named:
+        span = f"the {span} of trial {numbers[0]}"
+    spikes = f"all {figures['spikes']:,} spikes"
+    if figures["given_neurons"]:
+        spikes = f"{figures['judged_spikes']:,} of the {figures['spikes']:,} spikes were judged. These"
+    sentences = [
+        f"{spikes} and every silence in {span} are right within {figures['tolerance_mv']:g} mV; "
         f"{counted(figures['close_spikes'], 'spike')} and {counted(figures['close_silences'], 'silence')} were too "
         f"close to call, and {figures['against_float64']:,} of those went against float64"
-    )
-    return CheckResult(NAME, Status.PASSED, summary, figures)
+    ]
+    if figures["given_neurons"]:
+        sentences.append(_given_words(figures))
+    if quiet := [row["trial"] for row in figures["trials"] if not row["judged_spikes"]]:
+        sentences.append(f"Trials with only silences to judge: {in_ranges(quiet)}")
+    if numbers[-1] - numbers[0] >= len(numbers):
+        sentences.append(f"The table skips some trials, and only these were judged: {in_ranges(numbers)}")
+    return ". ".join(sentences)
 
 
-def _rejected(case: Case, spikes: Spikes, wrong: Wrong, figures: dict[str, Any]) -> CheckResult:
-    failure = _failure(case, spikes, wrong, figures["tolerance_mv"])
-    diagnosis = Diagnosis(case, spikes, figures["tolerance_mv"])
-    explanations = [] if wrong.kind == "late" else diagnosis.explanations(wrong.step)
+def _rejected(trial: JudgedTrial, wrong: Wrong, figures: dict[str, Any]) -> CheckResult:
+    failure = trial.failure(wrong)
+    explanations = trial.explanations(wrong)
     figures["explanations"] = [
         [{"kind": kind, "mistake": words} for kind, words in each.mistakes] for each in explanations
     ]
-    last = spikes[0][(spikes[1] == wrong.neuron) & (spikes[0] < wrong.step)].max(initial=0)
-    what = {
-        "repeated": "is in the table twice",
-        "refractory": f"spikes, but is refractory from its spike at step {last}",
-        "spike": f"spikes, but its membrane is {-wrong.excess_mv:.3g} mV below the threshold",
-        "silence": f"is silent, but its membrane is {wrong.excess_mv:.3g} mV above the threshold",
-        "late": "spikes after the last step",
-    }[wrong.kind]
-    causes = "; or by ".join(", together with ".join(words for _, words in each.mistakes) for each in explanations)
-    why = f"The whole table is explained by {causes}" if causes else "None of the usual mistakes explains the table"
+    where = f"at step {wrong.step} ({wrong.step / 10:.1f} ms)"
+    whole = "table"
+    if "failed_trial" in figures:
+        where = f"in trial {figures['failed_trial']}, {where}"
+        whole = "trial"
+    sentences = [f"{where}, {failure.neuron} {trial.what_is_wrong(wrong)}"]
     if wrong.kind == "late":
-        why = "Everything before is right; if the run was a step longer, say so with --ms"
-    elif not causes and (hint := _about_kicks(case, spikes, wrong)):
-        why += hint
-    elif not causes and not (spikes[0] >= wrong.step).any():
-        why += ". It has no spike from there on; if the run was shorter, give its duration with --ms"
-    summary = f"at step {wrong.step} ({wrong.step / 10:.1f} ms), {failure.neuron} {what}. {why}"
-    return CheckResult(NAME, Status.FAILED, summary, figures, failure)
-
-
-def _about_kicks(case: Case, spikes: Spikes, wrong: Wrong) -> str:
-    if case.trial.kicks is None and wrong.neuron in case.experiment.network.excited:
-        drawn = f"seed {case.trial.seed} and trial {case.trial.number}"
-        return f". Its kicks were drawn from {drawn}; if the run had others, give them with --kicks"
-    if wrong.kind == "spike" and wrong.excess_mv <= -THRESHOLD_MV and not (spikes[0] < wrong.step).any():
-        return ". Nothing had reached it; if the run had Poisson input, give that with --kicks"
-    return ""
-
-
-def _failure(case: Case, spikes: Spikes, wrong: Wrong, tolerance: float) -> Failure:
-    difference = Difference(wrong.step, "spike", spike_words(wrong.kind != "silence"), wrong.neuron)
-    reference, steps = Float64(case.experiment), trace_steps(difference)
-    traces = {"float64, following the table": Trace(list(steps), []), "threshold": Trace(list(steps), [])}
-    for _ in decisions(reference, spikes, steps.stop):
-        if reference.step in steps:
-            values = reference.u[wrong.neuron], THRESHOLD_MV + reference.theta[wrong.neuron]
-            for trace, value in zip(traces.values(), values, strict=True):
-                trace.values.append(float(value))
-    return replace(explain(case, difference, ("table", "float64"), spikes, None), traces=traces, allowed=tolerance)
+        sentences.append("Everything before is right; if the run was a step longer, say so with --ms")
+    elif explanations:
+        causes = (", together with ".join(words for _, words in each.mistakes) for each in explanations)
+        sentences.append(f"The whole {whole} is explained by {'; or by '.join(causes)}")
+    else:
+        sentences.append(f"None of the usual mistakes explains the {whole}")
+        if hint := trial.hint(wrong):
+            sentences.append(hint)
+    if len(rows := figures["trials"]) > 1:
+        numbers = [row["trial"] for row in rows if row["wrong_at_step"] is not None]
+        sentences.append(f"Wrong trials: {len(numbers):,} of {len(rows):,} ({in_ranges(numbers)})")
+    if figures["given_neurons"]:
+        sentences.append(_given_words(figures))
+    return CheckResult(NAME, Status.FAILED, ". ".join(sentences), figures, failure)

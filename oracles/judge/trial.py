@@ -1,0 +1,110 @@
+"""One trial of a table: following it, and saying what is wrong with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oracles.case import Case
+from oracles.differences import Difference, spike_words
+from oracles.explanation import explain, trace_steps
+from oracles.judge.diagnosis import Diagnosis, Explanation
+from oracles.judge.following import Spikes, Wrong, decisions, wrong_decision
+from references.float64 import THRESHOLD_MV, Float64
+from reports.results import Failure, Trace
+
+
+@dataclass
+class Tally:
+    """The decisions up to the first wrong one."""
+
+    steps: int = 0
+    close_spikes: int = 0
+    close_silences: int = 0
+    against_float64: int = 0
+    wrong: Wrong | None = None
+
+
+@dataclass(frozen=True)
+class JudgedTrial:
+    case: Case
+    spikes: Spikes
+    tolerance: float
+    given: np.ndarray  # the neurons whose kicks are not known, so that their spikes are taken as given
+
+    def follow(self, progress: Callable[[int], None]) -> Tally:
+        """Make float64 follow the spikes until a decision is wrong. `progress` is told the steps that are done."""
+        reference = self._reference()
+        tally = Tally()
+        for fired, excess in decisions(reference, self.spikes, self.case.steps, self.given):
+            if reference.step % 50 == 0:
+                progress(reference.step)
+            if wrong := wrong_decision(reference, fired, excess, self.tolerance):
+                return replace(tally, wrong=wrong)
+            tally.steps += 1
+            for neuron in (reference.free & (abs(excess) <= self.tolerance)).nonzero()[0].tolist():
+                if neuron in fired:
+                    tally.close_spikes += 1
+                else:
+                    tally.close_silences += 1
+                tally.against_float64 += (neuron in fired) != bool(excess[neuron] > 0)
+        if (late := self.spikes[1][self.spikes[0] >= self.case.steps]).size:
+            tally.wrong = Wrong(self.case.steps, int(late[0]), "late", 0)
+        return tally
+
+    def explanations(self, wrong: Wrong) -> list[Explanation]:
+        """Return the mistaken models under which the whole trial is right."""
+        if wrong.kind == "late":
+            return []
+        return Diagnosis(self.case, self.spikes, self.tolerance, self.given).explanations(wrong.step)
+
+    def failure(self, wrong: Wrong) -> Failure:
+        difference = Difference(wrong.step, "spike", spike_words(wrong.kind != "silence"), wrong.neuron)
+        reference = self._reference()
+        steps = trace_steps(difference)
+        membrane = Trace(list(steps), [])
+        threshold = Trace(list(steps), [])
+        for _ in decisions(reference, self.spikes, steps.stop, self.given):
+            if reference.step in steps:
+                membrane.values.append(float(reference.u[wrong.neuron]))
+                threshold.values.append(float(THRESHOLD_MV + reference.theta[wrong.neuron]))
+        failure = explain(self.case, difference, ("table", "float64"), self.spikes, None)
+        traces = {"float64, following the table": membrane, "threshold": threshold}
+        return replace(failure, traces=traces, allowed=self.tolerance)
+
+    def what_is_wrong(self, wrong: Wrong) -> str:
+        """Return the rest of a sentence that starts with the neuron."""
+        steps, neurons = self.spikes
+        last = steps[(neurons == wrong.neuron) & (steps < wrong.step)].max(initial=0)
+        if wrong.kind == "spike" and wrong.neuron in self.given:
+            since = "the start" if wrong.step == 0 else f"its spike at step {last}"
+            return f"spikes, but no kicks can have brought it to the threshold since {since}"
+        return {
+            "repeated": "is in the table twice",
+            "refractory": f"spikes, but is refractory from its spike at step {last}",
+            "spike": f"spikes, but its membrane is {-wrong.excess_mv:.3g} mV below the threshold",
+            "silence": f"is silent, but its membrane is {wrong.excess_mv:.3g} mV above the threshold",
+            "late": "spikes after the last step",
+        }[wrong.kind]
+
+    def hint(self, wrong: Wrong) -> str | None:
+        """Return what the user may have left out, where no mistake explains the trial."""
+        trial, steps = self.case.trial, self.spikes[0]
+        if trial.kicks is None and wrong.neuron in self.case.experiment.network.excited:
+            drawn = f"seed {trial.seed} and trial {trial.number}"
+            return f"Its kicks were drawn from {drawn}; if the run had others, give them with --kicks, or drop --seed"
+        at_rest = wrong.kind == "spike" and wrong.excess_mv <= -THRESHOLD_MV and not (steps < wrong.step).any()
+        if at_rest and wrong.neuron not in self.given:
+            return (
+                "Nothing had reached it; if the run had Poisson input, name the excited neurons with --excite, "
+                "or give the kicks with --kicks"
+            )
+        if not len(steps):
+            return "It has no spike at all"
+        if not (steps >= wrong.step).any():
+            return "It has no spike from there on; if the run was shorter, give its duration with --ms"
+        return None
+
+    def _reference(self) -> Float64:
+        """Return float64 without the roles' rates, which take time and decide no spike."""
+        return Float64(replace(self.case.experiment, roles={}))
