@@ -2,14 +2,19 @@
 
 import csv
 import gzip
+import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
 from itertools import chain, islice, product
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 
@@ -40,7 +45,8 @@ def header(path: Path, *names: str) -> list[str]:
     if path.suffix.lower() == ".feather":
         with pa.ipc.open_file(str(path)) as file:
             return [key(name) for name in file.schema.names]
-    return [key(name) for name in next(_from_the_header_on(path, names))]
+    with _below_the_header(path, names) as (keys, _, _):
+        return keys
 
 
 def text_columns(path: Path, *names: str) -> list[list[str]]:
@@ -96,36 +102,56 @@ def sheets(path: Path) -> list[list[list[str]]]:
 
 
 def _text_batches(path: Path, names: tuple[str, ...]) -> Iterator[list[pa.Array]]:
-    rows = _from_the_header_on(path, names)
-    keys = [key(cell) for cell in next(rows)]
-    positions = [keys.index(key(name)) for name in names]
-    while some := list(islice(rows, 2**16)):
-        yield [pa.array([row[position] for row in some]) for position in positions]
+    with _below_the_header(path, names) as (keys, lines, delimiter):
+        positions, labels = [keys.index(key(name)) for name in names], list(map(str, range(len(keys))))
+        options = (
+            pyarrow.csv.ReadOptions(column_names=labels, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=delimiter),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(labels, pa.string())),
+        )
+        # Arrow is much faster, on lines that start with a digit and have neither quotes nor missing cells.
+        with suppress(pa.ArrowInvalid):
+            while (block := list(islice(lines, 2**16))) and '"' not in (text := "".join(block)):
+                table = pyarrow.csv.read_csv(pa.py_buffer(text.encode()), *options)
+                if not pc.all(pc.ascii_is_decimal(table[0])).as_py():
+                    break
+                yield [table[position].combine_chunks() for position in positions]
+        rows = _rows(chain(block, lines), delimiter)
+        while some := list(islice(rows, 2**16)):
+            yield [pa.array([row[position] for row in some]) for position in positions]
 
 
-def _from_the_header_on(path: Path, names: tuple[str, ...]) -> Iterator[list[str]]:
-    """The header is the widest of the first rows that have these names, since a title may have one too."""
+@contextmanager
+def _below_the_header(path: Path, names: tuple[str, ...]) -> Iterator[tuple[list[str], Iterator[str], str]]:
+    """The header, the lines below it and the delimiter.
 
-    def width(row: list[str]) -> int:
-        keys = [key(cell) for cell in row]
-        return sum(map(bool, keys)) if all(key(name) in keys for name in names) else 0
+    Of the first rows that have these names, the header is the widest, since a title may have one of them too.
+    """
+    with ExitStack() as files:
+        if path.suffix.lower() == ".xlsx":
+            texts, delimiters = [_as_csv(rows) for rows in sheets(path)], ","
+        else:
+            opener = gzip.open if path.suffix.lower() == ".gz" else open
+            texts, delimiters = [files.enter_context(opener(path, "rt", encoding="utf-8-sig", newline=""))], ",;\t|"
+        found = []
+        for text in texts:
+            top = list(islice(text, 100))
+            for start, delimiter in product(range(len(top)), delimiters):
+                keys = [key(cell) for cell in next(_rows(top[start:], delimiter), [])]
+                if all(key(name) in keys for name in names):
+                    found.append((keys, chain(top[start:], text), delimiter))
+        if not found:
+            raise ValueError(f"{path} has no header with {names}")
+        keys, lines, delimiter = max(found, key=lambda each: sum(map(bool, each[0])))
+        next(_rows(lines, delimiter))
+        yield keys, lines, delimiter
 
-    if path.suffix.lower() == ".xlsx":
-        tails = [rows[start:] for rows in sheets(path) for start in range(min(len(rows), 100)) if width(rows[start])]
-        if tails:
-            yield from max(tails, key=lambda rows: width(rows[0]))
-            return
-    else:
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            top = list(islice(file, 100))
-            ways = product(range(len(top)), ",;\t|")
-            widths = {(start, mark): width(next(_rows(top[start:], mark), [])) for start, mark in ways}
-            if any(widths.values()):
-                start, delimiter = max(widths, key=widths.__getitem__)
-                yield from _rows(chain(top[start:], file), delimiter)
-                return
-    raise ValueError(f"{path} has no header with {names}")
+
+def _as_csv(rows: list[list[str]]) -> IO[str]:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(rows)
+    text.seek(0)
+    return text
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -15,6 +16,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 from fly_core import limits
@@ -134,6 +137,7 @@ def _check_rows(table: Table, rows: int) -> None:
         raise InputError(f"{table.path}: more than the limit of {table.most_rows:,} rows")
 
 
+@lru_cache(4096)
 def plain_name(name: str) -> str:
     """Return a column's name in the one spelling under which headers are compared."""
     return re.sub(r"[\s_-]+", "_", name.strip().lower())
@@ -233,24 +237,30 @@ def _read_text(table: Table) -> Iterator[Batch]:
 
 
 def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
-    top = list(islice(lines, HEADER_SEARCH_LINES))
-    row = 1
-    rows: list[int] = []
-    picked: list[tuple[str, ...]] = []
-
-    def batch() -> Batch:
-        columns = {
-            name: pa.array([each[place] for each in picked], pa.string()) for place, name in enumerate(positions)
-        }
-        return Batch(table.path, np.array(rows, np.int64), columns, delimiter, tuple(header))
-
+    """Arrow splits the lines for as long as they are regular, as a download's are. The rest go row by row."""
+    top, row = list(islice(lines, HEADER_SEARCH_LINES)), 1
     try:
-        line, delimiter = _find_header(table, top)
-        records = _records(chain(top[line:], lines), delimiter)
-        header = next(records)
-        positions = _positions(table, header, f"{table.path}, row {line + 1}")
-        pick, row, lines_read = itemgetter(*positions.values(), 0), line + 2, records.line_num
-        yield batch()
+        start, delimiter = _find_header(table, top)
+        lines = chain(top[start:], lines)
+        header = next(_records(lines, delimiter))
+        positions = _positions(table, header, f"{table.path}, row {start + 1}")
+        empty = Batch(
+            table.path,
+            np.empty(0, np.int64),
+            dict.fromkeys(positions, pa.nulls(0, pa.string())),
+            delimiter,
+            tuple(header),
+        )
+        yield empty
+
+        row = start + 2
+        while (block := list(islice(lines, TEXT_BATCH_ROWS))) and (split := _regular(block, len(header), delimiter)):
+            columns = {name: split.column(position).combine_chunks() for name, position in positions.items()}
+            yield replace(empty, rows=np.arange(row, row + len(block)), columns=columns)
+            row += len(block)
+
+        records, lines_read = _records(chain(block, lines), delimiter), 0
+        pick, rows, picked = itemgetter(*positions.values(), 0), list[int](), list[tuple[str, ...]]()
         for cells in records:
             if (cells and cells[0].strip()) or "".join(cells).strip():
                 if len(cells) != len(header) or records.line_num > lines_read + 1:
@@ -259,11 +269,34 @@ def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
                 picked.append(pick(cells))
             row, lines_read = row + 1, records.line_num
             if len(rows) == TEXT_BATCH_ROWS:
-                yield batch()
+                yield _filled(empty, rows, picked)
                 rows, picked = [], []
     except csv.Error as error:
         raise InputError(f"{table.path}, row {row}: {error}") from error
-    yield batch()
+    yield _filled(empty, rows, picked)
+
+
+def _regular(lines: list[str], width: int, delimiter: str) -> pa.Table | None:
+    """Return the lines' cells, if none is quoted and each line has them all, the first of them filled."""
+    text, names = "".join(lines), [str(position) for position in range(width)]
+    if '"' in text or delimiter == " ":
+        return None
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.py_buffer(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=delimiter),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    filled = pc.not_equal(pc.utf8_trim_whitespace(cells.column(0)), "")
+    return cells if len(cells) == len(lines) and pc.all(filled).as_py() else None
+
+
+def _filled(empty: Batch, rows: list[int], picked: list[tuple[str, ...]]) -> Batch:
+    columns = {name: pa.array([each[at] for each in picked], pa.string()) for at, name in enumerate(empty.columns)}
+    return replace(empty, rows=np.array(rows, np.int64), columns=columns)
 
 
 def _check_odd_row(cells: list[str], header: list[str], delimiter: str) -> None:
