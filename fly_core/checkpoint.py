@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from fly_core import limits
 from fly_core.calibration.file import CALIBRATION, read_calibration, write_calibration
 from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
+from fly_core.destination import Destination
 from fly_core.errors import InputError
 from fly_core.hosts import shards
 from fly_core.inputs.tables import check_file
@@ -36,8 +38,23 @@ def weights_sha256(weights: Weights) -> str:
 
 
 def save_checkpoint(weights: Weights, folder: str | Path) -> None:
-    """A new folder appears whole. In one that exists the hashes arrive last, so a half-replaced one is refused."""
-    folder, layout = Path(folder).expanduser().absolute(), weights.layout
+    """Save the weights in a folder, in the place of an earlier checkpoint's unchanged files and of no others."""
+    write_checkpoint(weights, checkpoint_destination(folder, overwrite=True))
+
+
+def checkpoint_destination(folder: str | Path, *, overwrite: bool, others: Iterable[str] = ()) -> Destination:
+    """Return a folder that has room for a checkpoint, and for the files that the globs in `others` match."""
+    folder = Path(folder).expanduser()
+    if _model_type(folder) not in (None, MODEL_TYPE):
+        raise InputError(f"{folder}: holds another model, whose files a checkpoint would replace")
+    destination = Destination(folder, _listed_files, [*FILES, *others], overwrite=overwrite)
+    destination.require_room()
+    return destination
+
+
+def write_checkpoint(weights: Weights, destination: Destination) -> None:
+    """Write every file before any replaces an old one. The config arrives last, so a part of them does not load."""
+    folder, layout = destination.folder.absolute(), weights.layout
     touched = len(layout.labels.excited) or weights.origin.get("silenced")
     if touched and weights.calibration:
         raise InputError("a calibrated checkpoint cannot have excited or silenced neurons")
@@ -53,7 +70,6 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
         "host": shards.host_entry(weights),
         "origin": weights.origin,
     }
-    require_no_other_model(folder)
     with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
         (stage / TENSORS).write_bytes(_serialized(weights))
         (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
@@ -61,37 +77,37 @@ def save_checkpoint(weights: Weights, folder: str | Path) -> None:
             shards.write_host(weights.host, stage)
         if weights.calibration:
             write_calibration(weights.calibration, stage / CALIBRATION)
-        names = [TENSORS, CONFIG, *_other_files_in(stage)]
+        others = _other_files_in(stage)
+        names = [TENSORS, CONFIG, *others]
         (stage / HASHES).write_text("".join(f"{file_sha256(stage / name)}  {name}\n" for name in names), "utf-8")
         for name in (*names, HASHES):
             with (stage / name).open("rb+") as file:
                 os.fsync(file.fileno())
-        if not folder.is_dir():
-            stage.rename(folder)
-            return
-        earlier = recorded_hashes(folder) if (folder / HASHES).is_file() else {}
-        if weights.host and (strays := set(shards.host_files_in(folder)) - {*earlier, *names}):
-            raise InputError(f"{folder / min(strays)}: would be taken for a part of the host; move it away")
-        for name in (*names, HASHES):
-            (folder / name).parent.mkdir(exist_ok=True)
-            (stage / name).replace(folder / name)
-        for name in (earlier.keys() - names) & set(_other_files_in(folder)):
-            (folder / name).unlink()
+        if weights.host:
+            _require_no_stray_host_file(destination, names)
+        destination.commit(stage, [HASHES, *others, TENSORS, CONFIG])
 
 
-def require_no_other_model(folder: Path) -> None:
-    """Its files have the names that ours would take, and it may well be the host."""
+def _require_no_stray_host_file(destination: Destination, names: list[str]) -> None:
+    strays = set(shards.host_files_in(destination.folder)) - set(names)
+    if strays and (staying := strays - set(destination.earlier_outputs())):
+        raise InputError(f"{destination.folder / min(staying)}: would be taken for a part of the host; move it away")
+
+
+def _model_type(folder: Path) -> object:
     try:
-        kind = json.loads((folder / CONFIG).read_bytes())["model_type"]
+        return json.loads((folder / CONFIG).read_bytes())["model_type"]
     except (OSError, ValueError, TypeError, KeyError):
-        return
-    if kind != MODEL_TYPE:
-        raise InputError(f"{folder}: holds another model, whose files a checkpoint would replace")
+        return None
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Those that saving a checkpoint there could replace."""
-    return [folder / name for name in (*FILES, *_other_files_in(folder)) if (folder / name).exists()]
+def _listed_files(folder: Path) -> dict[str, str]:
+    """Return the hashes of an earlier checkpoint's files. Another model may have a SHA256SUMS too."""
+    if _model_type(folder) != MODEL_TYPE or not (folder / HASHES).is_file():
+        return {}
+    recorded = recorded_hashes(folder)
+    own = [name for name in recorded if name in (TENSORS, CONFIG, CALIBRATION) or shards.is_host_file(name)]
+    return {name: recorded[name] for name in own} | {HASHES: file_sha256(folder / HASHES)}
 
 
 def _other_files_in(folder: Path) -> list[str]:
@@ -164,8 +180,12 @@ def _are_ids(ids: Any) -> bool:
 
 def recorded_hashes(folder: Path) -> dict[str, str]:
     check_file(folder / HASHES)
-    lines = re.findall(r"^([0-9a-f]{64}) [ *](.+)$", (folder / HASHES).read_text("utf-8-sig", "replace"), re.MULTILINE)
-    return {name: digest for digest, name in lines}
+    return parse_hashes((folder / HASHES).read_text("utf-8-sig", "replace"))
+
+
+def parse_hashes(text: str) -> dict[str, str]:
+    """Return the SHA-256 of each file in what `sha256sum` prints, by name."""
+    return {name: digest for digest, name in re.findall(r"^([0-9a-f]{64}) [ *](.+)$", text, re.MULTILINE)}
 
 
 def _check_hash(folder: Path, name: str) -> None:

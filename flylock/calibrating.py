@@ -4,6 +4,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from fly_core.destination import Destination, files_under
 from fly_core.devices import describe_device
 from fly_core.errors import InputError
 from fly_core.pilots.rules import RULES
@@ -75,7 +76,6 @@ def train_pilot(
 
     with hidden_folder(folder if folder.exists() else folder.parent) as stage:
         train(stage, seed, steps, partial(progress or no_progress, "training"))
-        folder.mkdir(exist_ok=True)
-        for path in sorted(stage.iterdir(), reverse=True):  # the config last
-            path.rename(folder / path.name)
+        nothing_listed = Destination(folder, lambda _: {}, (), overwrite=False)
+        nothing_listed.commit(stage, files_under(stage)[::-1])  # the config last
     return folder

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fly_core import checkpoint
+from fly_core.calibration.file import CALIBRATION
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.merging import merge
 from fly_core.connectomes.loading import load_cached
@@ -12,6 +13,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.devices import describe_device
 from fly_core.errors import InputError
 from fly_core.hosts.finding import find_host
+from fly_core.hosts.shards import HOST_FILES
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tour import toured_targets
 from flylock.bodies import Outfitter
@@ -27,6 +29,8 @@ from flylock.inputs import (
     with_origin,
 )
 from flylock.outputs import require_writable
+from flylock.outputs.reads import files_named
+from flylock.provenance import command_words
 from flylock.reporting import Report
 from oracles.audit import verdict
 from oracles.case import Progress, no_progress
@@ -54,16 +58,20 @@ def build(
     """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
     folder = Path(out).expanduser()
     require_writable(folder)
-    checkpoint.require_no_other_model(folder)
-    if not overwrite and (taken := checkpoint.files_in(folder)):
-        raise InputError(f"{folder}: already holds {taken[0].name}; choose another --out, or add --overwrite")
     inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).under(excite, silence)
     require_whole_for_a_body(inputs.trial.condition, body or calibration is not None)
+    others = [CALIBRATION] if body or calibration is not None else []
+    if host is not None:
+        others += HOST_FILES
+    destination = checkpoint.checkpoint_destination(folder, overwrite=overwrite, others=others)
+    destination.spare(files_named(command_words("build", (), inputs.options() | {"calibration": calibration})))
     with inputs.open(progress, cached=False) as case:
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
         weights = compile_fly(case.connectome, targets, adapt=case.adapt, cast=case.cast)
         files = case.host() if case.host else None
+        if files:
+            destination.spare([files.config_path, *files.shards, *files.tokenizer_files])
         if body or calibration is not None:
             weights = Outfitter(case.device, progress=case.progress, file=calibration).embodied(
                 weights, case.connectome, files
@@ -71,7 +79,7 @@ def build(
         elif files:
             weights = merge(weights, files)
         case.progress("writing", 0, None)
-        checkpoint.save_checkpoint(with_origin(weights, case.source), folder)
+        checkpoint.write_checkpoint(with_origin(weights, case.source), destination)
     return folder
 
 

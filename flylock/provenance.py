@@ -10,22 +10,28 @@ from pathlib import Path
 from typing import Any
 
 from fly_core.processes import ROOT
-from flylock.outputs import is_in_a_run
+from flylock.outputs.names import is_in_a_run
 
 PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")
 LISTED_CHANGES = 10
 
 
-def describe_run(command: str, arguments: Iterable[object], options: dict[str, Any]) -> dict[str, Any]:
-    """The command line is rebuilt from the options, so that a call from Python has one too, and no key is in it."""
-    words = ["flylock", command, *map(str, arguments)]
+def command_words(command: str, arguments: Iterable[object], options: dict[str, Any]) -> list[str]:
+    """Rebuild the command line from the options, so that a call from Python has one too, and no key is in it."""
+    words = [command, *map(str, arguments)]
     for name, value in options.items():
         for each in value if isinstance(value, list) else [value]:
             if each is not None and each is not False:
                 text = f"{each:.10g}" if isinstance(each, float) else str(each)
                 words += [f"--{name.replace('_', '-')}", *[text] * (each is not True)]
+    return words
+
+
+def describe_run(words: list[str]) -> dict[str, Any]:
+    """Return what a report records of the run of this command line, as it starts."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    return {"command": command, "line": shlex.join(words), "id": str(uuid.uuid4()), "started": started, **checkout()}
+    line = shlex.join(["flylock", *words])
+    return {"command": words[0], "line": line, "id": str(uuid.uuid4()), "started": started, **checkout()}
 
 
 def checkout() -> dict[str, Any]:

@@ -21,6 +21,9 @@ from flylock.campaigns.cluster import Place
 from flylock.engines import Runner, check_engine_name
 from flylock.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers
 from flylock.outputs import OutputFolder
+from flylock.outputs.names import SIMULATION, SIMULATION_IN_TRIALS
+from flylock.outputs.reads import files_named
+from flylock.provenance import command_words
 from flylock.run_files import RunFiles
 from flylock.runs import Simulation, run_record
 from flylock.trial_runs import simulate_trials
@@ -55,10 +58,10 @@ def simulate(
     """
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model).under(excite, silence, seed)
     inputs, place = _for_the_engine(inputs, engine, 1), Place(scheduler, workers)
-    output = OutputFolder(out, "simulate", overwrite)
     if inputs.trial.condition or (trials, name, place) != (None, None, Place()):
+        output = _output_folder(out, overwrite, {"": inputs}, SIMULATION_IN_TRIALS)
         return simulate_trials(inputs, engine, trials, name, place, output, progress)
-    return _simulate({"": inputs}, engine, output, progress)[0]
+    return _simulate({"": inputs}, engine, _output_folder(out, overwrite, {"": inputs}, SIMULATION), progress)[0]
 
 
 def simulate_batch(
@@ -85,7 +88,16 @@ def simulate_batch(
         Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model), engine, len(files)
     )
     flies = {f"fly-{fly}": replace(first, stimulus=file) for fly, file in enumerate(files)}
-    return _simulate(flies, engine, OutputFolder(out, "simulate", overwrite), progress)
+    return _simulate(flies, engine, _output_folder(out, overwrite, flies, SIMULATION), progress)
+
+
+def _output_folder(
+    out: str | Path | None, overwrite: bool, flies: dict[str, Inputs], names: Iterable[str]
+) -> OutputFolder:
+    """Return a folder for files of these names in each fly's own."""
+    writes = [Path(fly, name).as_posix() for fly in flies for name in names]
+    words = [word for inputs in flies.values() for word in command_words("simulate", (), inputs.options())]
+    return OutputFolder(out, "simulate", overwrite, writes=writes, reads=files_named(words))
 
 
 def _for_the_engine(inputs: Inputs, engine: str, flies: int) -> Inputs:
@@ -106,6 +118,7 @@ def _simulate(
     first, *others = flies.values()
     began = time.perf_counter()
     with first.open(progress, cached=True) as case:
+        output.destination.spare(case.source.files.values())
         cases = [case, *(_with_stimulus(case, Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
         load_seconds = time.perf_counter() - began
         inputs_records = [inputs.record(each) for inputs, each in zip(flies.values(), cases, strict=True)]

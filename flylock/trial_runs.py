@@ -56,6 +56,7 @@ def simulate_trials(
             import_module, ["distributed"] * shared_out + ["matplotlib.figure"]
         )
         case = kept.enter_context((replace(inputs, device="cpu") if shared_out else inputs).open(progress, cached=True))
+        output.destination.spare(case.source.files.values())
         facts: dict[str, Any] = {"engine": engine, "device": describe_device(case.device), "flies": 1}
         facts |= {"trials": trials, "name": name, "load_seconds": time.perf_counter() - began}
         roles, results = _shared_out(case, trials, place, facts, kept) if shared_out else _in_turn(case, trials, facts)

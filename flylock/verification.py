@@ -93,7 +93,6 @@ def replay(
     check_file(path)
     report = Report("replay", out, overwrite, key, counterexample, connectome=connectome, device=device)
     if episodes.holds_episodes(path):
-        report.spare(path)
         return episodes.replay_episodes(path, connectome, device, report, progress)
     record = counterexamples.read_counterexample(path)
     if "circuit" in record:

@@ -17,6 +17,8 @@ from fly_core.loop.loop import WINDOW_MS
 from fly_core.pilots.hosted import HostPilot, check_memory
 from fly_core.pilots.messages import check_message
 from flylock.inputs import canonical_targets
+from flylock.outputs.reads import files_named
+from flylock.provenance import command_words
 from flylock.rigs import RigInputs
 from flylock.siblings import own_packages_first
 from flylock.viewer import recording
@@ -40,6 +42,7 @@ PORT = 8450
 class Viewer(TrueIfPassed):
     _server: "Server"
     stage: Stage | None = None
+    tape: recording.Tape | None = None
 
     @property
     def url(self) -> str:
@@ -82,6 +85,34 @@ def _open_show(
         files, neurons = neuron_files(case.connectome, case.source)
         case.progress = no_progress  # the reference may load long after the bars have gone
         yield case, show, page_files() | files, scene_of("live", labels, neurons) | {"world": show.world()}
+
+
+def _tape(out: str | Path | None, overwrite: bool, inputs: RigInputs) -> recording.Tape:
+    return recording.Tape(out, overwrite, files_named(command_words("record", (), inputs.options())))
+
+
+@contextmanager
+def _live_stage(show: Show, tape: recording.Tape | None) -> Iterator[Stage]:
+    """Run the show. Its recording is complete if somebody watched, and it ended without an error or by Ctrl-C."""
+    if tape is None:
+        with Stage(show) as stage:
+            yield stage
+        return
+    stage, ended_well = Stage(show, tape.add), False
+    try:
+        with stage:
+            yield stage
+        ended_well = True
+    except KeyboardInterrupt:
+        ended_well = True
+        raise
+    finally:
+        if tape.ms == WINDOW_MS:  # the first frame is made before anybody comes
+            tape.discard()
+        elif ended_well and stage.error is None:
+            tape.finish()
+        else:
+            tape.save()
 
 
 @contextmanager
@@ -135,16 +166,15 @@ def serve(
             yield Viewer(server)
         else:
             inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
-            tape = None if record is None else recording.Tape(record, overwrite)
+            tape = None if record is None else _tape(record, overwrite, inputs)
             _, show, files, scene = stack.enter_context(_open_show(inputs, fly_only, memory, seed, progress))
             if tape:
                 tape.begin(files, scene)
-                stack.callback(tape.save)
-            stage = stack.enter_context(Stage(show, tape.add) if tape else Stage(show))
+            stage = stack.enter_context(_live_stage(show, tape))
             run_id = secrets.token_hex(8)  # by which a page knows that it would reconnect to another server
             server.start(files | {SCENE: partial(as_json, scene | {"run": run_id})}, stage)
             stack.callback(server.close)  # before the stage stops
-            yield Viewer(server, stage)
+            yield Viewer(server, stage, tape)
 
 
 def record(
@@ -167,12 +197,15 @@ def record(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> recording.Recorded:
-    """Write a folder that replays the loop from any static web server. An interrupt ends it early, and whole."""
+    """Write a folder that replays the loop from any static web server.
+
+    An interrupt ends it early, and whole. It then replaces no earlier recording, and `folder` says where it is.
+    """
     if ms not in range(WINDOW_MS, recording.MOST_MS + 1, WINDOW_MS):
         raise InputError(f"--ms must be a multiple of {WINDOW_MS}, up to the limit of {recording.MOST_MS:,}, not {ms}")
     controls = Controls(check_message(message), checking=check)
     inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
-    tape, windows, interrupted = recording.Tape(out, overwrite), int(ms) // WINDOW_MS, False
+    tape, windows, interrupted = _tape(out, overwrite, inputs), int(ms) // WINDOW_MS, False
     with _open_show(inputs, False, check_memory(memory), seed, progress) as (case, show, files, scene):
         if watch is not None:
             (name,) = canonical_targets(case.connectome, [f"id:{watch}"])
@@ -188,4 +221,6 @@ def record(
             interrupted = True
         finally:
             tape.save()
+        if not interrupted:
+            tape.finish()
         return recording.Recorded(tape.folder, tape.ms, interrupted, show.tally.failure)

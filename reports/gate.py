@@ -34,7 +34,7 @@ class Acceptance(TrueIfPassed):
 def accept(
     envelope: Path, present: Collection[str], key: "Ed25519PublicKey", required: Collection[str], commit: str | None
 ) -> Acceptance:
-    """`present` names the outputs that lie beside the envelope."""
+    """Check every signed file, and the run that they record. `present` names files that must be among them."""
     if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{7,64}", commit):
         raise ReportError(f"--commit takes at least 7 digits of a commit's hash, not {commit!r}")
     folder = envelope.parent

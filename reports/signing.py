@@ -1,13 +1,14 @@
 """A run as an in-toto statement in a DSSE envelope. The libraries are imported late, since GPU images lack them."""
 
+import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reports.keys import fingerprint
-from reports.reading import RESULTS, Record
+from reports.reading import RESULTS, Record, read_bytes
 from reports.results import Status
 
 if TYPE_CHECKING:
@@ -29,10 +30,12 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def statement(record: Record, outputs: Iterable[Path]) -> dict[str, Any]:
-    """A partial pass is WARNED, so that a policy which reads only `result` does not take it for a whole one."""
-    files = sorted(outputs, key=lambda path: (path.name != RESULTS, path.name))
-    subjects = [(path.name, sha256_of(path)) for path in files]
+def statement(record: Record, outputs: Mapping[str, str]) -> dict[str, Any]:
+    """Return what is signed. `outputs` has each file's SHA-256, by its path from the run's folder.
+
+    A partial pass is WARNED, so that a policy which reads only `result` does not take it for a whole one.
+    """
+    subjects = [(name, outputs[name]) for name in sorted(outputs, key=lambda name: (name != RESULTS, name))]
     subjects += [(INPUT_PREFIX + name, digest) for name, digest in input_hashes(record["inputs"])]
     by_status = {
         status: [check["name"] for check in record["checks"] if check["status"] == status] for status in Status
@@ -84,14 +87,27 @@ def unseal(data: bytes, key: "Ed25519PublicKey") -> dict[str, str]:
             PREDICATE_TYPE,
         ):
             raise SignatureError("what was signed is not a test result")
-        subjects = {each["name"]: each["digest"]["sha256"] for each in content["subject"]}
-        return {name: digest for name, digest in subjects.items() if not name.startswith(INPUT_PREFIX)}
+        return _outputs_of(content)
     except SignatureError:
         raise
     except VerificationError as error:
         raise SignatureError("this key did not sign the report, or the report has been changed") from error
     except (Error, ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise SignatureError(f"the report is damaged ({error!r})") from error
+
+
+def claimed_outputs(envelope: Path) -> dict[str, str]:
+    """Return the SHA-256 of each output that an envelope names, whoever signed it. This proves nothing about them."""
+    data = read_bytes(envelope)
+    try:
+        return _outputs_of(json.loads(base64.b64decode(json.loads(data)["payload"])))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise SignatureError(f"the report is damaged ({error!r})") from error
+
+
+def _outputs_of(content: dict[str, Any]) -> dict[str, str]:
+    subjects = {each["name"]: each["digest"]["sha256"] for each in content["subject"]}
+    return {name: digest for name, digest in subjects.items() if not name.startswith(INPUT_PREFIX)}
 
 
 def _library_key(key: "Ed25519PublicKey") -> Any:

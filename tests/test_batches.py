@@ -86,7 +86,7 @@ def test_a_batch_replaces_an_earlier_one_whole_and_only_when_asked(network):
     with pytest.raises(InputError, match=r"already holds fly-\d/run.json"):
         flylock.simulate(*network, ms=1, out="out")
     flylock.simulate_batch(network[0], [network[1]], ms=1, out="out", overwrite=True)
-    assert sorted(path.name for path in Path("out").iterdir()) == ["fly-0", "fly-1"]
+    assert sorted(path.name for path in Path("out").iterdir()) == ["fly-0", "fly-1", "flylock-outputs.json"]
     assert [path.name for path in Path("out/fly-1").iterdir()] == ["notes.txt"]
 
 

@@ -149,7 +149,7 @@ def test_a_replay_replaces_neither_the_counterexample_nor_its_circuit(stored):
     Path("other").mkdir()
     Path("other", CIRCUIT).symlink_to(Path(CIRCUIT).absolute())
     for path in (stored, shutil.copy(stored, "other/counterexample-lockstep.json")):
-        with pytest.raises(flylock.InputError, match="the report would replace this file"):
+        with pytest.raises(flylock.InputError, match=r"and would (replace it|be lost)"):
             flylock.replay(path, out=Path(path).parent, overwrite=True)
 
 

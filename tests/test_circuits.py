@@ -202,12 +202,11 @@ def test_a_pole_that_falls_has_no_distance_from_the_centre():
     ] == [True, False]
 
 
-@pytest.mark.parametrize("command", [("circuit", "recall"), ("verify",), ("simulate",)])
-def test_no_command_overwrites_a_connectomes_own_table(flylock_, network, command):
+def test_no_study_overwrites_a_connectomes_own_table(flylock_, network):
     Path("tables").mkdir()
     for name in ("neurons", "edges"):
         pq.write_table(pyarrow.csv.read_csv(network[0] / f"{name}.csv"), f"tables/{name}.parquet")
-    status, text = flylock_(*command, "--connectome", "tables", "--out", "tables", "--overwrite")
+    status, text = flylock_("experiment", "legs", "--connectome", "tables", "--out", "tables", "--overwrite")
     assert (status, "would be lost" in text, Path("tables/neurons.parquet").exists()) == (2, True, True)
 
 

@@ -13,7 +13,7 @@ import flylock
 from flylock import InputError, run_files
 from properties.networks import write_network
 
-FILES = ["motor.csv", "raster.png", "rates.csv", "run.json", "spikes.parquet"]
+FILES = ["flylock-outputs.json", "motor.csv", "raster.png", "rates.csv", "run.json", "spikes.parquet"]
 
 
 def names(folder):
@@ -71,7 +71,7 @@ def test_an_earlier_run_is_replaced_only_when_asked(network, tmp_path):
     assert flylock.simulate(*network, ms=20, out=tmp_path, overwrite=True).spikes > first.spikes
     flylock.verify(*network, ms=10, only="lockstep", out=tmp_path, overwrite=True)
     assert {"failure-notes.png", "results.json"} < set(names(tmp_path))
-    assert set(names(tmp_path)) & set(FILES) == {"spikes.parquet"}
+    assert set(names(tmp_path)) & set(FILES) == {"flylock-outputs.json", "spikes.parquet"}
 
 
 def test_runs_in_the_same_second_get_folders_of_their_own(network):

@@ -60,7 +60,7 @@ def replay_circuit(path: Path, record: Record, device: str | None, report: Repor
         raise InputError(f"{circuit}: no such file; a circuit's counterexample needs that circuit beside it")
     if file_sha256(circuit) != sha256:
         raise InputError(f"{circuit}: this is not the circuit that the counterexample was found on")
-    report.spare(path, circuit)
+    report.spare(circuit)
     used = choose_device(device or failed_on)
 
     def follow(evidence: Path) -> CheckResult:

@@ -81,8 +81,10 @@ def serve(
         with suppress(KeyboardInterrupt):
             terminal.say(f"Open {viewer.url} in a browser. Ctrl-C ends it.", "bold")
             viewer.wait()
-    if record:
-        terminal.say(f"Recording: {record}")
+    if viewer.tape and viewer.tape.discarded:
+        terminal.say(f"Nobody watched, so the earlier recording stays in {record}")
+    elif viewer.tape:
+        terminal.say(f"Recording: {viewer.tape.folder}")
     _end_on(viewer.failure)
 
 

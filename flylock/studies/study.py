@@ -137,9 +137,9 @@ def run_study(
     place = Place(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
     report = Report(command[0], out, overwrite, key, *command[1:], connectome=inputs.connectome, **own | vars(plan))
-    report.spare(*command[1:], inputs.stimulus)
     with inputs.open(progress, cached=False) as case:
         job = plan.job(case, design := design_for(case))
+        report.spare(*case.source.files.values(), *(file for each in design.settings for file in each.condition.files))
         with open_campaign(job.identity(case), place, case.progress) as campaign:
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)

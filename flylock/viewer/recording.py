@@ -1,24 +1,27 @@
 """A folder that replays a show from any static web server."""
 
+import hashlib
 import json
 import re
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 from typing import Any
 
+from fly_core.destination import unused_path
 from fly_core.errors import InputError
 from fly_core.loop.loop import WINDOW_MS
 from fly_core.storage import written_atomically
-from flylock.outputs import require_writable
-from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed
+from flylock.outputs.folder import OutputFolder, require_its_own_folder
+from flylock.outputs.listing import Kind, Listing
+from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed, page_files
 from flylock.viewer.show import Frame
 from reports.reading import versioned
 from reports.results import TrueIfPassed
 
 MOST_MS = 3_600_000
+UNFINISHED = "unfinished"
 DATA = re.compile(r"scene\.json|neurons\.bin|partners\.bin|frames-[0-9]{5}\.bin")
 
 
@@ -58,26 +61,30 @@ def recorded_files(folder: Path) -> Callable[[str], bytes | None]:
 
 
 class Tape:
-    """It is a whole recording from its first frame on, however the process ends."""
+    """A recording as it is made. It is whole from its first frame on, however the process ends.
 
-    def __init__(self, out: str | Path | None, overwrite: bool) -> None:
-        names = (f"record-{datetime.now():%Y%m%d-%H%M%S}" + f"-{number}" * (number > 1) for number in count(1))
-        unused = (Path("runs", name) for name in names if not Path("runs", name).exists())
-        self.folder = next(unused) if out is None else Path(out).expanduser()
-        self._overwrite, self._frames, self._saved = overwrite, list[bytes](), 0  # the last counts whole chunks
-        self._require_room()
+    Where there is an earlier recording, it grows in a folder inside that one, and takes its place only in `finish`.
+    """
 
-    def _require_room(self) -> None:
-        require_writable(self.folder)
-        if self.folder.exists() and any(self.folder.iterdir()):
-            if not is_a_recording(self.folder):
-                raise InputError(f"{self.folder}: holds other files; a recording needs a folder of its own")
-            if not self._overwrite:
-                raise InputError(f"{self.folder}: already holds a recording; choose another, or add --overwrite")
+    def __init__(self, out: str | Path | None, overwrite: bool, reads: Iterable[Path]) -> None:
+        if out is not None:
+            require_its_own_folder(Path(out).expanduser(), Kind.RECORDING)
+        writes = [*page_files(), SCENE, "neurons.bin", "partners.bin", "frames-[0-9][0-9][0-9][0-9][0-9].bin"]
+        self._output = OutputFolder(out, "record", overwrite, writes=writes, reads=reads, kind=Kind.RECORDING)
+        self.folder = self._output.path
+        self.discarded = False
+        self._frames: list[bytes] = []
+        self._whole_chunks = 0
+        self._hashes: dict[str, str] = {}
 
     @property
     def ms(self) -> int:
-        return WINDOW_MS * (self._saved * CHUNK_FRAMES + len(self._frames))
+        return WINDOW_MS * (self._whole_chunks * CHUNK_FRAMES + len(self._frames))
+
+    @property
+    def _is_aside(self) -> bool:
+        """Whether it is not in the folder that was asked for, which holds something else."""
+        return self.folder != self._output.path
 
     def begin(self, files: Files, scene: dict[str, Any]) -> None:
         self._files, self._scene = files, scene | {"mode": "replay"}
@@ -86,30 +93,48 @@ class Tape:
         if self.ms < MOST_MS:
             self._frames.append(frame.encoded())
         if self._files:
-            self.save()
+            self._start()
         if len(self._frames) == CHUNK_FRAMES:
             self.save()
-            self._saved, self._frames = self._saved + 1, []
+            self._whole_chunks += 1
+            self._frames = []
+
+    def _start(self) -> None:
+        contents = {name: make() for name, make in self._files.items()}
+        if self.folder.exists() and any(self.folder.iterdir()):
+            self.folder = unused_path(self.folder, UNFINISHED)
+        for name, content in contents.items():
+            self._write(name, content)
+        self._files = {}
+        self.save()
 
     def save(self) -> None:
-        """The scene comes last, and says how many frames there are. An earlier recording stays until there is one."""
-        if not self._frames:
+        """Write the newest frames, and then the scene, which says how many there are."""
+        if not self._frames or self._files:
             return
-        if self._files:
-            contents = {name: make() for name, make in self._files.items()}
-            self._require_room()  # again, since loading takes a while
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self._write(SCENE, as_json(self._scene | {"frames": 0}))
-            self._overwrite = True  # from here on the folder is this recording's
-            for earlier in [path for path in self.folder.iterdir() if DATA.fullmatch(path.name) and path.name != SCENE]:
-                earlier.unlink()
-            for name, content in contents.items():
-                self._write(name, content)
-            self._files = {}
-        self._write(chunk_name(self._saved), packed(b"".join(self._frames)))
+        self._write(chunk_name(self._whole_chunks), packed(b"".join(self._frames)))
         self._write(SCENE, as_json(self._scene | {"frames": self.ms // WINDOW_MS}))
+        Listing(Kind.RECORDING, self._hashes).write(self.folder)
+
+    def finish(self) -> None:
+        """Save a complete recording, and put it in the place of an earlier one."""
+        self.save()
+        if self._is_aside:
+            self._output.commit(self.folder)
+            self._remove_folder()
+
+    def discard(self) -> None:
+        """Remove a recording that was made aside, and leave the earlier one."""
+        if self._is_aside:
+            self._remove_folder()
+            self.discarded = True
+
+    def _remove_folder(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder = self._output.path
 
     def _write(self, name: str, content: bytes) -> None:
-        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         with written_atomically(self.folder / name) as scratch:
             scratch.write_bytes(content)
+        self._hashes[name] = hashlib.sha256(content).hexdigest()

@@ -58,7 +58,7 @@ CHECKPOINTS = {
         "fly_core.checkpoint:_serialized", "arrays.items()", 'arrays.items() if "dt_bias" not in name'
     ),
     "the wrong hash saved": rewritten(
-        "fly_core.checkpoint:save_checkpoint", "file_sha256(stage / name)", "file_sha256(stage / name)[::-1]"
+        "fly_core.checkpoint:write_checkpoint", "file_sha256(stage / name)", "file_sha256(stage / name)[::-1]"
     ),
 }
 PLAIN_LOADER = {

@@ -1,0 +1,30 @@
+"""The files that a run reads, found from what it records, so that no command keeps a second list of them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from fly_core.inputs.conditions import FILE
+
+
+def files_named(words: Sequence[str]) -> Iterator[Path]:
+    """Yield every file that a command line names, as a path or as `file:PATH@HZ`, and those of its baseline."""
+    for before, word in pairwise(words):
+        target = word.removeprefix(FILE)
+        for spelling in dict.fromkeys([word, target, target.rpartition("@")[0]]):
+            with suppress(OSError, RuntimeError):  # most words are not paths, and some could not be
+                if (path := Path(spelling).expanduser()).is_file():
+                    yield path
+        if before == "--baseline":
+            yield from Path(word).expanduser().glob("*")
+
+
+def files_recorded(inputs: dict[str, Any]) -> Iterator[Path]:
+    """Yield the files of the connectome, the checkpoint and the host in a run's record of its inputs."""
+    for each in inputs.values():
+        if isinstance(each, dict) and {"name", "files"} <= each.keys():
+            named = Path(each["name"]).expanduser()
+            folder = named.parent if named.is_file() else named
+            yield from (folder / name for name in each["files"])
