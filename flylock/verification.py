@@ -72,7 +72,10 @@ def verify(
         None if baseline is None else spike_baseline.read_spike_baseline(baseline, inputs.steps),
     )
     options = inputs.options() | {"only": narrowed, "require": required, "baseline": baseline}
-    return _verify(inputs, plan, Report("verify", out, overwrite, key, **options), progress)
+    report = Report("verify", out, overwrite, key, **options)
+    if plan.baseline:
+        report.spare(*plan.baseline.files)
+    return _verify(inputs, plan, report, progress)
 
 
 def replay(

@@ -54,16 +54,21 @@ def accept(
     return Acceptance([*_about_the_checks(record, required), *_about_the_commit(record, commit)], record)
 
 
-def _about_the_checks(record: Record, required: Collection[str]) -> Iterator[str]:
-    """The verdict is worked out again from the checks, and the recorded one must agree."""
+def why_it_did_not_pass(record: Record, required: Collection[str] = ()) -> list[str]:
+    """Return the reasons, if any. The verdict is worked out again from the checks, and the recorded one must agree."""
     statuses = {check["name"]: check["status"] for check in record["checks"]}
     needed = {*record["selected"]} - {*record["excused"]} | {*required}
     unmet = [f"{check['name']} failed" for check in record["checks"] if check["status"] == Status.FAILED]
     unmet += [f"{name} did not run" for name in sorted(needed) if statuses.get(name, Status.NOT_RUN) == Status.NOT_RUN]
-    yield from unmet
     if not unmet and (record["verdict"] != Status.PASSED or Status.PASSED not in statuses.values()):
-        yield "the run did not pass"
-    if (record["partial"] or statuses.keys() - {*record["selected"]}) and not required:
+        return ["the run did not pass"]
+    return unmet
+
+
+def _about_the_checks(record: Record, required: Collection[str]) -> Iterator[str]:
+    yield from why_it_did_not_pass(record, required)
+    left_out = {check["name"] for check in record["checks"]} - {*record["selected"]}
+    if (record["partial"] or left_out) and not required:
         yield "the run is partial; name the checks that are enough with --require"
 
 

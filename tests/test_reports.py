@@ -114,12 +114,14 @@ def test_changed_spikes_fail_although_every_other_check_passes(before, network):
 
 def test_a_baseline_that_cannot_be_compared_is_refused(before, network):
     silent, unrun = (flylock.verify(*network, ms=1, only=name).folder for name in ("lockstep", "wiring"))
-    assert flylock.verify(*network, ms=1, only="baseline", baseline=silent).exit_status == 3
+    simulated = flylock.simulate(*network, ms=1).folder
+    assert flylock.verify(*network, ms=1, only="baseline", baseline=simulated).exit_status == 3
     mixed = shutil.copytree(before, "mixed")
     shutil.copy(silent / "spikes.parquet", mixed)
     Path("newer.json").write_text(json.dumps(json.loads((before / "results.json").read_text()) | {"version": 2}))
     for baseline, cause in (
-        (silent, "1 ms, not 20"),
+        (simulated, "1 ms, not 20"),
+        (silent, "lockstep did not run"),
         (unrun, "no spikes"),
         (mixed, "not the spikes"),
         ("newer.json", "newer"),

@@ -13,6 +13,8 @@ from reports.results import CheckResult, Status, worst
 from reports.timings import FORMAT, VERSION, Row, Timing
 
 NAME = "baseline"
+OPTIONAL_CHECKS = ("baseline", "merging_cost", "loop_cost", "trials_cost")
+NOT_PASSED = {Status.FAILED: "failed", Status.NOT_RUN: "did not run"}
 FEWEST_REPEATS = 3
 LEAST_ALLOWANCE, MOST_ALLOWANCE = 0.10, 0.50
 DEVIATIONS = 3
@@ -28,7 +30,7 @@ class Baseline:
     def require_same(self, inputs: dict[str, Any], device: dict[str, Any]) -> None:
         for name, now in _conditions(inputs, device).items():
             if (then := self.conditions[name]) != now:
-                shown = "" if name in ("connectome", "stimulus") else f" ({then}, not {now})"
+                shown = "" if name in ("connectome", "stimulus", "list of edits") else f" ({then}, not {now})"
                 raise InputError(f"{self.path}: its {name} differs from this run's{shown}, so the times do not compare")
 
     def compare(self, timings: list[Timing]) -> CheckResult:
@@ -41,26 +43,40 @@ class Baseline:
 
 
 def read_baseline(run: str | Path) -> Baseline:
+    """Read the times of a benchmark that passed."""
     path = Path(run).expanduser()
     path = path / "bench.json" if path.is_dir() else path
     check_file(path)
     try:
         record = versioned(path.read_bytes(), FORMAT, VERSION)
-        timed = [Timing(**timing) for timing in record["timings"] if timing["status"] == Status.PASSED]
-        seconds = {timing.row: _per_step(timing) for timing in timed}
+        timings = [Timing(**timing) for timing in record["timings"]]
+        seconds = {timing.row: _per_step(timing) for timing in timings}
         if not all(0 < time < math.inf for times in seconds.values() for time in times):
             raise ValueError("a time in it is not a positive number")
-        return Baseline(path, _conditions(record["inputs"], record.get("device")), seconds)
+        baseline = Baseline(path, _conditions(record["inputs"], record.get("device")), seconds)
+        unmet = _unmet(record, timings)
     except KeyError as error:
         raise InputError(f"{path}: not a saved benchmark: it lacks {error}") from error
     except (ValueError, TypeError, AttributeError, ZeroDivisionError) as error:
         raise InputError(f"{path}: not a saved benchmark: {error}") from error
+    if unmet:
+        raise InputError(f"{path}: a baseline must be a run that passed, and here {'; '.join(unmet)}")
+    return baseline
+
+
+def _unmet(record: dict[str, Any], timings: list[Timing]) -> list[str]:
+    """Return each part of a saved benchmark's verdict that is not a pass."""
+    optional = [record[name] for name in OPTIONAL_CHECKS if record.get(name) is not None]
+    statuses = [(check["name"], check["status"]) for check in (*record["checks"], *optional)]
+    statuses += [(f"the timing of {timing.row}", timing.status) for timing in timings]
+    return [f"{name} {NOT_PASSED[status]}" for name, status in statuses if status != Status.PASSED]
 
 
 def _conditions(inputs: dict[str, Any], device: dict[str, Any] | None) -> dict[str, Any]:
     device = device or {"cpu": "not recorded", "gpu": None}
     return {
         "connectome": sorted(inputs["connectome"]["files"].values()),
+        "list of edits": inputs["connectome"]["edits"],
         "duration in ms": inputs["ms"],
         "stimulus": inputs["stimulus"]["sha256"],
         "adaptation": inputs["adapt"],
