@@ -117,7 +117,7 @@ class Results:
         ]
         self.checks = {name: CheckResult(name, Status.NOT_RUN, "the run ended before it") for name in names}
         self.path, self.timings, self.inputs, self._began = path, [], {}, time.perf_counter()
-        self._run = describe_run("gpu", (), {}) | {"line": "python tests/gpu/run.py"}
+        self._run = describe_run(["gpu"]) | {"line": "python tests/gpu/run.py"}
         self._device = describe_device("cpu" if find_gpu().problem else "cuda")
         self.save()
 
