@@ -19,8 +19,12 @@ def read_document(path: Path, form: str, version: int, kind: type[Record], most_
     check_file(path)
     if path.stat().st_size > most_bytes:
         raise InputError(f"{path}: is larger than the limit of {most_bytes // 2**20:,} MB for a {form} file")
+    return decode_document(path.read_bytes(), path, form, version, kind)
+
+
+def decode_document(content: bytes, path: Path, form: str, version: int, kind: type[Record]) -> Record:
     try:
-        document = json.loads(path.read_bytes(), object_pairs_hook=_without_repeats)
+        document = json.loads(content, object_pairs_hook=_without_repeats)
         if not isinstance(document, dict) or document.pop("format", None) != form:
             raise ValueError(f"its format is not {form}")
         if (found := _typed(document.pop("version", None), int, "version")) > version:

@@ -9,6 +9,10 @@ class NoBodyError(InputError):
     """A connectome lacks the neurons or the pathways that the body is moved by."""
 
 
+class CacheError(InputError):
+    """The cache folder cannot be written: it is read-only, full, or not a folder."""
+
+
 class WeightsError(ValueError):
     """Weights are not of the form that an engine computes exactly."""
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import safetensors
 
-from fly_core.errors import InputError
+from fly_core.errors import CacheError, InputError
 
 Sealed = TypeVar("Sealed")
 
@@ -25,14 +25,23 @@ def cache_folder(*parts: str) -> Path:
     return Path(root).absolute().joinpath(*parts)
 
 
+@contextmanager
+def cache_required() -> Iterator[None]:
+    """Turn a failure to write to the cache into a CacheError, which names the folder and how to choose another."""
+    try:
+        yield
+    except (OSError, safetensors.SafetensorError) as error:
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise CacheError(
+            f"the cache folder {cache_folder()} cannot be written ({cause}); "
+            "set FLYLOCK_CACHE to a writable folder with free space"
+        ) from error
+
+
 def make_cache_folder(*parts: str) -> Path:
     folder = cache_folder(*parts)
-    try:
+    with cache_required():
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot create the cache folder ({error.strerror}); set FLYLOCK_CACHE to a writable one"
-        ) from error
     return folder
 
 

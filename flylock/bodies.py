@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from fly_core.cache import cache_optional, read_cached, write_cached
 from fly_core.calibration.bridges import fit_host
-from fly_core.calibration.file import read_calibration, write_calibration
+from fly_core.calibration.file import decode_calibration, encode_calibration, read_calibration
 from fly_core.calibration.pools import calibrate_body, require_types
 from fly_core.calibration.record import Calibration
 from fly_core.compiler.embodying import embody
@@ -54,13 +54,11 @@ class Outfitter:
             code_digest(""),
         ]
         path = cache_folder("calibrations", hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32] + ".json")
-        with suppress(InputError, OSError):  # a damaged or unwritable cache only costs time
-            if not self.afresh:
-                return embody(fly, read_calibration(path), host)
+        if not self.afresh and (cached := read_cached(path)):
+            return embody(fly, decode_calibration(cached, path), host)
         calibration = self._measure(fly, connectome, host, known)
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_calibration(calibration, path)
+        with cache_optional():
+            write_cached(path, encode_calibration(calibration))
         return embody(fly, calibration, host)
 
     def _measure(

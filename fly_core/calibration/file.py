@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fly_core import limits
 from fly_core.calibration.record import CONTROLLED, POOLED, TOP_HZ, Calibration, HostFit
-from fly_core.documents import read_document
+from fly_core.documents import decode_document, read_document
 from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS, MOVES
 from fly_core.storage import written_atomically
@@ -18,13 +18,22 @@ CALIBRATION, FORMAT, VERSION = "calibration.json", "flylock.calibration", 1
 STEEPEST, THRESHOLD_PARTS, TOP_THRESHOLD = 64, 64, 63  # so that the bridge's constants lie on the levels' grid
 
 
-def write_calibration(calibration: Calibration, path: Path) -> None:
+def encode_calibration(calibration: Calibration) -> bytes:
     text = json.dumps({"format": FORMAT, "version": VERSION, **asdict(calibration)}, indent=2)
     on_one_line = re.sub(
         r'\[(?:\s+(?:"[0-9]+"|[-+.e0-9]+),?)+\s+\]', lambda each: json.dumps(json.loads(each[0])), text
     )
+    return f"{on_one_line}\n".encode()
+
+
+def decode_calibration(content: bytes, path: Path) -> Calibration:
+    """Decode what `encode_calibration` gave. `path` is where it was kept."""
+    return decode_document(content, path, FORMAT, VERSION, Calibration)
+
+
+def write_calibration(calibration: Calibration, path: Path) -> None:
     with written_atomically(path) as scratch:
-        scratch.write_text(on_one_line + "\n", encoding="utf-8")
+        scratch.write_bytes(encode_calibration(calibration))
 
 
 def read_calibration(path: Path) -> Calibration:

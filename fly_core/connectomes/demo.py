@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.feather as feather
 
 from fly_core import limits
+from fly_core.cache import generated_folder
 from fly_core.connectomes.releases import RELEASES
 from fly_core.errors import InputError
-from fly_core.storage import code_digest, make_cache_folder, written_atomically
+from fly_core.storage import code_digest, written_atomically
 
 DEFAULT_NEURONS = 2000
 FEWEST_NEURONS = 300
@@ -83,10 +84,8 @@ def cached_folder(name: str) -> Path:
     size, seed = int(match[1] or DEFAULT_NEURONS), int(match[2] or 0)
     if not FEWEST_NEURONS <= size <= limits.NEURONS:
         raise InputError(f"{name}: the demo fly has from {FEWEST_NEURONS} to the limit of {limits.NEURONS:,} neurons")
-    folder = make_cache_folder("demo", f"{size}-{seed}-{code_digest('connectomes/demo.py')}")
-    if not all((folder / file.name).is_file() for file in RELEASES["malecns"].files):
-        write_demo(folder, size, seed)
-    return folder
+    version = code_digest("connectomes/demo.py")
+    return generated_folder("demo", f"{size}-{seed}-{version}", lambda folder: write_demo(folder, size, seed))
 
 
 def write_demo(folder: Path, size: int = DEFAULT_NEURONS, seed: int = 0) -> None:

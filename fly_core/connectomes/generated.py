@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from fly_core.cache import generated_folder
 from fly_core.connectomes.demo import ACH, GABA, Bundle, Draws, write_release
-from fly_core.connectomes.releases import RELEASES
-from fly_core.storage import code_digest, make_cache_folder
+from fly_core.storage import code_digest
 
 MARK = b"generated fly"
 HEXES = np.array(list(product(range(1, 14), range(1, 10))))
@@ -44,10 +44,8 @@ IN_A_COLUMN = [("R1-R6", "L1"), ("R1-R6", "L2"), ("L2", "Mi1"), ("L1", "Mi1"), (
 
 
 def cached_folder() -> Path:
-    folder = make_cache_folder("demo", f"generated-{code_digest('connectomes/generated.py', 'connectomes/demo.py')}")
-    if not all((folder / file.name).is_file() for file in RELEASES["malecns"].files):
-        write_generated(folder)
-    return folder
+    version = code_digest("connectomes/generated.py", "connectomes/demo.py")
+    return generated_folder("demo", f"generated-{version}", write_generated)
 
 
 def write_generated(folder: Path) -> None:

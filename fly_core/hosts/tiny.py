@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from filelock import FileLock
 
+from fly_core.cache import generated_folder
 from fly_core.hosts.files import HostFiles
 from fly_core.hosts.words import MOVES
 from fly_core.hosts.writing import write_config, write_tokenizer
-from fly_core.storage import code_digest, hidden_folder, make_cache_folder, sharded
+from fly_core.storage import code_digest, sharded
 
 if TYPE_CHECKING:
     import torch
@@ -43,12 +43,10 @@ LOGIT_SPREAD, MOVE_SPREAD = 3.0, 0.5
 
 
 def cached_folder() -> Path:
-    folder = make_cache_folder("hosts") / f"{NAME}-{code_digest('hosts/tiny.py', 'hosts/writing.py', 'hosts/words.py')}"
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            with hidden_folder(folder.parent) as stage:
-                write_random_host(stage, QWEN, shard_bytes=100_000).rename(folder)
-    return folder
+    version = code_digest("hosts/tiny.py", "hosts/writing.py", "hosts/words.py")
+    return generated_folder(
+        "hosts", f"{NAME}-{version}", lambda folder: write_random_host(folder, QWEN, shard_bytes=100_000)
+    )
 
 
 def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, shard_bytes: int = 2**31) -> Path:

@@ -37,7 +37,7 @@ def write_tokenizer(folder: Path, text: str, phrases: Sequence[str] = ()) -> dic
     tokenizer.pre_tokenizer, tokenizer.decoder = splitter, decoders.ByteLevel()
     tokenizer.add_special_tokens([END_OF_TEXT])
     tokenizer.add_tokens(list(phrases))
-    tokenizer.save(str(folder / "tokenizer.json"))
+    (folder / "tokenizer.json").write_bytes(tokenizer.to_str(pretty=True).encode())  # `save` raises no OSError
     settings = {"tokenizer_class": "PreTrainedTokenizerFast", "eos_token": END_OF_TEXT, "pad_token": END_OF_TEXT}
     (folder / "tokenizer_config.json").write_text(json.dumps(settings), encoding="utf-8")
     return dict(tokenizer.get_vocab())

@@ -1,15 +1,16 @@
 """A campaign's finished units, kept in the cache until its outputs are written, so that a second call resumes."""
 
 import hashlib
+import io
 import json
 import platform
 import shutil
+import tempfile
 import time
 import uuid
-import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -17,7 +18,8 @@ from typing import Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from fly_core.storage import make_cache_folder, written_atomically
+from fly_core.cache import cache_optional, make_own_folder, make_way_for_file, read_cached, write_cached
+from fly_core.storage import make_cache_folder
 from flylock.campaigns.cluster import CampaignError, Job, Place, Result, connected, own_code, run_unit
 from flylock.versions import versions
 from oracles.case import Progress
@@ -30,7 +32,8 @@ RESUMING = "; what is finished is kept, and the same command resumes"
 class Campaign:
     def __init__(self, folder: Path, place: Place, progress: Progress) -> None:
         self._folder, self._place, self._progress = folder, place, progress
-        self.finished = {int(path.stem) for path in folder.glob("[0-9]*.npz") if _is_whole(path)}
+        # A damaged unit is run again.
+        self.finished = {int(path.stem) for path in folder.glob("*.npz") if path.stem.isdecimal() and read_cached(path)}
         self.resumed, self.started = len(self.finished), 0
 
     def __getitem__(self, unit: int) -> Result:
@@ -72,8 +75,9 @@ class Campaign:
                     self._keep(running.pop(future), future.result())
 
     def _keep(self, unit: int, result: dict[str, Any]) -> None:
-        with written_atomically(self._folder / f"{unit}.npz") as scratch:
-            np.savez(scratch, **result)
+        archive = io.BytesIO()
+        np.savez(archive, **result)
+        write_cached(self._folder / f"{unit}.npz", archive.getvalue())  # a zip file may have bytes after its end
         self.finished.add(unit)
 
     def record(self) -> dict[str, Any]:
@@ -94,9 +98,27 @@ def open_campaign(identity: object, place: Place, progress: Progress) -> Iterato
 
 @contextmanager
 def kept_folder(identity: object, progress: Progress) -> Iterator[Path]:
-    """`identity` is JSON that covers all that the results depend on. They are removed if the block succeeds."""
+    """Yield a campaign's folder, and remove it if the block succeeds.
+
+    `identity` is JSON that covers all that the results depend on. If the cache cannot be written, the folder is a
+    temporary one, and the campaign cannot be resumed.
+    """
     key = json.dumps([identity, own_code(), versions()], sort_keys=True)
-    folder = make_cache_folder("campaigns") / hashlib.sha256(key.encode()).hexdigest()[:32]
+    name = hashlib.sha256(key.encode()).hexdigest()[:32]
+    with ExitStack() as held:
+        folder = None
+        with cache_optional():
+            folder = held.enter_context(_locked_folder(make_cache_folder("campaigns") / name, progress))
+        if folder is None:
+            folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="flylock-")), name)
+            folder.mkdir()
+        yield folder
+        shutil.rmtree(folder)
+
+
+@contextmanager
+def _locked_folder(folder: Path, progress: Progress) -> Iterator[Path]:
+    make_way_for_file(folder.with_suffix(".lock"))
     lock = FileLock(folder.with_suffix(".lock"))
     try:
         lock.acquire(timeout=0)
@@ -104,11 +126,10 @@ def kept_folder(identity: object, progress: Progress) -> Iterator[Path]:
         progress("waiting for another process that runs the same campaign", 0, 1)
         lock.acquire()
     try:
-        folder.mkdir(exist_ok=True)
-        folder.touch()
+        make_own_folder(folder)
+        write_cached(folder / "last-used", b"")  # which dates the folder, and shows that it takes files
         _remove_abandoned(folder.parent)
         yield folder
-        shutil.rmtree(folder)
     finally:
         lock.release()
 
@@ -118,13 +139,6 @@ def _remove_abandoned(campaigns: Path) -> None:
         with suppress(OSError):
             if path.is_dir() and time.time() - path.stat().st_mtime > KEPT_DAYS * 86_400:
                 shutil.rmtree(path)
-
-
-def _is_whole(path: Path) -> bool:
-    """A unit that a crash has damaged is run again."""
-    with suppress(OSError, EOFError, zipfile.BadZipFile), zipfile.ZipFile(path) as kept:
-        return kept.testzip() is None
-    return False
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """How the kernel's functions are compiled and cached."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numba
 
+from fly_core.engines.fused.kernel_cache import KernelCache
 from fly_core.storage import cache_folder, code_digest
 
 # Without reference counts, which threads would contend for; the kernel allocates nothing.
@@ -33,12 +32,7 @@ def cached_with_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _cached(function: Callable[..., Any], sources: tuple[str, ...], options: dict[str, Any]) -> Callable[..., Any]:
-    """numba's own key misses edits to the files that a function calls into, so the folder is named after them all."""
-    folder = cache_folder("kernels", code_digest(*sources))
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(cache=os.access(folder, os.W_OK), **options)(function)
-    finally:
-        numba.config.CACHE_DIR = usual
+    """Compile on first use. The folder is named after the function's file and every file that it calls into."""
+    kernel = numba.njit(**options)(function)
+    kernel._cache = KernelCache(function, cache_folder("kernels", code_digest("engines/fused/jit.py", *sources)))
+    return cast(Callable[..., Any], kernel)
