@@ -1,12 +1,15 @@
 """`lockstep`: fused against float64 at every step, through every tie."""
 
+import math
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from fly_core.compiler.decoding import read_circuit
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.inputs.stimulus import kicks_of
+from oracles import stock
 from oracles.case import Case, spikes_sha256
 from oracles.determinism import compare_runs
 from oracles.differences import Difference, spike_difference, spike_words
@@ -21,6 +24,7 @@ from reports.text import counted
 NAME = "lockstep"
 JOINED_STEPS = 1000
 MOST_SPANS, LISTED_TIES = 200, 100
+UNITS = {"mv": "mV", "hz": "Hz"}
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,25 @@ class Tie:
     bound_mv: float
 
 
+@dataclass(frozen=True)
+class Excess:
+    """A distance that is within the rounding bound, but above the cap."""
+
+    distance: float
+    bound: float
+    cap: float
+    unit: str
+
+
 @dataclass
 class Lockstep:
-    """The engine one step at a time, and a reference that follows its spikes. Both stay on the case's device."""
+    """The engine one step at a time, and a reference that follows its spikes. Both stay on the case's device.
+
+    Unless it is `capped`, it allows whatever the rounding bound does, which can never be a pass.
+    """
 
     case: Case
+    capped: bool = True
     recordings: list[Recording] = field(default_factory=list)
     ties: list[Tie] = field(default_factory=list)
     largest: dict[str, float] = field(default_factory=lambda: dict.fromkeys(("mv", "hz", "share"), 0.0))
@@ -48,6 +66,25 @@ class Lockstep:
         self._labels = self.engine.layout.labels
         self._span_steps = -(-self.case.steps // MOST_SPANS)
         self._distances: dict[int, float] = {}  # the largest of a membrane's, by span
+        self._most = {"mv": MOST_MV, "hz": MOST_HZ} if self.capped else {"mv": math.inf, "hz": math.inf}
+        self.excess: Excess | None = None  # set with a difference that the cap alone makes one
+
+    def run(self) -> Difference | None:
+        """Step to the first difference, or to the end."""
+        for step in range(self.case.steps):
+            if step % 50 == 0:
+                self.case.progress(NAME, step, self.case.steps)
+            if difference := self.step():
+                if isinstance(self.reference, GpuFloat64):
+                    self.reference.confirm()  # before the engine takes the blame
+                return difference
+        return None
+
+    def compare_with_production(self) -> CheckResult | None:
+        """Return a failure if these single steps did not give the bits of the run in whole blocks."""
+        traced = Outcome(concatenate(self.recordings), self.engine.snapshot())
+        failure = compare_runs(NAME, self.case, "step by step", traced, lambda: self.case.fused(threads=1, block=1))
+        return None if failure is None else replace(failure, figures=self.figures())
 
     def step(self) -> Difference | None:
         recording = next(self._steps)
@@ -68,13 +105,13 @@ class Lockstep:
         reference, bound = self.reference, self.bound
         if (recording.first_step, recording.end_step) != (reference.step, reference.step + 1):
             return Difference(reference.step, "step", (recording.first_step, reference.step))
-        pairs = [("membrane", self.membranes, reference.u, bound.membrane, MOST_MV, "mv")]
+        pairs = [("membrane", self.membranes, reference.u, bound.membrane, "mv")]
         if self.case.adapt:
-            pairs.append(("adaptation", self.engine.adaptations, reference.theta, bound.adaptation, MOST_MV, "mv"))
+            pairs.append(("adaptation", self.engine.adaptations, reference.theta, bound.adaptation, "mv"))
         if self._labels.roles:
-            pairs.append(("readout", recording.readouts[0], reference.readout.rates, bound.readout, MOST_HZ, "hz"))
-        for quantity, found, expected, allowed, cap, unit in pairs:
-            distance = abs(found - expected)
+            pairs.append(("readout", recording.readouts[0], reference.readout.rates, bound.readout, "hz"))
+        for quantity, found, expected, allowed, unit in pairs:
+            distance, cap = abs(found - expected), self._most[unit]
             farthest, share = float(distance.max()), float((distance / allowed).max())
             if quantity == "membrane" and np.isfinite(farthest):
                 span = reference.step // self._span_steps
@@ -82,6 +119,8 @@ class Lockstep:
             if not (share <= 1 and farthest <= cap):  # written so that NaN fails
                 index = int(np.argmin(reference.on_host((distance <= allowed) & (distance <= cap))))
                 values = float(found[index]), float(expected[index])
+                if float(distance[index]) <= float(allowed[index]):
+                    self.excess = Excess(float(distance[index]), float(allowed[index]), cap, UNITS[unit])
                 difference = Difference(
                     reference.step, quantity, values, index, allowed=min(float(allowed[index]), cap)
                 )
@@ -103,8 +142,11 @@ class Lockstep:
             return spike_difference((recording.spike_steps, fired), (np.full(len(due), step), due))
         for neuron in sorted({*fired.tolist()} ^ {*reference.crossings().tolist()}):
             distance = abs(float(reference.u[neuron] - reference.theta[neuron]) - THRESHOLD_MV)
-            allowed = self.bound.decision(neuron)
+            bound, cap = self.bound.decision(neuron), self._most["mv"]
+            allowed = min(bound, cap)
             if not (distance <= allowed and reference.free[neuron]):
+                if distance <= bound and reference.free[neuron]:
+                    self.excess = Excess(distance, bound, cap, UNITS["mv"])
                 return Difference(step, "spike", spike_words(neuron in fired), neuron, allowed=allowed)
             self.ties.append(Tie(step, str(self._labels.ids[neuron]), distance, allowed))
         return None
@@ -168,19 +210,12 @@ def follow(case: Case) -> CheckResult:
         return CheckResult(NAME, Status.FAILED, f"the loaders and the references read different {disagreement}")
     production = case.production
     lockstep = Lockstep(case)
-    for step in range(case.steps):
-        if step % 50 == 0:
-            case.progress(NAME, step, case.steps)
-        if difference := lockstep.step():
-            if isinstance(lockstep.reference, GpuFloat64):
-                lockstep.reference.confirm()  # before the engine takes the blame
-            return _explain(case, difference, lockstep)
+    if difference := lockstep.run():
+        return _blame(case, difference, lockstep)
+    if (failure := lockstep.compare_with_production()) is not None:
+        return failure
 
     figures = lockstep.figures()
-    traced = Outcome(concatenate(lockstep.recordings), lockstep.engine.snapshot())
-    failure = compare_runs(NAME, case, "step by step", traced, lambda: case.fused(threads=1, block=1))
-    if failure is not None:
-        return replace(failure, figures=figures)
     if not figures["spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     ids = case.weights.layout.labels.ids[production.recording.spike_neurons]
@@ -217,9 +252,37 @@ def disagreement_on_names(case: Case) -> str | None:
     return None
 
 
+def _blame(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResult:
+    """Explain a failure. fp32's range gets the blame only if the whole run shows no other cause."""
+    excess = lockstep.excess
+    if not excess:
+        return _explain(case, difference, lockstep)
+    uncapped = Lockstep(case, capped=False)
+    if fault := uncapped.run():
+        return _explain(case, fault, uncapped)
+    if (failure := uncapped.compare_with_production()) is not None:
+        return failure
+    if not _delivers_exact_counts(case):
+        return _explain(case, difference, lockstep)
+    result = _explain(case, replace(difference, allowed=excess.bound), lockstep)
+    summary = (
+        f"the run left fp32's stated range, in which it stays within {excess.cap:g} {excess.unit} of float64: "
+        f"{result.summary}. That distance of {excess.distance:.2g} {excess.unit} is within what fp32 rounding allows "
+        f"at this size, as is every other in all {case.steps:,} steps, but it is too large to pass"
+    )
+    return replace(result, summary=summary, figures=result.figures | {"outside_fp32_range": asdict(excess)})
+
+
+def _delivers_exact_counts(case: Case) -> bool:
+    """Compare the weights with the files and the engine with the layers, as the bound can hide a synapse."""
+    if (read_circuit(case.weights).counts != case.experiment.network.synapses).nnz:
+        return False
+    return stock.check(case).status != Status.FAILED
+
+
 def _explain(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResult:
     """Runs again, now that it is known what to watch."""
-    again, steps = Lockstep(case), trace_steps(difference)
+    again, steps = Lockstep(case, lockstep.capped), trace_steps(difference)
     traces = {"fused": Trace([], []), "float64": Trace([], [])}
     for step in range(difference.step + 1):
         if step % 50 == 0:

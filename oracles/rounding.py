@@ -12,7 +12,7 @@ RATE_ERROR = 16  # how many epsilons a leak rate may be off
 INPUT_ROUNDINGS = 9
 FLOOR = 2.0**-26  # the constant input, in synapses or recent spikes
 
-# Whatever the bound allows.
+# The stated range: a run passes only if it stays this near, whatever the bound allows.
 MOST_MV = MOST_HZ = 1e-2
 
 
@@ -56,7 +56,7 @@ class RoundingBound:
     def decision(self, neuron: int) -> float:
         """How near its threshold a membrane must be for either decision to be right."""
         excess = abs(self._reference.u[neuron] - self._reference.theta[neuron])
-        return min(float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess), MOST_MV)
+        return float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess)
 
 
 def filter_bound(bound: Array, decay: float, before: Array, after: Array, lift: float) -> Array:
