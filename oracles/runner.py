@@ -8,6 +8,7 @@ from dataclasses import replace
 from fly_core.errors import DeviceError, InexactDeviceError, WeightsError
 from oracles import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
 from oracles.case import Case
+from oracles.directed import verdict as directed
 from oracles.embodied import body, loop
 from oracles.merged import bridge, merged, text
 from oracles.merged.hosted import Mismatch
@@ -17,7 +18,10 @@ from reports.results import CheckResult, Status
 
 CHECKS: dict[str, Callable[[Case], CheckResult]] = {
     module.NAME: module.check
-    for module in (brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, merged, text, bridge, body, loop)
+    for module in (
+        *(brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, directed),
+        *(merged, text, bridge, body, loop),
+    )
 }
 HOST_CHECKS = (merged.NAME, text.NAME, bridge.NAME, loop.NAME)
 BODY_CHECKS = (body.NAME, loop.NAME)  # a body is calibrated on the whole fly

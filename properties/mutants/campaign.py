@@ -13,10 +13,11 @@ from fly_core.hosts.finding import PILOT, find_host
 from fly_core.replaying import recording_sha256
 from oracles import cuda
 from oracles.case import Case, Progress
+from oracles.directed import verdict as directed
 from oracles.runner import HOST_CHECKS
 from oracles.stretches import FEWEST_STEPS
 from properties import suite
-from properties.mutants import beds, in_circuits, in_code, in_merging, in_the_loop, in_trials, in_weights
+from properties.mutants import beds, in_circuits, in_code, in_merging, in_rare_rules, in_the_loop, in_trials, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.results import CheckResult, Status, worst
@@ -25,13 +26,15 @@ MUTANTS = [
     *in_weights.MUTANTS,
     *in_code.MUTANTS,
     *in_trials.MUTANTS,
+    *in_rare_rules.MUTANTS,
     *in_merging.MUTANTS,
     *in_the_loop.MUTANTS,
     *in_circuits.MUTANTS,
     *beds.HARMLESS,
 ]
 QUICK_CHECKS = ("wiring", "lockstep", "determinism")
-SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2")
+SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2", directed.NAME)
+OWN_NETWORKS = (suite.NAME, directed.NAME)  # these checks do not use the bed
 MERGED_CHECKS, EMBODIED_CHECKS = ("merged", "text", "bridge"), ("body", "loop")
 CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS, *MERGED_CHECKS, *EMBODIED_CHECKS)
 # Whichever slow check is nearest to a fault is tried first.
@@ -145,8 +148,10 @@ class Campaign:
             return QUICK_CHECKS, (cuda.NAME,) if mutant.area == cuda.NAME else ("stock", cuda.NAME)
         if mutant.harmless and self._plain:
             is_new = self._every_check or case.weights.digest() != self._plain["weights"]
-            slow = [name for name in SLOW_CHECKS if name != suite.NAME]  # which has its own networks
+            slow = [name for name in SLOW_CHECKS if name not in OWN_NETWORKS]
             return QUICK_CHECKS, [name for name in slow if is_new or name == "stock"]
+        if mutant.aimed_at:
+            return (*QUICK_CHECKS, mutant.aimed_at), [name for name in SLOW_CHECKS if name != mutant.aimed_at]
         return QUICK_CHECKS, sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))
 
     def _run_checks(self, mutant: Mutant, case: Case, trial: Trial) -> None:
@@ -154,7 +159,7 @@ class Campaign:
         for name in (*always, *slow):
             caught = Status.FAILED in trial.checks.values() and name in slow and not self._every_check
             if not (caught or name in self._without):
-                there = case.on(self._device) if name in (suite.NAME, *HOST_CHECKS) else case
+                there = case.on(self._device) if name in (*OWN_NETWORKS, *HOST_CHECKS) else case
                 trial.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
         trial.conclude()
         if mutant.harmless and trial.status == Status.PASSED:

@@ -1,0 +1,1 @@
+"""Small fixed cases for the rules that a user's own run may never meet."""

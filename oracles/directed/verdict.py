@@ -1,0 +1,54 @@
+"""`directed`: the checks of the weights and engines pass on the directed cases too, whatever the user's run holds."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from oracles import cuda, determinism, lockstep, stock, wiring
+from oracles.case import Case
+from oracles.directed.cases import CASES, DirectedCase
+from reports.results import CheckResult, Status
+from reports.text import counted
+
+NAME = "directed"
+CHECKS_ON = {"cpu": (lockstep, wiring, determinism, stock), "cuda": (lockstep, wiring, determinism, stock, cuda)}
+
+
+def check(case: Case) -> CheckResult:
+    """Of the user's case, only the device matters."""
+    figures: dict[str, Any] = {"cases": []}
+    for done, directed in enumerate(CASES):
+        case.progress(NAME, done, len(CASES))
+        results = {}
+        with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+            for result in _results(directed, directed.open(Path(scratch), case.device)):
+                if result.status != Status.PASSED:
+                    return _not_passed(directed, result, figures)
+                results[result.name] = result
+        counts = {name: results[lockstep.NAME].figures[name] for name in ("steps", "spikes", "kicks")}
+        figures["cases"].append({"case": directed.name, "checks": list(results), **counts})
+    spikes = sum(each["spikes"] for each in figures["cases"])
+    summary = (
+        f"{counted(len(CASES), 'fixed case')} with kicks, silencing, adaptation and self-connections give Brian2's "
+        f"{spikes:,} recorded spikes, and pass {', '.join(each.NAME for each in CHECKS_ON[case.device])}"
+    )
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def _results(directed: DirectedCase, case: Case) -> Iterator[CheckResult]:
+    """Yield each check's result. The recorded spikes catch a rule that fused and float64 both get wrong."""
+    for module in CHECKS_ON[case.device]:
+        result = module.check(case)
+        yield result
+        if module is lockstep and result.figures["spikes_sha256"] != directed.brian2_sha256:
+            yield CheckResult(result.name, Status.FAILED, "fused and float64 agree, but not on Brian2's spikes")
+
+
+def _not_passed(directed: DirectedCase, result: CheckResult, figures: dict[str, Any]) -> CheckResult:
+    """Leave out the result's `failure`, which the plots and the viewer would look up in the user's connectome."""
+    summary = f"{result.name} on the fixed case {directed.name!r}: {result.summary}"
+    if result.failure and result.failure.arrivals:
+        last = result.failure.arrivals[0]
+        summary += f"; the last spike to reach it came from neuron {last.sender.id}, at step {last.step}"
+    return CheckResult(NAME, result.status, summary, figures)

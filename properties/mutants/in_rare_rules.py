@@ -1,0 +1,73 @@
+"""Faults in rules that a run without kicks, silencing or adaptation never meets. `directed` must catch each."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import Any
+from unittest import mock
+
+import numpy as np
+from scipy import sparse
+
+from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.construction import set_weights
+from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.weights import Weights
+from oracles.directed import verdict as directed
+from properties.mutants.planting import Mutant, Plant, constant
+
+FUSED, STOCK, CUDA = (f"fly_core.engines.{name}" for name in ("fused.engine", "stock.engine", "cuda.batch"))
+
+
+def _given(name: str, change: Callable[[Weights], Weights]) -> Plant:
+    """What has that name gets changed weights, while the saved ones stay right."""
+
+    def plant() -> Any:
+        original = resolve_name(name)
+        return mock.patch(name, lambda weights, **options: original(change(weights), **options))
+
+    return plant
+
+
+def _with_circuit(change: Callable[[Circuit], Circuit]) -> Callable[[Weights], Weights]:
+    return lambda weights: replace(weights, tensors=set_weights(change(read_circuit(weights)), weights.layout))
+
+
+def _without_self_connections(*signs: int) -> Callable[[Weights], Weights]:
+    def drop(circuit: Circuit) -> Circuit:
+        own = circuit.counts.diagonal()
+        dropped = sparse.diags_array(np.where(np.isin(np.sign(own), signs), own, 0))
+        return replace(circuit, counts=sparse.csr_array(circuit.counts - dropped))
+
+    return _with_circuit(drop)
+
+
+def _ignoring(number: str) -> Plant:
+    """Fused's kernel gets 0 for one of its numbers."""
+
+    def plant() -> Any:
+        original = resolve_name(f"{FUSED}.numbers_of")
+        return mock.patch(f"{FUSED}.numbers_of", lambda circuit: original(circuit)._replace(**{number: np.float32(0)}))
+
+    return plant
+
+
+PLANTS = {
+    "engines": {
+        "fused drops self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(1, -1)),
+        "fused drops exciting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(1)),
+        "fused drops inhibiting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(-1)),
+        "the layers drop self-connections": _given(f"{STOCK}.FlyForCausalLM", _without_self_connections(1, -1)),
+        "fused ignores kicks": _ignoring("kick"),
+        "fused ignores adaptation": _ignoring("adaptation_lift"),
+    },
+    "loaders": {
+        "silencing ignored": constant("fly_core.connectomes.connectome.Connectome.silenced", lambda same, _: same),
+    },
+    "cuda": {"the GPU drops self-connections": _given(f"{CUDA}.read_circuit", _without_self_connections(1, -1))},
+}
+MUTANTS = [
+    Mutant(area, name, plant, aimed_at=directed.NAME)
+    for area, plants in PLANTS.items()
+    for name, plant in plants.items()
+]
