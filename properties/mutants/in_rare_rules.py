@@ -58,6 +58,9 @@ PLANTS = {
         "fused drops exciting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(1)),
         "fused drops inhibiting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(-1)),
         "the layers drop self-connections": _given(f"{STOCK}.FlyForCausalLM", _without_self_connections(1, -1)),
+        "the layers ignore kicks": _given(
+            f"{STOCK}.FlyForCausalLM", _with_circuit(lambda circuit: replace(circuit, kick_synapses=0.0))
+        ),
         "fused ignores kicks": _ignoring("kick"),
         "fused ignores adaptation": _ignoring("adaptation_lift"),
     },
