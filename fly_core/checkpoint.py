@@ -20,6 +20,7 @@ from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.destination import Destination
 from fly_core.errors import InputError
 from fly_core.hosts import shards
+from fly_core.hosts.resaving import unchanged_tokenizer_files
 from fly_core.inputs.tables import check_file
 from fly_core.storage import file_sha256, hidden_folder
 
@@ -106,6 +107,7 @@ def _listed_files(folder: Path) -> dict[str, str]:
     if _model_type(folder) != MODEL_TYPE or not (folder / HASHES).is_file():
         return {}
     recorded = recorded_hashes(folder)
+    recorded |= {name: file_sha256(folder / name) for name in unchanged_tokenizer_files(folder) & recorded.keys()}
     own = [name for name in recorded if name in (TENSORS, CONFIG, CALIBRATION) or shards.is_host_file(name)]
     return {name: recorded[name] for name in own} | {HASHES: file_sha256(folder / HASHES)}
 
@@ -205,7 +207,8 @@ def load_checkpoint(folder: str | Path) -> Weights:
         _check_hash(home, CALIBRATION)
         calibration = read_calibration(home / CALIBRATION)
     if config["host"]:
-        for name in sorted({*filter(shards.is_host_file, recorded_hashes(home)), *shards.host_files_in(home)}):
+        names = {*filter(shards.is_host_file, recorded_hashes(home)), *shards.host_files_in(home)}
+        for name in sorted(names - unchanged_tokenizer_files(home)):
             _check_hash(home, name)
         host = shards.saved_host(home, config["host"])
     try:

@@ -9,11 +9,12 @@ from fly_core.compiler.layout import Host
 from fly_core.compiler.weights import Weights
 from fly_core.errors import InputError
 from fly_core.hosts.files import FAMILIES, GENERATION_CONFIG, TOKENIZER_FILES, HostFiles
+from fly_core.hosts.resaving import CONTENT_HASHES, write_content_hashes
 from fly_core.hosts.words import MOVES, PRINTED, REPORT_END
 from fly_core.storage import sharded
 
 HOST_CONFIG = "host_config.json"
-HOST_FILES = ("host-*-of-*.safetensors", HOST_CONFIG, *TOKENIZER_FILES)
+HOST_FILES = ("host-*-of-*.safetensors", HOST_CONFIG, CONTENT_HASHES, *TOKENIZER_FILES)
 SHARD_BYTES = 2**31
 
 
@@ -44,6 +45,7 @@ def write_host(host: HostFiles, folder: Path) -> None:
 
     # Not copied: transformers picks a tokenizer's class by its model's type, which is another one here.
     host.tokenizer.save_pretrained(folder)
+    write_content_hashes(folder)
     shutil.copyfile(host.config_path, folder / HOST_CONFIG)
     for path in host.folder.glob(GENERATION_CONFIG):
         shutil.copyfile(path, folder / path.name)
