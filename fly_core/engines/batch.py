@@ -89,7 +89,8 @@ class Batch(ABC):
     def _ordered(self, writes: Iterable[Write]) -> list[Write]:
         if not isinstance(writes, Iterable):
             raise InputError("the stimuli must be one list of writes for each fly")
-        stimulus, checked = Stimulus(writes), []
+        stimulus = Stimulus(writes)
+        checked: list[Write] = []
         for write in stimulus:
             if not isinstance(write, Write) or not isinstance(write.step, Integral) or write.step < 0:
                 raise InputError(f"{write!r} is not a Write with a whole step from 0 on")

@@ -15,6 +15,7 @@ from fly_core.inputs.tables import Batch, Table, check_file, read_table, read_wh
 from fly_core.inputs.workbooks import WORKBOOK, read_sheets
 
 ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
+SIZES = ("length", "len", "width")  # beside IDs and without a unit of time, these are the neurons' own
 COMMENT = r"#(?!N/A|[A-Z/0]+[!?]).*"  # a spreadsheet's error stands for an ID that is lost
 BETWEEN_IDS = r"""[\s,;\[\]"']+"""
 
@@ -37,7 +38,7 @@ def read_id_file(path: Path, *, with_rates: bool = False) -> IdFile:
     batch = _bare_list(path) or read_whole(table, read_table)
     if not len(batch):
         raise InputError(f"{path}: holds no ID")
-    times = filter(quantities.time_meaning, batch.header)
+    times = (name for name in batch.header if quantities.time_meaning(name) and name.strip().lower() not in SIZES)
     quantities.refuse_columns(path, times, "its neurons are named for the whole run, so remove it, or use a stimulus")
     found = IdFile(_ids(batch), batch.rows)
     if with_rates and (column := _rate_column(batch)):

@@ -27,7 +27,7 @@ _PLAIN_RATE = re.compile(
     r"(?:in)?(?P<unit>k?hz|hertz|1s|s1|(?:spikes|sp)?pers(?:ec|econd)?|spikess|sps)?"
 )
 _RATE_WORDS = re.compile(
-    r"\b(?:(?:firing|spike)?rates?|freq(?:uen[a-z]+)?|[km]?hz|hertz|r poi|fr|isi|(?:per|spikes) s(?:ec|econd)?)\b"
+    r"\b(?:(?:firing|spike)?rates?|freq(?:uen[cz][a-z]*)?|[km]?hz|hertz|r poi|fr|isi|(?:per|spikes) s(?:ec|econd)?)\b"
 )
 _SPREAD_WORDS = re.compile(r"\b(?:std|sd|sem|stdev)\b")
 
@@ -41,7 +41,8 @@ _PLAIN_TIMES = {
         rf"{_PULSE}(?:t ?|time ?)?(?:start|begin|onset|offset|delay|period|interval|repeats?|pulses)(?: ?time)?{_UNIT}"
     ),
 }
-_TIME_WORDS = re.compile(r"\b(?:durations?|dur|ms|msec|milliseconds?|secs?|seconds)\b|\w s$")
+_TIME_WORDS = re.compile(r"\b(?:durations?|dur|ms|msec|milliseconds?|secs?|seconds)\b")
+_IN_SECONDS = re.compile(r"(?:[\s_]\(s\)|\[s\]|_s)\s*$")  # of a name as it is written, since `Type(s)` is a plural
 
 
 def words_of(name: str) -> str:
@@ -75,7 +76,7 @@ def time_meaning(name: str) -> tuple[str, Decimal | None] | None:
     for meaning, pattern in _PLAIN_TIMES.items():
         if match := pattern.fullmatch(words):
             return meaning, MS_PER_UNIT.get(match["unit"] or match["joined"])
-    if _TIME_WORDS.search(words) and not means_a_rate(name):
+    if (_TIME_WORDS.search(words) or _IN_SECONDS.search(name)) and not means_a_rate(name):
         return "other", None
     return None
 

@@ -41,7 +41,7 @@ def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
             condition = Condition.of(_targets(written[0]), _targets(written[1]), folder or path.parent)
         except InputError as error:
             raise batch.error(index, str(error)) from None
-        name = name or _default_name(*written, condition)
+        name = name or _default_name(written[0], written[1], condition)
         if name in rows:
             raise batch.error(index, f"the condition {name[:60]!r} is there twice; give each row a name of its own")
         rows[name] = Row(name, condition, f"{path}, row {batch.rows[index]}")

@@ -72,7 +72,7 @@ class Stimulus(list[Write]):
     def __setitem__(self, index: Any, written: Any) -> None:
         super().__setitem__(index, list(map(self._own, written)) if isinstance(index, slice) else self._own(written))
 
-    def __iadd__(self, writes: Iterable[Write]) -> Self:  # type: ignore[override, misc]
+    def __iadd__(self, writes: Iterable[Write]) -> Self:  # type: ignore[override]
         self.extend(writes)
         return self
 

@@ -43,6 +43,11 @@ def test_rates_in_other_units_and_spellings(text):
     assert rates_on_both_sides(Condition.of(written("rates.csv", text))) == {1: 20.5, 2: 300}
 
 
+def test_a_neurons_other_columns_are_passed_over():
+    file = written("ids.csv", "Root ID,Alternative Cell Type(s),length,end_x,frequent partner\n1,a,7,3,2\n")
+    assert rates_on_both_sides(Condition.of(file)) == {1: 150}
+
+
 def test_workbooks_and_parquet_files():
     pd.DataFrame({"id": [1, 2], "rate": [20.5, 300]}).to_parquet("rates.parquet")
     for file in ("rates.parquet", written_workbook("rates.xlsx", [["ID", "Rate (Hz)"], [1, 20.5], ["2", 300]])):
