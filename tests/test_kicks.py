@@ -212,7 +212,7 @@ class TestJudge:
             model.finish(fired := np.flatnonzero(model.free & (model.u > 7)))
             rows += [{"step": step, "id": id} for id in case.connectome.ids[fired].tolist()]
         pq.write_table(pa.Table.from_pylist(rows), "port.parquet")
-        assert words in flylock.judge("port.parquet", network[0], ms=10, excite=EXCITE)["judge"].summary
+        assert words in flylock.judge("port.parquet", network[0], ms=10, excite=EXCITE, seed=0)["judge"].summary
 
 
 class TestCheckpoints:
