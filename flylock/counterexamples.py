@@ -20,7 +20,7 @@ from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.tables import check_file
 from flylock.inputs import Inputs
 from flylock.outputs import CIRCUIT
-from oracles.case import FIRST_TRIAL, Case, Trial
+from oracles.case import Case, Trial
 from oracles.rates.tape import Tape
 from oracles.runner import CHECKS, HOST_CHECKS
 from properties.catalogue import PROPERTIES
@@ -66,7 +66,7 @@ def _of_the_case(case: Case) -> dict[str, Any]:
     }
     if case.source.protocol.options:
         record["protocol"] = case.source.protocol.options
-    if case.cast.absent:
+    if case.cast.absent or case.skipped:
         record["skip_absent"] = True
     if condition := case.trial.condition:
         record["trial"] = {"excite": condition.excite, "silence": condition.silence}
@@ -125,7 +125,7 @@ def stimulus_of(path: Path, record: dict[str, Any], scratch: Path) -> Path:
 def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
     """Its files of IDs are written into `scratch`."""
     if "trial" not in record:
-        return FIRST_TRIAL
+        return Trial(Condition(skip_absent=bool(record.get("skip_absent"))))
     with _parsing(path):
         saved, moved = record["trial"], dict[str, Path]()
         for name, text in dict(saved["files"]).items():

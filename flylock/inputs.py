@@ -27,7 +27,7 @@ from fly_core.errors import InputError
 from fly_core.hosts.finding import BUILT_IN, PILOT, find_host
 from fly_core.inputs.conditions import Condition, Named, Rated
 from fly_core.inputs.kicks import check_counter
-from fly_core.inputs.stimulus import kicks_of, read_stimulus
+from fly_core.inputs.stimulus import kicks_of
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
 from fly_core.storage import arrays_sha256, file_sha256
@@ -139,10 +139,9 @@ class Inputs:
             if not stimulus:
                 stimulus = Path(scratch, "tour.csv")
                 write_tour(stimulus, connectome, self.ms if self.toured else 0)
-            writes = read_stimulus(stimulus, connectome)
             options = self.threads, self.stock_steps, progress, device, self.model, host
-            case = Case(source, stimulus, connectome, writes, self.steps, Path(scratch), bool(self.adapt), *options)
-            case = case.under(self.trial)
+            case = Case(source, stimulus, connectome, [], self.steps, Path(scratch), bool(self.adapt), *options)
+            case = replace(case, trial=self.trial).with_stimulus(stimulus).under(self.trial)
             if self.model:
                 require_registers(case)
                 require_its_cast(case)
@@ -174,8 +173,10 @@ class Inputs:
         connectome = connectome_record(self.connectome, case.source, case.connectome)
         if self.model:  # whose weights are stepped, with the signs that it was built with
             connectome["signs"] = read_config(self.model)["origin"].get("signs")
+        skipped = [str(each) for each in sorted({*case.skipped, *case.cast.absent})]
         return {
             "connectome": connectome,
+            **({"skipped_ids": skipped} if skipped else {}),
             "stimulus": {
                 "name": TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
                 "sha256": file_sha256(case.stimulus),
@@ -197,7 +198,6 @@ def condition_record(case: Case) -> dict[str, Any]:
         "silence": list(trial.condition.silence),
         "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
         "silenced": len(cast.silenced),
-        **({"skipped": [str(each) for each in cast.absent]} if cast.absent else {}),
         "sha256": arrays_sha256(ids[cast.excited], cast.rates_hz, ids[cast.silenced]),
         "seed": trial.seed if trial.kicks is None else None,
         "trial": trial.number,

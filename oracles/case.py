@@ -24,7 +24,7 @@ from fly_core.engines.fused.engine import FusedEngine
 from fly_core.hosts.files import HostFiles
 from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
 from fly_core.inputs.kicks import Kicks
-from fly_core.inputs.stimulus import Stimulus, Write
+from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
 from oracles.merged.hosted import Hosted
 from oracles.outcome import Outcome
 from references import conditions
@@ -76,6 +76,14 @@ class Case:
     host: Callable[[], HostFiles] | None = None  # finds the base model, once a check needs it
     trial: Trial = FIRST_TRIAL  # `under` sets this and the cast, and gives the writes their kicks
     cast: Cast = UNTOUCHED
+    skipped: tuple[int, ...] = ()  # the absent IDs whose rows were left out of the stimulus
+
+    def with_stimulus(self, stimulus: Path) -> "Case":
+        """The same connectome under another stimulus, without kicks."""
+        skip = self.trial.condition.skip_absent
+        writes = read_stimulus(stimulus, self.connectome, skip_absent=skip)
+        skipped = absent_ids(stimulus, self.connectome) if skip else ()
+        return replace(self, stimulus=stimulus, writes=writes, skipped=skipped)
 
     def under(self, trial: Trial) -> "Case":
         """The same files and stimulus, which the references need not read again."""
@@ -166,7 +174,8 @@ class Case:
     @cached_property
     def untouched_experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
-        return read_experiment(self.source.path, self.stimulus, self.adapt, self.calibration)
+        options = self.source.protocol.options | {"skip_absent": bool(self.skipped)}
+        return read_experiment(self.source.path, self.stimulus, self.adapt, self.calibration, **options)
 
     def fused(self, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
         """The engine as `simulate` runs it, unless it is given other threads, another tile or another block."""

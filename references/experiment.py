@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -52,20 +52,33 @@ def _target(groups: Groups, spelling: str) -> tuple[str, tuple[np.ndarray, np.nd
     return name, (np.array(members, np.int64), np.array(groups.gains(members)) / 64)
 
 
-def read_experiment(folder: Path, stimulus: Path, adapt: bool, calibration: Calibration | None = None) -> Experiment:
-    network = read_network(folder)
+def read_experiment(
+    connectome: Path,
+    stimulus: Path,
+    adapt: bool,
+    calibration: Calibration | None = None,
+    *,
+    skip_absent: bool = False,
+    **protocol: Any,
+) -> Experiment:
+    network = read_network(connectome, **protocol)
     groups = Groups(network)
     experiment = Experiment(network, {}, {}, all_roles(groups, calibration), adapt)
     times, written, levels = text_columns(stimulus, *COLUMNS)
     names = {}
     for spelling in dict.fromkeys(written):
+        kind, _, value = spelling.partition(":")
+        if skip_absent and kind.strip().lower() == "id" and int(number(value)) not in groups.by_id:
+            continue
         names[spelling], target = _target(groups, spelling)
         experiment.targets[names[spelling]] = target
     starts = [round(10 * number(time.lower().rstrip(LETTERS))) for time in times]
     for row, end in _ends(stimulus, starts):  # first, so that a row at that very step takes their place
-        experiment.changes.setdefault(end, {})[names[written[row]]] = 0
+        if written[row] in names:
+            experiment.changes.setdefault(end, {})[names[written[row]]] = 0
     for start, spelling, level in zip(starts, written, levels, strict=True):
-        experiment.changes.setdefault(start, {})[names[spelling]] = int(number(level))
+        if spelling in names:
+            experiment.changes.setdefault(start, {})[names[spelling]] = int(number(level))
     experiment.changes = dict(sorted(experiment.changes.items()))
     return experiment
 

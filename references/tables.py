@@ -95,7 +95,7 @@ def sheets(path: Path) -> list[list[list[str]]]:
     with CalamineWorkbook.from_path(path) as book:
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                cells = book.get_sheet_by_name(sheet.name).to_python()
+                cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
                 rows = [[format(cell, ".15g") if type(cell) is float else str(cell) for cell in row] for row in cells]
                 found.append([row for row in rows if "".join(row).strip()])
     return found

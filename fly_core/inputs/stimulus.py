@@ -12,7 +12,7 @@ from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
 from fly_core.inputs import cells, quantities
-from fly_core.inputs.absent import Absent, absent_error
+from fly_core.inputs.absent import Absent, refuse_absent
 from fly_core.inputs.pulses import Setting, pulse_ends
 from fly_core.inputs.selections import absent_id
 from fly_core.inputs.tables import Batch, Reader, Table, read_table, read_whole
@@ -20,16 +20,25 @@ from fly_core.inputs.writes import Stimulus, Write, kicks_of
 
 __all__ = ["Stimulus", "Write", "kicks_of", "read_stimulus"]
 
+COLUMNS = ("time_ms", "target", "level")
 # Forgives 0.30000000000000004, which is how a program writes 3 * 0.1.
 GRID_SLACK_STEPS = Decimal("1e-6")
 
 
-def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table) -> list[Write]:
-    """The file's writes in order of time, each target under its one canonical name."""
-    table = Table(path, ("time_ms", "target", "level"), limits.STIMULUS_ROWS)
+def read_stimulus(
+    path: Path, connectome: Connectome, read: Reader = read_table, *, skip_absent: bool = False
+) -> list[Write]:
+    """Return the file's writes in order of time, each target under its one canonical name.
+
+    With `skip_absent`, the rows of IDs that the connectome lacks are left out.
+    """
+    table = Table(path, COLUMNS, limits.STIMULUS_ROWS)
     batch = read_whole(table, read)
     if end_columns := _end_columns(batch):
         batch = read_whole(replace(table, optional=tuple(end_columns)), read)
+    absent = _absent_targets(batch, connectome)
+    refuse_absent(absent.values(), connectome, skip=skip_absent)
+    batch = batch.take(np.flatnonzero(~np.isin(_spellings(batch), list(absent))))
     starts = _steps(batch, "time_ms", quantities.MS_PER_UNIT["ms"], required=True)
     ends = _ends(batch, end_columns, starts)
     targets = _targets(batch, connectome)
@@ -46,6 +55,12 @@ def read_stimulus(path: Path, connectome: Connectome, read: Reader = read_table)
             raise batch.error(index, f"{target} starts with row {batch.rows[earlier.place]}, but ends at another time")
     writes = [Write(each.start, each.target, each.level) for each in settings.values()]
     return sorted(writes + pulse_ends(batch, settings.values()))
+
+
+def absent_ids(path: Path, connectome: Connectome) -> tuple[int, ...]:
+    """Return the IDs in a stimulus that the connectome lacks, ascending."""
+    batch = read_whole(Table(path, COLUMNS, limits.STIMULUS_ROWS), read_table)
+    return tuple(sorted({each.id for each in _absent_targets(batch, connectome).values()}))
 
 
 def _end_columns(batch: Batch) -> dict[str, tuple[str, Decimal | None]]:
@@ -99,8 +114,7 @@ def _step(cell: str, unit: Decimal | None, decimal_commas: bool) -> int:
 
 def _targets(batch: Batch, connectome: Connectome) -> list[str]:
     """Return each row's target by its canonical name."""
-    spellings = cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS).tolist()
-    _refuse_absent_ids(batch, spellings, connectome)
+    spellings = _spellings(batch).tolist()
     lookup = Targets(connectome)
     names: dict[str, str] = {}
     for index, spelling in enumerate(spellings):
@@ -114,12 +128,15 @@ def _targets(batch: Batch, connectome: Connectome) -> list[str]:
     return [names[spelling] for spelling in spellings]
 
 
-def _refuse_absent_ids(batch: Batch, spellings: list[str], connectome: Connectome) -> None:
-    """Name them all at once. Any other fault of a target is left to be named with its row."""
-    absent = []
-    for spelling, index in zip(*np.unique(spellings, return_index=True), strict=True):
+def _spellings(batch: Batch) -> np.ndarray:
+    return cells.labels(batch, "target", len("type: ") + limits.LABEL_CHARACTERS)
+
+
+def _absent_targets(batch: Batch, connectome: Connectome) -> dict[str, Absent]:
+    """Return the absent IDs by how they are written. Any other fault of a target is left to be named with its row."""
+    absent = {}
+    for spelling, index in zip(*np.unique(_spellings(batch), return_index=True), strict=True):
         with suppress(ValueError):
             if (neuron_id := absent_id(spelling, connectome)) is not None:
-                absent.append(Absent(neuron_id, str(batch.path), int(batch.rows[index])))
-    if absent:
-        raise absent_error(absent, connectome, "Correct or remove their rows; those of a stimulus are never skipped")
+                absent[str(spelling)] = Absent(neuron_id, str(batch.path), int(batch.rows[index]))
+    return absent

@@ -19,7 +19,10 @@ def read_sheets(path: Path) -> dict[str, str]:
     try:
         with CalamineWorkbook.from_path(path) as workbook:
             visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = {name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in visible}
+            sheets = {
+                name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in visible
+            }
     except CalamineError as error:
         raise InputError(f"{path}: not a whole workbook; save it again ({error})") from error
 

@@ -29,6 +29,8 @@ def experiment(
     adapt: bool = False,
     water: Named = (),
     skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     **options: Unpack[Options],
 ) -> Study:
     """Run `shiu`, `legs`, `rhythm` or `latch`, beside shuffled wiring.
@@ -42,7 +44,7 @@ def experiment(
     if adapt and name == "latch":
         raise InputError("latch sets the adaptation itself")
     design = partial(shiu.design, water=drunk, skip_absent=skip_absent) if drunk else DESIGNS[name]
-    inputs = Inputs(connectome, None, DEFAULT_MS, adapt, device="cpu")
+    inputs = Inputs(connectome, None, DEFAULT_MS, adapt, device="cpu").with_protocol(unknown_sign, min_synapses)
     defaults = Options(trials=DEFAULT_TRIALS, shuffles=DEFAULT_SHUFFLES)
     own = {"adapt": bool(adapt), "water": list(drunk), "skip_absent": bool(skip_absent)}
     return run_study(["experiment", name], inputs, design, defaults | options, **own)

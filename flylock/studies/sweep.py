@@ -37,6 +37,8 @@ def sweep(
     silence: Named = (),
     watch: Named = (),
     skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     **options: Unpack[Options],
 ) -> Study:
     """Run each row of a table with the columns `excite`, `silence` and `name`, and measure the rates of `watch`.
@@ -45,6 +47,7 @@ def sweep(
     With `skip_absent`, IDs that the connectome lacks are left out, and the report lists them.
     """
     inputs = Inputs(connectome, stimulus and Path(stimulus).expanduser(), ms, adapt, device="cpu")
+    inputs = inputs.under((), (), skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
     common = Condition.of(excite, silence, skip_absent=skip_absent)
     watched = Condition.of((), watch).silence
     if len(watched) > MOST_WATCHED:
