@@ -35,6 +35,9 @@ def judge(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     seed: int | None = None,
     kicks: str | Path | None = None,
     tolerance_mv: float = DEFAULT_TOLERANCE_MV,
@@ -66,11 +69,11 @@ def judge(
         raise InputError("there is no spike table in this list")
     paths = [_existing(name) for name in names]
     kick_path = None if kicks is None else _existing(kicks)
-    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu").under(excite, silence, seed or 0, trial or 0)
+    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu").with_protocol(unknown_sign, min_synapses)
+    inputs = inputs.under(excite, silence, seed or 0, trial or 0, skip_absent)
     options = inputs.options() | asdict(columns)
     options |= {"device": None, "tolerance_mv": tolerance_mv, "seed": seed, "trial": trial, "kicks": kicks}
     report = Report("judge", out, overwrite, key, *names, **options)
-    report.spare(*paths, kick_path)
     if kick_path:
         inputs = with_kick_table(inputs)
     elif seed is None:

@@ -14,6 +14,7 @@ from flylock.cli.options import (
     Device,
     Excite,
     Key,
+    MinSynapses,
     Model,
     ModelsConnectome,
     ModelsHost,
@@ -22,8 +23,10 @@ from flylock.cli.options import (
     Overwrite,
     Scheduler,
     Silence,
+    SkipAbsent,
     Stimulus,
     Threads,
+    UnknownSign,
     Workers,
 )
 from flylock.soaking import DEFAULT_LARGEST
@@ -138,6 +141,9 @@ def judge(
     adapt: Adapt = False,
     excite: Excite = None,
     silence: Silence = None,
+    skip_absent: SkipAbsent = False,
+    unknown_sign: UnknownSign = None,
+    min_synapses: MinSynapses = None,
     seed: Annotated[
         int | None,
         Option(
@@ -181,6 +187,9 @@ def judge(
             adapt=adapt,
             excite=excite or (),
             silence=silence or (),
+            skip_absent=skip_absent,
+            unknown_sign=unknown_sign,
+            min_synapses=min_synapses,
             seed=seed,
             kicks=kicks,
             tolerance_mv=tolerance_mv,

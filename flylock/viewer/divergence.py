@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from fly_core.connectomes.loading import load_cached
+from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
 from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
@@ -75,8 +76,10 @@ class Divergence:
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
             number = check["figures"].get("failed_trial", named.get("trial"))
-            trial = Trial(Condition.of(tuple(named["excite"]), named["silence"]), named["seed"] or 0, number)
+            condition = Condition.of(tuple(named["excite"]), named["silence"], skip_absent="skipped" in named)
+            trial = Trial(condition, named["seed"] or 0, number)
         found = Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
+        found = replace(found, protocol=Protocol(**inputs["connectome"].get("protocol", {})))
         if "kick_table" in inputs:
             return _with_saved_kicks(found, inputs["kick_table"], check)
         if "given" in inputs.get("condition", {}):
@@ -151,7 +154,7 @@ def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list
 def _with_saved_kicks(inputs: Inputs, saved: Record, check: Record) -> Inputs:
     """Return the inputs with the failing trial's kicks, from the table that the judge was given."""
     path = Path(saved["name"]).expanduser()
-    ids = load_cached(find_source(inputs.connectome)).ids
+    ids = load_cached(find_source(inputs.connectome, inputs.protocol)).ids
     number = check["figures"].get("failed_trial", saved["trial"])
     table = read_spike_table([path], ids, inputs.steps, trial=number)
     if file_sha256(path) != saved["sha256"]:

@@ -124,6 +124,23 @@ def test_a_spike_dropped_in_a_late_trial_is_found_and_the_viewer_opens_there(jud
     assert membrane["values"][membrane["steps"].index(dropped.step)] == pytest.approx(saved)
 
 
+@pytest.mark.parametrize("source", KICK_SOURCES)
+def test_the_judge_and_the_viewer_keep_to_a_protocol_and_skipped_ids(judge, spikes, source):
+    result = judge(spikes, source, excite={1: 400, 777: 400}, skip_absent=True, min_synapses=250)
+    membrane = json.loads(Divergence(result.folder, None, None, None).answer("membrane-1.json"))
+    assert result["judge"].failure.neuron.id == "2"  # which has lost its only input
+    assert result.inputs["condition"]["skipped"] == ["777"]
+    assert set(membrane["values"][: membrane["steps"].index(result["judge"].failure.step)]) == {0}
+
+
+@pytest.mark.parametrize("source", KICK_SOURCES)
+def test_a_file_of_rates_serves_the_judge_and_the_viewer(judge, spikes, source):
+    rates = write_table(Path("rates.csv"), ("id", "rate_hz"), [(1, 400), (4, 0)])
+    assert judge(spikes, source, excite=rates)
+    result = judge(pd.concat([spikes, table_of((50, 4)).assign(trial=1)]), source, excite=rates)
+    assert failure_in_the_viewer(result.folder)["step"] == 50
+
+
 def test_every_wrong_trial_is_named_and_the_first_is_shown(judge, spikes):
     check = judge(spikes.drop([last_spike(spikes, trial, id=3).name for trial in (1, 3)]))["judge"]
     assert check.figures["failed_trial"] == 1
