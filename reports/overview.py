@@ -33,6 +33,7 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if connectome := inputs.get("connectome"):
         size = f"{counted(connectome['neurons'], 'neuron')}, {counted(connectome['connections'], 'connection')}"
         yield "Connectome", f"{connectome['name']} ({connectome['description']}): {size}"
+        yield from wiring_words(connectome)
     if circuit := inputs.get("circuit"):
         size = f"{counted(circuit['neurons'], 'neuron')}, {counted(circuit['connections'], 'connection')}"
         roles = "".join(f"; {role}: {members:,}" for role, members in circuit["members"].items())
@@ -77,7 +78,39 @@ def spike_table_words(table: Record) -> str:
     return words
 
 
+def wiring_words(connectome: Record) -> Iterator[tuple[str, str]]:
+    """Say where the signs come from, and under which protocol the files were read."""
+    if signs := connectome.get("signs"):
+        yield "Signs", sign_words(signs)
+    elif "signs" in connectome:
+        yield "Signs", "the checkpoint does not record their sources; `flylock audit` holds them to the files"
+    if protocol := connectome.get("protocol"):
+        yield "Protocol", " ".join(f"--{name.replace('_', '-')} {value}" for name, value in protocol.items())
+
+
+def sign_words(signs: Record) -> str:
+    total = sum(each["synapses"] for each in signs["sources"])
+    parts = []
+    for each in signs["sources"]:
+        amount = f"{counted(each['neurons'], 'neuron')} ({_share(each['synapses'], total)} of the synapses)"
+        if each["source"] != "guess":
+            parts.append(f"from the {each['source']} for {amount}")
+        else:
+            parts.append(f"a guess for {amount}" if each["neurons"] else "no guess")
+    return f"{'; '.join(parts)}; evidence disagrees for {counted(signs['disagreeing'], 'neuron')}"
+
+
+def _share(part: int, whole: int) -> str:
+    """Never rounds a part to none or to all."""
+    if part in (0, whole):
+        return "100%" if part else "0%"
+    text = f"{part / whole:.1%}"
+    return {"0.0%": "under 0.1%", "100.0%": "over 99.9%"}.get(text, text)
+
+
 def condition_words(inputs: Record) -> Iterator[tuple[str, str]]:
+    if skipped := inputs.get("skipped_ids"):
+        yield "Skipped", f"{counted(len(skipped), 'absent ID')} ({_few(skipped)})"
     if not (condition := inputs.get("condition")):
         return
     if condition["excited"]:

@@ -209,10 +209,10 @@ def _find_header(table: Table, lines: list[str]) -> tuple[int, str]:
     if not candidates:
         raise InputError(f"{table.path}: the file is empty")
 
-    def misfit(candidate: tuple[int, str]) -> tuple[int, int, bool]:
+    def misfit(candidate: tuple[int, str]) -> tuple[int, bool, int, bool]:
         header = next(_records(lines[candidate[0] :], candidate[1]))
         known = {*map(plain_name, header)} & {table.landmark, *map(plain_name, table.names)}
-        return len(_missing(table, header)), -len(known), len(header) == 1
+        return len(_missing(table, header)), candidate[1] == " ", -len(known), len(header) == 1
 
     return min(candidates, key=misfit)
 

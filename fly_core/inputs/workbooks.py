@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import zipfile
 from pathlib import Path
 
 from fly_core import limits
@@ -23,7 +25,8 @@ def read_sheets(path: Path) -> dict[str, str]:
                 name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 for name in visible
             }
-    except CalamineError as error:
+        _refuse_error_cells(path)
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: not a whole workbook; save it again ({error})") from error
 
     texts = {}
@@ -35,6 +38,14 @@ def read_sheets(path: Path) -> dict[str, str]:
     if not texts:
         raise InputError(f"{path}: the workbook is empty")
     return texts
+
+
+def _refuse_error_cells(path: Path) -> None:
+    """They are read as empty, so an ID that a formula failed to look up would be lost without a word."""
+    with zipfile.ZipFile(path) as archive:
+        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            if error := re.search(rb'<c r="(\w+)"[^>]* t="e"', archive.read(name)):
+                raise InputError(f"{path}: the cell {error[1].decode()} holds an error, such as #N/A; mend or clear it")
 
 
 def _as_text(cell: object) -> str:

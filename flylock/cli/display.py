@@ -26,6 +26,12 @@ def _show_connectome(connectome: dict[str, Any]) -> None:
         say(f"  edit: {edit}", "dim")
 
 
+def _show_wiring(connectome: dict[str, Any]) -> None:
+    _show_connectome(connectome)
+    for label, text in overview.wiring_words(connectome):
+        say(f"{label}: {text}", "bold")
+
+
 def _show_setting(record: Record, *, with_rules: bool) -> None:
     for label, text in overview.setting(record):
         if label == "Connectome" and with_rules:
@@ -86,7 +92,7 @@ def show_verification(result: flylock.Verification, main_file: str = RESULTS) ->
 
 def show_simulations(results: list[flylock.Simulation]) -> None:
     record = results[0].record
-    _show_connectome(record["inputs"]["connectome"])
+    _show_wiring(record["inputs"]["connectome"])
     if model := record["inputs"].get("model"):
         say(f"Checkpoint: {model['name']}", "bold")
     for result in results:
@@ -106,7 +112,7 @@ def show_simulations(results: list[flylock.Simulation]) -> None:
 
 def show_checkpoint(folder: Path) -> None:
     config = read_config(folder)
-    _show_connectome(config["origin"])
+    _show_wiring(config["origin"])
     say(f"{len(config['registers']):,} registers, {len(config['roles'])} roles{', with adaptation' * config['adapt']}")
     say(f"{TENSORS}: {(folder / TENSORS).stat().st_size / 1e6:,.1f} MB, SHA-256 {recorded_hashes(folder)[TENSORS]}")
     if host := config["host"]:

@@ -158,6 +158,7 @@ def test_plain_tables_load_from_workbooks():
         ({"one": [["note"], ["id"], [1], [A]]}, "neurons.xlsx, row 4: id 7.205759406e+17 has been rounded"),
         ({"old": [["id"], [1]], "new": [["id"], [2]]}, "both the sheets 'old' and 'new' could be meant"),
         ({"one": [["neuron"], [1]]}, "no column named 'id'"),
+        ({"one": [["id"], [1], ["#N/A"]]}, "the cell A3 holds an error"),
         ({}, "the workbook is empty"),
     ],
 )
