@@ -10,9 +10,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from fly_core import limits
+from fly_core.cache import make_own_folder, make_way_for_file
 from fly_core.connectomes.releases import RELEASES
 from fly_core.errors import InputError
-from fly_core.storage import file_sha256, make_cache_folder
+from fly_core.storage import cache_folder, cache_required, file_sha256
 from oracles.case import Progress, no_progress
 
 ATTEMPTS = 3
@@ -30,8 +31,13 @@ def fetch(release: str, *, mirror: str | None = None, progress: Progress | None 
         raise InputError(f"unknown release {release!r}; choose from {', '.join(RELEASES)}")
     if mirror and not mirror.startswith(("http://", "https://")):
         raise InputError(f"the mirror {mirror!r} must be an http:// or https:// URL")
-    folder = make_cache_folder("releases", release)
-    with FileLock(folder / ".lock"):
+    folder = cache_folder("releases", release)
+    lock = FileLock(folder / ".lock")
+    with cache_required():
+        make_own_folder(folder)
+        make_way_for_file(folder / ".lock")
+        locked = lock.acquire()
+    with locked:
         for file in RELEASES[release].files:
             url = f"{mirror.rstrip('/')}/{file.name}" if mirror else file.url
             _fetch_file(url, folder / file.name, file.sha256, progress or no_progress)
@@ -43,6 +49,9 @@ def _fetch_file(url: str, path: Path, sha256: str, progress: Progress) -> None:
     if path.is_file() and file_sha256(path) == sha256:
         return
     partial, problem = path.with_name(f".{path.name}.part"), ""
+    with cache_required():
+        make_way_for_file(path)
+        make_way_for_file(partial)
     for _ in range(ATTEMPTS):
         resumed = partial.exists()
         try:
@@ -73,12 +82,20 @@ def _download(url: str, partial: Path, report: Callable[[int, int | None], None]
         raise
     if response.status != HTTPStatus.PARTIAL_CONTENT:
         done = 0
-    with response, partial.open("ab" if done else "wb") as file:
+        _write(partial, b"", "wb")
+    with response:
         total = None if response.length is None else done + response.length
         while chunk := response.read1(CHUNK_BYTES):
-            done += file.write(chunk)
+            _write(partial, chunk, "ab")
+            done += len(chunk)
             report(done, total)
             if max(done, total or 0) > limits.FILE_BYTES:
                 raise InputError(f"{url}: larger than the limit of {limits.FILE_BYTES // 2**30} GiB")
     if total is not None and done < total:
         raise ConnectionError(f"cut off after {done:,} of {total:,} bytes")
+
+
+def _write(path: Path, content: bytes, mode: str) -> None:
+    """Write apart from the reading, so that a full cache is not taken for a failed download."""
+    with cache_required(), path.open(mode) as file:
+        file.write(content)
