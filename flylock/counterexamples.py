@@ -66,7 +66,7 @@ def _of_the_case(case: Case) -> dict[str, Any]:
     }
     if case.source.protocol.options:
         record["protocol"] = case.source.protocol.options
-    if case.cast.absent or case.skipped:
+    if case.absent:
         record["skip_absent"] = True
     if condition := case.trial.condition:
         record["trial"] = {"excite": condition.excite, "silence": condition.silence}

@@ -173,10 +173,9 @@ class Inputs:
         connectome = connectome_record(self.connectome, case.source, case.connectome)
         if self.model:  # whose weights are stepped, with the signs that it was built with
             connectome["signs"] = read_config(self.model)["origin"].get("signs")
-        skipped = [str(each) for each in sorted({*case.skipped, *case.cast.absent})]
         return {
             "connectome": connectome,
-            **({"skipped_ids": skipped} if skipped else {}),
+            **skipped_record(case.absent),
             "stimulus": {
                 "name": TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
                 "sha256": file_sha256(case.stimulus),
@@ -252,8 +251,15 @@ def model_record(folder: Path) -> dict[str, Any]:
     return {"name": str(folder), "files": recorded_hashes(folder)}
 
 
-def with_origin(weights: Weights, source: Source) -> Weights:
-    return replace(weights, origin=source_record(source.portable_name, source) | weights.origin)
+def skipped_record(absent: Iterable[int]) -> dict[str, list[str]]:
+    """IDs are text, because JSON readers round numbers past 2^53."""
+    ids = [str(each) for each in sorted(set(absent))]
+    return {"skipped_ids": ids} if ids else {}
+
+
+def with_origin(weights: Weights, source: Source, absent: Iterable[int] = ()) -> Weights:
+    origin = source_record(source.portable_name, source) | skipped_record(absent) | weights.origin
+    return replace(weights, origin=origin)
 
 
 def source_of(checkpoint: Path) -> str:
@@ -319,7 +325,8 @@ def compile_fly(
     source = find_source(connectome, USUAL.but(unknown_sign, min_synapses))
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt, cast=condition.cast(loaded)), source)
+    cast = condition.cast(loaded)
+    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt, cast=cast), source, cast.absent)
     if body or calibration is not None:
         return Outfitter(file=calibration).embodied(weights, loaded, files)
     return merge(weights, files) if files else weights

@@ -24,6 +24,7 @@ from flylock.inputs import (
     connectome_record,
     host_of,
     model_record,
+    protocol_of,
     require_whole_for_a_body,
     source_of,
     with_origin,
@@ -49,6 +50,9 @@ def build(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     host: str | Path | None = None,
     body: bool = False,
     calibration: str | Path | None = None,
@@ -58,7 +62,8 @@ def build(
     """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
     folder = Path(out).expanduser()
     require_writable(folder)
-    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host).under(excite, silence)
+    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host)
+    inputs = inputs.under(excite, silence, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
     require_whole_for_a_body(inputs.trial.condition, body or calibration is not None)
     others = [CALIBRATION] if body or calibration is not None else []
     if host is not None:
@@ -79,7 +84,7 @@ def build(
         elif files:
             weights = merge(weights, files)
         case.progress("writing", 0, None)
-        checkpoint.write_checkpoint(with_origin(weights, case.source), destination)
+        checkpoint.write_checkpoint(with_origin(weights, case.source, case.absent), destination)
     return folder
 
 
@@ -88,6 +93,8 @@ def audit(
     connectome: str | Path | None = None,
     *,
     host: str | Path | None = None,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     neurons: Iterable[int | str] = (),
     types: Iterable[str] = (),
     key: str | Path | None = None,
@@ -97,6 +104,7 @@ def audit(
 ) -> Verification:
     """Compare every saved weight with the connectome's files, and the host's, by default those that it names.
 
+    The files are read under the checkpoint's protocol, unless `unknown_sign` or `min_synapses` holds it to another.
     The connections of `neurons` and `types` are listed too. The verdict is always on the whole.
     """
     progress, folder = progress or no_progress, Path(model).expanduser()
@@ -105,12 +113,14 @@ def audit(
     if host is not None and not checkpoint.read_config(folder)["host"]:
         raise InputError(f"{folder}: holds a fly alone, so there is nothing to compare with a host")
     host = host_of(folder) if host is None else host
-    report = Report("audit", out, overwrite, key, model, connectome=name, host=host, neuron=neurons, type=types)
+    protocol = protocol_of(folder).but(unknown_sign, min_synapses)
+    options = {"unknown_sign": unknown_sign, "min_synapses": min_synapses, "neuron": neurons, "type": types}
+    report = Report("audit", out, overwrite, key, model, connectome=name, host=host, **options)
 
     # The loaders only refuse damaged files here, in words that name the cause. The audit reads everything again.
     progress("checking the files", 0, None)
     checkpoint.load_checkpoint(folder)
-    source = find_source(name)
+    source = find_source(name, protocol)
     loaded = load_cached(source)
     asked = canonical_targets(loaded, [*(f"id:{each}" for each in neurons), *(f"type:{each}" for each in types)])
     inputs = {"connectome": connectome_record(name, source, loaded), "model": model_record(folder)}
@@ -122,7 +132,7 @@ def audit(
 
         def compare() -> CheckResult:
             progress("the references read the files", 0, None)
-            network = verdict.as_declared(read_network(source.folder), folder)
+            network = verdict.as_declared(read_network(source.path, **protocol.options), folder)
             progress("comparing every weight", 0, None)
             base, listed = BaseModel(files.folder) if files else None, list(dict.fromkeys(asked))
             return verdict.audit([folder], network, Path(evidence), base=base, published=source.published, asked=listed)

@@ -15,7 +15,6 @@ from fly_core.devices import describe_device
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.errors import InputError
 from fly_core.inputs.conditions import Named, Rated
-from fly_core.inputs.stimulus import read_stimulus
 from fly_core.inputs.tables import check_file
 from flylock.campaigns.cluster import Place
 from flylock.engines import Runner, check_engine_name
@@ -39,6 +38,9 @@ def simulate(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     trials: int | None = None,
     seed: int = 0,
     name: str | None = None,
@@ -56,7 +58,8 @@ def simulate(
 
     With `excite` there are 30 trials by default, each with its own Poisson kicks. `name` is Shiu's `exp_name`.
     """
-    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model).under(excite, silence, seed)
+    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
+    inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
     inputs, place = _for_the_engine(inputs, engine, 1), Place(scheduler, workers)
     if inputs.trial.condition or (trials, name, place) != (None, None, Place()):
         output = _output_folder(out, overwrite, {"": inputs}, SIMULATION_IN_TRIALS)
@@ -70,6 +73,9 @@ def simulate_batch(
     *,
     ms: float = DEFAULT_MS,
     adapt: bool = False,
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     model: str | Path | None = None,
     engine: str = "fused",
     device: str | None = None,
@@ -84,9 +90,9 @@ def simulate_batch(
         raise InputError(f"a run takes from 1 to the limit of {limits.SIMULATED_FLIES} stimuli, not {len(files)}")
     for file in files:
         check_file(Path(file).expanduser())
-    first = _for_the_engine(
-        Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model), engine, len(files)
-    )
+    first = Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model)
+    first = first.under((), (), skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
+    first = _for_the_engine(first, engine, len(files))
     flies = {f"fly-{fly}": replace(first, stimulus=file) for fly, file in enumerate(files)}
     return _simulate(flies, engine, _output_folder(out, overwrite, flies, SIMULATION), progress)
 
@@ -119,7 +125,7 @@ def _simulate(
     began = time.perf_counter()
     with first.open(progress, cached=True) as case:
         output.destination.spare(case.source.files.values())
-        cases = [case, *(_with_stimulus(case, Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
+        cases = [case, *(case.with_stimulus(Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
         load_seconds = time.perf_counter() - began
         inputs_records = [inputs.record(each) for inputs, each in zip(flies.values(), cases, strict=True)]
         runner = _runner(cases, engine)
@@ -139,10 +145,6 @@ def _simulate(
         Simulation(output.path / name, record, files.rates)
         for name, record, files in zip(flies, records, writers, strict=True)
     ]
-
-
-def _with_stimulus(case: Case, stimulus: Path) -> Case:
-    return replace(case, stimulus=stimulus, writes=read_stimulus(stimulus, case.connectome))
 
 
 def _runner(cases: list[Case], engine: str) -> Runner:

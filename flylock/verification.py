@@ -43,6 +43,9 @@ def verify(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     trial: int = 0,
     model: str | Path | None = None,
     host: str | Path | None = None,
@@ -61,7 +64,7 @@ def verify(
     """Run every check, or those in `only` and `require`, and write a signed report to `out`, by default under runs/."""
     narrowed, required = (_check_names(names, baseline is not None) for names in (only, require))
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model).with_host(host)
-    inputs = inputs.under(excite, silence, seed, trial)
+    inputs = inputs.under(excite, silence, seed, trial, skip_absent).with_protocol(unknown_sign, min_synapses)
     # Asked to keep to the CPU, a run leaves the machine's GPU alone, and is partial for it.
     usual = [name for name in CHECK_NAMES if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
     plan = Plan(

@@ -97,6 +97,11 @@ class Case:
         vars(other).update({name: each for name, each in vars(self).items() if name == "untouched_experiment"})
         return other
 
+    @property
+    def absent(self) -> tuple[int, ...]:
+        """Every ID that was skipped, ascending."""
+        return tuple(sorted({*self.skipped, *self.cast.absent}))
+
     @cached_property
     def untouched(self) -> "Case":
         """Compiled afresh if the weights have excited or silenced neurons."""

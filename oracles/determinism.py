@@ -149,12 +149,12 @@ def _read_through_the_cache(case: Case) -> tuple[Connectome, list[Write]]:
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
         loading.store(case.connectome, Path(folder, "cached.npz"))
         connectome = loading.restore(Path(folder, "cached.npz"))
-    return connectome, read_stimulus(case.stimulus, connectome)
+    return connectome, read_stimulus(case.stimulus, connectome, skip_absent=bool(case.skipped))
 
 
 def _read_with_shuffled_rows(case: Case) -> tuple[Connectome, list[Write]]:
     connectome = loading.load(case.source, _read_shuffled)
-    return connectome, read_stimulus(case.stimulus, connectome, _read_shuffled)
+    return connectome, read_stimulus(case.stimulus, connectome, _read_shuffled, skip_absent=bool(case.skipped))
 
 
 def _read_shuffled(table: Table) -> Iterator[Batch]:

@@ -52,7 +52,7 @@ class Subject:
         if not self.simulator:
             recording, _ = self.run(case)
             return recording.spike_steps, recording.spike_neurons
-        pairs = self.simulator(case.source.folder, case.stimulus, case.steps / STEPS_PER_MS, case.adapt)
+        pairs = self.simulator(case.source.path, case.stimulus, case.steps / STEPS_PER_MS, case.adapt)
         indices = {id: index for index, id in enumerate(case.connectome.ids.tolist())}
         rows = sorted((step, indices.get(int(id), -1)) for step, id in pairs)
         if any(index < 0 or step not in range(case.steps) for step, index in rows):

@@ -92,6 +92,9 @@ def bench(
     adapt: bool = False,
     excite: Rated = (),
     silence: Named = (),
+    skip_absent: bool = False,
+    unknown_sign: str | None = None,
+    min_synapses: int | None = None,
     trials: int | None = None,
     seed: int = 0,
     host: str | Path | None = None,
@@ -126,7 +129,8 @@ def bench(
         raise InputError(f"--windows must be from 0 to the limit of {closed_loop.MOST_WINDOWS:,}, not {windows}")
     host = PILOT if windows and host is None else host
     saved = None if baseline is None else read_baseline(baseline)
-    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host).under(excite, silence, seed)
+    inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host)
+    inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
     if inputs.trial.condition or trials is not None:
         others = asked, batches, profile, stimulus, host, baseline, device == "cuda"
         if any(others) or not inputs.trial.condition.excite:

@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fly_core.connectomes.loading import load_cached
+from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
 from fly_core.devices import usable_cores
 from fly_core.dynamics import STEPS_PER_MS
@@ -42,8 +43,8 @@ def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats
     if unmet := [name for name in NEEDED_CHECKS if checks[name].status != Status.PASSED]:
         return CheckResult(NAME, Status.NOT_RUN, f"{unmet[0]} did not pass")
     condition, cores, ms = case.trial.condition, case.threads or usable_cores(), case.steps / STEPS_PER_MS
-    job = [str(case.source.folder.absolute()), condition.excite_words, list(condition.silence), ms, case.adapt]
-    job += [trials, case.trial.seed, cores]
+    job = [str(case.source.path.absolute()), condition.excite_words, list(condition.silence), ms, case.adapt]
+    job += [trials, case.trial.seed, cores, case.source.protocol.options]
     seconds, digests = dict[str, list[float]](), dict[str, list[list[str]]]()
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch, mock.patch.dict(os.environ, FLYLOCK_CACHE=scratch):
         for done, name in enumerate(plan := [COLD, *[WARM] * (repeats // 2), BRIAN2, *[WARM] * -(-repeats // 2)]):
@@ -98,13 +99,16 @@ def _simulate(out: Path, case: Case, trials: int, cores: int) -> None:
     """The command itself, with all its outputs."""
     words = [
         "--connectome",
-        case.source.folder.absolute(),
+        case.source.path.absolute(),
         "--ms",
         case.steps / STEPS_PER_MS,
         *["--adapt"] * case.adapt,
     ]
     words += [f"--excite={each}" for each in case.trial.condition.excite_words]
     words += [f"--silence={each}" for each in case.trial.condition.silence]
+    words += [f"--{name.replace('_', '-')}={value}" for name, value in case.source.protocol.options.items()]
+    if case.absent:
+        words.append("--skip-absent")
     words += ["--trials", trials, "--seed", case.trial.seed, "--workers", cores, "--out", out]
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])])
@@ -123,13 +127,12 @@ def brian2_trials(
     trials: int,
     seed: int,
     cores: int,
+    protocol: dict[str, Any],
 ) -> None:
     """It gets the connectome from the same cache and the same kicks, and writes only Shiu's table."""
-    loaded, steps = load_cached(find_source(connectome)), round(ms * STEPS_PER_MS)
-    cast = Condition.of(excite, silence).cast(loaded)
-    network = Network(
-        [], loaded.silenced(cast.silenced).counts, loaded.scale, rules=[{}], excited=cast.excited.tolist()
-    )
+    loaded, steps = load_cached(find_source(connectome, Protocol(**protocol))), round(ms * STEPS_PER_MS)
+    cast = Condition.of(excite, silence, skip_absent=True).cast(loaded)
+    network = Network([], loaded.silenced(cast.silenced).counts, loaded.scale, excited=cast.excited.tolist())
     by_trial = [dict[int, list[int]]() for _ in range(trials)]
     for trial, by_step in enumerate(by_trial):
         kicks = cast.kicks(loaded.ids, steps, seed, trial)

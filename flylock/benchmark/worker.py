@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from fly_core.connectomes.protocol import Protocol
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.state import State
 from fly_core.processes import call_in_new_process
@@ -22,14 +23,24 @@ def measure(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:
         start = Path(folder, "start.safetensors")
         if workload.start:
             workload.start.save(start)
-        files = str(case.source.folder.absolute()), str(case.stimulus)
+        files = str(case.source.path.absolute()), str(case.stimulus)
         inputs = [*files, workload.steps.stop / STEPS_PER_MS, case.adapt, workload.row.threads]
-        return dict(call_in_new_process(work, inputs, asdict(workload.row), repeats, workload.start and str(start)))
+        reading = case.source.protocol.options, bool(case.skipped)
+        row = asdict(workload.row)
+        return dict(call_in_new_process(work, inputs, *reading, row, repeats, workload.start and str(start)))
 
 
-def work(inputs: list[Any], fields: dict[str, Any], repeats: int, start: str | None) -> dict[str, Any]:
+def work(
+    inputs: list[Any],
+    protocol: dict[str, Any],
+    skip_absent: bool,
+    fields: dict[str, Any],
+    repeats: int,
+    start: str | None,
+) -> dict[str, Any]:
     row, began = Row(**fields), time.perf_counter()
-    with replace(Inputs(*inputs), device="cpu").open(None, cached=False) as case:
+    on_the_cpu = replace(Inputs(*inputs), device="cpu", protocol=Protocol(**protocol))
+    with on_the_cpu.under((), (), skip_absent=skip_absent).open(None, cached=False) as case:
         load_seconds = time.perf_counter() - began
         runner = runner_for(case, row, State.load(start) if start else None, repeats)
         hashes = [recorded_sha256(runner.run(), runner.ids) for _ in range(1 if row.engine == "brian2" else repeats)]

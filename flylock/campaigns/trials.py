@@ -106,6 +106,7 @@ class Trials:
         measures = arrays_sha256(*self.groups), self.bin_steps, self.keeps_spikes
         return [
             case.source.hashes,
+            case.source.protocol.edits,
             writes,
             [each.identity() for each in self.settings],
             self.shape,

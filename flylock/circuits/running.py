@@ -80,15 +80,16 @@ def _seeds(experiment: Experiment, count: int | None, first: int | None, quick: 
 def _cut(
     name: str, connectome: str | Path | None, roles: Mapping[str, Sequence[str]], small: bool
 ) -> tuple[Path, Circuit, Record]:
-    """With the source's folder, and the record of both."""
+    """With the source's path, and the record of both."""
     source = find_source(generated.cached_folder() if connectome is None else connectome)
     wiring = read_unedited(source)
     cut = cut_circuit(name, wiring, found := find_roles(name, wiring, roles), small)
-    whole = {"neurons": len(wiring), "connections": wiring.counts.nnz, "rules": [], "edits": []}
+    whole: Record = {"neurons": len(wiring), "connections": wiring.counts.nnz, "rules": [], "edits": []}
+    whole["signs"] = wiring.sign_summary
     sizes = {"experiment": name, "cut": cut.cut, "neurons": len(cut), "connections": len(cut.pre)}
     members = {role: len(each) for role, each in cut.roles.items()}
     record = {"connectome": source_record(connectome or GENERATED, source) | whole}
-    return source.folder, cut, record | {"circuit": sizes | {"roles": found.patterns, "members": members}}
+    return source.path, cut, record | {"circuit": sizes | {"roles": found.patterns, "members": members}}
 
 
 def _require_a_shuffle(cut: Circuit, seeds: range) -> None:

@@ -113,6 +113,8 @@ def show_simulations(results: list[flylock.Simulation]) -> None:
 def show_checkpoint(folder: Path) -> None:
     config = read_config(folder)
     _show_wiring(config["origin"])
+    for label, text in overview.condition_words(config["origin"]):
+        say(f"{label}: {text}", "bold")
     say(f"{len(config['registers']):,} registers, {len(config['roles'])} roles{', with adaptation' * config['adapt']}")
     say(f"{TENSORS}: {(folder / TENSORS).stat().st_size / 1e6:,.1f} MB, SHA-256 {recorded_hashes(folder)[TENSORS]}")
     if host := config["host"]:

@@ -17,6 +17,7 @@ from flylock.cli.options import (
     Excite,
     HostDtype,
     Key,
+    MinSynapses,
     Model,
     ModelsConnectome,
     Ms,
@@ -25,8 +26,10 @@ from flylock.cli.options import (
     Scheduler,
     Seed,
     Silence,
+    SkipAbsent,
     Stimulus,
     Threads,
+    UnknownSign,
     Workers,
 )
 
@@ -48,6 +51,9 @@ def simulate(
     adapt: Adapt = False,
     excite: Excite = None,
     silence: Silence = None,
+    skip_absent: SkipAbsent = False,
+    unknown_sign: UnknownSign = None,
+    min_synapses: MinSynapses = None,
     trials: Trials = None,
     seed: Seed = 0,
     name: Annotated[
@@ -66,6 +72,7 @@ def simulate(
     with terminal.progress_bars() as progress:
         options: dict[str, Any] = {"ms": ms, "adapt": adapt, "engine": engine, "device": device, "threads": threads}
         options |= {"model": model, "out": out, "overwrite": overwrite, "progress": progress}
+        options |= {"skip_absent": skip_absent, "unknown_sign": unknown_sign, "min_synapses": min_synapses}
         own: dict[str, Any] = {"excite": excite, "silence": silence, "trials": trials, "name": name}
         own = {
             key: each for key, each in (own | {"scheduler": scheduler, "workers": workers}).items() if each is not None
@@ -88,6 +95,9 @@ def bench(
         list[str] | None, Option(metavar="TARGET[@HZ]", help="Time Poisson trials end to end, in place of the engines.")
     ] = None,
     silence: Silence = None,
+    skip_absent: SkipAbsent = False,
+    unknown_sign: UnknownSign = None,
+    min_synapses: MinSynapses = None,
     trials: Trials = None,
     seed: Seed = 0,
     host: Annotated[str | None, Option(metavar="NAME", help=f"Also time the merged model. {HOSTS}")] = None,
@@ -122,6 +132,9 @@ def bench(
             adapt=adapt,
             excite=excite or (),
             silence=silence or (),
+            skip_absent=skip_absent,
+            unknown_sign=unknown_sign,
+            min_synapses=min_synapses,
             trials=trials,
             seed=seed,
             host=host,
@@ -151,6 +164,9 @@ def build(
     adapt: Adapt = False,
     excite: Annotated[list[str] | None, Option(metavar="TARGET", help="Let these neurons take kicks.")] = None,
     silence: Silence = None,
+    skip_absent: SkipAbsent = False,
+    unknown_sign: UnknownSign = None,
+    min_synapses: MinSynapses = None,
     host: Annotated[str | None, Option(metavar="NAME", help=HOSTS, show_default="the fly alone")] = None,
     body: Annotated[
         bool, Option("--body", help="Calibrate it for the closed loop, as --calibration does too.")
@@ -167,6 +183,9 @@ def build(
             adapt=adapt,
             excite=excite or (),
             silence=silence or (),
+            skip_absent=skip_absent,
+            unknown_sign=unknown_sign,
+            min_synapses=min_synapses,
             host=host,
             body=body,
             calibration=calibration,
@@ -178,7 +197,7 @@ def build(
 
 
 def fetch(
-    release: Annotated[str, Argument(help="malecns or flywire.")],
+    release: Annotated[str, Argument(help="malecns, flywire (version 783) or flywire630.")],
     mirror: Annotated[str | None, Option(metavar="URL", help="A folder on another server with the same files.")] = None,
 ) -> None:
     """Download a published connectome into the cache folder."""

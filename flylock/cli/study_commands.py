@@ -9,7 +9,21 @@ from typer import Argument, Option
 
 import flylock
 from flylock.cli import display, terminal
-from flylock.cli.options import Adapt, Connectome, Excite, Key, Ms, Out, Overwrite, Scheduler, Silence, Workers
+from flylock.cli.options import (
+    Adapt,
+    Connectome,
+    Excite,
+    Key,
+    MinSynapses,
+    Ms,
+    Out,
+    Overwrite,
+    Scheduler,
+    Silence,
+    SkipAbsent,
+    UnknownSign,
+    Workers,
+)
 from flylock.studies import probes
 from flylock.studies.study import DEFAULT_CHECKED
 from flylock.studies.sweep import DEFAULT_SHUFFLES
@@ -45,6 +59,9 @@ def sweep(
     adapt: Adapt = False,
     excite: Excite = None,
     silence: Silence = None,
+    skip_absent: SkipAbsent = False,
+    unknown_sign: UnknownSign = None,
+    min_synapses: MinSynapses = None,
     watch: Annotated[
         list[str] | None, Option(metavar="TARGET", help="Measure this target or role.", show_default="every role")
     ] = None,
@@ -72,6 +89,11 @@ def experiment(name: str) -> Callable[..., None]:
         water: Annotated[
             list[str] | None, Option(metavar="TARGET", help="The water neurons.", hidden=name != "shiu")
         ] = None,
+        skip_absent: Annotated[
+            bool, Option("--skip-absent", help="Go on without absent water neurons.", hidden=name != "shiu")
+        ] = False,
+        unknown_sign: UnknownSign = None,
+        min_synapses: MinSynapses = None,
         trials: Trials = probes.DEFAULT_TRIALS,
         shuffles: Shuffles = probes.DEFAULT_SHUFFLES,
         seed: Seed = 0,

@@ -23,7 +23,7 @@ from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import Place
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
 from flylock.evidence import plot_failures
-from flylock.inputs import Inputs
+from flylock.inputs import Inputs, skipped_record
 from flylock.rates import Tally, label_table, neuron_table, write_csv
 from flylock.reporting import Report
 from flylock.studies import checking
@@ -136,7 +136,8 @@ def run_study(
     plan, inputs = _Plan(**given), replace(inputs, tour=False)
     place = Place(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
-    report = Report(command[0], out, overwrite, key, *command[1:], connectome=inputs.connectome, **own | vars(plan))
+    recorded = {"connectome": inputs.connectome} | inputs.protocol.options | own | vars(plan)
+    report = Report(command[0], out, overwrite, key, *command[1:], **recorded)
     with inputs.open(progress, cached=False) as case:
         job = plan.job(case, design := design_for(case))
         report.spare(*case.source.files.values(), *(file for each in design.settings for file in each.condition.files))
@@ -157,7 +158,8 @@ def run_study(
 
 
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
-    record = inputs.record(case)
+    absent = [*case.absent, *(each for setting in job.settings for each in setting.cast.absent)]
+    record = inputs.record(case) | skipped_record(absent)
     for unused in ("stimulus", "ms", "steps") * (inputs.stimulus is None):
         del record[unused]
     conditions = json.dumps([[each.name, *each.identity()] for each in job.settings]).encode()

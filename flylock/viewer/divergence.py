@@ -29,7 +29,7 @@ from flylock.viewer.files import (
     packed,
     scene_of,
 )
-from oracles.case import FIRST_TRIAL, Case, Progress, Trial, spikes_sha256
+from oracles.case import Case, Progress, Trial, spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.float64 import Float64
 from reports import overview, tables
@@ -58,7 +58,7 @@ class Divergence:
             with inputs.open(progress, cached=True) as case:
                 files = {path.name: case.source.hashes[part] for part, path in case.source.files.items()}
                 if sorted(files.values()) != sorted(record["inputs"]["connectome"]["files"].values()):
-                    raise InputError(f"{case.source.folder}: these are not the files that the run failed on")
+                    raise InputError(f"{case.source.path}: these are not the files that the run failed on")
                 if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
                     raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
                 named, found = record["inputs"].get("condition"), condition_record(case)
@@ -69,14 +69,16 @@ class Divergence:
     def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
         inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
-        stimulus, trial = None if stimulus in (TOUR, NO_STIMULUS) else stimulus, FIRST_TRIAL
+        stimulus = None if stimulus in (TOUR, NO_STIMULUS) else stimulus
+        skip_absent = "skipped_ids" in inputs
+        trial = Trial(Condition(skip_absent=skip_absent))
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
             number = check["figures"].get("failed_trial", named.get("trial"))
-            condition = Condition.of(tuple(named["excite"]), named["silence"], skip_absent="skipped" in named)
+            condition = Condition.of(tuple(named["excite"]), named["silence"], skip_absent=skip_absent)
             trial = Trial(condition, named["seed"] or 0, number)
         found = Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
         found = replace(found, protocol=Protocol(**inputs["connectome"].get("protocol", {})))

@@ -79,14 +79,15 @@ def audit(
     if findings.first:
         skipped = "; with other neurons, the remaining weights were not compared" * (not connections.same_neurons)
         return CheckResult(NAME, Status.FAILED, findings.summary() + skipped, figures)
+    source = "edited source" if network.changes or network.excited else "source"
     summary = (
-        f"the saved weights hold the source's {total['connections']:,} connections, each once, "
+        f"the saved weights hold the {source}'s {total['connections']:,} connections, each once, "
         f"and {scaffolding.weights:,} other weights as the construction calls for"
     )
     if network.excited or network.silenced:
         figures |= {"excited": len(network.excited), "silenced": len(network.silenced)}
         touched = f"{counted(len(network.excited), 'neuron')} excited and {len(network.silenced):,} silenced"
-        summary = f"with {touched}, {summary.replace('source', 'edited source')}"
+        summary = f"with {touched}, {summary}"
     if entry and base:
         figures["host_weights"] = sum(each.numel() for each in base.tensors.values())
         summary += (
