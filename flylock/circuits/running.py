@@ -163,7 +163,7 @@ def circuit(
     record["circuit"] |= {"quick": bool(quick), "settings": asdict(used), "changed": changes}
     plan, at_once = list(product(chosen, numbers)), workers or (1 if quick or device == "cuda" else place.local_workers)
     identity = [sorted(record["connectome"]["files"].values()), record["circuit"], plan, device]
-    with kept_folder(identity, progress) as folder, tempfile.TemporaryDirectory(dir=folder) as scratch:
+    with kept_folder(identity, progress) as folder, tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress, prepare)
         progress("auditing the wiring", 0, None)
         evidence, models = Path(scratch), [model for unit in units for model in unit["models"]]

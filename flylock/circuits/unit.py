@@ -1,10 +1,9 @@
 """One condition under one seed: training that can be resumed, and evaluation that float64 follows."""
 
+import io
 import json
-import pickle
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,11 +12,12 @@ import numpy as np
 import torch
 from torch import nn
 
+from fly_core.cache import cache_optional, make_way_for_file, read_cached, write_cached
 from fly_core.cuts.circuit import Circuit
 from fly_core.rates.arithmetic import repeatable
 from fly_core.rates.files import load_circuit, save_circuit
 from fly_core.rates.model import UNWATCHED, CircuitModel, Watcher
-from fly_core.storage import file_sha256, written_atomically
+from fly_core.storage import cache_required, file_sha256
 from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
 from oracles.rates.lockstep import Lockstep, followed
 from oracles.rates.tape import Tape
@@ -49,10 +49,9 @@ class Unit:
         All that a round leaves for the next must be in `parts`, which have a `state_dict`, or in `log`.
         """
         path, first, saved_at = self._folder / f"training-{self._name(name)}.pt", 0, time.monotonic()
-        with suppress(OSError, EOFError, RuntimeError, pickle.UnpicklingError):  # then it starts afresh
-            state = torch.load(path, "cpu")
+        if saved := read_cached(path):
+            state = torch.load(io.BytesIO(saved), "cpu")
             first = state["rounds"]
-        if first:
             log.update(state["log"])
             for key, part in parts.items():
                 part.load_state_dict(state["parts"][key])
@@ -60,8 +59,9 @@ class Unit:
             yield number, np.random.default_rng([self.seed, number, *name.encode()])
             if time.monotonic() > saved_at + SAVING_SECONDS:
                 states = {key: part.state_dict() for key, part in parts.items()}
-                with written_atomically(path) as scratch:
-                    torch.save({"rounds": number + 1, "log": log, "parts": states}, scratch)
+                torch.save({"rounds": number + 1, "log": log, "parts": states}, buffer := io.BytesIO())
+                with cache_optional():
+                    write_cached(path, buffer.getvalue())
                 saved_at = time.monotonic()
 
     def checked(self, model: Model, name: str = "") -> tuple[Model, Watcher]:
@@ -69,7 +69,9 @@ class Unit:
         if not isinstance(model, CircuitModel):
             return model, UNWATCHED
         path = self._folder / f"circuit-{self._name(name)}.safetensors"
-        save_circuit(model, path)
+        with cache_required():
+            make_way_for_file(path)
+            save_circuit(model, path)
         loaded = load_circuit(path, self.device)
         self._locksteps[path.name] = Lockstep(loaded, path, model)
         return cast(Model, loaded), self._locksteps[path.name]
@@ -102,5 +104,4 @@ def run_unit(
     with repeatable(seed, device):
         outcome = declared.run(unit)
         record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
-    with written_atomically(result) as scratch:
-        scratch.write_text(json.dumps(record | {"seconds": time.monotonic() - began}), encoding="utf-8")
+    write_cached(result, json.dumps(record | {"seconds": time.monotonic() - began}).encode())

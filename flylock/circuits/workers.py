@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from fly_core.cache import read_cached
 from fly_core.cuts.circuit import Circuit
 from fly_core.storage import file_sha256
 from flylock.campaigns.campaign import RESUMING
@@ -22,8 +23,10 @@ from reports.reading import Record
 
 def _finished(path: Path) -> Record | None:
     """Only with the very files that float64 followed."""
-    with suppress(OSError, ValueError, KeyError):
-        unit: Record = json.loads(path.read_bytes())
+    if not (content := read_cached(path)):
+        return None
+    unit: Record = json.loads(content)
+    with suppress(OSError):
         if all(file_sha256(path.with_name(each["file"])) == each["sha256"] for each in unit["models"]):
             return unit
     return None
