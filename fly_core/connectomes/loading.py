@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import zipfile
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from fly_core.cache import cache_optional, make_way_for_file
 from fly_core.connectomes import malecns
 from fly_core.connectomes.connectome import Connectome, Stage, stage
 from fly_core.connectomes.edges import check_input_limit, read_edges
@@ -74,11 +74,12 @@ def load_cached(source: Source) -> Connectome:
     code = code_digest("connectomes", "inputs", "limits.py")
     key = json.dumps([source.form.name, source.hashes, source.protocol.options, code])
     path = cache_folder("connectomes", hashlib.sha256(key.encode()).hexdigest()[:32] + ".npz")
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    with suppress(Exception):  # a damaged zip file raises errors of many kinds
         return replace(restore(path), name=source.title)
     connectome = load(source)
     if connectome.counts.nnz >= WORTH_CACHING_CONNECTIONS:
-        with suppress(OSError):
+        with cache_optional():
+            make_way_for_file(path)
             store(connectome, path)
     return connectome
 
@@ -96,7 +97,9 @@ def store(connectome: Connectome, path: Path) -> None:
 
 
 def restore(path: Path) -> Connectome:
-    with np.load(path) as stored:  # a zip file, so every array is read against its CRC
+    with np.load(path) as stored:
+        if damaged := stored.zip.testzip():  # NumPy alone would not reach the CRC of an array whose shape is damaged
+            raise ValueError(f"{path}: {damaged} is damaged")
         facts = json.loads(str(stored["facts"]))
         columns = {name: stored[name] for name in _COLUMNS}
         size = len(columns["ids"])
