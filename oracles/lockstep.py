@@ -264,10 +264,12 @@ def _blame(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResul
         return failure
     if not _delivers_exact_counts(case):
         return _explain(case, difference, lockstep)
-    result = _explain(case, replace(difference, allowed=excess.bound), lockstep)
+    result = _explain(case, difference, lockstep)
+    assert result.failure
     summary = (
         f"the run left fp32's stated range, in which it stays within {excess.cap:g} {excess.unit} of float64: "
-        f"{result.summary}. That distance of {excess.distance:.2g} {excess.unit} is within what fp32 rounding allows "
+        f"{replace(result.failure, allowed=excess.bound)}. "
+        f"That distance of {excess.distance:.2g} {excess.unit} is within what fp32 rounding allows "
         f"at this size, as is every other in all {case.steps:,} steps, but it is too large to pass"
     )
     return replace(result, summary=summary, figures=result.figures | {"outside_fp32_range": asdict(excess)})

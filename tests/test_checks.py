@@ -12,7 +12,7 @@ from helpers import after, slow
 import flylock
 from fly_core import dynamics
 from fly_core.compiler import compiling, construction, leaks
-from fly_core.connectomes import groups, loading, neurons
+from fly_core.connectomes import groups, loading, neurons, transmitters
 from fly_core.engines.fused import engine as fused
 from fly_core.engines.fused import forms
 from fly_core.inputs import stimulus
@@ -197,8 +197,8 @@ def test_a_version_1_counterexample_replays(request):
 
 
 def test_a_loader_with_a_wrong_sign_is_caught(network, monkeypatch):
-    monkeypatch.setattr(neurons, "INHIBITORY", {"gaba"})
-    monkeypatch.setattr(neurons, "EXCITATORY", neurons.EXCITATORY | {"glutamate"})
+    monkeypatch.setattr(transmitters, "INHIBITORY", {"gaba"})
+    monkeypatch.setattr(transmitters, "EXCITATORY", transmitters.EXCITATORY | {"glutamate"})
     culprit = flylock.verify(*network, ms=20, only="lockstep")["lockstep"].failure.arrivals[0]
     assert culprit.synapses_in_weights == -culprit.synapses_in_source > 0
 

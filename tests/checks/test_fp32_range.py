@@ -34,7 +34,7 @@ def test_huge_counts_fail_and_say_that_it_is_only_the_range(huge):
     assert result.summary.startswith(EXCUSE)
     assert "is within what fp32 rounding allows at this size, as is every other in all 300 steps" in result.summary
     excess = result.figures["outside_fp32_range"]
-    assert 0.01 < excess["distance"] <= excess["bound"] == result.failure.allowed
+    assert 0.01 < excess["distance"] <= excess["bound"]
     assert result.failure.neuron.id == "2"
     assert flylock.replay(verification.folder / "counterexample-lockstep.json")["lockstep"].summary == result.summary
 
