@@ -11,6 +11,7 @@ from fly_core.engines.engine import Engine
 from oracles.case import Case
 from oracles.differences import Difference
 from references.float64 import DELAY
+from references.network import edits_between
 from reports.results import Arrival, CheckResult, Failure, Neuron, Status, Trace
 
 TRACE_STEPS = 200
@@ -91,17 +92,21 @@ def _arrivals(
     """Latest first, and within a step those on which the files and the weights disagree."""
     arrival_steps = spike_steps + DELAY
     recent = (step - ARRIVAL_STEPS <= arrival_steps) & (arrival_steps < step)
-    in_source = case.experiment.network.synapses[:, [neuron]].toarray().ravel()
-    in_weights = in_source
+    arrival_steps, senders = arrival_steps[recent], senders[recent]
+    network, receivers = case.experiment.network, np.full(len(senders), neuron)
+    expected = network.synapses[:, [neuron]].toarray().ravel()
+    found = expected
     if weights:
         row = weights.layout.channels.first("input") + neuron
-        in_weights = weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
-    arrivals = [
-        Arrival(at, _neuron(case, sender), int(in_source[sender]), float(in_weights[sender]) if weights else None)
-        for at, sender in zip(arrival_steps[recent].tolist(), senders[recent].tolist(), strict=True)
-        if in_source[sender] or in_weights[sender]
-    ]
-    arrivals.sort(key=lambda arrival: (-arrival.step, arrival.synapses_in_source == arrival.synapses_in_weights))
+        found = weights.tensors["layers.1.linear_attn.out_proj.weight"][[row]].toarray().ravel()
+
+    arrivals = []
+    edits, reasons = edits_between(network.changes, senders, receivers)
+    for at, sender, edit, reason in zip(arrival_steps.tolist(), senders.tolist(), edits, reasons, strict=True):
+        if expected[sender] or found[sender]:
+            in_files, in_weights = int(expected[sender]) - edit, float(found[sender]) if weights else None
+            arrivals.append(Arrival(at, _neuron(case, sender), in_files, in_weights, edit, reason))
+    arrivals.sort(key=lambda each: (-each.step, each.synapses_in_source + each.edit == each.synapses_in_weights))
     return arrivals[:MOST_ARRIVALS]
 
 

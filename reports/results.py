@@ -53,12 +53,14 @@ class Neuron:
 
 @dataclass(frozen=True)
 class Arrival:
-    """A spike that reached the failing neuron, with its signed count in the files and in the weights."""
+    """A spike that reached the failing neuron, with its signed count in the files, any edit, and its weight."""
 
     step: int
     sender: Neuron
     synapses_in_source: int
     synapses_in_weights: float | None  # None for a table from another simulator
+    edit: int = 0  # what the edits add to the count in the files
+    edit_reason: str = ""
 
 
 @dataclass(frozen=True)

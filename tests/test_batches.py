@@ -70,7 +70,7 @@ def test_bad_calls_are_refused_and_change_nothing(open_case, network):
 
 def test_simulate_gives_each_stimulus_the_files_that_it_would_get_alone(flylock_, network):
     other = write_table(Path("other.csv"), HEADER, [(1, "type:E", 14)])
-    status, text = flylock_("simulate", "--stimulus", other, "--out", "out")
+    status, text = flylock_("simulate", "--stimulus", network[1], "--stimulus", other, "--out", "out")
     assert (status, "in fly-1" in text) == (0, True)
     for fly, stimulus in enumerate((network[1], other)):
         alone, folder = flylock.simulate(network[0], stimulus, ms=20), Path(f"out/fly-{fly}")
