@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,8 @@ def compile_fly(
     """The model gets a register for each named target of the connectome, and for each of `targets`."""
     connectome = connectome.silenced(cast.silenced)
     layout, circuit = lay_out(connectome, targets, adapt, cast.excited)
-    origin = {"rules": [asdict(stage) for stage in connectome.stages], "edits": list(connectome.edits)}
+    rules = [asdict(stage) for stage in connectome.stages]
+    origin: dict[str, Any] = {"rules": rules, "edits": list(connectome.edits), "signs": connectome.signs}
     origin |= {"silenced": [str(each) for each in connectome.ids[cast.silenced]]} if len(cast.silenced) else {}
     return Weights(layout, set_weights(circuit, layout), origin)
 

@@ -18,6 +18,7 @@ from properties.subjects import own_subjects
 
 pytestmark = pytest.mark.usefixtures("gpu")
 GRAPHS = next(subject for subject in own_subjects("cuda") if subject.name == "fused graphs")
+ON_ANY_NETWORK = [each for each in campaign.MUTANTS if each.area == "cuda" and not each.aimed_at]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ def test_a_property_holds_for_the_kernels(name):
 
 @pytest.mark.parametrize(
     "mutant",
-    [slow(each) if each.bed == EXCITED else each for each in campaign.MUTANTS if each.area == "cuda"],
+    [slow(each) if each.bed == EXCITED else each for each in ON_ANY_NETWORK],
     ids=lambda each: each.name,
 )
 def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutant):

@@ -129,7 +129,7 @@ def test_the_judge_and_the_viewer_keep_to_a_protocol_and_skipped_ids(judge, spik
     result = judge(spikes, source, excite={1: 400, 777: 400}, skip_absent=True, min_synapses=250)
     membrane = json.loads(Divergence(result.folder, None, None, None).answer("membrane-1.json"))
     assert result["judge"].failure.neuron.id == "2"  # which has lost its only input
-    assert result.inputs["condition"]["skipped"] == ["777"]
+    assert result.inputs["skipped_ids"] == ["777"]
     assert set(membrane["values"][: membrane["steps"].index(result["judge"].failure.step)]) == {0}
 
 
