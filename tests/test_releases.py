@@ -60,6 +60,7 @@ def malecns(tmp_path):
         (BIG, 1, 6),
         (99, 1, 8),
         (1, 100, 8),
+        (1, 3 + 2**22, 8),  # a fragment whose low bits are a neuron's
         (6, 2, 1),
     ]
     tables = {

@@ -1,6 +1,7 @@
 """From the rows of a connection table to one sparse matrix of counts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +41,7 @@ def read_edges(form: Form, files: dict[str, Path], ids: np.ndarray, read: Reader
     known, signed, votes = pa.array(ids), form.signed, np.zeros(len(ids))
     pieces: tuple[list[np.ndarray], ...] = ([], [], [])
     # In large batches, because looking IDs up has a cost per call.
-    for batch in rebatched(batches, BATCH_ROWS):
+    for batch in _read_ahead(rebatched(batches, BATCH_ROWS)):
         ends = [cells.integers(batch, name) for name in file.columns[:2]]
         pre, post = (pc.index_in(end, known).fill_null(-1).to_numpy() for end in ends)
         inside = (pre >= 0) & (post >= 0)
@@ -71,6 +72,15 @@ def _sifted(batches: Iterator[Batch], ends: tuple[str, ...], ids: np.ndarray) ->
     for batch in batches:
         pre, post = (sieve.take(cells.integers(batch, name) & (SIEVE_SIZE - 1)) for name in ends)
         yield batch.take(np.flatnonzero(pre & post))
+
+
+def _read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Read the next batch on another thread, while the caller works on this one."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _counts(batch: Batch, column: str) -> np.ndarray:
