@@ -53,7 +53,7 @@ class JudgedRun:
     def read(
         cls, case: Case, paths: list[Path], columns: ColumnOptions, kick_path: Path | None, trial: int | None
     ) -> "JudgedRun":
-        """Read every trial, or just `trial`. `columns` describes the spikes' files, not the kicks'."""
+        """Read every trial, or just `trial`. Of `columns`, only the trials' holds for the kicks too."""
         ids = case.connectome.ids
         table = read_spike_table(paths, ids, case.steps, columns, trial)
         if trial is not None and table.numbered and not table.trials:
@@ -61,10 +61,15 @@ class JudgedRun:
         numbers = (list(table.trials) or [0]) if trial is None else [trial]
         kicks = {}
         if kick_path:
-            kick_table = read_spike_table([kick_path], ids, case.steps, trial=trial)
+            kick_table = read_spike_table([kick_path], ids, case.steps, columns.of_trials_in(kick_path), trial)
             if trial is None and not table.numbered:
                 numbers = [only_trial(kick_table, kick_path)]
-            elif len(numbers) > 1 and kick_table.numbered:  # a trial that has kicks was run, even if it has no spike
+            elif trial is None and kick_table.numbered:  # a trial that has kicks was run, even if it has no spike
+                if len(numbers) == 1 and kick_table.trials.keys() - numbers:
+                    raise InputError(
+                        f"{paths[0]}: has spikes only of trial {numbers[0]}, and {kick_path} has kicks of others too; "
+                        "to judge just one trial, choose it with --trial"
+                    )
                 numbers = sorted({*numbers, *kick_table.trials})
             kicks = {number: as_kicks(kick_path, kick_table.of(number), ids) for number in numbers}
         return cls(case, table, {number: table.of(number) for number in numbers}, kicks)

@@ -25,8 +25,8 @@ class Cell:
     subclass: str = ""
     instance: str = ""
     transmitters: list[str] = field(default_factory=list)  # as written, the most trusted first
-    stated_sign: int | None = None
-    scored_sign: int = 0
+    stated_signs: tuple[int, ...] = ()  # from each table that has one
+    scored_signs: tuple[int, ...] = ()
     # references/signs.py decides these.
     voted_sign: int = 0  # by its connection rows
     sign: int = 1
@@ -46,7 +46,7 @@ class Cell:
 @cache
 def names(written: str, pattern: str) -> bool:
     """Whether one of a cell's transmitters matches."""
-    return any(re.fullmatch(pattern, word.strip()) for word in re.split(r"[,;/+&|]", written.lower()))
+    return any(re.fullmatch(pattern, word.strip(" []'\"")) for word in re.split(r"[,;/+&|]", written.lower()))
 
 
 @cache
@@ -95,13 +95,14 @@ def _add_table(cells: dict[int, Cell], file: File, path: Path, lists_them: bool)
             if attribute == "nt":
                 cell.transmitters.append(column[row])
             elif attribute == "sign":
-                if cell.stated_sign is None:
-                    cell.stated_sign = stated(column[row])
+                if (sign := stated(column[row])) is not None:
+                    cell.stated_signs += (sign,)
             elif not getattr(cell, attribute):
                 setattr(cell, attribute, column[row])
     if scores:
         for row, cell in rows:
-            cell.scored_sign = cell.scored_sign or _by_scores(scores, [each[row] for each in columns[len(wanted) :]])
+            if sign := _by_scores(scores, [each[row] for each in columns[len(wanted) :]]):
+                cell.scored_signs += (sign,)
 
 
 def _by_scores(columns: list[str], written: list[str]) -> int:

@@ -106,8 +106,11 @@ def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
             connections = _find(form.connections, visible)
         else:
             connections = [path] if _has_its_columns(form.connections, path) else []
-        if len(connections) == 1 and _find(form.cells, visible):
-            tables = [(file, _find(file, visible)) for file in (form.cells, *form.more)]
+        cells = _find(form.cells, visible)
+        if path.is_file() and form.name in ("plain", "codex", "codex-cns"):
+            cells = _find(File(("neurons.*" + TABLE,), form.cells.needs), visible)
+        if len(connections) == 1 and cells:
+            tables = [(form.cells, cells), *((file, _find(file, visible)) for file in form.more)]
             return form, connections[0], [(file, _beside(connections[0], found)) for file, found in tables if found]
     raise ValueError(f"{path} holds no connectome, or several")
 

@@ -98,7 +98,9 @@ def read_network(path: Path, edited: bool = True, unknown_sign: str = "excite", 
     if not edited:
         return network
 
-    if len(unsent := np.flatnonzero(for_each_connection(network.synapses, [c.stated_sign == 0 for c in cells]))):
+    if len(
+        unsent := np.flatnonzero(for_each_connection(network.synapses, [c.stated_signs[:1] == (0,) for c in cells]))
+    ):
         network.drop(unsent, "sign 0", "without the output of neurons whose sign is 0")
     _follow_the_protocol(network, unknown_sign, min_synapses)
     if form.name == "malecns":

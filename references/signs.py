@@ -18,20 +18,20 @@ def give_signs(cells: list[Cell], connections: Connections) -> dict[str, Any]:
     sent, net = (matrix.sum(axis=1, dtype=np.int64).tolist() for matrix in (abs(counts), counts))
     neurons, synapses = Counter[str](), Counter[str]()
     for cell, total, balance, votes in zip(cells, sent, net, np.sign(connections.votes).tolist(), strict=True):
-        evidence = {cell.stated_sign, votes, cell.scored_sign, *map(sign_of, cell.transmitters)}
+        evidence = {*cell.stated_signs, votes, *cell.scored_signs, *map(sign_of, cell.transmitters)}
         if connections.signed:
             evidence |= {int(balance > -total), -int(balance < total)}
         cell.dissent = {1, -1} <= evidence
-        if cell.stated_sign is not None:
-            cell.sign, cell.sign_source = cell.stated_sign, "sign column"
+        if cell.stated_signs:
+            cell.sign, cell.sign_source = cell.stated_signs[0], "sign column"
         elif connections.signed:
             cell.sign, cell.sign_source = (balance > 0) - (balance < 0), "signed counts"
         elif sign_of(cell.transmitter):
             cell.sign, cell.sign_source = sign_of(cell.transmitter), "transmitter"
         elif votes:
             cell.sign, cell.sign_source = votes, "connection rows"
-        elif cell.scored_sign:
-            cell.sign, cell.sign_source = cell.scored_sign, "scores"
+        elif cell.scored_signs:
+            cell.sign, cell.sign_source = cell.scored_signs[0], "scores"
         cell.synapses, cell.voted_sign = total, votes
         neurons[cell.sign_source] += 1
         synapses[cell.sign_source] += total

@@ -1,4 +1,5 @@
 import os
+import shlex
 import shutil
 import signal
 import sys
@@ -30,6 +31,8 @@ from fly_core.devices import find_gpu
 from fly_core.hosts import tiny
 from flylock import cli
 from flylock.inputs import Inputs
+from flylock.outputs.names import report_files
+from flylock.reporting import Report
 from properties.networks import with_commands, write_random_network
 from properties.strategies import one_of_everything
 
@@ -84,6 +87,20 @@ def pytorchs_threads_put_back():
     yield
     if "torch" in sys.modules:
         sys.modules["torch"].set_num_threads(2)
+
+
+@pytest.fixture(autouse=True)
+def every_output_is_declared(monkeypatch, request):
+    """A file that outputs/names.py leaves out would be refused too late, and be unknown in a folder of 0.4.0's."""
+    publish = Report.publish
+
+    def checked(report, result, evidence, *seeds):
+        declared = report_files(shlex.split(report._run["line"])[1:])
+        assert [path.name for path in evidence.iterdir() if not any(map(path.match, declared))] == []
+        return publish(report, result, evidence, *seeds)
+
+    if request.path.name != "test_replacing.py":  # which publishes made-up files
+        monkeypatch.setattr(Report, "publish", checked)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """From the rows of a connection table to one sparse matrix of counts."""
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -19,11 +20,7 @@ from fly_core.inputs import cells
 from fly_core.inputs.tables import BATCH_ROWS, Batch, Reader, Table, rebatched
 
 SIEVE_SIZE = 2**22
-SIGN_SPELLINGS = {
-    **dict.fromkeys(("1", "+1", "1.0", "+1.0", "1,0", "1.00", "excitatory"), 1),
-    **dict.fromkeys(("-1", "-1.0", "-1,0", "-1.00", "\N{MINUS SIGN}1", "inhibitory"), -1),
-    **dict.fromkeys(("0", "0.0", "-0", "-0.0", "0,0", "0.00"), 0),
-}
+SIGN_WORDS = {"excitatory": "1", "inhibitory": "-1", "\N{MINUS SIGN}1": "-1"}
 
 
 @dataclass(frozen=True)
@@ -99,10 +96,12 @@ def stated_signs(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
     spellings, rows = cells.distinct(batch, SIGN)
     # A lone dash could mean a minus, so it is not taken for a blank.
     blank = np.array([each.lower() in cells.BLANKS and each != "-" for each in spellings], np.bool_)
-    for index, spelling in enumerate(spellings):
-        if not blank[index] and spelling.lower() not in SIGN_SPELLINGS:
-            raise batch.error((rows == index).argmax(), f"{SIGN} {spelling!r} is not -1, 0 or 1")
-    signs = np.array([SIGN_SPELLINGS.get(each.lower(), 0) for each in spellings], np.int8)
+    signs = np.zeros(len(spellings), np.int8)
+    for index in np.flatnonzero(~blank):
+        text = SIGN_WORDS.get(spellings[index].lower(), spellings[index]).replace(",", ".")
+        if not re.fullmatch(cells.NUMBER, text) or float(text) not in (-1, 0, 1):
+            raise batch.error((rows == index).argmax(), f"{SIGN} {spellings[index]!r} is not -1, 0 or 1")
+        signs[index] = float(text)
     return signs[rows], ~blank[rows]
 
 

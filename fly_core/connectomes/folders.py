@@ -71,14 +71,19 @@ def _match(form: Form, paths: list[Path], connections: Path | None) -> Match:
     }
     if connections:
         found[form.connections.part] = [connections] if _fits(form.connections, connections) else []
+        if form.neurons.shown.startswith("neurons."):  # then neurons_v2.csv may go with edges_v2.csv
+            versions = [path for path in paths if re.fullmatch("neurons.*" + TABLE, path.name.lower())]
+            found[form.neurons.part] = [path for path in versions if _fits(form.neurons, path)] or found[
+                form.neurons.part
+            ]
     fitting = 0
     for file in (form.connections, form.neurons):
         fit = [path for path in found[file.part] if _fits(file, path)]
-        if file.any_name and not fit and not (connections and file is form.connections):
+        if file.any_name and not found[file.part] and not (connections and file is form.connections):
             # Other files are opened only if the folder's tables have not been recognised by their names.
             if fitting or not _has_a_usual_form(paths):
                 fit = [path for path in paths if re.search(TABLE + "$", path.name.lower()) and _fits(file, path)]
-            found[file.part] = fit or found[file.part]
+            found[file.part] = fit
         fitting += bool(fit)
     return Match(form, found, fitting)
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from fly_core.connectomes import demo, generated
 from fly_core.connectomes.folders import find_files
-from fly_core.connectomes.forms import CODEX, CODEX_CNS, MALECNS, Form
+from fly_core.connectomes.forms import CODEX, CODEX_CNS, MALECNS, NEUPRINT, Form
 from fly_core.connectomes.protocol import USUAL, Protocol
 from fly_core.connectomes.releases import RELEASES, Release
 from fly_core.errors import InputError
@@ -74,6 +74,8 @@ class Source:
             return f"the published {release.title} ({release.credit})"
         if self.form in (CODEX, CODEX_CNS) and "no_threshold" not in (name := self.files["edges"].name).lower():
             return f"{self.form.title}; Codex leaves weak pairs out of {name}"
+        if self.form == NEUPRINT:
+            return f"{self.form.title}, with the connections in {self.files['edges'].name}"
         return self.form.title
 
 

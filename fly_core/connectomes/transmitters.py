@@ -1,5 +1,6 @@
 """The spellings of transmitters, and the sign of each."""
 
+import difflib
 import re
 
 import numpy as np
@@ -22,6 +23,7 @@ EXCITATORY = {
 }
 UNCLEAR = ("unclear", "unknown")  # a finding, which a less trusted column does not overrule
 WITHOUT_SIGN = {*cells.BLANKS, *UNCLEAR, "unk", "neither", "nitric_oxide", "nitric oxide", "glycine"}
+NEARLY = 0.85  # a similarity
 FREE_TEXT_COLUMNS = ("Verified NT type",)  # copied from the literature, so any word may stand there
 
 
@@ -29,19 +31,19 @@ def words_in(cell: str) -> set[str]:
     """Return the transmitters that a cell names, in lower case."""
     if cell.lower() in WITHOUT_SIGN:
         return {cell.lower()}
-    return {word.strip() for word in re.split("[,;/+&|]", cell.lower())}
+    return {word.strip(" []'\"") for word in re.split("[,;/+&|]", cell.lower())}
 
 
 def signs(batch: Batch, column: str, excitatory: set[str] = EXCITATORY) -> np.ndarray:
     """Return each row's sign: 1, -1, or 0 if its cell names no listed transmitter or two that differ in sign.
 
-    A cell with no known word is refused, so that a misspelt GABA cannot excite.
+    A cell that may be misspelt is refused, so that a misspelt GABA cannot excite.
     """
     spellings, rows = cells.distinct(batch, column)
     found = np.zeros(len(spellings), np.int8)
     for index, spelling in enumerate(spellings):
         words = words_in(spelling)
-        if not (words & (INHIBITORY | EXCITATORY) or words <= WITHOUT_SIGN or column in FREE_TEXT_COLUMNS):
+        if column not in FREE_TEXT_COLUMNS and _may_be_misspelt(words):
             wrong = np.flatnonzero(rows == index)
             raise batch.error(
                 wrong[batch.rows[wrong].argmin()],
@@ -53,6 +55,15 @@ def signs(batch: Batch, column: str, excitatory: set[str] = EXCITATORY) -> np.nd
         elif not words & EXCITATORY:
             found[index] = -1
     return found[rows]
+
+
+def _may_be_misspelt(words: set[str]) -> bool:
+    """Beside a listed transmitter, any other word may stand, such as a peptide, unless it is nearly a listed one."""
+    listed = INHIBITORY | EXCITATORY
+    unknown = words - listed - WITHOUT_SIGN
+    if words.isdisjoint(listed):
+        return bool(unknown)
+    return any(difflib.get_close_matches(word, listed, cutoff=NEARLY) for word in unknown)
 
 
 def most_trusted(batch: Batch, columns: list[str], excitatory: set[str] = EXCITATORY) -> np.ndarray:

@@ -16,6 +16,7 @@ from fly_core.inputs.workbooks import WORKBOOK, read_sheets
 
 ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
 SIZES = ("length", "len", "width")  # beside IDs and without a unit of time, these are the neurons' own
+UNNAMED_SERIES = "0"  # the header under which pandas saves one
 COMMENT = r"#(?!N/A|[A-Z/0]+[!?]).*"  # a spreadsheet's error stands for an ID that is lost
 BETWEEN_IDS = r"""[\s,;\[\]"']+"""
 
@@ -49,9 +50,12 @@ def read_id_file(path: Path, *, with_rates: bool = False) -> IdFile:
 
 def _bare_list(path: Path) -> Batch | None:
     """One ID to a line, all on one line, or in brackets. Anything else could be a table that has lost its header."""
-    text = re.sub(COMMENT, "", _text_of(path))
+    commented = _text_of(path)
+    text = re.sub(COMMENT, "", commented)
     if not re.match(rf"({BETWEEN_IDS})?[-#0-9]", text) or re.search("(?i)id\\b", text):
         return None
+    if any(map(quantities.is_plain_rate, re.findall(r"(?im)^#\s*\w*id[,; \t]+(.+)$", commented))):
+        raise InputError(f"{path}: its header names a column of rates, but is a comment; remove the #")
     words = [
         (row, word) for row, line in enumerate(text.splitlines(), 1) for word in re.split(BETWEEN_IDS, line) if word
     ]
@@ -79,11 +83,14 @@ def _ids(batch: Batch) -> np.ndarray:
 
 
 def _rate_column(batch: Batch) -> str | None:
-    names = [name.strip() for name in batch.header if quantities.means_a_rate(name)]
+    names = [name.strip() for name in batch.header if quantities.means_a_rate(name) or name.strip() == UNNAMED_SERIES]
     if len(names) > 1:
         raise InputError(f"{batch.path}: both the columns {names[0]!r} and {names[1]!r} could be the rates; keep one")
     unclear = (name for name in names if not quantities.is_plain_rate(name))
     quantities.refuse_columns(batch.path, unclear, "name it rate_hz if it holds the rates to excite at, or remove it")
+    if names:
+        units = (name for name in batch.header if quantities.words_of(name) in ("unit", "units"))
+        quantities.refuse_columns(batch.path, units, "put the unit in the rates' name, as in rate_hz")
     return names[0] if names else None
 
 

@@ -27,7 +27,8 @@ _PLAIN_RATE = re.compile(
     r"(?:in)?(?P<unit>k?hz|hertz|1s|s1|(?:spikes|sp)?pers(?:ec|econd)?|spikess|sps)?"
 )
 _RATE_WORDS = re.compile(
-    r"\b(?:(?:firing|spike)?rates?|freq(?:uen[cz][a-z]*)?|[km]?hz|hertz|r poi|fr|isi|(?:per|spikes) s(?:ec|econd)?)\b"
+    r"\b(?:(?:firing|spike|mean|avg|base|baseline|exc|max|min)?rates?"
+    r"|freq(?:uen[cz][a-z]*)?|[km]?hz|hertz|r poi|fr|isi|(?:per|spikes) s(?:ec|econd)?)\b"
 )
 _SPREAD_WORDS = re.compile(r"\b(?:std|sd|sem|stdev)\b")
 
@@ -41,7 +42,7 @@ _PLAIN_TIMES = {
         rf"{_PULSE}(?:t ?|time ?)?(?:start|begin|onset|offset|delay|period|interval|repeats?|pulses)(?: ?time)?{_UNIT}"
     ),
 }
-_TIME_WORDS = re.compile(r"\b(?:durations?|dur|ms|msec|milliseconds?|secs?|seconds)\b")
+_TIME_WORDS = re.compile(r"\b(?:durations?|dur|ms|msec|milliseconds?|secs?|seconds|minutes)\b")
 _IN_SECONDS = re.compile(r"(?:[\s_]\(s\)|\[s\]|_s)\s*$")  # of a name as it is written, since `Type(s)` is a plural
 
 
@@ -79,6 +80,11 @@ def time_meaning(name: str) -> tuple[str, Decimal | None] | None:
     if (_TIME_WORDS.search(words) or _IN_SECONDS.search(name)) and not means_a_rate(name):
         return "other", None
     return None
+
+
+def may_mean_an_end(name: str) -> bool:
+    """Whether the name, in a table of events, may say when each one ends."""
+    return bool(re.search(r"\b(?:ends?|stops?|until|finish|lasts|length|span|steps|frames)\b", words_of(name)))
 
 
 def is_the_time(name: str) -> bool:

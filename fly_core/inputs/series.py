@@ -6,13 +6,15 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from fly_core.errors import InputError
-from fly_core.inputs import quantities
+from fly_core.inputs import cells, quantities
 from fly_core.inputs.kicks import STEPS_PER_SECOND
 
 if TYPE_CHECKING:
     import pandas as pd
 
-NEURON_WORDS = re.compile(r"\b(?:(?:root|body)?ids?|neurons?|cells?|body|bodies|root|pre|post|targets?|nodes?)$")
+NEURON_WORDS = re.compile(
+    r"(?<!per )(?<!by )\b(?:(?:root|body)?ids?|neurons?|cells?|body|bodies|root|pre|post|targets?|nodes?)$"
+)
 EITHER_FORM = "give series.tolist() for IDs, or series.to_dict() for rates in Hz by ID"
 
 
@@ -32,12 +34,17 @@ def holds_rates(series: "pd.Series") -> bool:
         if by_position or not quantities.is_plain_rate(name):
             raise InputError(f"the Series {name!r} may hold rates; name it rate_hz, and index it by ID")
         return True
-    could_be_rates = all(isinstance(value, Real) and not float(value) > STEPS_PER_SECOND for value in values)
-    if by_position or not could_be_rates or NEURON_WORDS.search(quantities.words_of(name)):
+    if by_position or not all(map(_could_be_a_rate, values)) or NEURON_WORDS.search(quantities.words_of(name)):
         return False
-    if series.name is not None:
+    if series.name is not None or any(isinstance(value, str) for value in values):
         raise InputError(f"the Series {name!r} could hold IDs or rates; {EITHER_FORM}")
     return True
+
+
+def _could_be_a_rate(value: object) -> bool:
+    if isinstance(value, str) and re.fullmatch(cells.NUMBER, value.strip()):
+        value = float(value.replace(",", "."))
+    return isinstance(value, Real) and not float(value) > STEPS_PER_SECOND
 
 
 def rated_targets(series: "pd.Series") -> list[tuple[Any, Any]]:

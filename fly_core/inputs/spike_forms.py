@@ -5,10 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fly_core import limits
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
-from fly_core.inputs.tables import plain_name
+from fly_core.inputs.tables import DELIMITERS, Table, has_columns, plain_name
 
+SPIKE_DELIMITERS = DELIMITERS + " "
 STEPS_PER_UNIT = {"s": 1000 * STEPS_PER_MS, "ms": STEPS_PER_MS, "step": 1}
 S_OR_MS = "s or ms"  # the unit of `t` beside a column that names its own, with which `t` must agree in one of the two
 
@@ -69,6 +71,14 @@ class ColumnOptions:
     def trial(self) -> str:
         return plain_name(self.trial_column or "trial")
 
+    def of_trials_in(self, path: Path) -> "ColumnOptions":
+        """Return the options for another table of the same run, which may number its trials in the same column."""
+        if self.trial_column and has_columns(
+            Table(path, (self.trial,), limits.SPIKE_ROWS, delimiters=SPIKE_DELIMITERS)
+        ):
+            return ColumnOptions(trial_column=self.trial_column)
+        return ColumnOptions()
+
     def form_of(self, path: Path, columns: Collection[str]) -> Form:
         """Return how to read a table that has these columns: a form with just the columns that count."""
         ids = [name for name in self.ids if name in columns]
@@ -78,6 +88,8 @@ class ColumnOptions:
             own_ids = [name for name in ids if self.id_column or name in form.ids]
             own_times = [name for name in times if self.time_column or name in form.times]
             if own_ids and own_times:
+                if set(form.ids).isdisjoint(own_ids):  # a time column's name alone does not make it NEST's table
+                    form = FORMS[0]
                 offset_ms = form.offset_ms if self.time_offset_ms is None else float(self.time_offset_ms)
                 return replace(form, ids=tuple(own_ids), times=self._units(path, own_times), offset_ms=offset_ms)
         raise InputError(

@@ -14,8 +14,8 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.kicks import Kicks
-from fly_core.inputs.spike_forms import NO_OPTIONS, S_OR_MS, STEPS_PER_UNIT, ColumnOptions, Form
-from fly_core.inputs.tables import DELIMITERS, Batch, Table, read_table
+from fly_core.inputs.spike_forms import NO_OPTIONS, S_OR_MS, SPIKE_DELIMITERS, STEPS_PER_UNIT, ColumnOptions, Form
+from fly_core.inputs.tables import Batch, Table, read_table
 
 # In steps. A time may have been summed step by step, or kept in fp32.
 GRID_SLACK, SLACK_PER_STEP, MOST_SLACK = 0.05, 2.0**-22, 0.25
@@ -82,7 +82,7 @@ def _batches(paths: Sequence[Path], options: ColumnOptions) -> Iterator[Batch]:
     for path in paths:
         if path.suffix.lower() == ".gdf":
             raise InputError(f"{path}: NEST 2 wrote no header; save it as .dat, under a line of sender, a tab, time_ms")
-        table = Table(path, required, limits.SPIKE_ROWS, either=either, optional=optional, delimiters=DELIMITERS + " ")
+        table = Table(path, required, limits.SPIKE_ROWS, either=either, optional=optional, delimiters=SPIKE_DELIMITERS)
         for batch in read_table(table):
             for name in (seen.keys() & batch.columns.keys()) - {options.trial}:
                 seen[name] |= set(map(str, batch.columns[name].unique().to_pylist()))

@@ -68,9 +68,10 @@ def _end_columns(batch: Batch) -> dict[str, tuple[str, Decimal | None]]:
     rates = filter(quantities.means_a_rate, batch.header)
     advice = "a stimulus sets levels; for Poisson kicks at a rate, use --excite TARGET@HZ"
     quantities.refuse_columns(batch.path, rates, advice)
-    others = (name.strip() for name in batch.header if not quantities.is_the_time(name))
+    others = [name.strip() for name in batch.header if not quantities.is_the_time(name)]
     timed = {name: meaning for name in others if (meaning := quantities.time_meaning(name))}
-    unclear = (name for name, (meaning, _) in timed.items() if meaning == "other")
+    unclear = [name for name, (meaning, _) in timed.items() if meaning == "other"]
+    unclear += [name for name in others if name not in timed and quantities.may_mean_an_end(name)]
     quantities.refuse_columns(batch.path, unclear, "a row starts at time_ms, and may have a duration_ms or an end_ms")
     return timed
 

@@ -13,7 +13,11 @@ from fly_core.errors import InputError
 def keep_dtypes(model: nn.Module) -> None:
     """Make a cast of the model, of a part of it or of a module around it change only the tensors' device."""
     for module in model.modules():
-        vars(module)["_apply"] = _DeviceOnly(module)
+        keep_own_dtypes(module)
+
+
+def keep_own_dtypes(module: nn.Module) -> None:
+    vars(module)["_apply"] = _DeviceOnly(module)
 
 
 class _DeviceOnly:

@@ -7,6 +7,7 @@ import torch
 from fly_core.devices import choose_device
 from fly_core.errors import InputError
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
+from fly_core.model.casts import keep_own_dtypes
 
 # `generate` hands the tokenizer that it needs for stop strings on to the forward.
 HARMLESS = ("use_cache", "return_dict", "cache_position", "tokenizer")
@@ -40,6 +41,11 @@ class OwnCache:
     cache_class: type[FlyCache] = FlyCache
     new_cache: Any
     generation_config: Any
+
+    def __setstate__(self: Any, state: dict[str, Any]) -> None:
+        """A shallow copy must not cast through the model that it was copied from, which may be gone."""
+        super().__setstate__(state)  # type: ignore[misc]
+        keep_own_dtypes(self)
 
     def generate(self, inputs: torch.Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
         """`transformers`' own `generate`, given a cache of ours."""

@@ -136,3 +136,6 @@ def record(
     ending = ", until it was interrupted" * recorded.interrupted
     terminal.say(f"Recorded {recorded.ms:,} ms{ending}. To watch: flylock serve {recorded.folder}", "bold")
     _end_on(recorded.failure)
+    if recorded.interrupted and (check or watch is not None):
+        terminal.say("NO VERDICT: the check did not reach the end", "bold yellow")
+        raise typer.Exit(3)

@@ -30,7 +30,7 @@ def listed_outputs(folder: Path, kind: Kind) -> dict[str, str]:
     """Return the SHA-256 that each output of the earlier run had, summaries first, with its list and its signature."""
     listing = read_listing(folder)
     if listing is None:
-        outputs = unlisted_outputs(folder, kind)
+        outputs = _listed_above(folder, kind) or unlisted_outputs(folder, kind)
     elif listing.kind == kind:
         outputs = {**listing.files, LIST: file_sha256(folder / LIST)}
     else:
@@ -39,6 +39,15 @@ def listed_outputs(folder: Path, kind: Kind) -> dict[str, str]:
         if RESULTS in outputs and claimed_outputs(folder / ENVELOPE).get(RESULTS) == outputs[RESULTS]:
             outputs[ENVELOPE] = file_sha256(folder / ENVELOPE)
     return {name: outputs[name] for name in _summaries_first(outputs)}
+
+
+def _listed_above(folder: Path, kind: Kind) -> dict[str, str]:
+    """Return this folder's files in the list of the one above, as a batch's list has those of each fly."""
+    folder = folder.resolve()
+    listing, prefix = read_listing(folder.parent), f"{folder.name}/"
+    if listing is None or listing.kind != kind:
+        return {}
+    return {name.removeprefix(prefix): digest for name, digest in listing.files.items() if name.startswith(prefix)}
 
 
 def require_its_own_folder(folder: Path, kind: Kind) -> None:

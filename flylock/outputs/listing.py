@@ -46,5 +46,5 @@ def read_listing(folder: Path) -> Listing | None:
     """Return the folder's list, or None if it has none that can be read."""
     with suppress(OSError, KeyError, TypeError, ValueError):
         record = versioned(read_bytes(folder / LIST), FORMAT, VERSION)
-        return Listing(Kind(record["kind"]), dict(record["files"]), tuple(record["others"]))
+        return Listing(Kind(record["kind"]), dict(record["files"]), tuple(map(str, record["others"])))
     return None

@@ -34,7 +34,7 @@ _EVERY_REPORT = (RESULTS, *PAGES, ENVELOPE, PUBLIC_KEY)
 SPIKES = ("spikes.parquet", "run.png")
 AUDIT = audit.FILES
 _CIRCUITS = "circuit-*-[0-9]*.safetensors"
-_VERIFY = (*SPIKES, *AUDIT, *_on_failure(*CHECKS, "properties"))
+_VERIFY = (*SPIKES, *AUDIT, EPISODES, *_on_failure(*CHECKS, "properties"))
 _STUDY = ("neurons.parquet", "study.csv", "study.png", "failure-trials.png")
 _BY_COMMAND = {
     "audit": AUDIT,
@@ -54,7 +54,7 @@ _BY_COMMAND = {
 _BY_OPTION = {
     "--profile": ("trace-fused-*.json", "trace-stock-*.json"),
     "--spikes": ("shiu.parquet",),
-    "--windows": (CALIBRATION,),
+    "--windows": (CALIBRATION, EPISODES),
 }
 _ALL = {LIST, *SIMULATION_IN_TRIALS, *_EVERY_REPORT}.union(*_BY_COMMAND.values(), *_BY_OPTION.values())
 

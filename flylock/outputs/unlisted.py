@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 
 from fly_core.checkpoint import parse_hashes
 from fly_core.destination import is_own_file
+from fly_core.loop.episodes import EPISODES
 from fly_core.storage import file_sha256
 from flylock.outputs import names
 from flylock.outputs.listing import Kind
@@ -63,6 +64,8 @@ def _report_has(record: Record, name: str) -> bool:
         return "spikes" in record
     if name in names.AUDIT:
         return bool(statuses.get("wiring", Status.NOT_RUN) != Status.NOT_RUN)
+    if name == EPISODES and "loop" in statuses:
+        return bool(statuses["loop"] != Status.NOT_RUN)
     return name != PUBLIC_KEY
 
 

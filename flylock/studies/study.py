@@ -136,6 +136,7 @@ def run_study(
     plan, inputs = _Plan(**given), replace(inputs, tour=False)
     place = Place(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
+    _refuse_a_connectomes_folder(out)
     recorded = {"connectome": inputs.connectome} | inputs.protocol.options | own | vars(plan)
     report = Report(command[0], out, overwrite, key, *command[1:], **recorded)
     with inputs.open(progress, cached=False) as case:
@@ -155,6 +156,12 @@ def run_study(
             record, seeds = _record(inputs, case, job), inputs.seeds() | {"kicks and shuffles": job.seed}
             result = Study([check], (checking.NAME,), record, describe_device("cpu"), details=details)
             return cast(Study, report.publish(result, case.evidence, seeds))
+
+
+def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
+    """The study's own neurons.parquet would be taken for the connectome's."""
+    if out is not None and any(path.name.lower().startswith("edges.") for path in Path(out).expanduser().glob("*")):
+        raise InputError(f"{out}: holds a connectome, which a study's {NEURONS} would confuse; choose another --out")
 
 
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:

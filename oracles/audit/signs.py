@@ -24,7 +24,7 @@ def list_signs(network: Network, path: Path) -> dict[str, Any]:
 
 def _row(cell: Cell) -> tuple[object, ...]:
     transmitters = "; ".join(filter(None, cell.transmitters))
-    evidence = transmitters, cell.voted_sign or None, cell.scored_sign or None
+    evidence = transmitters, cell.voted_sign or None, next(iter(cell.scored_signs), None)
     return cell.id, cell.type, cell.sign_source, cell.sign, cell.dissent, cell.synapses, *evidence
 
 

@@ -11,6 +11,7 @@ from oracles.judge.following import Spikes, decisions, first_wrong
 from references.mistakes import Mistaken, Rules, usual_mistakes
 
 MOST_AT_ONCE = 3
+LAST_STEPS = 2  # a shift of the times would move these out of the run, and so seem to explain any fault in them
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Diagnosis:
     def explanations(self, wrong_step: int) -> list[Explanation]:
         """Those that hold throughout, one of each kind. A mistake that only gets further is tried with the others."""
         best = Explanation(Rules(), (), wrong_step)
+        if wrong_step >= self._case.steps - LAST_STEPS:
+            self._mistakes = [each for each in self._mistakes if each[0] != "times"]
         for _ in range(MOST_AT_ONCE):
             tried = self._one_more(best)
             if whole := [each for each in tried if each.holds_until == math.inf]:

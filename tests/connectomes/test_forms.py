@@ -102,6 +102,24 @@ def test_one_of_several_connections_files_is_chosen_by_name():
     assert flylock.verify(model=model, ms=20, only="lockstep", host="tiny").passed
 
 
+def test_a_named_connections_file_gets_the_neurons_of_its_version():
+    edges = "pre,post,count\n1,1,5\n"
+    folder = write_files(
+        neurons="id,sign\n1,1\n", neurons_v2="id,sign\n1,-1\n", edges=edges, edges_v2=edges, edges_v3=edges
+    )
+    assert [counts_of(read_both(folder / name))[1, 1] for name in ("", "edges.csv", "edges_v2.csv")] == [5, 5, -5]
+    with pytest.raises(InputError, match=r"both neurons\.csv and neurons_v2\.csv could be meant"):
+        find_source(folder / "edges_v3.csv")
+
+
+def test_damaged_totals_are_not_replaced_by_the_table_by_region():
+    folder = write_files(
+        **{"traced-neurons": BODIES, "traced-roi-connections": BY_REGION, "traced-total-connections": ""}
+    )
+    with pytest.raises(InputError, match=r"traced-total-connections\.csv: the file is empty"):
+        read_both(folder)
+
+
 def test_shius_repository_holds_two_versions():
     versions = {
         "2023_03_23_connectivity_630_final.parquet": ("2023_03_23_completeness_630_final", 630),

@@ -25,6 +25,9 @@ SCORES = "id,transmitter,gaba_avg,glut_avg,ach_avg,da_avg\n"
         ('id,transmitter\n1,"nitric_oxide,gaba"\n2,\n', EDGE, -10, "transmitter", 0),
         ('id,transmitter\n1,"gaba, glutamate"\n2,\n', EDGE, -10, "transmitter", 0),
         ('id,transmitter\n1,"gaba,acetylcholine"\n2,\n', EDGE, 10, "guess", 0),
+        ('id,transmitter\n1,"sNPF,gaba"\n2,\n', EDGE, -10, "transmitter", 0),
+        ("id,transmitter\n1,['gaba']\n2,\n", EDGE, -10, "transmitter", 0),
+        ("id,sign\n1,-1.000E+00\n2,\n", EDGE, -10, "sign column", 0),
         ("id,transmitter\n1,nitric_oxide\n2,\n", EDGE, 10, "guess", 0),
         ("id,transmitter,sign\n1,ACh,-1\n2,,\n", EDGE, -10, "sign column", 1),
         ("id,transmitter,sign\n1,GABA,+1\n2,,\n", EDGE, 10, "sign column", 1),
@@ -59,6 +62,7 @@ def test_the_first_source_that_exists_decides(neurons, edges, count, source, dis
         ("id,sign\n1,2\n2,1\n", EDGE, "neurons.csv, row 2: sign '2' is not -1, 0 or 1"),
         ("id,sign\n1,1\n2,-\n", EDGE, "neurons.csv, row 3: sign '-' is not -1, 0 or 1"),
         ('id,transmitter\n1,"gabba,nitric_oxide"\n2,\n', EDGE, "row 2: unknown transmitter 'gabba,nitric_oxide'"),
+        ('id,transmitter\n1,"gabba,dopamine"\n2,\n', EDGE, "row 2: unknown transmitter 'gabba,dopamine'"),
         (SCORES + "1,,high,0,0,0\n2,,,,,\n", EDGE, "row 2: gaba_avg 'high' is not a score"),
         ("id\n1\n2\n", "pre,post,count,sign\n1,2,10,\n", "edges.csv, row 2: sign is empty"),
         ("id\n1\n2\n", "pre,post,count,sign\n1,2,-10,1\n", "edges.csv, row 2: sign is 1, but count is negative"),
@@ -68,6 +72,13 @@ def test_the_first_source_that_exists_decides(neurons, edges, count, source, dis
 def test_evidence_that_cannot_be_read_is_refused(neurons, edges, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read_both(write_files(neurons=neurons, edges=edges))
+
+
+def test_two_tables_that_state_other_signs_disagree():
+    tables = {"neurons": "root_id,nt_type,sign\n1,,-1\n2,,\n", "classification": "root_id,sign\n1,1\n"}
+    connectome = read_both(write_files(connections="pre_root_id,post_root_id,syn_count\n1,2,5\n", **tables))
+    assert counts_of(connectome) == {(1, 2): -5}
+    assert connectome.signs["disagreeing"] == 1
 
 
 @pytest.fixture

@@ -167,7 +167,10 @@ def test_the_viewer_opens_a_rejection_by_0_4_0(name):
 @pytest.mark.parametrize("source", KICK_SOURCES)
 def test_one_trial_is_chosen_by_its_number_or_by_being_the_only_one(judge, spikes, source):
     broken = spikes.drop(last_spike(spikes, 3, id=3).name)
-    for result in (judge(broken, source, trial=2), judge(spikes[spikes.trial == 2], source)):
+    results_of_one = [judge(broken, source, trial=2)]
+    if source != "table":  # whose kicks are of every trial
+        results_of_one.append(judge(spikes[spikes.trial == 2], source))
+    for result in results_of_one:
         assert result.passed
         assert "of trial 2" in result["judge"].summary
         assert result.inputs["spike_table"]["trial"] == 2
@@ -304,3 +307,24 @@ def test_a_port_with_six_faults_is_rejected(shared, has_kicks):
     assert (
         flylock.judge(tables / "six-faults.csv", ms=300, kicks=kicks, **real_run(shared, "flywire-p9")).exit_status == 1
     )
+
+
+def test_a_table_that_lost_all_trials_but_one_is_refused_beside_their_kicks(judge, spikes):
+    first = spikes[spikes.trial == 0]
+    with pytest.raises(InputError, match="has spikes only of trial 0"):
+        judge(first, "table")
+    assert judge(first, "table", trial=0).passed
+
+
+def test_the_kicks_may_number_their_trials_in_the_same_column(judge, spikes, run):
+    pd.read_parquet(run / "kicks.parquet").rename(columns={"trial": "run"}).to_parquet("kicks.parquet")
+    for kicks in ("kicks.parquet", run / "kicks.parquet"):
+        assert judge(spikes.rename(columns={"trial": "run"}), kicks=kicks, trial_column="run").passed
+
+
+def test_a_spike_that_is_lost_at_the_very_end_is_not_blamed_on_a_shift(judge, spikes):
+    first = spikes[spikes.trial == 0]
+    lost = first[first.id == 3].step.max()
+    result = judge(first[(first.step <= lost) & ((first.step < lost) | (first.id != 3))], ms=(lost + 1) / 10)
+    assert result["judge"].failure.step == lost
+    assert "times" not in [each["kind"] for mistakes in result["judge"].figures["explanations"] for each in mistakes]

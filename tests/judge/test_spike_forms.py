@@ -54,6 +54,8 @@ def judged_rows(result):
         ("t,time_ms,id", lambda step, id: f"{step / 10_000},{step / 10},{id}", {}),
         ("t,time_ms,id", lambda step, id: f"wall clock,{step / 10},{id}", {"time_column": "time_ms"}),
         ("t,id", lambda step, id: f"{step / 10},{id}", {"time_unit": "ms"}),
+        ("neuron,time_step", lambda step, id: f"{id},{step}", {"id_column": "neuron"}),
+        ("neuron,times", lambda step, id: f"{id},{step / 10}", {"id_column": "neuron"}),
         ("step,id,time_step,sender", lambda step, id: f"{step},{id},0.1,x", {}),
         ("step,id", lambda step, id: f"{step + 1001},{id}", {"time_offset_ms": -100.1}),
         (

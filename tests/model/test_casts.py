@@ -160,3 +160,9 @@ def test_round_numbers_that_a_user_chose_are_stepped(tmp_path):
     for engine in (flylock.FusedEngine(weights), flylock.StockEngine(weights)):
         engine.drive("type:A", 15)
         assert len(engine.advance(100).spike_steps)
+
+
+def test_a_shallow_copy_outlives_its_model():
+    model = copy.copy(flylock.FlyForCausalLM(flylock.compile_fly("demo:300")))
+    assert model.to(torch.bfloat16) is model
+    assert model.dtype == torch.float32

@@ -396,3 +396,33 @@ def test_a_pilot_replaces_nothing_that_came_while_it_trained(monkeypatch):
         flylock.train_pilot("run")
     assert contents("run") == {"config.json": b"mine"}
     assert contents("kept") == {"config.json": b"trained"}
+
+
+def test_an_edited_file_of_one_fly_in_a_batch_is_kept():
+    write("drive.csv", DRIVE)
+    flylock.simulate_batch(PAIR, ["drive.csv"] * 2, ms=10, out="run")
+    rates = Path("run/fly-0/rates.csv")
+    write(rates, edited := rates.read_text().replace("\n1,", "\n1,mine"))
+    with pytest.raises(InputError, match="has changed since flylock wrote it"):
+        simulate(out="run/fly-0", overwrite=True)
+    assert rates.read_text() == edited
+
+
+def test_a_study_does_not_write_a_second_neuron_table_beside_a_connectome():
+    shutil.copytree(PAIR, "pair")
+    write("sweep.csv", "excite\n1\n")
+    with pytest.raises(InputError, match="holds a connectome"):
+        flylock.sweep("sweep.csv", "pair", watch=2, out="pair")
+
+
+def test_a_malformed_list_is_rejected():
+    folder = verify().folder
+    write(folder / LIST, json.dumps(json.loads((folder / LIST).read_text()) | {"others": [[1]]}))
+    objections = flylock.verify_report(folder, folder / "signer.pub.pem", require="lockstep").objections
+    assert objections == [f"{LIST} is not the file that was signed"]
+
+
+@pytest.mark.parametrize(("options", "status"), [([], 0), (["--check"], 3)])
+def test_an_interrupted_check_of_a_recording_is_no_pass(flylock_, monkeypatch, options, status):
+    monkeypatch.setattr(flylock, "record", lambda *_, **__: flylock.Recorded(Path("run"), 20, True, None))
+    assert flylock_("record", *options)[0] == status
