@@ -48,6 +48,7 @@ class JudgedRun:
     table: SpikeTable
     spikes: dict[int, Spikes]  # of each trial to judge, by ascending number
     kicks: dict[int, Kicks]  # of the same trials, if they are from a table
+    unjudged: list[int]  # the trials that only the kicks have, beside a table of one trial
 
     @classmethod
     def read(
@@ -59,20 +60,17 @@ class JudgedRun:
         if trial is not None and table.numbered and not table.trials:
             raise InputError(f"{paths[0]}: has no spike of trial {trial}")
         numbers = (list(table.trials) or [0]) if trial is None else [trial]
-        kicks = {}
+        kicks, unjudged = {}, []
         if kick_path:
             kick_table = read_spike_table([kick_path], ids, case.steps, columns.of_trials_in(kick_path), trial)
             if trial is None and not table.numbered:
                 numbers = [only_trial(kick_table, kick_path)]
-            elif trial is None and kick_table.numbered:  # a trial that has kicks was run, even if it has no spike
-                if len(numbers) == 1 and kick_table.trials.keys() - numbers:
-                    raise InputError(
-                        f"{paths[0]}: has spikes only of trial {numbers[0]}, and {kick_path} has kicks of others too; "
-                        "to judge just one trial, choose it with --trial"
-                    )
+            elif len(numbers) > 1 and kick_table.numbered:  # a trial that has kicks was run, even if it has no spike
                 numbers = sorted({*numbers, *kick_table.trials})
             kicks = {number: as_kicks(kick_path, kick_table.of(number), ids) for number in numbers}
-        return cls(case, table, {number: table.of(number) for number in numbers}, kicks)
+            if kick_table.numbered:
+                unjudged = sorted(kick_table.trials.keys() - numbers)
+        return cls(case, table, {number: table.of(number) for number in numbers}, kicks, unjudged)
 
     def case_of(self, number: int) -> Case:
         """Return a trial's inputs. The references read the connectome once for all of them."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
 from oracles.runner import guarded
 from reports.results import Verification
+from reports.text import in_ranges
 
 WIDEST_TOLERANCE_MV = 0.1  # under half of what one step of the strongest drive adds
 
@@ -86,9 +87,15 @@ def judge(
             verdict.NAME,
             partial(verdict.check_trials, run.case_of, run.spikes, tolerance_mv, given_neurons(case), named=named),
         )
+        if run.unjudged:
+            others = (
+                f"The kicks have other trials, which the table lacks and were not judged: {in_ranges(run.unjudged)}"
+            )
+            check = replace(check, summary=f"{check.summary}. {others}")
         plot_failures(inputs, case, [check])
         details = write_judged_spikes(inputs, case, run.spikes, check, named=named)
-        result = Verification([check], (verdict.NAME,), record, describe_device("cpu"), details=details)
+        hardware, partly = describe_device("cpu"), bool(run.unjudged)
+        result = Verification([check], (verdict.NAME,), record, hardware, narrowed=partly, details=details)
         return report.publish(result, case.evidence, inputs.seeds())
 
 

@@ -161,7 +161,7 @@ def run_study(
 def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
     """The study's own neurons.parquet would be taken for the connectome's."""
     if out is not None and any(path.name.lower().startswith("edges.") for path in Path(out).expanduser().glob("*")):
-        raise InputError(f"{out}: holds a connectome, which a study's {NEURONS} would confuse; choose another --out")
+        raise InputError(f"{out}: holds a connectome whose neuron table would be lost or doubled; choose another --out")
 
 
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:

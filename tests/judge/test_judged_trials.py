@@ -167,10 +167,7 @@ def test_the_viewer_opens_a_rejection_by_0_4_0(name):
 @pytest.mark.parametrize("source", KICK_SOURCES)
 def test_one_trial_is_chosen_by_its_number_or_by_being_the_only_one(judge, spikes, source):
     broken = spikes.drop(last_spike(spikes, 3, id=3).name)
-    results_of_one = [judge(broken, source, trial=2)]
-    if source != "table":  # whose kicks are of every trial
-        results_of_one.append(judge(spikes[spikes.trial == 2], source))
-    for result in results_of_one:
+    for result in (judge(broken, source, trial=2), judge(spikes[spikes.trial == 2], source)):
         assert result.passed
         assert "of trial 2" in result["judge"].summary
         assert result.inputs["spike_table"]["trial"] == 2
@@ -309,11 +306,12 @@ def test_a_port_with_six_faults_is_rejected(shared, has_kicks):
     )
 
 
-def test_a_table_that_lost_all_trials_but_one_is_refused_beside_their_kicks(judge, spikes):
+def test_a_table_that_lost_all_trials_but_one_is_a_partial_run_beside_their_kicks(judge, spikes):
     first = spikes[spikes.trial == 0]
-    with pytest.raises(InputError, match="has spikes only of trial 0"):
-        judge(first, "table")
-    assert judge(first, "table", trial=0).passed
+    result = judge(first, "table")
+    assert result["judge"].summary.endswith("were not judged: 1 to 3")
+    assert not flylock.verify_report(result.folder, result.folder / "signer.pub.pem")
+    assert not judge(first, "table", trial=0).partial
 
 
 def test_the_kicks_may_number_their_trials_in_the_same_column(judge, spikes, run):
