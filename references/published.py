@@ -6,6 +6,11 @@ from references.anatomy import Anatomy
 from references.groups import Groups
 from references.network import GAP_JUNCTION_SYNAPSES, Network
 
+FLYWIRE = {
+    630: {"neurons": 127_400, "connections": 14_687_178, "synapses": 52_793_639},
+    783: {"neurons": 138_639, "connections": 15_091_983, "synapses": 54_492_922},
+}
+
 
 def beside_published(network: Network, groups: Groups, anatomy: Anatomy) -> list[dict[str, Any]]:
     rows = _flywire(network) if network.flywire else _malecns(network, groups, anatomy)
@@ -13,10 +18,10 @@ def beside_published(network: Network, groups: Groups, anatomy: Anatomy) -> list
 
 
 def _flywire(network: Network) -> list[tuple[str, str, str]]:
-    """Shiu et al.'s tables for version 783."""
+    """Shiu et al.'s tables, for the version whose number of neurons is the nearer."""
     counts = network.rules[-1]
-    published = {"neurons": "138,639", "connections": "15,091,983", "synapses": "54,492,922"}
-    return [(name, figure, f"{counts[name]:,}") for name, figure in published.items()]
+    version = min(FLYWIRE, key=lambda each: abs(FLYWIRE[each]["neurons"] - counts["neurons"]))
+    return [(f"{name} in {version}", f"{figure:,}", f"{counts[name]:,}") for name, figure in FLYWIRE[version].items()]
 
 
 def _malecns(network: Network, groups: Groups, anatomy: Anatomy) -> list[tuple[str, str, str]]:

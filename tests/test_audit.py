@@ -15,6 +15,8 @@ from oracles.audit import findings as audit_findings
 from oracles.audit.verdict import audit
 from properties.networks import FIRST_ID, write_network
 from references.blueprint import CONNECTOME
+from references.network import Network
+from references.published import beside_published
 
 NEURONS = [
     (1, "DNp09", "L", "ACh"),
@@ -191,3 +193,9 @@ def test_the_rules_and_edits_are_the_references_own_and_equal_the_loaders(open_c
     assert figures["edits"][0].startswith(f"dropped {here['self-connections']} self-connections")
     paths = {(group["name"], group["side"]): group.get("path") for group in figures["groups"]}
     assert (paths["jump", "L"]["role"], paths["jump", "L"]["synapses"][0] > 250) == ("jump_left", True)
+
+
+@pytest.mark.parametrize(("neurons", "connections"), [(127_400, "14,687,178"), (138_639, "15,091,983")])
+def test_flywires_published_figures_are_those_of_its_version(neurons, connections):
+    network = Network([], None, form="shiu", rules=[{"neurons": neurons, "connections": 1, "synapses": 1}])
+    assert beside_published(network, None, None)[1]["published"] == connections
