@@ -46,7 +46,10 @@ class Cell:
 @cache
 def names(written: str, pattern: str) -> bool:
     """Whether one of a cell's transmitters matches."""
-    return any(re.fullmatch(pattern, word.strip(" []'\"")) for word in re.split(r"[,;/+&|]", written.lower()))
+    words = re.split(r"[^\w-]+", written.lower())
+    if any(re.fullmatch("no[nt]?|negative|without", word) for word in words):
+        return False
+    return any(re.fullmatch(pattern, word) for word in words)
 
 
 @cache

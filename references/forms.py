@@ -107,8 +107,10 @@ def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
         else:
             connections = [path] if _has_its_columns(form.connections, path) else []
         cells = _find(form.cells, visible)
-        if path.is_file() and form.name in ("plain", "codex", "codex-cns"):
-            cells = _find(File(("neurons.*" + TABLE,), form.cells.needs), visible)
+        if path.is_file() and (version := re.fullmatch("(edges|connections)(.+?)" + TABLE, path.name, re.IGNORECASE)):
+            twin = "neurons" + re.escape(version[2]) + TABLE
+            if form.name != "shiu" and any(re.fullmatch(twin, each.name, re.IGNORECASE) for each in visible):
+                cells = _find(File((twin,), form.cells.needs), visible)
         if len(connections) == 1 and cells:
             tables = [(form.cells, cells), *((file, _find(file, visible)) for file in form.more)]
             return form, connections[0], [(file, _beside(connections[0], found)) for file, found in tables if found]
@@ -125,7 +127,7 @@ def _find(file: File, paths: list[Path]) -> list[Path]:
     for pattern in file.names:
         named = (path for path in paths if re.fullmatch(pattern, path.name, re.IGNORECASE))
         if found := [path for path in named if _has_its_columns(file, path)]:
-            return found
+            return [path for path in found if path.suffix.lower() != ".xlsx"] or found
     return []
 
 

@@ -78,7 +78,7 @@ def integers(cells: pa.Array) -> np.ndarray:
 
 
 def key(name: str) -> str:
-    return " ".join(name.lower().replace("_", " ").replace("-", " ").split())
+    return re.sub(r"[-_\s]+", " ", name.strip().lower())
 
 
 def _numbers_or_text(column: pa.Array) -> pa.Array:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fly_core import limits
-from fly_core.connectomes.forms import FORMS, TABLE, File, Form
+from fly_core.connectomes.forms import FORMS, NEUPRINT, SHIU, TABLE, File, Form
 from fly_core.errors import InputError
 from fly_core.inputs.tables import Table, has_columns
+from fly_core.inputs.workbooks import WORKBOOK
 
 LISTED_FILES = 12
 
@@ -38,7 +39,7 @@ def find_files(folder: Path, connections: Path | None = None) -> tuple[Form, dic
 
     Where no form has all its columns, the nearest is returned, so that reading it names the column that is missing.
     """
-    paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    paths = _candidates(folder)
     matches = [_match(form, paths, connections) for form in FORMS]
     best = max(matches, key=lambda match: match.rank)
     if connections and not any(_fits(form.connections, connections) for form in FORMS):
@@ -55,7 +56,8 @@ def find_files(folder: Path, connections: Path | None = None) -> tuple[Form, dic
     if best.missing:
         raise InputError(f"{folder}: {best.missing[0].shown} is missing; {_holdings(paths)}")
 
-    rivals = [match for match in matches if match.rank == best.rank]
+    # Plain tables beside a neuPrint export have most likely been made from it.
+    rivals = [match for match in matches if match.rank == best.rank and (match is best or match.form != NEUPRINT)]
     if len(choices := sorted({path.name for match in rivals for path in match.connections})) > 1:
         raise InputError(
             f"{folder}: {'both ' if len(choices) == 2 else ''}{' and '.join(choices)} could be meant; "
@@ -65,17 +67,28 @@ def find_files(folder: Path, connections: Path | None = None) -> tuple[Form, dic
     return best.form, files
 
 
+def would_be_confused_by(folder: Path, name: str) -> bool:
+    """Whether the folder holds a connectome whose neuron table a file of this name would be taken for."""
+    forms = (form for form in FORMS if re.fullmatch(form.neurons.pattern, name))
+    return folder.is_dir() and any(_match(form, _candidates(folder), None).fitting == 2 for form in forms)
+
+
+def _candidates(folder: Path) -> list[Path]:
+    """Return the folder's files, without hidden ones, and without a workbook that has been saved as another table."""
+    paths = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    tables = (path.name.lower() for path in paths if path.suffix.lower() != WORKBOOK)
+    saved = {re.sub(TABLE + "$", WORKBOOK, name) for name in tables}
+    return [path for path in paths if path.name.lower() not in saved or path.suffix.lower() != WORKBOOK]
+
+
 def _match(form: Form, paths: list[Path], connections: Path | None) -> Match:
     found = {
         file.part: [path for path in paths if re.fullmatch(file.pattern, path.name.lower())] for file in form.files
     }
     if connections:
         found[form.connections.part] = [connections] if _fits(form.connections, connections) else []
-        if form.neurons.shown.startswith("neurons."):  # then neurons_v2.csv may go with edges_v2.csv
-            versions = [path for path in paths if re.fullmatch("neurons.*" + TABLE, path.name.lower())]
-            found[form.neurons.part] = [path for path in versions if _fits(form.neurons, path)] or found[
-                form.neurons.part
-            ]
+        if form != SHIU and (twins := _twins(connections, paths)):
+            found[form.neurons.part] = twins
     fitting = 0
     for file in (form.connections, form.neurons):
         fit = [path for path in found[file.part] if _fits(file, path)]
@@ -86,6 +99,13 @@ def _match(form: Form, paths: list[Path], connections: Path | None) -> Match:
             found[file.part] = fit
         fitting += bool(fit)
     return Match(form, found, fitting)
+
+
+def _twins(connections: Path, paths: list[Path]) -> list[Path]:
+    """Return the neuron tables that are named after this file, as neurons_v2.csv is after edges_v2.csv."""
+    if not (named := re.fullmatch("(?:edges|connections)(.+?)" + TABLE, connections.name.lower())):
+        return []
+    return [path for path in paths if re.fullmatch(f"neurons{re.escape(named[1])}{TABLE}", path.name.lower())]
 
 
 def _has_a_usual_form(paths: list[Path]) -> bool:

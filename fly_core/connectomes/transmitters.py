@@ -23,15 +23,17 @@ EXCITATORY = {
 }
 UNCLEAR = ("unclear", "unknown")  # a finding, which a less trusted column does not overrule
 WITHOUT_SIGN = {*cells.BLANKS, *UNCLEAR, "unk", "neither", "nitric_oxide", "nitric oxide", "glycine"}
+NEGATIONS = {"no", "non", "not", "negative", "without"}  # a cell with one of these is not understood
 NEARLY = 0.85  # a similarity
 FREE_TEXT_COLUMNS = ("Verified NT type",)  # copied from the literature, so any word may stand there
 
 
 def words_in(cell: str) -> set[str]:
     """Return the transmitters that a cell names, in lower case."""
-    if cell.lower() in WITHOUT_SIGN:
+    words = set(re.findall(r"nitric oxide|[\w-]+", cell.lower()))
+    if cell.lower() in WITHOUT_SIGN or words & NEGATIONS or not words:
         return {cell.lower()}
-    return {word.strip(" []'\"") for word in re.split("[,;/+&|]", cell.lower())}
+    return words
 
 
 def signs(batch: Batch, column: str, excitatory: set[str] = EXCITATORY) -> np.ndarray:
@@ -63,7 +65,10 @@ def _may_be_misspelt(words: set[str]) -> bool:
     unknown = words - listed - WITHOUT_SIGN
     if words.isdisjoint(listed):
         return bool(unknown)
-    return any(difflib.get_close_matches(word, listed, cutoff=NEARLY) for word in unknown)
+    jumbled = {"".join(sorted(word)) for word in listed if len(word) > 3}
+    return any(
+        "".join(sorted(word)) in jumbled or difflib.get_close_matches(word, listed, 1, NEARLY) for word in unknown
+    )
 
 
 def most_trusted(batch: Batch, columns: list[str], excitatory: set[str] = EXCITATORY) -> np.ndarray:

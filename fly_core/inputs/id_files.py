@@ -18,6 +18,7 @@ ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
 SIZES = ("length", "len", "width")  # beside IDs and without a unit of time, these are the neurons' own
 UNNAMED_SERIES = "0"  # the header under which pandas saves one
 COMMENT = r"#(?!N/A|[A-Z/0]+[!?]).*"  # a spreadsheet's error stands for an ID that is lost
+COMMENTED_HEADER = r"(?im)^#\s*(?:[\w ]+[,;\t]|(?:\w+_|body)?id )(.+)$"  # of two columns; it gives the second
 BETWEEN_IDS = r"""[\s,;\[\]"']+"""
 
 
@@ -54,7 +55,7 @@ def _bare_list(path: Path) -> Batch | None:
     text = re.sub(COMMENT, "", commented)
     if not re.match(rf"({BETWEEN_IDS})?[-#0-9]", text) or re.search("(?i)id\\b", text):
         return None
-    if any(map(quantities.is_plain_rate, re.findall(r"(?im)^#\s*\w*id[,; \t]+(.+)$", commented))):
+    if any(map(quantities.is_plain_rate, re.findall(COMMENTED_HEADER, commented))):
         raise InputError(f"{path}: its header names a column of rates, but is a comment; remove the #")
     words = [
         (row, word) for row, line in enumerate(text.splitlines(), 1) for word in re.split(BETWEEN_IDS, line) if word

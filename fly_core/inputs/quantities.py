@@ -43,6 +43,9 @@ _PLAIN_TIMES = {
     ),
 }
 _TIME_WORDS = re.compile(r"\b(?:durations?|dur|ms|msec|milliseconds?|secs?|seconds|minutes)\b")
+_END_WORDS = re.compile(
+    r"\b(?:ends?|stops?|off|until|finish|lasts|hold|length|span|steps|frames|(?:on|stim|stimulus|pulse|drive) time)\b"
+)
 _IN_SECONDS = re.compile(r"(?:[\s_]\(s\)|\[s\]|_s)\s*$")  # of a name as it is written, since `Type(s)` is a plural
 
 
@@ -84,7 +87,7 @@ def time_meaning(name: str) -> tuple[str, Decimal | None] | None:
 
 def may_mean_an_end(name: str) -> bool:
     """Whether the name, in a table of events, may say when each one ends."""
-    return bool(re.search(r"\b(?:ends?|stops?|until|finish|lasts|length|span|steps|frames)\b", words_of(name)))
+    return bool(_END_WORDS.search(words_of(name)))
 
 
 def is_the_time(name: str) -> bool:

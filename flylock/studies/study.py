@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fly_core import limits
+from fly_core.connectomes.folders import would_be_confused_by
 from fly_core.devices import describe_device
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InputError
@@ -160,7 +161,7 @@ def run_study(
 
 def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
     """The study's own neurons.parquet would be taken for the connectome's."""
-    if out is not None and any(path.name.lower().startswith("edges.") for path in Path(out).expanduser().glob("*")):
+    if out is not None and would_be_confused_by(Path(out).expanduser(), NEURONS):
         raise InputError(f"{out}: holds a connectome whose neuron table would be lost or doubled; choose another --out")
 
 

@@ -10,6 +10,7 @@ import pytest
 from connectome_helpers import counts_of, read_both, sources_of, write_files
 
 import flylock
+from fly_core.connectomes.folders import would_be_confused_by
 from fly_core.connectomes.groups import named_targets, roles
 from fly_core.connectomes.sources import find_source
 from flylock import InputError
@@ -102,14 +103,27 @@ def test_one_of_several_connections_files_is_chosen_by_name():
     assert flylock.verify(model=model, ms=20, only="lockstep", host="tiny").passed
 
 
-def test_a_named_connections_file_gets_the_neurons_of_its_version():
-    edges = "pre,post,count\n1,1,5\n"
-    folder = write_files(
-        neurons="id,sign\n1,1\n", neurons_v2="id,sign\n1,-1\n", edges=edges, edges_v2=edges, edges_v3=edges
-    )
-    assert [counts_of(read_both(folder / name))[1, 1] for name in ("", "edges.csv", "edges_v2.csv")] == [5, 5, -5]
-    with pytest.raises(InputError, match=r"both neurons\.csv and neurons_v2\.csv could be meant"):
-        find_source(folder / "edges_v3.csv")
+@pytest.mark.parametrize(("named", "count"), [("", 5), ("edges.csv", 5), ("edges_v2.csv", -5), ("edges_v3.csv", 5)])
+def test_a_named_connections_file_gets_the_neuron_table_of_the_same_name(named, count):
+    exciting, inhibiting = "id,sign\n1,1\n", "id,sign\n1,-1\n"
+    write_files(neurons=exciting, neurons_v2=inhibiting, neurons_old=inhibiting, neurons_to_excite_v3=inhibiting)
+    folder = write_files(**dict.fromkeys(("edges", "edges_v2", "edges_v3"), "pre,post,count\n1,1,5\n"))
+    assert counts_of(read_both(folder / named)) == {(1, 1): count}
+
+
+def test_a_malformed_neuron_table_of_the_same_name_is_not_passed_over():
+    folder = write_files(neurons="id\n1\n", neurons_v2="cell\n1\n", edges_v2="pre,post,count\n1,1,5\n")
+    with pytest.raises(InputError, match=r"neurons_v2\.csv, row 1: no column named 'id'"):
+        read_both(folder / "edges_v2.csv")
+
+
+def test_plain_tables_load_beside_what_they_were_made_from():
+    write_files(**{"traced-neurons": BODIES, "traced-total-connections": WEIGHTS})
+    folder = write_files(neurons="id\n1\n2\n", edges="pre,post,count\n2,1,4\n")
+    write_workbook(folder / "neurons.xlsx", neurons=[["id"], [1], [2], [3]])
+    connectome = read_both(folder)
+    assert len(connectome) == 2
+    assert counts_of(connectome) == {(2, 1): 4}
 
 
 def test_damaged_totals_are_not_replaced_by_the_table_by_region():
@@ -190,3 +204,11 @@ def test_a_workbook_that_could_be_misread_is_refused(sheets, message):
 def test_a_damaged_workbook_is_named():
     with pytest.raises(InputError, match=r"neurons\.xlsx: not a whole workbook"):
         read_both(write_files(edges="pre,post,count\n", **{"neurons.xlsx": "id\n1\n"}))
+
+
+@pytest.mark.parametrize(
+    ("files", "confused"),
+    [({"traced-neurons": BODIES, "traced-total-connections": WEIGHTS}, True), ({"edges.png": ""}, False)],
+)
+def test_which_folders_a_studys_neuron_table_would_confuse(files, confused):
+    assert would_be_confused_by(write_files(**files), "neurons.parquet") == confused

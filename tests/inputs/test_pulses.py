@@ -67,6 +67,8 @@ def test_other_columns_are_still_passed_over():
         ("end_step", ["0,id:1,15,20"], "column 'end_step' would have no effect"),
         ("stop_at", ["0,id:1,15,20"], "column 'stop_at' would have no effect"),
         ("n_steps", ["0,id:1,15,20"], "column 'n_steps' would have no effect"),
+        ("hold_time", ["0,id:1,15,20"], "column 'hold_time' would have no effect"),
+        ("stim_time", ["0,id:1,15,20"], "column 'stim_time' would have no effect"),
         ("period", ["0,id:1,15,20"], "column 'period' would have no effect"),
         ("Dauer (s)", ["0,id:1,15,20"], "column 'Dauer .s.' would have no effect"),
         ("Rate (Hz)", ["0,id:1,15,20"], "would have no effect; a stimulus sets levels"),

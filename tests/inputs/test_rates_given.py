@@ -71,6 +71,7 @@ def test_workbooks_and_parquet_files():
         ("id,0\n1,20\n", "column '0' would have no effect"),
         ("id,rate,unit\n1,0.2,kHz\n", "column 'unit' would have no effect"),
         ("# id,rate\n1,50\n", "names a column of rates, but is a comment"),
+        ("# neuron,rate_hz\n1,50\n", "names a column of rates, but is a comment"),
         ("id,duration\n1,20\n", "column 'duration' would have no effect"),
         ("id,rate,start_ms\n1,20,5\n", "column 'start_ms' would have no effect"),
     ],
@@ -109,7 +110,9 @@ def test_a_files_rates_survive_in_a_counterexample(open_case, tmp_path):
     assert rates_on_both_sides(trial_of(Path("saved.json"), record, tmp_path).condition) == {1: 20, 2: 300}
 
 
-@pytest.mark.parametrize("text", ["# columns: type, id\n1 # P9, root_id\n", "# id\n1\n", "[1]  # id, 2\n"])
+@pytest.mark.parametrize(
+    "text", ["# columns: type, id\n1 # P9, root_id\n", "# id\n1\n", "# valid rates\n1\n", "[1]  # id, 2\n"]
+)
 def test_a_comment_is_no_header(text):
     assert rates_on_both_sides(Condition.of(written("ids.txt", text))) == {1: 150}
 
@@ -173,3 +176,8 @@ def test_a_sweeps_labels_hide_no_rate():
 def test_a_sweeps_column_of_rates_is_refused():
     with pytest.raises(InputError, match="'rate_hz' would have no effect; write each rate after its target"):
         read_conditions(written("sweep.csv", "excite,rate_hz\n1,20\n"))
+
+
+def test_ids_with_comments_verify(shared):
+    cases = shared / "cases"
+    assert flylock.verify(cases / "trio", ms=50, excite=cases / "commented-ids.txt", only="lockstep").passed
