@@ -75,6 +75,15 @@ def integers(batch: Batch, name: str) -> np.ndarray:
     return values
 
 
+def agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:
+    """Return the values that several columns all give. `readings` has each column's values, by its name."""
+    (name, first), *others = readings.items()
+    for other, values in others:
+        if (wrong := np.flatnonzero(values != first)).size:
+            raise batch.error(wrong[0], f"{name} and {other} disagree; keep one of the two columns")
+    return first
+
+
 def counts(batch: Batch, name: str) -> np.ndarray:
     values = integers(batch, name)
     if (large := np.flatnonzero((values >= limits.INPUT_SYNAPSES) | (values <= -limits.INPUT_SYNAPSES))).size:

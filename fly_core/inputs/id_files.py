@@ -75,12 +75,7 @@ def _text_of(path: Path) -> str:
 
 
 def _ids(batch: Batch) -> np.ndarray:
-    first, *others = (name for name in ID_COLUMNS if name in batch.columns)
-    ids = cells.integers(batch, first)
-    for other in others:
-        if (wrong := np.flatnonzero(cells.integers(batch, other) != ids)).size:
-            raise batch.error(wrong[0], f"{first} and {other} disagree; keep one of the two columns")
-    return ids
+    return cells.agreed(batch, {name: cells.integers(batch, name) for name in ID_COLUMNS if name in batch.columns})
 
 
 def _rate_column(batch: Batch) -> str | None:

@@ -100,14 +100,6 @@ def _trials(batch: Batch, name: str) -> np.ndarray:
     return numbers
 
 
-def _agreed(batch: Batch, readings: dict[str, np.ndarray]) -> np.ndarray:
-    (name, first), *others = readings.items()
-    for other, values in others:
-        if (wrong := np.flatnonzero(values != first)).size:
-            raise batch.error(wrong[0], f"{name} and {other} disagree; keep one of the two columns")
-    return first
-
-
 def _steps(batch: Batch, form: Form, end: int) -> np.ndarray:
     if "time_step" in form.times and NEST_OFFSET in batch.columns:
         _refuse_precise_spikes(batch)
@@ -117,7 +109,7 @@ def _steps(batch: Batch, form: Form, end: int) -> np.ndarray:
         if unit == S_OR_MS:
             unit = _fitting_unit(times, next(iter(readings.values())) - form.offset_ms * STEPS_PER_MS)
         readings[name] = _on_grid(batch, name, times, unit, form.offset_ms, end)
-    return _agreed(batch, readings)
+    return cells.agreed(batch, readings)
 
 
 def _refuse_precise_spikes(batch: Batch) -> None:
@@ -174,7 +166,7 @@ def _times(batch: Batch, name: str, unit: str) -> np.ndarray:
 
 
 def _neurons(batch: Batch, ids: np.ndarray, columns: tuple[str, ...]) -> np.ndarray:
-    given = _agreed(batch, {name: cells.integers(batch, name) for name in columns if name in batch.columns})
+    given = cells.agreed(batch, {name: cells.integers(batch, name) for name in columns if name in batch.columns})
     neurons = np.searchsorted(ids, given).clip(max=len(ids) - 1)
     if (unknown := np.flatnonzero(ids[neurons] != given)).size:
         absent = given[unknown[0]]

@@ -1,6 +1,6 @@
 """flylock-outputs.json: the list of the files that a run wrote, each with its SHA-256."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -32,9 +32,9 @@ class Listing:
     others: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, kind: Kind, stage: Path, others: Iterable[str] = ()) -> "Listing":
+    def of(cls, kind: Kind, stage: Path) -> "Listing":
         """List everything in `stage`."""
-        return cls(kind, {name: file_sha256(stage / name) for name in files_under(stage)}, tuple(others))
+        return cls(kind, {name: file_sha256(stage / name) for name in files_under(stage)})
 
     def write(self, folder: Path) -> None:
         record = {"format": FORMAT, "version": VERSION, "kind": self.kind, "files": self.files, "others": self.others}
