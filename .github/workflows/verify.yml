@@ -19,11 +19,11 @@ jobs:
     env:
       SPIKES_MAY_CHANGE: ${{ contains(github.event.pull_request.labels.*.name, 'spikes may change') }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2 # the merge commit, and the base as its first parent
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
 
@@ -56,7 +56,7 @@ jobs:
             echo "## flylock verify: NO VERDICT; it did not finish" >> "$GITHUB_STEP_SUMMARY"
           fi
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: flylock-report
