@@ -27,7 +27,7 @@ from reports.results import Verification, write_json
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-SIGNING_WRITES = (*PAGES, LIST, signing.PUBLIC_KEY, signing.ENVELOPE)
+SIGNING_WRITES = (*PAGES, LIST, signing.PUBLIC_KEY, *signing.SIGNATURES)
 
 
 @contextmanager
@@ -98,10 +98,12 @@ def _write_report(
     if key:
         (stage / signing.PUBLIC_KEY).write_bytes(keys.public_pem(key.public_key()))
     outputs = kept | dict(Listing.of(Kind.RUN, stage).files)
-    Listing(Kind.RUN, outputs, tuple(sorted({*others} - {*outputs, LIST, signing.ENVELOPE}))).write(stage)
+    Listing(Kind.RUN, outputs, tuple(sorted({*others} - {*outputs, LIST, *signing.SIGNATURES}))).write(stage)
     if key:
         statement = signing.statement(record, outputs | {LIST: file_sha256(stage / LIST)})
-        (stage / signing.ENVELOPE).write_text(signing.seal(statement, key), encoding="utf-8")
+        sealed = signing.seal(statement, key)
+        (stage / signing.ENVELOPE).write_bytes(sealed)
+        (stage / signing.BUNDLE).write_bytes(signing.bundle_of(sealed))
 
 
 def sign_report(run: str | Path, *, key: str | Path | None = None, overwrite: bool = False) -> Path:

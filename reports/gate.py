@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from reports.reading import RESULTS, Record, ReportError, parse_results, read_bytes
 from reports.results import Status, TrueIfPassed
-from reports.signing import ENVELOPE, SignatureError, sha256_of, unseal
+from reports.signing import BUNDLE, SIGNATURES, SignatureError, bundle_of, sha256_of, unseal
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -38,8 +38,9 @@ def accept(
     if commit is not None and not re.fullmatch(r"[0-9a-fA-F]{7,64}", commit):
         raise ReportError(f"--commit takes at least 7 digits of a commit's hash, not {commit!r}")
     folder = envelope.parent
+    sealed = read_bytes(envelope)
     try:
-        signed = unseal(read_bytes(envelope), key)
+        signed = unseal(sealed, key)
     except SignatureError as error:
         return Acceptance([str(error)])
     if missing := sorted(name for name in {RESULTS, *signed} if not (folder / name).is_file()):
@@ -47,7 +48,9 @@ def accept(
     results = read_bytes(folder / RESULTS)  # once, so that what is hashed is what is read
     found = {name: sha256_of(folder / name) for name in signed} | {RESULTS: hashlib.sha256(results).hexdigest()}
     objections = [f"{name} is not the file that was signed" for name in found if found[name] != signed.get(name)]
-    objections += [f"{name} was not signed" for name in sorted(present) if name not in (*found, ENVELOPE)]
+    objections += [f"{name} was not signed" for name in sorted(present) if name not in (*found, *SIGNATURES)]
+    if BUNDLE in present and read_bytes(folder / BUNDLE) != bundle_of(sealed):
+        objections.append(f"{BUNDLE} does not hold the signature of {envelope.name}")
     if objections:
         return Acceptance(objections)
     record = parse_results(results, folder / RESULTS)

@@ -34,7 +34,7 @@ def read_bytes(path: Path) -> bytes:
 
 def results_path(run: str | Path) -> Path:
     path, folder = Path(run).expanduser(), run_folder(run)
-    return folder / RESULTS if path == folder or path.name.endswith(".dsse.json") else path
+    return folder / RESULTS if path == folder or path.name.endswith((".dsse.json", ".sigstore.json")) else path
 
 
 def read_results(run: str | Path) -> Record:

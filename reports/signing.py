@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 ENVELOPE, PUBLIC_KEY = "report.dsse.json", "signer.pub.pem"
+BUNDLE = "report.sigstore.json"  # the same envelope, in the form that cosign reads
+SIGNATURES = (ENVELOPE, BUNDLE)
+BUNDLE_TYPE = "application/vnd.dev.sigstore.bundle.v0.3+json"
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1"
@@ -63,13 +66,21 @@ def input_hashes(inputs: dict[str, Any]) -> Iterator[tuple[str, str]]:
                 yield name, each["sha256"]
 
 
-def seal(content: dict[str, Any], key: "Ed25519PrivateKey") -> str:
+def seal(content: dict[str, Any], key: "Ed25519PrivateKey") -> bytes:
     from securesystemslib.dsse import Envelope
     from securesystemslib.signer import CryptoSigner
 
     envelope = Envelope(json.dumps(content).encode(), PAYLOAD_TYPE, {})
     envelope.sign(CryptoSigner(key, _library_key(key.public_key())))
-    return json.dumps(envelope.to_dict()) + "\n"
+    return json.dumps(envelope.to_dict()).encode() + b"\n"
+
+
+def bundle_of(sealed: bytes) -> bytes:
+    """Wrap a sound envelope in a Sigstore bundle, which names the key and has no entry of a transparency log."""
+    envelope = json.loads(sealed)
+    material = {"publicKey": {"hint": envelope["signatures"][0]["keyid"]}}
+    bundle = {"mediaType": BUNDLE_TYPE, "verificationMaterial": material, "dsseEnvelope": envelope}
+    return json.dumps(bundle).encode() + b"\n"
 
 
 def unseal(data: bytes, key: "Ed25519PublicKey") -> dict[str, str]:
@@ -96,11 +107,12 @@ def unseal(data: bytes, key: "Ed25519PublicKey") -> dict[str, str]:
         raise SignatureError(f"the report is damaged ({error!r})") from error
 
 
-def claimed_outputs(envelope: Path) -> dict[str, str]:
-    """Return the SHA-256 of each output that an envelope names, whoever signed it. This proves nothing about them."""
-    data = read_bytes(envelope)
+def claimed_outputs(signature: Path) -> dict[str, str]:
+    """Return the SHA-256 of each output that a signature names, whoever made it. This proves nothing about them."""
+    data = read_bytes(signature)
     try:
-        return _outputs_of(json.loads(base64.b64decode(json.loads(data)["payload"])))
+        envelope = json.loads(data)["dsseEnvelope"] if signature.name == BUNDLE else json.loads(data)
+        return _outputs_of(json.loads(base64.b64decode(envelope["payload"])))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise SignatureError(f"the report is damaged ({error!r})") from error
 

@@ -17,6 +17,7 @@ from fly_core.storage import file_sha256
 from flylock import InputError, provenance
 from reports import keys
 
+SIGNATURES = ENVELOPE, BUNDLE = "report.dsse.json", "report.sigstore.json"
 PREDICATE = "https://in-toto.io/attestation/test-result/v0.1"
 
 
@@ -52,27 +53,36 @@ def flip(path, place):
 
 def test_cosign_and_report_verify_agree(verify, program, flylock_):
     def verdicts(key="ours.pub"):
-        command = [program("cosign"), "verify-blob-attestation", "--key", key, "--signature", "run/report.dsse.json"]
+        command = [program("cosign"), "verify-blob-attestation", "--key", key, "--bundle", f"run/{BUNDLE}"]
         command += ["--type", PREDICATE, "--insecure-ignore-tlog", "run/results.json"]
         theirs = subprocess.run(command, capture_output=True, check=False).returncode
-        return theirs, flylock_("report", "verify", "run/report.dsse.json", "--key", key)[0]
+        return theirs, flylock_("report", "verify", f"run/{BUNDLE}", "--key", key)[0]
 
     verify(), verify("other"), write_key("theirs")
     assert verdicts() == verdicts("run/signer.pub.pem") == (0, 0)
     assert verdicts("theirs.pub") == (1, 1)
-    for name, place in (("results.json", 0), ("results.json", 2000), ("results.json", -1), ("report.dsse.json", 500)):
+    for name, place in (("results.json", 0), ("results.json", 2000), ("results.json", -1), (BUNDLE, 500)):
         flip(f"run/{name}", place)
         assert verdicts() == (1, 1), name
         flip(f"run/{name}", place)
     assert verdicts() == (0, 0)
-    shutil.copy("other/report.dsse.json", "run")
+    shutil.copy(f"other/{BUNDLE}", "run")
     assert verdicts() == (1, 1)
+
+
+def test_the_bundle_holds_the_very_envelope(verify):
+    folder = verify().folder
+    bundle, envelope = (json.loads((folder / name).read_text()) for name in (BUNDLE, ENVELOPE))
+    assert bundle["dsseEnvelope"] == envelope
+    verify("other")
+    shutil.copy(f"other/{ENVELOPE}", "run")
+    assert f"{BUNDLE} does not hold the signature of {ENVELOPE}" in objections()
 
 
 def test_the_statement_covers_every_output_and_input(verify, network):
     result, signed = verify(), statement()
     subjects = {each["name"]: each["digest"]["sha256"] for each in signed["subject"]}
-    outputs = {path.name: file_sha256(path) for path in result.folder.iterdir() if path.name != "report.dsse.json"}
+    outputs = {path.name: file_sha256(path) for path in result.folder.iterdir() if path.name not in SIGNATURES}
     model = flylock.build(*network, out="model")
     assert {"report.html", "junit.xml", "summary.md", "spikes.parquet", "run.png"} < outputs.keys()
     assert subjects.pop("inputs/weights") == result.inputs["weights"]["sha256"]
@@ -104,7 +114,7 @@ def test_any_changed_missing_or_added_output_is_rejected(verify):
         flip(path, 40)
         assert objections(), path
         flip(path, 40)
-        if path.name != "report.dsse.json":
+        if path.name not in SIGNATURES:
             path.rename("away")
             assert objections() == f"{path.name} is missing"
             Path("away").rename(path)

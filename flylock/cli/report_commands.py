@@ -12,7 +12,7 @@ from flylock.cli.options import Key
 
 app = typer.Typer(help="Sign, verify and compare reports.", no_args_is_help=True)
 
-Run = Annotated[Path, Argument(help="A run's folder, its results.json or its report.dsse.json.")]
+Run = Annotated[Path, Argument(help="A run's folder, its results.json or one of its two signature files.")]
 
 
 @app.command()

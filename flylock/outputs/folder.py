@@ -15,7 +15,7 @@ from flylock.outputs.names import LIST, SUMMARIES
 from flylock.outputs.unlisted import unlisted_outputs
 from flylock.viewer.files import SCENE
 from reports.reading import RESULTS, ReportError
-from reports.signing import ENVELOPE, SignatureError, claimed_outputs
+from reports.signing import SIGNATURES, SignatureError, claimed_outputs
 
 
 def require_writable(path: Path) -> Path:
@@ -35,9 +35,10 @@ def listed_outputs(folder: Path, kind: Kind) -> dict[str, str]:
         outputs = {**listing.files, LIST: file_sha256(folder / LIST)}
     else:
         outputs = {}
-    with suppress(ReportError, SignatureError):  # the signature covers the list, so the list cannot cover it
-        if RESULTS in outputs and claimed_outputs(folder / ENVELOPE).get(RESULTS) == outputs[RESULTS]:
-            outputs[ENVELOPE] = file_sha256(folder / ENVELOPE)
+    for name in SIGNATURES:  # a signature covers the list, so the list cannot cover it
+        with suppress(ReportError, SignatureError):
+            if RESULTS in outputs and claimed_outputs(folder / name).get(RESULTS) == outputs[RESULTS]:
+                outputs[name] = file_sha256(folder / name)
     return {name: outputs[name] for name in _summaries_first(outputs)}
 
 

@@ -15,7 +15,7 @@ from oracles.audit import verdict as audit
 from oracles.runner import CHECKS
 from reports.pages import PAGES
 from reports.reading import RESULTS
-from reports.signing import ENVELOPE, PUBLIC_KEY
+from reports.signing import PUBLIC_KEY, SIGNATURES
 
 LIST, RUN_RECORD = "flylock-outputs.json", "run.json"
 # The files that say what a run was. They are removed first and arrive last.
@@ -30,7 +30,7 @@ def _on_failure(*checks: str) -> tuple[str, ...]:
     return tuple(name for check in checks for name in (f"failure-{check}.png", f"counterexample-{check}.json"))
 
 
-_EVERY_REPORT = (RESULTS, *PAGES, ENVELOPE, PUBLIC_KEY)
+_EVERY_REPORT = (RESULTS, *PAGES, *SIGNATURES, PUBLIC_KEY)
 SPIKES = ("spikes.parquet", "run.png")
 AUDIT = audit.FILES
 _CIRCUITS = "circuit-*-[0-9]*.safetensors"

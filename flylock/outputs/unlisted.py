@@ -23,10 +23,11 @@ from flylock.outputs import names
 from flylock.outputs.listing import Kind
 from flylock.outputs.names import CIRCUIT, LIST, RUN_RECORD
 from flylock.viewer.files import SCENE
+from oracles.audit.verdict import SIGNS
 from reports.pages import PAGES
 from reports.reading import RESULTS, Record, read_bytes, read_results, versioned
 from reports.results import Status
-from reports.signing import ENVELOPE, PUBLIC_KEY, claimed_outputs
+from reports.signing import BUNDLE, ENVELOPE, PUBLIC_KEY, claimed_outputs
 
 SLACK_SECONDS = 60  # a copy of a folder gets its files in any order
 UNREADABLE = (OSError, LookupError, TypeError, ValueError, AttributeError, csv.Error, pa.ArrowException)
@@ -57,6 +58,8 @@ def _report(folder: Path) -> dict[str, str]:
 
 def _report_has(record: Record, name: str) -> bool:
     """Whether this unsigned run wrote a file that its command writes only sometimes."""
+    if name in (PUBLIC_KEY, BUNDLE, SIGNS):  # no unsigned run of those releases has them
+        return False
     statuses = {check["name"]: check["status"] for check in record["checks"]}
     if evidence := re.fullmatch(r"(?:failure|counterexample)-([a-z0-9]+)\.(?:png|json)", name):
         return bool(statuses.get(evidence[1]) == Status.FAILED)
@@ -66,7 +69,7 @@ def _report_has(record: Record, name: str) -> bool:
         return bool(statuses.get("wiring", Status.NOT_RUN) != Status.NOT_RUN)
     if name == EPISODES and "loop" in statuses:
         return bool(statuses["loop"] != Status.NOT_RUN)
-    return name != PUBLIC_KEY
+    return True
 
 
 def _simulation(folder: Path) -> dict[str, str]:

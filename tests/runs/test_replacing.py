@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
+from helpers import edit_json
 
 import flylock
 from fly_core.destination import files_under
@@ -279,6 +280,17 @@ def test_an_unsigned_report_from_0_4_0_is_replaced_but_for_what_came_later():
     os.utime(write("run/summary.md"), (time.time(), time.time() + 3600))
     simulate(**AGAIN)
     assert set(files_under(Path("run"))) == {LIST, *names.SIMULATION, "members.csv", "summary.md"}
+
+
+@pytest.mark.parametrize("name", ["signs.csv", "report.sigstore.json"])
+def test_a_file_that_0_4_0_never_wrote_is_the_users(name):
+    unsigned = shutil.ignore_patterns("*.pem", "*.dsse.json")
+    shutil.copytree(STORED / "report-v1", "run", ignore=unsigned, copy_function=shutil.copy)
+    wiring = {"name": "wiring", "status": "passed", "summary": ""}
+    edit_json(Path("run/results.json"), lambda record: record["checks"].append(wiring))
+    write(Path("run", name))
+    simulate(**AGAIN)
+    assert set(files_under(Path("run"))) == {LIST, *names.SIMULATION, name}
 
 
 @pytest.mark.parametrize("record", [OLD / "simulate/run.json", STORED / "report-v1/results.json"])
