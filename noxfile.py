@@ -1,6 +1,9 @@
 """`./dev nox` runs tests, lint and types. The other sessions are run by name."""
 
+import os
+import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import nox
@@ -57,6 +60,21 @@ def gpu(session: nox.Session) -> None:
     session.run("python", "tests/gpu/run.py", *session.posargs)
 
 
+@nox.session(python="3.12", reuse_venv=True)
+def rehearsal(session: nox.Session) -> None:
+    """The `gpu` session's stages on the imitation, in a GPU machine's software and a bare copy of the tree."""
+    session.install("--quiet", "--requirement", "tests/gpu/requirements.txt")
+    out = Path("runs", time.strftime("rehearsal-%Y%m%d-%H%M%S")).absolute()
+    names = session.run("git", "ls-files", "-z", "-co", "--exclude-standard", external=True, silent=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in filter(os.path.isfile, names.split("\0")):
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(name, Path(folder, name))
+        script = Path(folder, "tests/gpu/rehearse.py")
+        env = {"HF_HUB_OFFLINE": "1", "PYTHONPATH": None, "FLYLOCK_CACHE": None}
+        session.run("python", str(script), "--out", str(out), *session.posargs, env=env)
+
+
 @nox.session(reuse_venv=True)
 def wheel(session: nox.Session) -> None:
     """A built wheel, with the oldest supported transformers, run from a folder that has a reports.py of its own."""
@@ -66,7 +84,9 @@ def wheel(session: nox.Session) -> None:
         # Put in front of the environment's own packages, which spares a second PyTorch.
         site, pip = Path(folder, "site"), ("python", "-m", "pip", "install", "--quiet", "--no-compile", "--target")
         session.run(*pip, str(site), "--no-deps", ".")
-        session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, "numpy<2.4")
+        # transformers brings NumPy along, which must stay the release that suits Brian2 and numba.
+        numpy = session.run("python", "-c", "import numpy; print(f'numpy=={numpy.__version__}', end='')", silent=True)
+        session.run(*pip, str(site), "--constraint", "constraints.txt", OLDEST_TRANSFORMERS, numpy)
         page = site / "flylock/viewer"
         needed = (
             "page/index.html",

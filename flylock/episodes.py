@@ -15,7 +15,7 @@ from fly_core.loop.loop import WINDOW_MS, Loop
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from oracles.case import Progress
-from oracles.runner import guarded
+from oracles.guard import guarded
 from reports.results import CheckResult, Status, Verification
 from reports.text import counted
 

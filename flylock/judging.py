@@ -18,9 +18,9 @@ from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.judged_run import JudgedRun, given_neurons, with_kick_table, with_unknown_kicks
 from flylock.reporting import Report
 from oracles.case import Progress
+from oracles.guard import guarded
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
-from oracles.runner import guarded
 from reports.results import Verification
 from reports.text import in_ranges
 

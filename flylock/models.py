@@ -35,7 +35,7 @@ from flylock.provenance import command_words
 from flylock.reporting import Report
 from oracles.audit import verdict
 from oracles.case import Progress, no_progress
-from oracles.runner import guarded
+from oracles.guard import guarded
 from references.host import BaseModel
 from references.network import read_network
 from reports.results import CheckResult, Verification

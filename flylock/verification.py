@@ -19,7 +19,8 @@ from flylock.reporting import Report
 from oracles import cuda, lockstep
 from oracles.case import Progress
 from oracles.embodied import loop
-from oracles.runner import CHECKS, guarded
+from oracles.guard import guarded
+from oracles.runner import CHECKS
 from properties import suite
 from reports.results import NOT_SELECTED, CheckResult, Status, Verification
 

@@ -1,6 +1,8 @@
 """`cuda`: CUDA eager, CUDA graphs and the CPU agree in every bit, for one fly and a batch."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,9 +16,10 @@ from oracles.case import Case
 from oracles.companions import unlike
 from oracles.differences import Difference, logit_difference, recording_difference, state_difference
 from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.guard import guarded
 from oracles.probes import probe_states
 from oracles.stretches import choose_stretches
-from reports.results import CheckResult, Status
+from reports.results import CheckResult, Status, worst
 
 NAME = "cuda"
 STOCK_STEPS = 200
@@ -41,35 +44,61 @@ class Path:
         return new_batch(case.weights, self.flies + (self.flies > 1), self.engine, device="cuda", graphs=self.graphs)
 
 
-def check(case: Case) -> CheckResult:
+def check(case: Case, engines: Sequence[str] = ()) -> CheckResult:
+    """Compare these engines, or else both. `figures["engines"]` has the status of each one that was tried."""
     choose_device("cuda")
     case = case.on("cpu")
-    stretches = {"fused": [range(case.steps)], "stock": choose_stretches(case, case.stock_steps or STOCK_STEPS)}
-    steps = {engine: sum(map(len, each)) for engine, each in stretches.items()}
+    results: dict[str, CheckResult] = {}
+    for engine in engines or COMPILED_ENGINES:
+        results[engine] = guarded(NAME, partial(_check_engine, case, engine))
+        if results[engine].status == Status.FAILED:
+            break
+    figures = {
+        "paths": [path for result in results.values() for path in result.figures.get("paths", [])],
+        "engines": {engine: result.status for engine, result in results.items()},
+    }
+    status = worst(result.status for result in results.values())
+    if status != Status.PASSED:
+        unmet = next(result for result in results.values() if result.status == status)
+        return replace(unmet, figures=unmet.figures | figures)
+    extents = ", ".join(result.summary for result in results.values())
+    summary = f"eager and graphs equal the CPU in every bit, for one fly and a batch: {extents}"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+def result_for(result: CheckResult, engine: str) -> CheckResult:
+    """Return this check's verdict on one engine, whatever it found for the other."""
+    status = result.figures.get("engines", {}).get(engine)
+    if status is None:
+        status = Status.FAILED if result.status == Status.FAILED else Status.NOT_RUN
+    return replace(result, status=status)
+
+
+def _check_engine(case: Case, engine: str) -> CheckResult:
+    """The summary of a pass says only which steps were compared."""
+    stretches = [range(case.steps)] if engine == "fused" else choose_stretches(case, case.stock_steps or STOCK_STEPS)
+    steps = sum(map(len, stretches))
     batches: list[Stimuli] = [[case.writes], [*unlike(case.writes), case.writes]]
     figures: dict[str, Any] = {"paths": []}
-    ways = list(product(COMPILED_ENGINES, (False, True), batches))
-    for engine, graphs, stimuli in ways:
-        case.progress(NAME, len(figures["paths"]), len(ways))
+    ways = list(product((False, True), batches))
+    for graphs, stimuli in ways:
+        case.progress(f"{NAME}: {engine}", len(figures["paths"]), len(ways))
         path = Path(engine, graphs, len(stimuli))
         try:
             pair = Pair(case, path, stimuli)
-            failure = pair.run(stretches[engine])
+            failure = pair.run(stretches)
             if failure is None:
                 failure = pair.probe()
         except InexactDeviceError as error:
             failure = CheckResult(NAME, Status.FAILED, f"{path}: {error}")
         if failure is not None:
             return CheckResult(NAME, Status.FAILED, failure.summary, figures, failure.failure)
-        figures["paths"].append({"path": str(path), "steps": steps[engine], "spikes": pair.spikes})
+        figures["paths"].append({"path": str(path), "steps": steps, "spikes": pair.spikes})
         del pair  # before the next path takes the GPU's memory
     if not all(each["spikes"] for each in figures["paths"]):
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    summary = (
-        f"eager and graphs equal the CPU in every bit, for one fly and a batch: "
-        f"fused on all {case.steps:,} steps, stock on {steps['stock']:,}"
-    )
-    return CheckResult(NAME, Status.PASSED, summary, figures)
+    extent = f"all {steps:,}" if steps == case.steps else f"{steps:,}"
+    return CheckResult(NAME, Status.PASSED, f"{engine} on {extent} steps", figures)
 
 
 class Pair:

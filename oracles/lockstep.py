@@ -191,18 +191,25 @@ def check(case: Case) -> CheckResult:
     result = follow(case)
     if result.status != Status.PASSED or not case.host or not case.weights.layout.command_registers:
         return result
-    answered = case.hosted.answered
-    second, fractions = follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
-    kept = ("steps", "spikes", "ties", "largest_distance_mv", "largest_share_of_bound")
-    figures = result.figures | {
-        "answered": {name: second.figures.get(name) for name in kept} | {"fractions": fractions}
-    }
+    second = follow_in_its_host(case)
+    figures = result.figures | {"answered": second.figures}
     if second.status != Status.PASSED:
-        return replace(second, summary=f"with the bridge's levels, {second.summary}", figures=figures)
+        return replace(second, figures=figures)
+    return replace(result, summary=f"{result.summary}; and {second.summary}", figures=figures)
+
+
+def follow_in_its_host(case: Case) -> CheckResult:
+    """Follow the start of the stimulus together with the levels that the bridge writes."""
+    answered = case.hosted.answered
+    result, fractions = follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
+    kept = ("steps", "spikes", "ties", "largest_distance_mv", "largest_share_of_bound")
+    figures = {name: result.figures.get(name) for name in kept} | {"fractions": fractions}
+    if result.status != Status.PASSED:
+        return replace(result, summary=f"with the bridge's levels, {result.summary}", figures=figures)
     if not fractions:
         return CheckResult(NAME, Status.NOT_RUN, "the bridge wrote no level between two whole ones", figures)
-    words = f"; and for {answered.steps:,} steps in its host, under {counted(fractions, 'real-valued level')}"
-    return replace(result, summary=result.summary + words, figures=figures)
+    summary = f"for {answered.steps:,} steps in its host, under {counted(fractions, 'real-valued level')}"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
 def follow(case: Case) -> CheckResult:

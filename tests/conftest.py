@@ -36,6 +36,8 @@ from flylock.reporting import Report
 from properties.networks import with_commands, write_random_network
 from properties.strategies import one_of_everything
 
+from gpu.absent import hide_absent_packages
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SOFTWARE_GRAPHICS = ["--enable-unsafe-swiftshader", "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
 REAL_GPU = not find_gpu().problem
@@ -68,8 +70,9 @@ def imitation(monkeypatch):
 
 
 @pytest.fixture
-def gpu(request):
-    """The machine's GPU if it has one, and otherwise the imitation."""
+def gpu(request, monkeypatch):
+    """The machine's GPU if it has one, and otherwise the imitation. What a GPU machine lacks cannot be imported."""
+    hide_absent_packages(monkeypatch)
     if not REAL_GPU:
         if os.environ.get("FLYLOCK_REQUIRE_GPU"):
             pytest.fail("needs a real GPU")

@@ -1,9 +1,11 @@
 """The imitation of a GPU refuses what a real one would, so the tests that run on it can fail."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 import torch
+from imitation.counts import LAUNCHES, STEPS, SYNCHRONISATIONS
 from imitation.graphs import CaptureError
 
 import flylock
@@ -68,11 +70,35 @@ def test_a_kernel_that_leaves_its_buffer_is_caught():
         batch.advance(1)
 
 
+def counted(imitation, work):
+    before = imitation.counts.copy()
+    work()
+    return imitation.counts - before
+
+
+@pytest.mark.parametrize(
+    ("work", "launches", "synchronisations"),
+    [
+        (lambda x: x[1:].view(2, 1).shape, 0, 0),
+        (lambda x: (x + 1).mul_(2), 2, 0),
+        (lambda x: float(x.max()), 1, 1),
+        (lambda x: x.nonzero().cpu().numpy(), 2, 2),
+        (lambda x: x.copy_(torch.ones(3)), 1, 1),
+        (lambda x: torch.tensor([1, 2], device="cuda").double(), 2, 1),
+        (lambda x: torch.ones(3) + 1, 0, 0),
+    ],
+)
+def test_launches_and_synchronisations_are_counted(imitation, work, launches, synchronisations):
+    x = torch.ones(3, device="cuda")
+    counts = counted(imitation, lambda: work(x))
+    assert counts[LAUNCHES] == launches
+    assert counts[SYNCHRONISATIONS] == synchronisations
+
+
 def test_a_graph_launches_ten_blocks_at_once(imitation):
-    weights, launches = flylock.compile_fly("demo:300", adapt=True), []
-    for graphs in (False, True):
-        engine = flylock.new_engine(weights, graphs=graphs)
-        before = imitation.launches
-        engine.advance(11 * 19)
-        launches.append(imitation.launches - before)
-    assert launches == [3 * 11, 2]
+    weights = flylock.compile_fly("demo:300", adapt=True)
+    engines = [flylock.new_engine(weights, graphs=graphs) for graphs in (False, True)]
+    eager, graphs = (counted(imitation, partial(engine.advance, 11 * 19)) for engine in engines)
+    assert eager[STEPS] == graphs[STEPS] == 11 * 19
+    assert eager[LAUNCHES] - graphs[LAUNCHES] == 3 * 11 - 2
+    assert eager[SYNCHRONISATIONS] == graphs[SYNCHRONISATIONS] == 4

@@ -12,7 +12,7 @@ from helpers import after
 import flylock
 from flylock import soaking
 from oracles import lockstep
-from oracles.runner import guarded
+from oracles.guard import guarded
 from properties.mutants import beds
 from properties.mutants.campaign import MUTANTS
 from properties.networks import read_case

@@ -1,6 +1,6 @@
 """Times each row whose checks passed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import median
@@ -13,6 +13,7 @@ from flylock.benchmark.on_gpu import measure_on_gpu
 from flylock.benchmark.profiling import profile
 from flylock.benchmark.worker import measure
 from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
+from oracles import cuda
 from oracles.case import Case
 from reports.results import CheckResult, Status, first_unmet, worst
 from reports.text import counted
@@ -27,18 +28,35 @@ def time_engines(
     batches: Sequence[int] = (),
     repeats: int = 3,
     traces: Path | None = None,
+    keep: Callable[[Timing], None] = lambda timing: None,
 ) -> list[Timing]:
-    """With `traces`, each row of fused and stock leaves a trace in that folder."""
+    """Time each row of the engines whose checks passed.
+
+    With `traces`, each row of fused and stock leaves a trace in that folder. `keep` gets each row as soon as it is
+    timed, and again once it has been profiled.
+    """
     workloads, timings = Workloads(case, checks), []
     for engine in engines:
-        unmet = first_unmet(checks[name] for name in needed_checks(engine, case.device))
+        unmet = _first_unmet_check(case, engine, checks)
         if unmet is not None:
             device = case.device if engine in COMPILED_ENGINES else "cpu"
             timings.append(Timing(engine, unmet.status, f"not timed: {unmet.name} {unmet.status}", device=device))
-        else:
-            timings += [_time(case, workloads.of(row), repeats) for row in rows(case, engine, batches)]
+            keep(timings[-1])
+            continue
+        for row in rows(case, engine, batches):
+            timings.append(_time(case, workloads.of(row), repeats))
+            keep(timings[-1])
     # Last, because a profiler that has once been attached to a GPU slows every later launch.
-    return _with_speedups([_profiled(case, workloads, timing, traces) for timing in timings])
+    for index, timing in enumerate(timings):
+        timings[index] = _profiled(case, workloads, timing, traces)
+        keep(timings[index])
+    return _with_speedups(timings)
+
+
+def _first_unmet_check(case: Case, engine: str, checks: dict[str, CheckResult]) -> CheckResult | None:
+    """Only this engine's part of the cuda check counts, so that a fault in stock leaves fused its times."""
+    needed = [checks[name] for name in needed_checks(engine, case.device)]
+    return first_unmet(cuda.result_for(check, engine) if check.name == cuda.NAME else check for check in needed)
 
 
 def all_timed(timings: list[Timing]) -> CheckResult:

@@ -15,7 +15,7 @@ from flylock.inputs import DEFAULT_MS, Inputs, host_of
 from flylock.reporting import Report
 from oracles.audit.findings import write_rows
 from oracles.case import Case, Progress
-from oracles.runner import guarded
+from oracles.guard import guarded
 from reports.results import CheckResult, Status, Verification
 
 TASKS = (*harness.TASKS, needle.NAME)

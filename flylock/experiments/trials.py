@@ -20,7 +20,7 @@ from flylock.reporting import Report
 from flylock.rigs import Rig, RigInputs
 from oracles.audit.findings import write_rows
 from oracles.case import Progress
-from oracles.runner import guarded
+from oracles.guard import guarded
 from reports import overview
 from reports.plots import plot_trials
 from reports.rates import wilson

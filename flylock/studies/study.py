@@ -31,7 +31,7 @@ from flylock.studies import checking
 from flylock.studies.panels import Results, flat_table
 from flylock.trial_files import SHIU, SHIU_SCHEMA, shiu_table
 from oracles.case import Case, Progress
-from oracles.runner import guarded
+from oracles.guard import guarded
 from reports.results import Verification
 from reports.study_plots import plot_study
 

@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -76,8 +76,13 @@ class Campaign:
         self._plain: dict[str, str] = {}  # digests of the plain network as it is
         self._host = cache(find_host)
 
-    def run(self, mutants: Sequence[Mutant]) -> tuple[list[Trial], list[Trial]]:
-        """First the beds as they are, since a check that fails anyway would seem to catch every fault."""
+    def run(
+        self, mutants: Sequence[Mutant], keep: Callable[[Trial], None] = lambda trial: None
+    ) -> tuple[list[Trial], list[Trial]]:
+        """First the beds as they are, since a check that fails anyway would seem to catch every fault.
+
+        `keep` gets each mutant's result as soon as it is known.
+        """
         of_the_fly = [each for each in mutants if each.area != in_circuits.AREA]
         used = dict.fromkeys(["plain"] * bool(of_the_fly) + [each.bed for each in of_the_fly if not each.harmless])
         unchanged = [Mutant("inputs", f"the {bed} network", bed=bed, harmless=True) for bed in used]
@@ -88,6 +93,7 @@ class Campaign:
         for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
             self._progress("mutants", len(trials), len(mutants))
             trials.append(self._try(mutant))
+            keep(trials[-1])
         return controls, trials
 
     def _try(self, mutant: Mutant) -> Trial:

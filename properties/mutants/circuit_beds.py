@@ -19,10 +19,10 @@ from fly_core.rates.files import MODELS, save_circuit
 from fly_core.rates.model import CircuitModel
 from fly_core.rates.platformer import Platformer
 from fly_core.rates.xox import EMPTY, SQUARES, Xox
+from oracles.guard import guarded
 from oracles.rates import findings, topology
 from oracles.rates.lockstep import followed
 from oracles.rates.tape import Tape
-from oracles.runner import guarded
 from reports.results import CheckResult
 
 SIZES = {"recall": {"channels": 16}, "cartpole": {}, "platformer": {"actions": 7}}

@@ -18,8 +18,9 @@ from oracles import brian2, cuda, determinism, lockstep, stock
 from oracles.case import Case
 from oracles.differences import spike_difference
 from oracles.explanation import NO_SPIKE
+from oracles.guard import guarded
 from oracles.judge.following import Spikes
-from oracles.runner import guarded, run_check
+from oracles.runner import run_check
 from oracles.stretches import FEWEST_STEPS
 from properties.soak import screen
 from properties.soak.networks import GROUP, Group

@@ -32,9 +32,10 @@ def test_the_checks_pass_with_kicks(open_case, network, name):
     assert result.status == "passed", result
 
 
-@pytest.mark.full_size
 def test_trials_on_the_gpu_are_the_cpus(network):
-    runs = [flylock.simulate(*network, ms=5, excite=EXCITE, trials=2, device=device) for device in ("cpu", "cuda")]
+    """The CPU's trials go through the layers, since those of its fused engine need Dask."""
+    ways = {"device": "cpu", "engine": "stock"}, {"device": "cuda"}
+    runs = [flylock.simulate(*network, ms=5, excite=EXCITE, trials=2, **way) for way in ways]
     assert runs[0].spikes
     assert runs[0].spike_table() == runs[1].spike_table()
     assert runs[1].record["device"]["name"] == "cuda"

@@ -7,6 +7,7 @@ import pytest
 from helpers import after, slow
 
 import flylock
+from fly_core.engines.stock.decoder import Decoder
 from flylock.benchmark import timing
 from flylock.benchmark.workloads import NEEDED_CHECKS
 from flylock.engines import Runner
@@ -70,5 +71,29 @@ def test_no_row_is_timed_without_the_cuda_check_or_with_a_wrong_fly(open_case, p
 
     after(monkeypatch, Runner, "__post_init__", mixed_up)
     monkeypatch.setattr(timing, "rows", lambda *_: [Row("fused", "cuda", "graphs", 2)])
-    (row,) = timing.time_engines(case, ["fused"], checks | {"cuda": CheckResult("cuda", Status.PASSED, "")})
+    (row,) = timing.time_engines(case, ["fused"], checks | {"cuda": cuda.check(case, ["fused"])})
     assert (row.status, row.step_seconds) == (Status.FAILED, [])
+
+
+def test_a_cuda_check_of_one_engine_vouches_for_no_other(open_case, pair):
+    result = cuda.check(open_case(*pair, ms=6, device="cuda"), ["fused"])
+    assert cuda.result_for(result, "fused").status == Status.PASSED
+    assert cuda.result_for(result, "stock").status == Status.NOT_RUN
+
+
+def lose_the_spikes(decoder):
+    decoder.read_tick()
+
+
+def refuse_to_run(decoder):
+    raise RuntimeError("operation not permitted when stream is capturing")
+
+
+@pytest.mark.parametrize(("fault", "status"), [(lose_the_spikes, Status.FAILED), (refuse_to_run, Status.NOT_RUN)])
+def test_bench_times_fused_despite_a_fault_in_stock(pair, monkeypatch, fault, status):
+    monkeypatch.setattr(Decoder, "step", fault)
+    monkeypatch.setattr(timing, "rows", lambda *_: [Row("fused", "cuda", "graphs")])
+    result = flylock.bench(*pair, ms=3.6, engines="fused", repeats=1)
+    assert result.report["cuda"].status == status
+    assert not result.passed
+    assert [row.status for row in result.timings] == [Status.PASSED]

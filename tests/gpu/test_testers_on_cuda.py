@@ -6,12 +6,10 @@ from helpers import slow
 
 from flylock import Status
 from oracles import cuda
-from oracles.case import no_progress
 from oracles.runner import run_check
 from properties.catalogue import PROPERTIES
 from properties.mutants import campaign
 from properties.mutants.beds import EXCITED
-from properties.mutants.planting import AREAS
 from properties.networks import write_random_network
 from properties.search import search
 from properties.subjects import own_subjects
@@ -40,11 +38,3 @@ def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutan
     case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True, excite=excite)
     with mutant.plant():
         assert run_check(case, "cuda").status == Status.FAILED
-
-
-@pytest.mark.skipif(not REAL_GPU, reason="too slow on the imitation")
-@pytest.mark.parametrize("area", AREAS)
-def test_every_mutant_that_needs_no_brian2(area):
-    mutants = [each for each in campaign.MUTANTS if each.area == area and "Brian2" not in each.name]
-    controls, trials = campaign.Campaign("cuda", False, no_progress, without=["brian2"]).run(mutants)
-    assert ([each.problem for each in controls + trials if each.problem], len(trials)) == ([], len(mutants))

@@ -1,12 +1,14 @@
 """Capture and replay as CUDA does them: operations keep their addresses and values, and no Python reruns."""
 
 import weakref
+from collections import Counter
 from contextlib import contextmanager
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
+from imitation.counts import LAUNCHES, SYNCHRONISATIONS
 from imitation.tensors import storage_of, tensors_in
 
 aten = torch.ops.aten
@@ -21,7 +23,7 @@ class Graph:
         self.recorder, self.operations = recorder, []
 
     def replay(self):
-        self.recorder.launches += 1
+        self.recorder.count(LAUNCHES)
         with torch._C.DisableTorchFunction(), torch.profiler.record_function("cudaGraphLaunch"):
             for operation in self.operations:
                 operation()
@@ -29,7 +31,16 @@ class Graph:
 
 class Recorder:
     def __init__(self):
-        self.capture, self.launches = None, 0
+        self.capture, self.counts = None, Counter()
+
+    def count(self, what, times=1):
+        """What is being captured does not run, and so does not count."""
+        if not self.capture:
+            self.counts[what] += times
+
+    def wait_for_the_gpu(self, what):
+        self.refuse_in_capture(what)
+        self.count(SYNCHRONISATIONS)
 
     def new_graph(self):
         return Graph(self)

@@ -7,6 +7,7 @@ from torch.utils._python_dispatch import _disable_current_modes
 from triton.runtime import interpreter
 
 from fly_core.engines.cuda import kernels
+from imitation.counts import LAUNCHES
 from imitation.tensors import on_gpu, tensors_in
 
 # Where the pointers and the mask are among each access's arguments.
@@ -42,7 +43,7 @@ class Launcher:
             if capture := self._recorder.capture:
                 capture.graph.operations.append(run)
                 return
-            self._recorder.launches += 1
+            self._recorder.count(LAUNCHES)
             with torch.profiler.record_function("cuLaunchKernelEx"):
                 run()
 

@@ -3,6 +3,7 @@
 import ctypes
 import time
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from types import SimpleNamespace
 
 from fly_core import devices
@@ -23,14 +24,15 @@ def imitate_driver(monkeypatch, status):
 
 
 class Event:
-    def __init__(self, enable_timing):
-        self.stamp = None
+    def __init__(self, recorder, enable_timing):
+        self._recorder, self.stamp = recorder, None
 
     def record(self):
         self.stamp = time.perf_counter()
 
     def synchronize(self):
         assert self.stamp
+        self._recorder.wait_for_the_gpu("an event")
 
     def elapsed_time(self, end):
         return 1000 * (end.stamp - self.stamp)
@@ -38,10 +40,11 @@ class Event:
 
 @contextmanager
 def imitate_gpu(monkeypatch):
-    """Yields the recorder, which counts launches."""
+    """Yields the recorder, which counts what the GPU is asked to do."""
     import torch
 
     import fly_core.engines.stock.engine  # noqa: F401  transformers looks for a GPU when it is imported
+    from imitation.counts import count_steps
     from imitation.graphs import Recorder
     from imitation.kernels import interpret_kernels
     from imitation.tensors import SeparateMemory
@@ -66,8 +69,8 @@ def imitate_gpu(monkeypatch):
     }
     for name, answer in answers.items():
         monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
-    monkeypatch.setattr(torch.cuda, "synchronize", lambda *_: recorder.refuse_in_capture("synchronize"))
-    monkeypatch.setattr(torch.cuda, "Event", Event)
+    monkeypatch.setattr(torch.cuda, "synchronize", lambda *_: recorder.wait_for_the_gpu("synchronize"))
+    monkeypatch.setattr(torch.cuda, "Event", partial(Event, recorder))
     monkeypatch.setattr(torch.cuda, "CUDAGraph", recorder.new_graph)
     monkeypatch.setattr(torch.cuda, "graph", recorder.capturing)
     profile = torch.profiler.profile
@@ -75,5 +78,6 @@ def imitate_gpu(monkeypatch):
     monkeypatch.setattr(torch.profiler, "profile", lambda activities: profile(activities=on_the_cpu))
     imitate_driver(monkeypatch, status=0)
     interpret_kernels(monkeypatch, recorder)
+    count_steps(monkeypatch, recorder)
     with SeparateMemory(recorder):
         yield recorder

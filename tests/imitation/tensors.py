@@ -1,11 +1,17 @@
 """CPU tensors that behave as if they were on a GPU: they mix with no others, and reach NumPy only as copies."""
 
+import re
+
 import torch
 from torch.overrides import TorchFunctionMode
 
+from imitation.counts import LAUNCHES, SYNCHRONISATIONS
+
 GPU = torch.device("cuda", 0)
 BETWEEN_DEVICES = {"copy_", "__set__", "_has_compatible_shallow_copy_type"}
-HOST_READS = {"tolist", "item", "cpu", "__bool__", "__int__", "__float__", "__index__"}
+HOST_READS = {"tolist", "item", "__bool__", "__int__", "__float__", "__index__"}
+UPLOADS = {"tensor", "as_tensor", "asarray"}
+IN_PLACE = re.compile(r"[a-z0-9_]*[a-z0-9]_|__setitem__|__i(add|sub|mul|truediv|and|or)__")
 
 
 def tensors_in(*things):
@@ -42,6 +48,13 @@ def _like_cuda(name, args):
     return None
 
 
+def _shaped_by_data(name, args):
+    """The host waits for the size of such a result."""
+    if name == "__getitem__":
+        return any(index.dtype == torch.bool for index in tensors_in(args[1]))
+    return name in ("nonzero", "unique", "masked_select")
+
+
 class SeparateMemory(TorchFunctionMode):
     def __init__(self, recorder):
         super().__init__()
@@ -63,7 +76,11 @@ class SeparateMemory(TorchFunctionMode):
         if remote and name in ("numpy", "__array__"):
             raise TypeError("can't convert a cuda:0 tensor to numpy")
         if remote and name in HOST_READS:
-            self._recorder.refuse_in_capture(f"a host read ({name})")
+            self._recorder.wait_for_the_gpu(f"a host read ({name})")
+        if remote and _shaped_by_data(name, args):
+            self._recorder.count(SYNCHRONISATIONS)
+        if remote and name == "cpu":
+            self._recorder.refuse_in_capture("a host read (cpu)")  # `_moved` counts it
         if name in ("to", "cpu", "cuda"):
             return self._moved(args[0], *((args[1:], kwargs) if name == "to" else ((name,), {})))
 
@@ -71,15 +88,27 @@ class SeparateMemory(TorchFunctionMode):
             indices = tensors_in(args[1]) if name in ("__getitem__", "__setitem__") and on_gpu(args[0]) else []
             if not (name in BETWEEN_DEVICES or indices):
                 raise RuntimeError(f"{name} got tensors on two devices")
-            self._recorder.refuse_in_capture(f"a copy between devices ({name})")
+            self._recorder.wait_for_the_gpu(f"a copy between devices ({name})")
         if kwargs.get("device") is not None:
             remote = torch.device(kwargs["device"]).type == "cuda"
             if remote:
                 kwargs["device"] = "cpu"
-        if not remote or name in BETWEEN_DEVICES:
+        if not remote:
             return func(*args, **kwargs)
+        if name in BETWEEN_DEVICES:
+            self._count_launch(name, None)
+            return func(*args, **kwargs)
+        if name in UPLOADS and not inputs:
+            self._recorder.count(SYNCHRONISATIONS)
         rounded_otherwise = _like_cuda(name, args)
-        return _placed(func(*args, **kwargs) if rounded_otherwise is None else rounded_otherwise)
+        result = func(*args, **kwargs) if rounded_otherwise is None else rounded_otherwise
+        self._count_launch(name, result)
+        return _placed(result)
+
+    def _count_launch(self, name, result):
+        """An operation counts as one launch if it writes a tensor. A view writes none."""
+        if IN_PLACE.fullmatch(name) or not all(map(on_gpu, tensors_in(result))):
+            self._recorder.count(LAUNCHES)
 
     def _moved(self, tensor, args, kwargs):
         copy, other = kwargs.pop("copy", False), args[0] if args and isinstance(args[0], torch.Tensor) else None
@@ -87,6 +116,8 @@ class SeparateMemory(TorchFunctionMode):
         remote = on_gpu(other) if other is not None else device.type == "cuda" if device else on_gpu(tensor)
         crossing = remote != on_gpu(tensor)
         if crossing:
-            self._recorder.refuse_in_capture("a copy between devices (to)")
+            self._recorder.wait_for_the_gpu("a copy between devices (to)")
         result = tensor.to(dtype or tensor.dtype, copy=copy or crossing, memory_format=memory_format)
+        if crossing or remote:
+            self._count_launch("to", result)
         return _placed(result) if remote else result

@@ -1,0 +1,25 @@
+"""Runs a check so that nothing but a completed comparison can pass."""
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+
+from fly_core.errors import DeviceError, InexactDeviceError, WeightsError
+from oracles.merged.hosted import Mismatch
+from references.brian2_run import Brian2Error
+from references.float64_gpu import GpuReferenceError
+from reports.results import CheckResult, Status
+
+
+def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:
+    began = time.perf_counter()
+    try:
+        result = check()
+    except (Mismatch, WeightsError) as error:
+        result = CheckResult(name, Status.FAILED, str(error))
+    except (Brian2Error, DeviceError, GpuReferenceError, InexactDeviceError) as error:
+        result = CheckResult(name, Status.NOT_RUN, str(error))
+    except Exception as error:
+        result = CheckResult(name, Status.NOT_RUN, f"stopped by {error!r}", {"traceback": traceback.format_exc()})
+    return replace(result, seconds=time.perf_counter() - began)

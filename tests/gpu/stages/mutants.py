@@ -1,0 +1,34 @@
+"""The faults that only a GPU can have, each of which a check must catch there."""
+
+from dataclasses import asdict
+
+from properties.mutants import campaign
+from reports.results import CheckResult, Status, worst
+
+from gpu.stages.messages import SoFar
+
+NAME = "mutants"
+# Brian2 is absent, and the other two have their own jobs. No fault on a GPU is left to them.
+LEFT_OUT = ("brian2", "checkpoint", "properties")
+
+
+def try_gpu_mutants(send, progress):
+    mutants = [each for each in campaign.MUTANTS if campaign.group_of(each) == campaign.GPU_FAULTS]
+    tried = []
+
+    def keep(trial):
+        tried.append(trial)
+        send(SoFar(_result([], tried, len(mutants))))
+
+    controls, trials = campaign.Campaign("cuda", False, progress, without=LEFT_OUT).run(mutants, keep)
+    return _result(controls, trials, len(mutants))
+
+
+def _result(controls, trials, total):
+    statuses = [each.status for each in (*controls, *trials)]
+    if len(trials) < total:
+        statuses.append(Status.NOT_RUN)
+    caught = sum(each.status == Status.PASSED for each in trials)
+    problems = [f"{each.name}: {each.problem}" for each in (*controls, *trials) if each.problem]
+    summary = "; ".join([f"{caught} of {total} faults on the GPU are caught", *problems])
+    return CheckResult(NAME, worst(statuses), summary, {"mutants": [asdict(each) for each in trials]})
