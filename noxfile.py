@@ -70,9 +70,11 @@ def rehearsal(session: nox.Session) -> None:
         for name in filter(os.path.isfile, names.split("\0")):
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(name, Path(folder, name))
-        script = Path(folder, "tests/gpu/rehearse.py")
-        env = {"HF_HUB_OFFLINE": "1", "PYTHONPATH": None, "FLYLOCK_CACHE": None}
-        session.run("python", str(script), "--out", str(out), *session.posargs, env=env)
+        env = {"HF_HUB_OFFLINE": "1", "PYTHONPATH": folder, "FLYLOCK_CACHE": None}
+        with session.chdir(folder):
+            # The imitation only interprets the kernels, so this Triton must also be seen to compile them.
+            session.run("pytest", "--quiet", "tests/test_machine_code.py", "tests/test_imitation.py", env=env)
+            session.run("python", "tests/gpu/rehearse.py", "--out", str(out), *session.posargs, env=env)
 
 
 @nox.session(reuse_venv=True)

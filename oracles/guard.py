@@ -19,7 +19,9 @@ def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:
     except (Mismatch, WeightsError) as error:
         result = CheckResult(name, Status.FAILED, str(error))
     except (Brian2Error, DeviceError, GpuReferenceError, InexactDeviceError) as error:
-        result = CheckResult(name, Status.NOT_RUN, str(error))
+        # An error of the driver or of Triton's compiler can be found only from its own traceback.
+        figures = {"traceback": traceback.format_exc()} if isinstance(error, DeviceError) and error.__cause__ else {}
+        result = CheckResult(name, Status.NOT_RUN, str(error), figures)
     except Exception as error:
         result = CheckResult(name, Status.NOT_RUN, f"stopped by {error!r}", {"traceback": traceback.format_exc()})
     return replace(result, seconds=time.perf_counter() - began)

@@ -10,6 +10,7 @@ import flylock
 from fly_core.engines.cuda import first_use
 from fly_core.model import causal_lm
 from flylock import DeviceError, InexactDeviceError
+from oracles import cuda
 
 
 @pytest.fixture(autouse=True)
@@ -63,12 +64,17 @@ def test_layers_that_round_differently_are_refused_outside_an_engine_too(imitati
 def test_a_gpu_that_cannot_build_the_kernels_names_the_way_out(gpu, monkeypatch):
     from fly_core.engines.cuda.stepper import Stepper
 
+    monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("fused",))
+
     def without_a_compiler(*_):
         raise RuntimeError("Failed to find C compiler")
 
     monkeypatch.setattr(Stepper, "run", without_a_compiler)
     with pytest.raises(DeviceError, match=r"C compiler.*--device cpu"):
         flylock.new_engine(flylock.compile_fly("demo:300"))
+    result = flylock.verify("demo:300", ms=1, only="cuda")["cuda"]
+    assert result.status == "not run"
+    assert "in without_a_compiler" in result.figures["traceback"]
 
 
 def test_tritons_interpreter_does_not_pass_for_a_gpu(gpu, monkeypatch, flylock_):

@@ -59,8 +59,20 @@ class Kernel:
         return self._interpreted.rewrite()(*args)
 
 
+def _mend_scalar_indices(monkeypatch):
+    """Triton 3.6's interpreter calls int() on an array of one value, which NumPy refuses from 2.4 on."""
+    patch_tensor = interpreter._patch_lang_tensor
+
+    def mended(tensor, scope):
+        patch_tensor(tensor, scope)
+        tensor.__index__ = lambda self: int(self.handle.data.item())  # `scope` takes it away again
+
+    monkeypatch.setattr(interpreter, "_patch_lang_tensor", mended)
+
+
 def interpret_kernels(monkeypatch, recorder):
     launcher = Launcher(monkeypatch, recorder)
+    _mend_scalar_indices(monkeypatch)
 
     def jit(function=None, **options):
         return Kernel(function, launcher) if function else jit

@@ -70,6 +70,8 @@ def imitate_gpu(monkeypatch):
     for name, answer in answers.items():
         monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
     monkeypatch.setattr(torch.cuda, "synchronize", lambda *_: recorder.wait_for_the_gpu("synchronize"))
+    monkeypatch.setattr(torch.cuda, "is_current_stream_capturing", lambda: recorder.capture is not None)
+    monkeypatch.setattr(torch.backends.cudnn, "is_acceptable", lambda tensor: False)  # or a CUDA build would load it
     monkeypatch.setattr(torch.cuda, "Event", partial(Event, recorder))
     monkeypatch.setattr(torch.cuda, "CUDAGraph", recorder.new_graph)
     monkeypatch.setattr(torch.cuda, "graph", recorder.capturing)

@@ -42,7 +42,9 @@ def _like_cuda(name, args):
     """Where CUDA's kernels are known to round otherwise than the CPU's, or may."""
     if name == "sigmoid" and args[0].dtype == torch.float32:
         exact = args[0].sigmoid()
-        return exact.where((exact == 0) | (exact == 1), exact.nextafter(torch.ones_like(exact)))
+        value = exact.detach()  # PyTorch 2.11 has no derivative of nextafter
+        last_bit = value.nextafter(torch.ones_like(value)) - value
+        return exact.where(value == 0, exact + last_bit)
     if name in ("div", "__truediv__") and isinstance(args[1], int | float):
         return args[0] * (1 / torch.full((), args[1], dtype=args[0].dtype))
     return None

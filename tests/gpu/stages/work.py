@@ -75,8 +75,9 @@ class Log:
 
     def end(self, result):
         self.say(f"{result.status}: {result.summary}")
-        for name in result.figures.keys() & {"traceback", "counted"}:
-            self.say(result.figures[name])
+        for name in ("traceback", "counted"):
+            if result.figures.get(name):
+                self.say(f"{name}: {result.figures[name]}")
 
 
 class Work:
