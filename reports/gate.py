@@ -49,7 +49,8 @@ def accept(
     found = {name: sha256_of(folder / name) for name in signed} | {RESULTS: hashlib.sha256(results).hexdigest()}
     objections = [f"{name} is not the file that was signed" for name in found if found[name] != signed.get(name)]
     objections += [f"{name} was not signed" for name in sorted(present) if name not in (*found, *SIGNATURES)]
-    if BUNDLE in present and read_bytes(folder / BUNDLE) != bundle_of(sealed):
+    bundle = folder / BUNDLE  # a report from 0.4.0 has none
+    if BUNDLE in present and not (bundle.is_file() and read_bytes(bundle) == bundle_of(sealed)):
         objections.append(f"{BUNDLE} does not hold the signature of {envelope.name}")
     if objections:
         return Acceptance(objections)

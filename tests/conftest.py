@@ -72,6 +72,7 @@ def imitation(monkeypatch):
 @pytest.fixture
 def gpu(request, monkeypatch):
     """The machine's GPU if it has one, and otherwise the imitation. What a GPU machine lacks cannot be imported."""
+    assert request.path.parent.name == "gpu", "tests/gpu/run.py runs only the GPU tests of its own folder"
     hide_absent_packages(monkeypatch)
     if not REAL_GPU:
         if os.environ.get("FLYLOCK_REQUIRE_GPU"):

@@ -3,12 +3,16 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from fly_core.engines.engine import play
 from oracles.differences import recording_difference
+
+TESTS = Path(__file__).parent
+CHECKOUT = os.pathsep.join([str(TESTS.parent), str(TESTS)])  # as a PYTHONPATH
 
 
 def slow(*values):

@@ -16,6 +16,8 @@ from gpu.stages.messages import SoFar
 def scripted(settings, names, known, send):
     """Do what each check's name says."""
     for name in names:
+        if name in known:
+            continue
         print(f"{name} started")
         match name.split():
             case ["crashes"]:
@@ -31,6 +33,12 @@ def scripted(settings, names, known, send):
                 send(Timing("fused", Status.PASSED, device="cuda", mode="eager", step_seconds=[1], peak_gpu_bytes=1))
                 send(SoFar(CheckResult(name, Status(" ".join(status)), "half is done", {"done": 1})))
                 hang()
+            case ["hangs", "once"] if not Path(os.environ["TMPDIR"], "hung").exists():
+                Path(os.environ["TMPDIR"], "hung").touch()
+                hang()
+            case ["fails", "and", "then", *status]:
+                send(SoFar(CheckResult(name, Status.FAILED, "one row is wrong")))
+                send(CheckResult(name, Status(" ".join(status)), "the rest"))
             case ["fails"]:
                 send(CheckResult(name, Status.FAILED, "as it should"))
             case _:

@@ -10,17 +10,20 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import eventually, run_python
+from helpers import CHECKOUT, TESTS, after, eventually, run_python
 
 import flylock
 from flylock import CheckResult, Status, Timing
+from flylock.benchmark import timing
+from flylock.engines import Runner
+from reports.timings import Row
 
-from gpu.stages import plan
+from gpu.stages import plan, work
 from gpu.stages.aims import aims
 from gpu.stages.command import run_command
+from gpu.stages.messages import SoFar
 from gpu.stages.plan import Job, Settings, Turn
 
-TESTS = Path(__file__).parent
 RUN = TESTS / "gpu/run.py"
 SCRIPTED = Settings(worker="scripted_jobs:scripted")
 MOST_FILES = 8  # that a GPU machine may send back
@@ -138,6 +141,25 @@ def test_a_job_that_hangs_costs_only_itself_and_keeps_what_it_found(command, mon
     eventually(lambda: not any(map(is_running, Path("pids").read_text().split())))
 
 
+def test_a_check_that_ran_out_of_time_is_left_to_a_later_job_unless_it_failed(command):
+    checks = "hangs once", "hangs after failed"
+    command([Turn(1, tuple(Job("fused", (name,)) for name in checks)), alone("stock", *checks, share=119)])
+    assert statuses() == {"hangs once": "passed", "hangs after failed": "failed"}
+
+
+def test_a_failure_stands_however_its_check_ends(command):
+    command([alone("fused", "fails and then not run", "fails and then passed")])
+    assert set(statuses().values()) == {"failed"}
+    assert summary_of("fails and then not run") == "one row is wrong; the rest"
+
+
+def test_a_reader_that_leaves_early_changes_nothing():
+    with subprocess.Popen([sys.executable, RUN, "--out", "out"], stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 3
+    assert "cannot use CUDA" in summary_of("lockstep")
+
+
 def is_running(pid):
     try:
         return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
@@ -161,7 +183,7 @@ sys.exit(run_command("", Settings(worker="scripted_jobs:scripted"), 10, time.mon
 
 def test_results_arrive_as_they_are_made_and_outlast_a_stop(monkeypatch):
     monkeypatch.setenv("PIDS", str(Path("pids").absolute()))
-    monkeypatch.setenv("PYTHONPATH", str(TESTS), prepend=":")
+    monkeypatch.setenv("PYTHONPATH", CHECKOUT, prepend=":")
     with subprocess.Popen([sys.executable, "-c", HANGING_RUN, "--out", "out"]) as process:
         try:
             pids = eventually(lambda: Path("pids").exists() and Path("pids").read_text()).split()
@@ -211,6 +233,39 @@ def test_a_fault_in_stock_leaves_fused_its_verdict_and_times(command):
     assert "imitation of a GPU" in Path("out/report.html").read_text()
 
 
+@pytest.fixture
+def job(imitation, monkeypatch):
+    """Runs the fused stage's checks in this process, and returns what they sent."""
+    monkeypatch.setattr(timing, "rows", lambda *_: [Row("fused", "cuda", "graphs", flies) for flies in (1, 2)])
+
+    def run(names, known):
+        sent = []
+        work.run_checks(replace(plan.REHEARSAL, ms=6, imitated=False), names, known, sent.append)
+        return sent
+
+    return run
+
+
+@pytest.mark.parametrize("turn", [turn for turn in plan.TURNS if len(turn.jobs) == 1], ids=range(4))
+def test_nothing_is_timed_after_any_check_that_did_not_pass(job, turn):
+    names = turn.jobs[0].checks
+    checks = [name for name in names if name.partition(", ")[0] not in work.TIMINGS]
+    assert any(name.startswith("first use") for name in checks)
+    for failed in checks[1:]:
+        known = {name: CheckResult(name, Status.FAILED if name == failed else Status.PASSED, "") for name in checks}
+        assert {each.summary for each in job(names, known)} == {f"not timed: {failed} failed"}
+
+
+def test_a_wrong_row_is_sent_as_a_failure_at_once(job, monkeypatch):
+    def mixed_up(_, runner):
+        runner.stimuli[-1] = runner.stimuli[0]
+
+    after(monkeypatch, Runner, "__post_init__", mixed_up)
+    sent = job(plan.TURNS[0].jobs[0].checks, {})
+    assert [each.result.status for each in sent if isinstance(each, SoFar)] == [Status.PASSED, Status.FAILED]
+    assert sent[-1].summary == "not timed: timing, fused failed"
+
+
 RUN_TESTS = """
 import sys
 from gpu.stages.suite import run_gpu_tests
@@ -233,7 +288,7 @@ print("verdict:", result.status)
 )
 def test_only_tests_that_ran_and_passed_count(body, status):
     Path("test_it.py").write_text(body)
-    process = run_python("-c", RUN_TESTS, PYTHONPATH=str(TESTS), PYTEST_ADDOPTS="-k test_it")
+    process = run_python("-c", RUN_TESTS, PYTHONPATH=CHECKOUT, PYTEST_ADDOPTS="-k test_it")
     assert process.stdout.endswith(f"verdict: {status}\n"), process.stdout + process.stderr
     assert "sent passed" not in process.stdout
     if "43" in body:
@@ -246,7 +301,7 @@ def test_an_aim_is_met_only_by_its_own_row():
         return Timing("fused", Status.PASSED, device="cuda", mode=mode, flies=flies, **figures)
 
     rows = [row("eager", 1, 0.01), row("graphs", 1, 0.03), row("graphs", 8, 0.1), row("graphs", 32, 0.125)]
-    lockstep = CheckResult("lockstep", Status.PASSED, "", {"steps": 2500}, seconds=20)
+    lockstep = CheckResult("lockstep", Status.PASSED, "", {"steps": 2500, "following_seconds": 20}, seconds=27)
     found = [(each["measured"], each["met"]) for each in aims(rows, lockstep)]
     assert found == [(0.03, False), (256, True), (None, False), (80, False), (9, False)]
     assert aims(rows, replace(lockstep, status=Status.FAILED))[3]["measured"] is None

@@ -7,17 +7,15 @@ These tests read and load the code. The `gpu` fixture hides those packages from 
 import ast
 import re
 import sys
-from pathlib import Path
 
 import grimp
 import pytest
-from helpers import run_python
+from helpers import CHECKOUT, TESTS, run_python
 
 from flylock.provenance import PACKAGES
 
 from gpu.absent import ABSENT
 
-TESTS = Path(__file__).parent
 # The modules that the stages can reach, and that import an absent package in a function that no stage calls.
 NEVER_CALLED = {
     "fly_core.inputs.workbooks": "reads .xlsx files",
@@ -72,10 +70,5 @@ sys.exit(pytest.main(["--collect-only", "-o", "addopts=", "-p", "no:cacheprovide
 
 
 def test_the_stages_and_the_gpu_tests_load_without_them():
-    process = run_python("-c", LOAD_WITHOUT_THEM, PYTHONPATH=str(TESTS), PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    process = run_python("-c", LOAD_WITHOUT_THEM, PYTHONPATH=CHECKOUT, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     assert process.returncode == 0, process.stdout + process.stderr
-
-
-def test_a_gpu_test_cannot_import_them(gpu):
-    with pytest.raises(ImportError):
-        from distributed import Client  # noqa: F401

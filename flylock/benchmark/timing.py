@@ -1,6 +1,6 @@
 """Times each row whose checks passed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import median
@@ -28,29 +28,25 @@ def time_engines(
     batches: Sequence[int] = (),
     repeats: int = 3,
     traces: Path | None = None,
-    keep: Callable[[Timing], None] = lambda timing: None,
 ) -> list[Timing]:
-    """Time each row of the engines whose checks passed.
-
-    With `traces`, each row of fused and stock leaves a trace in that folder. `keep` gets each row as soon as it is
-    timed, and again once it has been profiled.
-    """
-    workloads, timings = Workloads(case, checks), []
-    for engine in engines:
-        unmet = _first_unmet_check(case, engine, checks)
-        if unmet is not None:
-            device = case.device if engine in COMPILED_ENGINES else "cpu"
-            timings.append(Timing(engine, unmet.status, f"not timed: {unmet.name} {unmet.status}", device=device))
-            keep(timings[-1])
-            continue
-        for row in rows(case, engine, batches):
-            timings.append(_time(case, workloads.of(row), repeats))
-            keep(timings[-1])
+    """With `traces`, each row of fused and stock leaves a trace in that folder."""
+    workloads = Workloads(case, checks)
+    timings = [each for engine in engines for each in time_rows(case, workloads, engine, checks, batches, repeats)]
     # Last, because a profiler that has once been attached to a GPU slows every later launch.
-    for index, timing in enumerate(timings):
-        timings[index] = _profiled(case, workloads, timing, traces)
-        keep(timings[index])
-    return _with_speedups(timings)
+    return _with_speedups([profiled(case, workloads, timing, traces) for timing in timings])
+
+
+def time_rows(
+    case: Case, workloads: Workloads, engine: str, checks: dict[str, CheckResult], batches: Sequence[int], repeats: int
+) -> Iterator[Timing]:
+    """Yield each of an engine's rows as it is timed or, if its checks did not pass, one row that says so."""
+    unmet = _first_unmet_check(case, engine, checks)
+    if unmet is not None:
+        device = case.device if engine in COMPILED_ENGINES else "cpu"
+        yield Timing(engine, unmet.status, f"not timed: {unmet.name} {unmet.status}", device=device)
+        return
+    for row in rows(case, engine, batches):
+        yield _time(case, workloads.of(row), repeats)
 
 
 def _first_unmet_check(case: Case, engine: str, checks: dict[str, CheckResult]) -> CheckResult | None:
@@ -81,7 +77,8 @@ def _time(case: Case, workload: Workload, repeats: int) -> Timing:
     return Timing(status=Status.PASSED, steps=len(workload.steps), **asdict(row) | rates | measured)
 
 
-def _profiled(case: Case, workloads: Workloads, timing: Timing, traces: Path | None) -> Timing:
+def profiled(case: Case, workloads: Workloads, timing: Timing, traces: Path | None) -> Timing:
+    """Add a GPU row's counts of launches and operations, and write its trace if `traces` names a folder."""
     row = timing.row
     if timing.status != Status.PASSED or row.engine not in COMPILED_ENGINES or not (traces or row.device == "cuda"):
         return timing

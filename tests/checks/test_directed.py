@@ -10,7 +10,6 @@ import flylock
 from fly_core.inputs.conditions import Condition
 from flylock import Status
 from oracles.case import spikes_sha256
-from oracles.directed import verdict
 from oracles.directed.cases import CASES
 from oracles.runner import run_check
 from properties.mutants.in_rare_rules import MUTANTS
@@ -85,14 +84,3 @@ def test_a_rule_that_both_sides_get_wrong_fails_against_brian2(network, monkeypa
     for name in ("fly_core.dynamics.THRESHOLD_MV", "references.float64.THRESHOLD_MV", "oracles.lockstep.THRESHOLD_MV"):
         monkeypatch.setattr(name, 8.0)
     assert "not on Brian2's spikes" in flylock.verify(*network, ms=10, only="directed")["directed"].reason
-
-
-@pytest.mark.full_size
-def test_they_run_on_the_gpu_and_catch_its_faults(gpu, open_case, network, monkeypatch):
-    monkeypatch.setattr(verdict, "CASES", CASES[1:])
-    case = open_case(*network, device="cuda")
-    result = run_check(case, "directed")
-    assert result.status == Status.PASSED, result.summary
-    assert "cuda" in result.figures["cases"][0]["checks"]
-    with FAULTS["the GPU drops self-connections"].plant():
-        assert run_check(case, "directed").status == Status.FAILED

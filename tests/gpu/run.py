@@ -15,7 +15,10 @@ if __name__ == "__main__":
     tests = Path(__file__).resolve().parents[1]
     sys.path[:0] = [str(tests.parent), str(tests)]
 
+    from flylock.cli.pipes import outlive_readers
+
     from gpu.stages.command import run_command
     from gpu.stages.plan import Settings
 
+    outlive_readers()
     sys.exit(run_command(__doc__, Settings(), MINUTES, began).exit_status)

@@ -6,6 +6,7 @@ from helpers import slow
 
 from flylock import Status
 from oracles import cuda
+from oracles.directed import verdict
 from oracles.runner import run_check
 from properties.catalogue import PROPERTIES
 from properties.mutants import campaign
@@ -38,3 +39,20 @@ def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutan
     case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True, excite=excite)
     with mutant.plant():
         assert run_check(case, "cuda").status == Status.FAILED
+
+
+@pytest.mark.full_size
+def test_the_directed_cases_run_on_the_gpu_and_catch_its_faults(open_case, network, monkeypatch):
+    fault = next(each for each in campaign.MUTANTS if each.name == "the GPU drops self-connections")
+    monkeypatch.setattr(verdict, "CASES", verdict.CASES[1:])
+    case = open_case(*network, device="cuda")
+    result = run_check(case, "directed")
+    assert result.status == Status.PASSED, result.summary
+    assert "cuda" in result.figures["cases"][0]["checks"]
+    with fault.plant():
+        assert run_check(case, "directed").status == Status.FAILED
+
+
+def test_a_gpu_test_cannot_import_what_a_gpu_machine_lacks():
+    with pytest.raises(ImportError):
+        from distributed import Client  # noqa: F401

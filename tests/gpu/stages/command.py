@@ -89,7 +89,7 @@ def _show(record):
         ):
             terminal.show(table)
     for name in result.selected:
-        if name not in record.finished:
+        if name not in record.printed:
             terminal.say(f"{name}: {result[name].status}: {result[name].summary}")
     extent = " (a partial run)" if result.partial else ""
     terminal.say(f"{overview.VERDICTS[result.verdict]}{extent}. Results and logs: {record.folder}")

@@ -41,7 +41,7 @@ REHEARSAL = Settings(
 class Job:
     """Checks that run one after another in a process of their own.
 
-    A job lists the checks that its timing rests on, and skips those that an earlier job has run.
+    A timing rests on every check before it in its job. A job skips the checks that an earlier one has finished.
     """
 
     stage: str
@@ -56,9 +56,11 @@ class Turn:
     jobs: tuple[Job, ...]
 
 
+FUSED_CHECKS = ("first use, fused", "cuda, fused", "lockstep")
+STOCK_CHECKS = ("first use, stock", "cuda, stock", "stock")
 TURNS = (
-    Turn(4, (Job("fused", (GPU, "first use, fused", "cuda, fused", "lockstep", "timing, fused")),)),
-    Turn(3, (Job("stock", (GPU, "first use, stock", "cuda, stock", "stock", "lockstep", "timing, stock")),)),
+    Turn(4, (Job("fused", (GPU, *FUSED_CHECKS, "timing, fused", "launches, fused")),)),
+    Turn(3, (Job("stock", (GPU, *STOCK_CHECKS, "lockstep", "timing, stock", "launches, stock")),)),
     Turn(
         3,
         (
@@ -67,12 +69,12 @@ TURNS = (
             Job("tests", (GPU, "tests")),
             Job("tests", (GPU, "properties", "directed")),
             Job("tests", (GPU, "lockstep, excited", "stock, excited", "cuda, excited")),
-            Job("tests", (GPU, "determinism", "checkpoint", "wiring")),
+            Job("tests", (GPU, "determinism", "wiring", "checkpoint")),
             Job("mutants", (GPU, "mutants")),
         ),
     ),
-    Turn(1, (Job("merged", (GPU, "lockstep", "merged", "text", "merging_cost")),)),
-    Turn(1, (Job("loop", (GPU, "body", "loop", "loop_cost")),)),
+    Turn(1, (Job("merged", (GPU, *FUSED_CHECKS, "merged", "text", "merging_cost")),)),
+    Turn(1, (Job("loop", (GPU, *FUSED_CHECKS, "body", "loop", "loop_cost")),)),
 )
 
 

@@ -28,7 +28,9 @@ class Record:
             name: CheckResult(name, Status.NOT_RUN, NOT_REACHED if name in selected else NOT_SELECTED) for name in names
         }
         self.finished = {}
+        self.printed = set()
         self.gpu_problem = None  # set once a job has found that no GPU can be used
+        self._so_far = {}
         self._timings = {}
         self._facts = Facts(describe_device("cpu"), {})
         self._run = describe_run(["gpu"]) | {"line": line}
@@ -43,43 +45,55 @@ class Record:
         """Take in a job's message."""
         match message:
             case CheckResult():
-                self._finish(message)
+                self._end_check(message, final=True)
                 if message.name == GPU and not message.passed and not self.settings.imitated:
                     self.gpu_problem = message.summary
             case SoFar(result):
-                self.checks[result.name] = _no_pass(result)
+                status = Status.NOT_RUN if result.passed else result.status
+                self.checks[result.name] = self._so_far[result.name] = replace(result, status=status)
             case Timing():
                 self._timings[message.row] = message
             case Facts():
                 self._facts = Facts(message.device, self._facts.inputs | message.inputs)
         self._save()
 
-    def cut_short(self, names, why):
-        """End the first of a job's remaining checks, which was running. A later job may still run the others."""
+    def cut_short(self, names, why, *, final):
+        """End the first of a job's remaining checks, which was running.
+
+        A later job may run the others and, unless it is `final` or had already failed, that one too.
+        """
         if not names or self.gpu_problem is not None:
             return
-        running = self.checks[names[0]]
-        if running.name not in self.finished:
-            found = f"{running.summary}; " if running.figures else ""
-            self._finish(replace(running, summary=found + why))
-        for name in set(names) - self.finished.keys():
-            self.checks[name] = CheckResult(name, Status.NOT_RUN, f"its job ended during {running.name}")
+        running, *others = names
+        for name in set(others) - self.finished.keys():
+            self.checks[name] = CheckResult(name, Status.NOT_RUN, f"its job ended during {running}")
+        if running not in self.finished:
+            self._end_check(CheckResult(running, Status.NOT_RUN, why), final=final)
         self._save()
 
     def end(self, why):
-        """Give this reason to the checks that no job has reached, or has left half done."""
+        """Give this reason to the checks that no job has reached, or that are half done."""
+        for name in list(self._so_far):
+            self._end_check(CheckResult(name, Status.NOT_RUN, why), final=True)
         for name, check in self.checks.items():
             if check.summary == NOT_REACHED:
                 self.checks[name] = replace(check, summary=why)
-            elif check.figures and name not in self.finished:
-                self.checks[name] = replace(check, summary=f"{check.summary}; {why}")
         self._save()
 
-    def _finish(self, result):
-        """Jobs that run side by side may report the same check. A pass then replaces no other result."""
-        if result.name in self.finished and result.passed:
+    def _end_check(self, result, *, final):
+        """A check that ends without a verdict keeps what it had found, and a failure is never replaced."""
+        so_far = self._so_far.pop(result.name, None)
+        if result.name in self.finished and result.passed:  # by a job that ran beside this one
             return
-        self.checks[result.name] = self.finished[result.name] = result
+        if so_far is not None and result.status == Status.NOT_RUN and result.summary != so_far.summary:
+            summary = f"{so_far.summary}; {result.summary}"
+            result = replace(result, summary=summary, figures=so_far.figures | result.figures)
+        if so_far is not None and so_far.status == Status.FAILED:
+            result = replace(result, status=Status.FAILED)
+        self.checks[result.name] = result
+        if final or result.status == Status.FAILED:
+            self.finished[result.name] = result
+        self.printed.add(result.name)
         clock = time.strftime("%H:%M:%S", time.gmtime(time.monotonic() - self._began))
         terminal.say(f"{clock} {result.name}: {result.status} ({result.seconds:.0f} s): {result.summary}")
 
@@ -101,7 +115,3 @@ class Record:
         )
         with written_atomically(self.folder / RESULTS) as scratch:
             write_json(scratch, self.result.record())
-
-
-def _no_pass(result):
-    return replace(result, status=Status.NOT_RUN) if result.passed else result

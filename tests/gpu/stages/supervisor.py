@@ -26,11 +26,12 @@ ENDING_SECONDS = 1  # for jobs to end after each signal
 class Process:
     """A running job, with whatever processes it starts."""
 
-    def __init__(self, job, names, record, scratch):
-        self._names, self._record = names, record
+    def __init__(self, job, record, scratch):
+        self._record = record
+        self._names = [name for name in job.checks if name not in record.finished]
         self._log = record.log_of(job.stage)
         folder = Path(tempfile.mkdtemp(dir=scratch))
-        (folder / "order").write_bytes(pickle.dumps((record.settings, names, record.finished)))
+        (folder / "order").write_bytes(pickle.dumps((record.settings, job.checks, record.finished)))
         self.pipe, their_end = Pipe(duplex=False)
         with their_end, self._log.open("ab") as log:
             self._process = subprocess.Popen(
@@ -64,9 +65,9 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             return self._process.wait(max(0, deadline - time.monotonic()))
 
-    def abandon(self, why):
+    def abandon(self, why, *, final):
         """Say why the checks that the job has not finished have no verdict."""
-        self._record.cut_short(self._names, f"{why}; see {self._log.name}")
+        self._record.cut_short(self._names, f"{why}; see {self._log.name}", final=final)
 
 
 def run_turns(turns, record, deadline):
@@ -89,20 +90,19 @@ def _run_turn(turn, record, seconds, scratch):
     with ExitStack() as cleanup:
         cleanup.callback(lambda: _stop(running.values()))
         for job in turn.jobs:
-            names = [name for name in job.checks if name not in record.finished]
-            if set(names) - {GPU}:
-                process = Process(job, names, record, scratch)
+            if set(job.checks) - {GPU, *record.finished}:
+                process = Process(job, record, scratch)
                 running[process.pipe] = process
         while running and time.monotonic() < deadline:
             for pipe in wait(list(running), deadline - time.monotonic()):
                 if not running[pipe].receive():
                     status = running[pipe].status_by(time.monotonic() + ENDING_SECONDS)
                     running[pipe].signal(signal.SIGKILL)
-                    running.pop(pipe).abandon(f"its process ended with status {status}")
+                    running.pop(pipe).abandon(f"its process ended with status {status}", final=True)
     for process in running.values():
         while process.pipe.poll() and process.receive():
             pass
-        process.abandon(f"stopped after {seconds:.0f} s, its share of the time")
+        process.abandon(f"stopped after {seconds:.0f} s, its share of the time", final=False)
 
 
 def _stop(processes):

@@ -11,33 +11,37 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.errors import InexactDeviceError
 from fly_core.inputs.conditions import Condition
 from flylock.benchmark import closed_loop, hosted
-from flylock.benchmark.timing import all_timed, time_engines
+from flylock.benchmark.timing import all_timed, profiled, time_rows
+from flylock.benchmark.workloads import Workloads
 from flylock.evidence import weights_record
 from flylock.inputs import Inputs
 from oracles import cuda, lockstep
 from oracles.case import Trial
 from oracles.guard import guarded
 from properties.suite import run_named
-from reports.results import CheckResult, Status
+from reports.results import CheckResult, Status, first_unmet
 
-from gpu.stages.messages import Facts
+from gpu.stages.messages import Facts, SoFar
 from gpu.stages.mutants import try_gpu_mutants
 from gpu.stages.plan import GPU
 from gpu.stages.suite import run_gpu_tests
 
 PROGRESS_SECONDS = 5
+TIMINGS = ("timing", "launches", hosted.NAME, closed_loop.NAME)
 
 
 def run_checks(settings, names, known, send):
-    """Run the checks in turn, and send each result. `known` has the results of earlier jobs, by name."""
+    """Run a job's checks in turn, and send each result. `known` has those that earlier jobs finished, by name."""
     with ExitStack() as kept:
         imitation = kept.enter_context(_imitated_gpu()) if settings.imitated else None
         work = Work(settings, known, send, kept)
-        for name in names:
+        for place, name in enumerate(names):
+            if name in known:
+                continue
             work.log.begin(name)
             if imitation:
                 imitation.counts.clear()
-            result = replace(guarded(name, partial(work.check, name)), name=name)
+            result = replace(guarded(name, partial(work.check, name, names[:place])), name=name)
             if imitation:
                 result = replace(result, figures=result.figures | {"counted": dict(imitation.counts)})
             work.log.end(result)
@@ -83,10 +87,16 @@ class Log:
 class Work:
     def __init__(self, settings, known, send, kept):
         self._settings, self._known, self._send, self._kept = settings, known, send, kept
+        self._timings = []
         self.log = Log()
 
-    def check(self, name):
+    def check(self, name, earlier):
+        """`earlier` names the checks before this one in its job."""
         settings = self._settings
+        if name.partition(", ")[0] in TIMINGS:
+            unmet = first_unmet(self._known[each] for each in earlier if each != GPU)
+            if unmet is not None:
+                return CheckResult(name, Status.NOT_RUN, f"not timed: {unmet.name} {unmet.status}")
         match name.split(", "):
             case ["gpu"]:
                 return self._gpu()
@@ -97,11 +107,13 @@ class Work:
             case ["cuda", engine]:
                 return cuda.check(self._case, [engine])
             case ["lockstep"]:
-                return lockstep.follow(self._case)
+                return self._lockstep()
             case ["lockstep", "in the host"]:
                 return lockstep.follow_in_its_host(self._case)
             case ["timing", engine]:
-                return self._timing(engine)
+                return self._timing(name, engine)
+            case ["launches", _]:
+                return self._launches(name)
             case [hosted.NAME]:
                 return hosted.merging_cost(self._case, self._known, settings.repeats)
             case [closed_loop.NAME]:
@@ -138,10 +150,36 @@ class Work:
         short = replace(self._case, steps=min(self._case.steps, round(settings.excited_ms * STEPS_PER_MS)), host=None)
         return short.under(Trial(Condition.of(settings.excite, settings.silence)))
 
-    def _timing(self, engine):
+    def _lockstep(self):
+        """Reading the files takes as long for any duration, so it is left out of the time that the aim is for."""
+        self._case.experiment = self._case.untouched_experiment
+        began = time.perf_counter()
+        result = lockstep.follow(self._case)
+        return replace(result, figures=result.figures | {"following_seconds": time.perf_counter() - began})
+
+    @cached_property
+    def _workloads(self):
+        return Workloads(self._case, self._known)
+
+    def _timing(self, name, engine):
         checks = self._known | {cuda.NAME: replace(self._known[f"cuda, {engine}"], name=cuda.NAME)}
-        options = {"batches": self._settings.batches, "repeats": self._settings.repeats, "keep": self._send}
-        return all_timed(time_engines(self._case, [engine], checks, **options))
+        settings = self._settings
+        for timing in time_rows(self._case, self._workloads, engine, checks, settings.batches, settings.repeats):
+            self._timings.append(timing)
+            self._send(SoFar(replace(all_timed(self._timings), name=name)))
+            self._send(timing)
+        return all_timed(self._timings)
+
+    def _launches(self, name):
+        """Last in its job, because a profiler that has once been attached to a GPU slows every later launch."""
+        on_gpu = [timing for timing in self._timings if timing.device == "cuda"]
+        counted = 0
+        for timing in on_gpu:
+            timing = profiled(self._case, self._workloads, timing, None)
+            self._send(timing)
+            counted += timing.launches_per_step is not None
+        status = Status.PASSED if 0 < counted == len(on_gpu) else Status.NOT_RUN
+        return CheckResult(name, status, f"the profiler counted the launches of {counted} of {len(on_gpu)} rows")
 
 
 def _first_use(engine):
