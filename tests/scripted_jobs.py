@@ -39,6 +39,13 @@ def scripted(settings, names, known, send):
             case ["fails", "and", "then", *status]:
                 send(SoFar(CheckResult(name, Status.FAILED, "one row is wrong")))
                 send(CheckResult(name, Status(" ".join(status)), "the rest"))
+            case ["passes", "and", "crashes"]:
+                send(CheckResult(name, Status.PASSED, ""))
+                os.kill(os.getpid(), signal.SIGKILL)
+            case ["fails", "and", "interrupts"]:
+                send(SoFar(CheckResult(name, Status.FAILED, "one row is wrong")))
+                os.kill(os.getppid(), signal.SIGTERM)
+                hang()
             case ["fails"]:
                 send(CheckResult(name, Status.FAILED, "as it should"))
             case _:

@@ -34,7 +34,7 @@ def results():
 
 
 def statuses():
-    return {check["name"]: check["status"] for check in results()["checks"]}
+    return {check["name"]: check["status"] for check in results()["checks"] if check["name"] != "jobs"}
 
 
 def summary_of(name):
@@ -147,6 +147,26 @@ def test_a_check_that_ran_out_of_time_is_left_to_a_later_job_unless_it_failed(co
     assert statuses() == {"hangs once": "passed", "hangs after failed": "failed"}
 
 
+def test_a_hang_that_a_later_job_made_up_for_is_still_no_pass(command):
+    result = command([alone("fused", "hangs once"), alone("stock", "hangs once", share=119)])
+    assert statuses() == {"hangs once": "passed"}
+    assert summary_of("jobs").startswith("fused, during hangs once: stopped after")
+    assert result.exit_status == 3
+
+
+def test_a_crash_after_the_last_result_is_no_pass(command):
+    result = command([alone("fused", "passes and crashes")])
+    assert statuses() == {"passes and crashes": "passed"}
+    assert summary_of("jobs").startswith("fused, during its exit: its process ended with status -")
+    assert result.exit_status == 3
+
+
+def test_a_failure_that_was_sent_before_an_interrupt_is_kept():
+    arguments = "-c", HANGING_RUN.replace("hangs deaf", "fails and interrupts"), "--out", "out"
+    assert run_python(*arguments, PYTHONPATH=CHECKOUT).returncode == 1
+    assert summary_of("fails and interrupts") == "one row is wrong; the run was interrupted; see fused.log"
+
+
 def test_a_failure_stands_however_its_check_ends(command):
     command([alone("fused", "fails and then not run", "fails and then passed")])
     assert set(statuses().values()) == {"failed"}
@@ -193,7 +213,7 @@ def test_results_arrive_as_they_are_made_and_outlast_a_stop(monkeypatch):
         finally:
             process.terminate()
     assert process.returncode == 3
-    assert summary_of("hangs deaf") == "the run was interrupted before its end"
+    assert summary_of("hangs deaf") == "the run was interrupted; see fused.log"
     eventually(lambda: not any(map(is_running, pids)))
 
 
@@ -249,6 +269,7 @@ def job(imitation, monkeypatch):
 @pytest.mark.parametrize("turn", [turn for turn in plan.TURNS if len(turn.jobs) == 1], ids=range(4))
 def test_nothing_is_timed_after_any_check_that_did_not_pass(job, turn):
     names = turn.jobs[0].checks
+    names = [name for name in names if not name.startswith("launches")]
     checks = [name for name in names if name.partition(", ")[0] not in work.TIMINGS]
     assert any(name.startswith("first use") for name in checks)
     for failed in checks[1:]:
@@ -263,7 +284,7 @@ def test_a_wrong_row_is_sent_as_a_failure_at_once(job, monkeypatch):
     after(monkeypatch, Runner, "__post_init__", mixed_up)
     sent = job(plan.TURNS[0].jobs[0].checks, {})
     assert [each.result.status for each in sent if isinstance(each, SoFar)] == [Status.PASSED, Status.FAILED]
-    assert sent[-1].summary == "not timed: timing, fused failed"
+    assert sent[-1].summary == "the profiler counted the launches of 1 of 1 rows"
 
 
 RUN_TESTS = """

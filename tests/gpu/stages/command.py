@@ -5,7 +5,9 @@ import math
 import shlex
 import signal
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,13 +47,12 @@ def run_command(description, settings, minutes, began, turns=TURNS):
     chosen = turns_of(options.only or STAGES, turns)
     line = shlex.join(["python", *sys.argv])
     record = Record(folder, replace(settings, ms=options.ms), checks_of(turns), checks_of(chosen), line)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
-    try:
-        run_turns(chosen, record, began + 60 * options.minutes)
-    except KeyboardInterrupt:
-        record.end("the run was interrupted before its end")
-    _show(record)
+    interrupted = threading.Event()  # an exception could lose the message that is being recorded
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: interrupted.set())
+    run_turns(chosen, record, began + 60 * options.minutes, interrupted)
+    with suppress(OSError):  # the terminal may have gone
+        _show(record)
     return record.result
 
 

@@ -1,6 +1,7 @@
 """A job's process: `python -m gpu.stages.job ORDER_FILE PIPE_DESCRIPTOR`."""
 
 import faulthandler
+import os
 import pickle
 import signal
 import sys
@@ -14,8 +15,9 @@ def main():
     faulthandler.enable()
     faulthandler.register(signal.SIGTERM, chain=True)
     settings, names, known = pickle.loads(Path(sys.argv[1]).read_bytes())
-    with Connection(int(sys.argv[2]), readable=False) as pipe:
-        resolve_name(settings.worker)(settings, names, known, pipe.send)
+    pipe = Connection(int(sys.argv[2]), readable=False)
+    resolve_name(settings.worker)(settings, names, known, pipe.send)
+    os._exit(0)  # unloading PyTorch would take seconds of the next job's time
 
 
 if __name__ == "__main__":

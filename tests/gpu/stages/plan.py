@@ -5,6 +5,7 @@ from pathlib import Path
 
 STAGES = ("fused", "stock", "merged", "loop", "tests", "mutants")
 GPU = "gpu"  # the check that there is a real one
+JOBS = "jobs"  # the check that no job crashed or had to be stopped, even if a later one made up for it
 
 
 @dataclass(frozen=True)
@@ -86,4 +87,4 @@ def turns_of(stages, turns=TURNS):
 
 def checks_of(turns):
     """Return each check's name once, in the order of the plan."""
-    return list(dict.fromkeys(name for turn in turns for job in turn.jobs for name in job.checks))
+    return [*dict.fromkeys(name for turn in turns for job in turn.jobs for name in job.checks), JOBS]

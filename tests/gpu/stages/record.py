@@ -1,6 +1,7 @@
 """results.json, written anew after every message, so that a run which is cut short leaves all that it found."""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 from fly_core.devices import describe_device
@@ -14,7 +15,7 @@ from reports.timings import Timing
 
 from gpu.stages.aims import aims
 from gpu.stages.messages import Facts, SoFar
-from gpu.stages.plan import GPU
+from gpu.stages.plan import GPU, JOBS
 
 NOT_REACHED = "the run ended before it"
 
@@ -31,6 +32,7 @@ class Record:
         self.printed = set()
         self.gpu_problem = None  # set once a job has found that no GPU can be used
         self._so_far = {}
+        self._mishaps = []
         self._timings = {}
         self._facts = Facts(describe_device("cpu"), {})
         self._run = describe_run(["gpu"]) | {"line": line}
@@ -57,12 +59,15 @@ class Record:
                 self._facts = Facts(message.device, self._facts.inputs | message.inputs)
         self._save()
 
-    def cut_short(self, names, why, *, final):
+    def cut_short(self, stage, names, why, *, final):
         """End the first of a job's remaining checks, which was running.
 
         A later job may run the others and, unless it is `final` or had already failed, that one too.
         """
-        if not names or self.gpu_problem is not None:
+        if self.gpu_problem is not None:
+            return
+        self._mishaps.append(f"{stage}, during {names[0] if names else 'its exit'}: {why}")
+        if not names:
             return
         running, *others = names
         for name in set(others) - self.finished.keys():
@@ -72,9 +77,11 @@ class Record:
         self._save()
 
     def end(self, why):
-        """Give this reason to the checks that no job has reached, or that are half done."""
-        for name in list(self._so_far):
-            self._end_check(CheckResult(name, Status.NOT_RUN, why), final=True)
+        """Give this reason to the checks that no job has reached, and say how the jobs ended."""
+        if self._mishaps:
+            self._end_check(CheckResult(JOBS, Status.NOT_RUN, "; ".join(self._mishaps)), final=True)
+        elif self.finished.keys() == set(self._selected) - {JOBS} and self.gpu_problem is None:
+            self._end_check(CheckResult(JOBS, Status.PASSED, "every job ended by itself, in time"), final=True)
         for name, check in self.checks.items():
             if check.summary == NOT_REACHED:
                 self.checks[name] = replace(check, summary=why)
@@ -83,7 +90,8 @@ class Record:
     def _end_check(self, result, *, final):
         """A check that ends without a verdict keeps what it had found, and a failure is never replaced."""
         so_far = self._so_far.pop(result.name, None)
-        if result.name in self.finished and result.passed:  # by a job that ran beside this one
+        earlier = self.finished.get(result.name)  # from a job that ran beside this one
+        if earlier is not None and (result.passed or earlier.status == Status.FAILED):
             return
         if so_far is not None and result.status == Status.NOT_RUN and result.summary != so_far.summary:
             summary = f"{so_far.summary}; {result.summary}"
@@ -95,7 +103,8 @@ class Record:
             self.finished[result.name] = result
         self.printed.add(result.name)
         clock = time.strftime("%H:%M:%S", time.gmtime(time.monotonic() - self._began))
-        terminal.say(f"{clock} {result.name}: {result.status} ({result.seconds:.0f} s): {result.summary}")
+        with suppress(OSError):  # the terminal may have gone
+            terminal.say(f"{clock} {result.name}: {result.status} ({result.seconds:.0f} s): {result.summary}")
 
     def _save(self):
         timings = list(self._timings.values())

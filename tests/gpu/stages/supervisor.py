@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -21,13 +21,15 @@ from gpu.stages.plan import GPU
 
 TESTS = Path(__file__).resolve().parents[2]
 ENDING_SECONDS = 1  # for jobs to end after each signal
+LOOKING_SECONDS = 0.1  # between looks at the clock
+INTERRUPTED = "the run was interrupted"
 
 
 class Process:
     """A running job, with whatever processes it starts."""
 
     def __init__(self, job, record, scratch):
-        self._record = record
+        self._record, self._stage = record, job.stage
         self._names = [name for name in job.checks if name not in record.finished]
         self._log = record.log_of(job.stage)
         folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -65,44 +67,59 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             return self._process.wait(max(0, deadline - time.monotonic()))
 
+    def ended(self):
+        """Record how the job ended by itself. Its exit status may be slow to come, and counts only if it is not 0."""
+        status = self.status_by(time.monotonic() + ENDING_SECONDS)
+        self.signal(signal.SIGKILL)  # for any process that it left behind
+        if self._names or status:
+            self.abandon(f"its process ended with status {status}", final=True)
+
     def abandon(self, why, *, final):
         """Say why the checks that the job has not finished have no verdict."""
-        self._record.cut_short(self._names, f"{why}; see {self._log.name}", final=final)
+        self._record.cut_short(self._stage, self._names, f"{why}; see {self._log.name}", final=final)
+
+    def stopped(self, why):
+        """Record what the job had sent before it was stopped, and then the stop."""
+        while self.pipe.poll() and self.receive():
+            pass
+        self.abandon(why, final=False)
 
 
-def run_turns(turns, record, deadline):
-    """Give each turn its share of the time until `deadline`. What a turn leaves goes to the later ones."""
+def run_turns(turns, record, deadline, interrupted):
+    """Give each turn its share of the time until `deadline`. What a turn leaves goes to the later ones.
+
+    The run ends early once the event `interrupted` is set.
+    """
     with tempfile.TemporaryDirectory(prefix="flylock-gpu-", ignore_cleanup_errors=True) as scratch:
         for number, turn in enumerate(turns):
             left = deadline - time.monotonic()
             seconds = left * turn.share / sum(each.share for each in turns[number:]) - 2 * ENDING_SECONDS
             if seconds > 0:
-                _run_turn(turn, record, seconds, Path(scratch))
-            if record.gpu_problem is not None:
-                record.end(record.gpu_problem)
+                _run_turn(turn, record, seconds, Path(scratch), interrupted)
+            if record.gpu_problem is not None or interrupted.is_set():
+                record.end(record.gpu_problem or INTERRUPTED)
                 return
     record.end("the time was over before it")
 
 
-def _run_turn(turn, record, seconds, scratch):
+def _run_turn(turn, record, seconds, scratch, interrupted):
     deadline = time.monotonic() + seconds
     running = {}
-    with ExitStack() as cleanup:
-        cleanup.callback(lambda: _stop(running.values()))
+    try:
         for job in turn.jobs:
             if set(job.checks) - {GPU, *record.finished}:
                 process = Process(job, record, scratch)
                 running[process.pipe] = process
-        while running and time.monotonic() < deadline:
-            for pipe in wait(list(running), deadline - time.monotonic()):
+        while running and time.monotonic() < deadline and not interrupted.is_set():
+            for pipe in wait(list(running), LOOKING_SECONDS):
                 if not running[pipe].receive():
-                    status = running[pipe].status_by(time.monotonic() + ENDING_SECONDS)
-                    running[pipe].signal(signal.SIGKILL)
-                    running.pop(pipe).abandon(f"its process ended with status {status}", final=True)
+                    running.pop(pipe).ended()
+    finally:
+        _stop(running.values())
     for process in running.values():
-        while process.pipe.poll() and process.receive():
-            pass
-        process.abandon(f"stopped after {seconds:.0f} s, its share of the time", final=False)
+        process.stopped(
+            INTERRUPTED if interrupted.is_set() else f"stopped after {seconds:.0f} s, its share of the time"
+        )
 
 
 def _stop(processes):

@@ -27,7 +27,7 @@ from gpu.stages.plan import GPU
 from gpu.stages.suite import run_gpu_tests
 
 PROGRESS_SECONDS = 5
-TIMINGS = ("timing", "launches", hosted.NAME, closed_loop.NAME)
+TIMINGS = ("timing", hosted.NAME, closed_loop.NAME)
 
 
 def run_checks(settings, names, known, send):
@@ -172,7 +172,7 @@ class Work:
 
     def _launches(self, name):
         """Last in its job, because a profiler that has once been attached to a GPU slows every later launch."""
-        on_gpu = [timing for timing in self._timings if timing.device == "cuda"]
+        on_gpu = [timing for timing in self._timings if timing.passed and timing.device == "cuda"]
         counted = 0
         for timing in on_gpu:
             timing = profiled(self._case, self._workloads, timing, None)
