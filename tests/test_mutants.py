@@ -30,6 +30,16 @@ def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
     assert "gpu_faults did not run" in text
 
 
+@pytest.mark.parametrize("area", AREAS)
+def test_every_mutant_can_be_planted(area):
+    """A quick sign that a move or a rewrite has left a mutant's name or quote behind."""
+    mutants = [each for each in campaign.MUTANTS if each.area == area]
+    assert mutants
+    for mutant in mutants:
+        with mutant.plant():
+            pass
+
+
 @pytest.mark.full_size
 def test_the_harmless_changes_pass_the_slow_checks_too():
     result = flylock.mutate(["inputs", "three threads"], every_check=True)
