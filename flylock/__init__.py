@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Any
 from flylock.siblings import own_packages_first
 
 with own_packages_first():
-    from fly_core.body.body import Body
-    from fly_core.body.motor import Efforts
-    from fly_core.calibration.record import Calibration
-    from fly_core.checkpoint import load_checkpoint, save_checkpoint
+    from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
     from fly_core.compiler.weights import Weights
     from fly_core.engines.batch import Batch
     from fly_core.engines.choice import new_batch, new_engine
     from fly_core.engines.engine import Engine, Recording
     from fly_core.engines.fused.engine import FusedEngine
     from fly_core.engines.state import State
-    from fly_core.errors import DeviceError, InexactDeviceError, InputError, NoBodyError, WeightsError
     from fly_core.inputs.kicks import Kicks, draw_kicks
     from fly_core.inputs.stimulus import Stimulus, Write
-    from fly_core.loop.loop import Decision, Held, Loop, Window
     from fly_core.model.registration import register_with_transformers
-    from fly_core.pilots.hosted import HostPilot
-    from fly_core.pilots.scripted import ScriptedPilot
+    from fly_core.support.errors import DeviceError, InexactDeviceError, InputError, NoBodyError, WeightsError
+    from fly_core.world.body.body import Body
+    from fly_core.world.body.motor import Efforts
+    from fly_core.world.calibration.record import Calibration
+    from fly_core.world.loop.loop import Decision, Held, Loop, Window
+    from fly_core.world.pilots.hosted import HostPilot
+    from fly_core.world.pilots.scripted import ScriptedPilot
     from flylock.benchmark.bench import Benchmark, bench
     from flylock.calibrating import calibrate, train_pilot
     from flylock.campaigns.cluster import CampaignError
@@ -60,12 +60,12 @@ with own_packages_first():
 register_with_transformers()
 
 if TYPE_CHECKING:
+    from fly_core.circuits.files import load_circuit
     from fly_core.engines.merged import Answer, MergedEngine
     from fly_core.engines.stock.engine import StockEngine
     from fly_core.hosts.memory import HostState
     from fly_core.model.causal_lm import FlyForCausalLM
     from fly_core.model.merged import MergedForCausalLM
-    from fly_core.rates.files import load_circuit
 
 # These need PyTorch and transformers, which take seconds to import.
 _ON_DEMAND = {
@@ -75,7 +75,7 @@ _ON_DEMAND = {
     "MergedEngine": "fly_core.engines.merged",
     "MergedForCausalLM": "fly_core.model.merged",
     "StockEngine": "fly_core.engines.stock.engine",
-    "load_circuit": "fly_core.rates.files",
+    "load_circuit": "fly_core.circuits.files",
 }
 
 __all__ = [

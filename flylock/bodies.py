@@ -8,18 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from fly_core.cache import cache_optional, read_cached, write_cached
-from fly_core.calibration.bridges import fit_host
-from fly_core.calibration.file import decode_calibration, encode_calibration, read_calibration
-from fly_core.calibration.pools import calibrate_body, require_types
-from fly_core.calibration.record import Calibration
 from fly_core.compiler.embodying import embody
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.engines.choice import new_engine
-from fly_core.errors import InputError
 from fly_core.hosts.files import HostFiles
-from fly_core.storage import cache_folder, code_digest
+from fly_core.support.cache import cache_optional, read_cached, write_cached
+from fly_core.support.errors import InputError
+from fly_core.support.storage import cache_folder, code_digest
+from fly_core.world.calibration.bridges import fit_host
+from fly_core.world.calibration.file import decode_calibration, encode_calibration, read_calibration
+from fly_core.world.calibration.pools import calibrate_body, require_types
+from fly_core.world.calibration.record import Calibration
 from oracles.case import Progress, no_progress
 
 

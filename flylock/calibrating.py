@@ -4,11 +4,11 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from fly_core.destination import Destination, files_under
-from fly_core.devices import describe_device
-from fly_core.errors import InputError
-from fly_core.pilots.rules import RULES
-from fly_core.storage import hidden_folder
+from fly_core.support.destination import Destination, files_under
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.support.storage import hidden_folder
+from fly_core.world.pilots.rules import RULES
 from flylock.evidence import plot_failures
 from flylock.experiments import movement
 from flylock.experiments.agreement import score_host
@@ -73,7 +73,7 @@ def train_pilot(
     require_writable(folder)
     if folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder}: is not empty; choose another --out")
-    from fly_core.pilots.training import train
+    from fly_core.world.pilots.training import train
 
     with hidden_folder(folder if folder.exists() else folder.parent) as stage:
         train(stage, seed, steps, partial(progress or no_progress, "training"))

@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fly_core.checkpoint import recorded_hashes
+from fly_core.checkpoint.files import recorded_hashes
 from fly_core.connectomes.protocol import Protocol
-from fly_core.devices import check_device_name
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
-from fly_core.errors import InputError
 from fly_core.hosts.finding import BUILT_IN, find_host
 from fly_core.inputs.conditions import FILE, Condition
 from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.tables import check_file
+from fly_core.support.devices import check_device_name
+from fly_core.support.errors import InputError
 from flylock.inputs import Inputs
 from flylock.outputs import CIRCUIT
 from oracles.case import Case, Trial

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from fly_core import limits
-from fly_core.cache import make_own_folder, make_way_for_file
 from fly_core.connectomes.releases import RELEASES
-from fly_core.errors import InputError
-from fly_core.storage import cache_folder, cache_required, file_sha256
+from fly_core.support import limits
+from fly_core.support.cache import make_own_folder, make_way_for_file
+from fly_core.support.errors import InputError
+from fly_core.support.storage import cache_folder, cache_required, file_sha256
 from oracles.case import Progress, no_progress
 
 ATTEMPTS = 3

@@ -11,7 +11,7 @@ from fly_core.engines.batch import Stimuli
 from fly_core.engines.choice import COMPILED_ENGINES, new_batch
 from fly_core.engines.engine import Recording
 from fly_core.engines.state import State, resting_state
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
 from references.brian2_run import Brian2Result, run_brian2

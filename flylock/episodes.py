@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from fly_core import limits
-from fly_core.calibration.pools import require_types
 from fly_core.compiler.embodying import embody
-from fly_core.devices import describe_device
 from fly_core.engines.choice import new_engine
-from fly_core.errors import InputError
-from fly_core.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
-from fly_core.loop.loop import WINDOW_MS, Loop
+from fly_core.support import limits
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.pools import require_types
+from fly_core.world.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
+from fly_core.world.loop.loop import WINDOW_MS, Loop
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from oracles.case import Progress

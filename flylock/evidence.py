@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fly_core.checkpoint import TENSORS, recorded_hashes, weights_sha256
-from fly_core.storage import arrays_sha256
+from fly_core.checkpoint.files import TENSORS, recorded_hashes, weights_sha256
+from fly_core.support.storage import arrays_sha256
 from flylock.counterexamples import write_counterexample
 from flylock.inputs import Inputs
 from flylock.run_files import SPIKE_SCHEMA

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fly_core import limits
-from fly_core.checkpoint import read_config, recorded_hashes
+from fly_core.checkpoint.files import read_config, recorded_hashes
 from fly_core.compiler import compiling
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
@@ -20,17 +19,18 @@ from fly_core.connectomes.groups import Targets
 from fly_core.connectomes.loading import load, load_cached
 from fly_core.connectomes.protocol import USUAL, Protocol
 from fly_core.connectomes.sources import Source, find_source
-from fly_core.devices import check_device_name, choose_device
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
-from fly_core.errors import InputError
 from fly_core.hosts.finding import BUILT_IN, PILOT, find_host
 from fly_core.inputs.conditions import Condition, Named, Rated
 from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
-from fly_core.storage import arrays_sha256, file_sha256
+from fly_core.support import limits
+from fly_core.support.devices import check_device_name, choose_device
+from fly_core.support.errors import InputError
+from fly_core.support.storage import arrays_sha256, file_sha256
 from flylock.bodies import Outfitter
 from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
 from oracles.stretches import FEWEST_STEPS

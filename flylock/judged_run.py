@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import NO_KICKS, Kicks
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.spikes import SpikeTable, as_kicks, read_spike_table
+from fly_core.support.errors import InputError
 from flylock.inputs import Inputs, condition_record
 from oracles.case import Case
 from oracles.judge.following import NO_NEURONS, Spikes

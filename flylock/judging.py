@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fly_core.devices import describe_device
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.tables import check_file
-from fly_core.storage import file_sha256
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256
 from flylock.evidence import plot_failures, write_judged_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.judged_run import JudgedRun, given_neurons, with_kick_table, with_unknown_kicks

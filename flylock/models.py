@@ -4,18 +4,18 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from fly_core import checkpoint
-from fly_core.calibration.file import CALIBRATION
+from fly_core.checkpoint import files as checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.merging import merge
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.sources import find_source
-from fly_core.devices import describe_device
-from fly_core.errors import InputError
 from fly_core.hosts.finding import find_host
 from fly_core.hosts.shards import HOST_FILES
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tour import toured_targets
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.file import CALIBRATION
 from flylock.bodies import Outfitter
 from flylock.inputs import (
     DEFAULT_MS,

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from fly_core.devices import choose_device, describe_device, find_gpu
-from fly_core.errors import InputError
+from fly_core.support.devices import choose_device, describe_device, find_gpu
+from fly_core.support.errors import InputError
 from flylock.reporting import Report
 from flylock.siblings import own_packages_first
 from oracles.case import Progress, no_progress

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from fly_core.processes import ROOT
+from fly_core.support.processes import ROOT
 from flylock.outputs.names import is_in_a_run
 
 PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")

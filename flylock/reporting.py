@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fly_core.calibration.file import CALIBRATION
-from fly_core.checkpoint import HASHES
-from fly_core.destination import files_under, is_unchanged, unused_path
-from fly_core.errors import InputError
-from fly_core.storage import file_sha256, hidden_folder
+from fly_core.checkpoint.files import HASHES
+from fly_core.support.destination import files_under, is_unchanged, unused_path
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256, hidden_folder
+from fly_core.world.calibration.file import CALIBRATION
 from flylock.outputs.folder import OutputFolder, listed_outputs, require_writable
 from flylock.outputs.listing import Kind, Listing, read_listing
 from flylock.outputs.names import LIST, is_output, report_files

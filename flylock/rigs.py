@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fly_core.calibration.file import CALIBRATION, write_calibration
-from fly_core.calibration.pools import require_types
-from fly_core.calibration.record import Calibration, HostFit
-from fly_core.checkpoint import read_config, weights_sha256
+from fly_core.checkpoint.files import read_config, weights_sha256
 from fly_core.compiler.weights import Weights
-from fly_core.errors import InputError
 from fly_core.hosts.finding import PILOT
 from fly_core.inputs.tables import check_file
-from fly_core.loop.loop import Loop
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.file import CALIBRATION, write_calibration
+from fly_core.world.calibration.pools import require_types
+from fly_core.world.calibration.record import Calibration, HostFit
+from fly_core.world.loop.loop import Loop
 from flylock.bodies import Outfitter
 from flylock.inputs import DEFAULT_MS, Inputs, require_its_source
 from oracles.case import Case, Progress

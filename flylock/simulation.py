@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.compiler.compiling import compile_fly
-from fly_core.devices import describe_device
 from fly_core.engines.choice import COMPILED_ENGINES
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tables import check_file
+from fly_core.support import limits
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
 from flylock.campaigns.cluster import Place
 from flylock.engines import Runner, check_engine_name
 from flylock.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from fly_core import limits
-from fly_core.devices import describe_device, find_gpu
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import check_counter
-from fly_core.processes import ProcessError, call_in_new_process
+from fly_core.support import limits
+from fly_core.support.devices import describe_device, find_gpu
+from fly_core.support.errors import InputError
+from fly_core.support.processes import ProcessError, call_in_new_process
 from flylock.campaigns.campaign import RESUMING, Campaign, open_campaign
 from flylock.campaigns.cluster import CampaignError, Place, Result
 from flylock.counterexamples import self_contained

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fly_core.checkpoint import TENSORS
-from fly_core.errors import InputError
-from fly_core.processes import ROOT
+from fly_core.checkpoint.files import TENSORS
+from fly_core.support.errors import InputError
+from fly_core.support.processes import ROOT
 from flylock.evidence import weights_record
 from flylock.provenance import code_sha256
 from flylock.reporting import as_input_errors

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from properties.catalogue import PROPERTIES
 from properties.search import Counterexample, search
 from properties.subjects import EngineMaker, Simulator, Subject

@@ -9,13 +9,13 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from fly_core import limits
-from fly_core.devices import describe_device, usable_cores
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.engines.engine import concatenate
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.stimulus import kicks_of
+from fly_core.support import limits
+from fly_core.support.devices import describe_device, usable_cores
+from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import Place, Result
 from flylock.campaigns.trials import Setting, Trials, check_duration, spike_arrays, trials_for

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from fly_core.connectomes.sources import find_source
-from fly_core.devices import choose_device, describe_device, find_gpu
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Named, Rated
 from fly_core.inputs.tables import check_file
+from fly_core.support.devices import choose_device, describe_device, find_gpu
+from fly_core.support.errors import InputError
 from flylock import counterexamples, episodes, spike_baseline
 from flylock.circuits.failures import replay_circuit
 from flylock.evidence import weights_record, write_failures, write_spikes

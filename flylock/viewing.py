@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from fly_core.compiler.merging import fly_alone
 from fly_core.connectomes.groups import Targets
-from fly_core.devices import choose_device
 from fly_core.engines.choice import new_engine
-from fly_core.errors import InputError
-from fly_core.loop.loop import WINDOW_MS
-from fly_core.pilots.hosted import HostPilot, check_memory
-from fly_core.pilots.messages import check_message
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InputError
+from fly_core.world.loop.loop import WINDOW_MS
+from fly_core.world.pilots.hosted import HostPilot, check_memory
+from fly_core.world.pilots.messages import check_message
 from flylock.inputs import canonical_targets
 from flylock.outputs.reads import files_named
 from flylock.provenance import command_words

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fly_core.calibration import record
-from fly_core.calibration.pools import calibrate_body, require_types
-from fly_core.checkpoint import load_checkpoint, save_checkpoint
+from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
@@ -25,6 +23,8 @@ from fly_core.hosts.files import HostFiles
 from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
+from fly_core.world.calibration import record
+from fly_core.world.calibration.pools import calibrate_body, require_types
 from oracles.merged.hosted import Hosted
 from oracles.outcome import Outcome
 from references import conditions

@@ -6,13 +6,13 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from fly_core.checkpoint import load_checkpoint
+from fly_core.checkpoint.files import load_checkpoint
+from fly_core.checkpoint.replaying import digests, merged_digests, recording_sha256, replay_checkpoint
 from fly_core.engines.state import State, resting_state
-from fly_core.errors import InputError
 from fly_core.hosts.words import QUESTION
 from fly_core.inputs.stimulus import kicks_of
-from fly_core.processes import ProcessError, call_in_new_process
-from fly_core.replaying import digests, merged_digests, recording_sha256, replay_checkpoint
+from fly_core.support.errors import InputError
+from fly_core.support.processes import ProcessError, call_in_new_process
 from oracles.case import Case
 from oracles.explanation import NO_SPIKE
 from oracles.stretches import spikes_by_step

@@ -6,12 +6,12 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from fly_core.devices import choose_device
 from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.choice import COMPILED_ENGINES, new_batch
 from fly_core.engines.state import State
-from fly_core.errors import InexactDeviceError
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InexactDeviceError
 from oracles.case import Case
 from oracles.companions import unlike
 from oracles.differences import Difference, logit_difference, recording_difference, state_difference

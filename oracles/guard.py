@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import replace
 
-from fly_core.errors import DeviceError, InexactDeviceError, WeightsError
+from fly_core.support.errors import DeviceError, InexactDeviceError, WeightsError
 from oracles.merged.hosted import Mismatch
 from references.brian2_run import Brian2Error
 from references.float64_gpu import GpuReferenceError

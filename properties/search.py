@@ -11,8 +11,8 @@ from hypothesis import configuration
 from hypothesis import strategies as st
 from hypothesis.errors import HypothesisWarning
 
-from fly_core.errors import DeviceError, InexactDeviceError
-from fly_core.storage import cache_folder
+from fly_core.support.errors import DeviceError, InexactDeviceError
+from fly_core.support.storage import cache_folder
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, Violation

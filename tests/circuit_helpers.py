@@ -1,7 +1,7 @@
 from functools import cache
 from pathlib import Path
 
-from fly_core.rates.files import save_circuit
+from fly_core.circuits.files import save_circuit
 from oracles.rates import topology
 from properties.mutants import circuit_beds
 

@@ -27,8 +27,8 @@ os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 from helpers import run_python
 from imitation.machine import imitate_driver, imitate_gpu
 
-from fly_core.devices import find_gpu
 from fly_core.hosts import tiny
+from fly_core.support.devices import find_gpu
 from flylock import cli
 from flylock.inputs import Inputs
 from flylock.outputs.names import report_files

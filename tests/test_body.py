@@ -7,11 +7,11 @@ import hypothesis
 import pytest
 from helpers import slow
 
-from fly_core.body.arena import direction
-from fly_core.body.body import Body, move
-from fly_core.body.motor import Efforts, Motor
-from fly_core.body.senses import sense_levels
-from fly_core.pilots.situations import describe
+from fly_core.world.body.arena import direction
+from fly_core.world.body.body import Body, move
+from fly_core.world.body.motor import Efforts, Motor
+from fly_core.world.body.senses import sense_levels
+from fly_core.world.pilots.situations import describe
 from oracles.embodied import body as body_check
 from oracles.embodied.streams import MADE_UP, SCENES, Stream, Stretch
 from oracles.embodied.twins import Parted, Twins

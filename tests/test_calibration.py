@@ -11,12 +11,12 @@ import pytest
 from helpers import edit_json
 
 import flylock
-from fly_core.calibration.bridges import Readings, fit_answers, fit_group
-from fly_core.calibration.file import read_calibration, write_calibration
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.hosts.words import COMMANDS, MOVES
-from fly_core.storage import file_sha256
+from fly_core.support.storage import file_sha256
+from fly_core.world.calibration.bridges import Readings, fit_answers, fit_group
+from fly_core.world.calibration.file import read_calibration, write_calibration
 from flylock.experiments.movement import check_movement
 from properties.networks import write_network
 
@@ -96,7 +96,7 @@ def test_a_connectome_with_every_type_and_no_body_is_not_excused(paths, check):
 
 @pytest.mark.parametrize("check", ["body", "loop"])
 def test_a_calibration_that_wrongly_finds_no_body_fails(monkeypatch, check):
-    monkeypatch.setattr("fly_core.calibration.pools.LEAST_HZ", 1000)
+    monkeypatch.setattr("fly_core.world.calibration.pools.LEAST_HZ", 1000)
     assert flylock.verify(tiny_fly("fly"), ms=20, only=[check]).exit_status == 1
 
 

@@ -13,8 +13,8 @@ from helpers import after, assert_equal_steps, run_python, spike_rows
 from scipy import sparse
 
 import flylock
-from fly_core import checkpoint
-from fly_core.storage import file_sha256
+from fly_core.checkpoint import files
+from fly_core.support.storage import file_sha256
 from flylock import InputError
 from oracles.runner import run_check
 from properties.networks import write_table
@@ -28,9 +28,7 @@ def model(network):
 
 
 def rehash(folder):
-    (folder / "SHA256SUMS").write_text(
-        "".join(f"{file_sha256(folder / name)}  {name}\n" for name in checkpoint.FILES[:2])
-    )
+    (folder / "SHA256SUMS").write_text("".join(f"{file_sha256(folder / name)}  {name}\n" for name in files.FILES[:2]))
 
 
 def test_a_checkpoint_is_three_plain_files_that_the_same_inputs_give_again(model, network, program):
@@ -44,7 +42,7 @@ def test_a_checkpoint_is_three_plain_files_that_the_same_inputs_give_again(model
         ).returncode
         == 0
     )
-    assert checkpoint.weights_sha256(flylock.load_checkpoint(model)) == file_sha256(model / "model.safetensors")
+    assert files.weights_sha256(flylock.load_checkpoint(model)) == file_sha256(model / "model.safetensors")
 
 
 def test_a_version_1_checkpoint_opens_and_passes_its_audit():
@@ -166,7 +164,7 @@ def test_a_build_replaces_a_checkpoint_only_when_asked_and_whole(model, network,
     with pytest.raises(InputError, match="--overwrite"):
         flylock.build(*network, out=model)
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint.os, "fsync", lambda _: (_ for _ in ()).throw(OSError("disk full")))
+        patch.setattr(files.os, "fsync", lambda _: (_ for _ in ()).throw(OSError("disk full")))
         for out in (model, "new"):
             with pytest.raises(OSError, match="disk full"):
                 flylock.build(*network, out=out, overwrite=True)
@@ -209,7 +207,7 @@ def test_the_check_catches_a_checkpoint_that_loads_as_something_else(open_case, 
         labels = replace(weights.layout.labels, ids=weights.layout.labels.ids + 1)
         return serialized(replace(weights, layout=type(weights.layout)(labels, weights.layout.adapt)))
 
-    serialized = checkpoint._serialized
-    after(monkeypatch, checkpoint, "_serialized", with_other_ids)
+    serialized = files._serialized
+    after(monkeypatch, files, "_serialized", with_other_ids)
     result = run_check(open_case(*network, ms=10), "checkpoint")
     assert (result.status, result.reason) == ("failed", "loaded in a new process, it gives other weights")

@@ -12,9 +12,9 @@ from circuit_helpers import FILE, as_if_trained
 from helpers import after
 
 import flylock
-from fly_core.processes import ROOT, ProcessError
-from fly_core.rates import engine
-from fly_core.rates.files import save_circuit
+from fly_core.circuits import engine
+from fly_core.circuits.files import save_circuit
+from fly_core.support.processes import ROOT, ProcessError
 from flylock.circuits import failures, platformer, ppo, unit
 from flylock.circuits.attempts import Attempts
 from oracles.rates import tape

@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 import flylock
-from fly_core.rates.model import Player
+from fly_core.circuits.model import Player
 from properties.mutants.circuit_beds import inputs_for
 
 RUN_ALONE = """async ([file, inputs, restart]) => {

@@ -15,8 +15,8 @@ from gymnasium.utils.env_checker import check_env
 from helpers import slow
 from scipy import stats
 
-from fly_core.rates.model import Player
-from fly_core.rates.platformer import BareRetina, Gamer
+from fly_core.circuits.model import Player
+from fly_core.circuits.models.platformer import BareRetina, Gamer
 from flylock.circuits import attempts, balancing, cartpole, platformer, recall, tictactoe, xox
 from flylock.circuits.game.attempt import ACTIONS, FINE, Attempt
 from flylock.circuits.game.environment import LEVELS

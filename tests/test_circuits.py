@@ -19,7 +19,7 @@ import torch
 from helpers import after, eventually, run_flylock, run_python, slow
 
 import flylock
-from fly_core.storage import cache_folder
+from fly_core.support.storage import cache_folder
 from flylock.circuits import attempts, cartpole, design, unit
 from properties.mutants.in_circuits import OF_WIRING
 from properties.mutants.planting import rewritten
@@ -132,7 +132,7 @@ def test_finished_units_are_kept_unless_their_circuit_has_changed(monkeypatch):
 @pytest.mark.parametrize(
     ("plant", "failing"),
     [
-        (rewritten("fly_core.rates.cartpole:Cartpole.dynamics", "k=1.0", "k=1.001"), "lockstep"),
+        (rewritten("fly_core.circuits.models.cartpole:Cartpole.dynamics", "k=1.0", "k=1.001"), "lockstep"),
         (OF_WIRING["shares halved"][1], "wiring"),
     ],
 )

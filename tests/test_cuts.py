@@ -9,9 +9,9 @@ import pyarrow.feather as feather
 import pytest
 from circuit_helpers import FILE, audited, edges_of
 
+from fly_core.circuits.cuts import rules
 from fly_core.connectomes.demo import write_release
 from fly_core.connectomes.releases import RELEASES
-from fly_core.cuts import rules
 from flylock import InputError
 from properties.mutants.circuit_beds import cut, lockstep
 from properties.mutants.planting import constant, rewritten
@@ -171,17 +171,23 @@ def test_the_small_eye_is_the_hundred_central_columns_of_one_side(eyes):
 @pytest.mark.parametrize(
     ("plant", "words"),
     [
-        (constant("fly_core.cuts.columns.CENTRAL_COLUMNS", 99), "is missing"),
+        (constant("fly_core.circuits.cuts.columns.CENTRAL_COLUMNS", 99), "is missing"),
         (
-            rewritten("fly_core.cuts.columns:eyes", 'max("RL", key', 'sides) | placed & (sides == max("RL", key'),
+            rewritten(
+                "fly_core.circuits.cuts.columns:eyes", 'max("RL", key', 'sides) | placed & (sides == max("RL", key'
+            ),
             "is not in the cut",
         ),
         (
-            rewritten("fly_core.cuts.columns:eyes", "wiring.counts + wiring.counts.T, lobe", "wiring.counts, inputs"),
+            rewritten(
+                "fly_core.circuits.cuts.columns:eyes", "wiring.counts + wiring.counts.T, lobe", "wiring.counts, inputs"
+            ),
             "is missing",
         ),
         (
-            rewritten("fly_core.cuts.columns:eyes", '"inputs": seeing', '"inputs": seeing & (wiring.ids % 200 == 0)'),
+            rewritten(
+                "fly_core.circuits.cuts.columns:eyes", '"inputs": seeing', '"inputs": seeing & (wiring.ids % 200 == 0)'
+            ),
             "lacks the role",
         ),
     ],

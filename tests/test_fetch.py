@@ -12,7 +12,7 @@ import flylock
 from fly_core.connectomes import demo
 from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import find_source
-from fly_core.storage import cache_folder
+from fly_core.support.storage import cache_folder
 from flylock import InputError
 
 

@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen3_5Config, Qwe
 import flylock
 from fly_core.hosts import shards, tiny
 from fly_core.hosts.finding import find_host
-from fly_core.storage import file_sha256
+from fly_core.support.storage import file_sha256
 from flylock import InputError
 
 STORED = Path(__file__).with_name("stored")

@@ -12,14 +12,14 @@ import pytest
 from helpers import edit_json, slow
 
 import flylock
+from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.hosts.finding import find_host
-from fly_core.pilots import lessons, visitors
-from fly_core.pilots.examples import examples, is_held_out
-from fly_core.pilots.instructions import instructions
-from fly_core.pilots.messages import as_text
-from fly_core.pilots.rules import RULES
-from fly_core.pilots.situations import describe
-from fly_core.replaying import recording_sha256
+from fly_core.world.pilots import lessons, visitors
+from fly_core.world.pilots.examples import examples, is_held_out
+from fly_core.world.pilots.instructions import instructions
+from fly_core.world.pilots.messages import as_text
+from fly_core.world.pilots.rules import RULES
+from fly_core.world.pilots.situations import describe
 from flylock import Body
 from flylock.experiments.tasks import TASKS
 from reports.rates import wilson
@@ -63,7 +63,7 @@ def test_running_several_ms_at_once_changes_no_bit(weights, engine, monkeypatch)
         return [(recording_sha256(each.recording), each.bodies) for each in (loop.window(pilot) for _ in range(90))]
 
     at_once = run()
-    monkeypatch.setattr("fly_core.loop.loop.settled_ms", lambda body: 1)
+    monkeypatch.setattr("fly_core.world.loop.loop.settled_ms", lambda body: 1)
     assert (run(), at_once[-1][1][-1].fed_ms) == (at_once, 500)
 
 
@@ -238,8 +238,8 @@ def test_bad_options_are_refused(flylock_, arguments, words):
 
 
 def test_a_general_host_runs_with_memory_and_adaptation(hosts, flylock_, monkeypatch):
-    monkeypatch.setattr("fly_core.pilots.instructions.WORKED", [])
-    monkeypatch.setattr("fly_core.calibration.bridges.fit_host.__defaults__", (26,))
+    monkeypatch.setattr("fly_core.world.pilots.instructions.WORKED", [])
+    monkeypatch.setattr("fly_core.world.calibration.bridges.fit_host.__defaults__", (26,))
     options = "--task", "request", "--starts", 1, "--memory", 2, "--adapt", "--out", "out"
     status, text = flylock_("trials", "--connectome", DEMO, "--host", hosts["llama"], *options)
     assert (status, "Memory: 2 reports" in text, "Adaptation: on" in text, "trained" in text) == (0, True, True, False)

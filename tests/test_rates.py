@@ -11,16 +11,16 @@ from circuit_helpers import FILE, as_if_trained, audited, generated_cut, gradien
 from helpers import after
 
 import flylock
+from fly_core.circuits import engine
+from fly_core.circuits.cuts.circuit import Circuit
+from fly_core.circuits.files import save_circuit
+from fly_core.circuits.model import Player
+from fly_core.circuits.models.cartpole import Cartpole
+from fly_core.circuits.models.platformer import Gamer, Platformer
+from fly_core.circuits.models.recall import Recall
+from fly_core.circuits.models.retina import contrast
+from fly_core.circuits.models.xox import Xox
 from fly_core.connectomes import generated
-from fly_core.cuts.circuit import Circuit
-from fly_core.rates import engine
-from fly_core.rates.cartpole import Cartpole
-from fly_core.rates.files import save_circuit
-from fly_core.rates.model import Player
-from fly_core.rates.platformer import Gamer, Platformer
-from fly_core.rates.recall import Recall
-from fly_core.rates.retina import contrast
-from fly_core.rates.xox import Xox
 from oracles.rates import findings, topology
 from oracles.rates.lockstep import Lockstep
 from properties.mutants.circuit_beds import inputs_for
@@ -29,7 +29,7 @@ from properties.mutants.planting import rewritten
 from references.rates.models import exact, model_of
 from references.rates.saved import Saved
 
-RATES = "fly_core.rates"
+RATES = "fly_core.circuits"
 
 
 def pair(weight, roles=(), **places):
@@ -182,7 +182,7 @@ def test_a_shuffle_that_hardly_shuffles_or_is_not_drawn_anew_fails():
 
 
 def test_a_readout_on_the_inputs_themselves_fails_the_audit():
-    with rewritten(f"{RATES}.xox:Xox.connect", "variances[inputs] = -1", "pass")():
+    with rewritten(f"{RATES}.models.xox:Xox.connect", "variances[inputs] = -1", "pass")():
         circuit = generated_cut("xox").without_edges()
         assert "reads an input neuron" in audited("xox", generated.cached_folder(), circuit, wiring="no edges").summary
 

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 import flylock
 from fly_core import dynamics
 from fly_core.hosts.finding import find_host
-from fly_core.storage import file_sha256
+from fly_core.support.storage import file_sha256
 from flylock import InputError, provenance
 from reports import keys
 

@@ -14,10 +14,10 @@ import flylock
 from fly_core.connectomes import demo
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.releases import RELEASES
+from fly_core.connectomes.shuffling import shuffled
 from fly_core.connectomes.sources import Source, find_source
 from fly_core.connectomes.water import water_ids
 from fly_core.engines.active.neurons import ActiveNeurons
-from fly_core.shuffling import shuffled
 from flylock import InputError
 from flylock.campaigns.trials import Trials
 from flylock.studies import latch, rhythm, shiu

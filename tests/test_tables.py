@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import flylock
-from fly_core import limits
+from fly_core.support import limits
 from flylock import InputError
 from properties.networks import write_table
 

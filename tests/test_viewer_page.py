@@ -14,7 +14,7 @@ from helpers import eventually
 from test_viewer_server import WALKER, recorded
 
 import flylock
-from fly_core.pilots.rules import levels_of
+from fly_core.world.pilots.rules import levels_of
 from properties.networks import write_network
 
 api = pytest.importorskip("playwright.sync_api")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fly_core.calibration.record import PUBLISHED_FIT, Calibration
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.hosts.words import COMMANDS, MOVES, SENSES, TERMS
+from fly_core.world.calibration.record import PUBLISHED_FIT, Calibration
 
 FINAL_NORM = "norm.weight"
 TERM_COMMANDS = np.array([list(COMMANDS).index(name) for name, _ in TERMS])

@@ -11,8 +11,8 @@ from fly_core.compiler.narrowing import require_unrounded
 from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON, ON_GRID
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
-from fly_core.errors import WeightsError
 from fly_core.hosts.words import SENSES
+from fly_core.support.errors import WeightsError
 
 
 def read_circuit(weights: Weights) -> Circuit:

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from fly_core.calibration.record import POOLED, Calibration, pool_role
 from fly_core.compiler.circuit import readouts
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
-from fly_core.errors import InputError
 from fly_core.hosts.files import HostFiles
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.record import POOLED, Calibration, pool_role
 
 
 def embody(weights: Weights, calibration: Calibration, host: HostFiles | None) -> Weights:

@@ -9,8 +9,8 @@ import numpy as np
 
 from fly_core.compiler.scales import RING_KEY_DIMS
 from fly_core.dynamics import PHASES, TOP_LEVEL
-from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS, SENSES, TERMS
+from fly_core.support.errors import InputError
 
 
 class Spans:

@@ -6,7 +6,7 @@ from fly_core import dynamics
 from fly_core.compiler.circuit import mode
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Tensor, Weights
-from fly_core.errors import WeightsError
+from fly_core.support.errors import WeightsError
 
 LIFTS, LOGITS = "layers.2.linear_attn.conv1d.weight", "layers.2.linear_attn.in_proj_b.weight"
 NARROW_BITS = 11  # of float16's significand; bfloat16 has 8

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from fly_core import limits
 from fly_core.compiler import leaks
 from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.coupling import Coupling
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
-from fly_core.errors import WeightsError
+from fly_core.support import limits
+from fly_core.support.errors import WeightsError
 
 MOST_DRIVE_UNITS = 2**24 // LEVEL_PARTS
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from fly_core.calibration.record import Calibration
 from fly_core.compiler.layout import Layout
+from fly_core.world.calibration.record import Calibration
 
 if TYPE_CHECKING:
     from fly_core.hosts.files import HostFiles

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.feather as feather
 
-from fly_core import limits
-from fly_core.cache import generated_folder
 from fly_core.connectomes.releases import RELEASES
-from fly_core.errors import InputError
-from fly_core.storage import code_digest, written_atomically
+from fly_core.support import limits
+from fly_core.support.cache import generated_folder
+from fly_core.support.errors import InputError
+from fly_core.support.storage import code_digest, written_atomically
 
 DEFAULT_NEURONS = 2000
 FEWEST_NEURONS = 300

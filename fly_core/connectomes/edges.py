@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from fly_core import limits
 from fly_core.connectomes import transmitters
 from fly_core.connectomes.forms import MALECNS, Form
 from fly_core.connectomes.neurons import SIGN, rounding_hint
-from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.tables import BATCH_ROWS, Batch, Reader, Table, rebatched
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 SIEVE_SIZE = 2**22
 SIGN_WORDS = {"excitatory": "1", "inhibitory": "-1", "\N{MINUS SIGN}1": "-1"}

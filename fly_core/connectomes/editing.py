@@ -8,7 +8,7 @@ from scipy import sparse
 from fly_core.connectomes.connectome import Connectome, stage
 from fly_core.connectomes.edges import by_sender
 from fly_core.connectomes.protocol import Protocol
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 
 LISTED_IDS = 5
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from fly_core import limits
 from fly_core.connectomes.forms import FORMS, NEUPRINT, SHIU, TABLE, File, Form
-from fly_core.errors import InputError
 from fly_core.inputs.tables import Table, has_columns
 from fly_core.inputs.workbooks import WORKBOOK
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 LISTED_FILES = 12
 

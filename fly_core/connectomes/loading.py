@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from fly_core.cache import cache_optional, make_way_for_file
 from fly_core.connectomes import malecns
 from fly_core.connectomes.connectome import Connectome, Stage, stage
 from fly_core.connectomes.edges import check_input_limit, read_edges
@@ -19,7 +18,8 @@ from fly_core.connectomes.neurons import read_neurons
 from fly_core.connectomes.signs import GUESS, find_signs
 from fly_core.connectomes.sources import Source
 from fly_core.inputs.tables import Reader, read_table
-from fly_core.storage import cache_folder, code_digest, written_atomically
+from fly_core.support.cache import cache_optional, make_way_for_file
+from fly_core.support.storage import cache_folder, code_digest, written_atomically
 
 WORTH_CACHING_CONNECTIONS = 500_000
 CACHED_CONNECTOMES = 4
@@ -71,7 +71,7 @@ def _as_in_the_files(source: Source, read: Reader) -> tuple[Connectome, np.ndarr
 
 def load_cached(source: Source) -> Connectome:
     """The key covers the files' bytes and the loaders' code. A damaged or unwritable cache only costs time."""
-    code = code_digest("connectomes", "inputs", "limits.py")
+    code = code_digest("connectomes", "inputs", "support/limits.py")
     key = json.dumps([source.form.name, source.hashes, source.protocol.options, code])
     path = cache_folder("connectomes", hashlib.sha256(key.encode()).hexdigest()[:32] + ".npz")
     with suppress(Exception):  # a damaged zip file raises errors of many kinds

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.connectomes.forms import MALECNS, File, Form
-from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.tables import Batch, Reader, Table, read_whole
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 LABELS = ("type", "side", "superclass", "class", "subclass", "instance")
 SIGN, SCORES = "sign", "_avg"  # a column's name, and the ending of those that score each transmitter

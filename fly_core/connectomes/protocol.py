@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from numbers import Integral
 from typing import Any
 
-from fly_core import limits
-from fly_core.errors import InputError
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 UNKNOWN_SIGNS = ("excite", "inhibit", "zero", "refuse")
 

@@ -11,9 +11,9 @@ from fly_core.connectomes.edges import Edges, by_sender, read_edges
 from fly_core.connectomes.forms import MALECNS, PLAIN
 from fly_core.connectomes.neurons import Neurons, read_neurons
 from fly_core.connectomes.sources import Source
-from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.tables import Batch, read_table
+from fly_core.support.errors import InputError
 
 HEX_COLUMNS = ("assignedOlHex1", "assignedOlHex2")
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.forms import MALECNS
 from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source
 from fly_core.inputs import cells
 from fly_core.inputs.tables import Table, read_table, read_whole
-from fly_core.storage import cache_folder
+from fly_core.support import limits
+from fly_core.support.storage import cache_folder
 
 
 def water_ids(source: Source, connectome: Connectome) -> list[int]:

@@ -8,13 +8,13 @@ from typing import Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.compiler.layout import Layout
 from fly_core.engines.engine import Engine, Recording, check_kicks, check_steps, check_write, concatenate
 from fly_core.engines.state import State, check_state
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 Stimuli: TypeAlias = Sequence[Sequence[Write]]  # by fly, each in order of time
 

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from fly_core.compiler.weights import Weights
-from fly_core.devices import choose_device
 from fly_core.engines.batch import Batch, Member
 from fly_core.engines.engine import Engine
 from fly_core.engines.fused.batch import FusedBatch
 from fly_core.engines.fused.engine import FusedEngine
-from fly_core.errors import InputError
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InputError
 
 if TYPE_CHECKING:
     from fly_core.engines.cuda.batch import CudaEngine

@@ -12,9 +12,9 @@ import numpy as np
 from fly_core.compiler.layout import Labels, Layout
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.engines.state import State
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import NO_KICKS, Kicks
 from fly_core.inputs.stimulus import Write, kicks_of
+from fly_core.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,10 @@ from fly_core.compiler.coupling import clipped
 from fly_core.compiler.decoding import decode_coupling
 from fly_core.compiler.scales import WINS_A_TIE
 from fly_core.compiler.weights import Weights
-from fly_core.devices import choose_device
 from fly_core.engines.choice import new_engine
 from fly_core.engines.cuda.graphs import current_gpu
 from fly_core.engines.engine import Engine, Recording, writes_within
 from fly_core.engines.state import State
-from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.memory import HostState
 from fly_core.hosts.mixed import read_mixed
 from fly_core.hosts.reader import HostReader, shared_or_new
@@ -24,6 +22,8 @@ from fly_core.hosts.small import SmallReader, is_small
 from fly_core.hosts.words import COMMANDS, MOVES, QUESTION, REPORT_END, SENSES
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Write, kicks_of
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InputError, WeightsError
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import safetensors.numpy
 
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, PHASES, TOP_LEVEL
-from fly_core.errors import InputError
-from fly_core.storage import read_sealed, write_sealed
+from fly_core.support.errors import InputError
+from fly_core.support.storage import read_sealed, write_sealed
 
 FORMAT, VERSION = "flylock.state", 2  # which is version 1 with kicks
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fly_core.compiler.layout import Host
-from fly_core.errors import InputError
 from fly_core.hosts.words import MOVES, PRINTED, QUESTION, REPORT_END
+from fly_core.support.errors import InputError
 
 if TYPE_CHECKING:
     import torch

@@ -4,10 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from fly_core.errors import InputError
 from fly_core.hosts import tiny
 from fly_core.hosts.files import TOKENIZER_FILES, HostFiles, reading, text_settings
-from fly_core.storage import file_sha256
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256
 
 CONFIG, INDEX, SINGLE = "config.json", "model.safetensors.index.json", "model.safetensors"
 PILOT = "pilot"

@@ -12,8 +12,8 @@ import torch
 from transformers import DynamicCache
 
 from fly_core.compiler.layout import Host
-from fly_core.errors import InputError
-from fly_core.storage import read_sealed, write_sealed
+from fly_core.support.errors import InputError
+from fly_core.support.storage import read_sealed, write_sealed
 
 FORMAT, VERSION = "flylock.host-state", 1
 

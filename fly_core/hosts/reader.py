@@ -15,7 +15,6 @@ from torch.nn import functional
 from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names, widened_gains
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
-from fly_core.errors import InputError, WeightsError
 from fly_core.hosts.files import HostFiles, unembedding
 from fly_core.hosts.memory import HostMemory
 from fly_core.hosts.words import MOVES
@@ -23,6 +22,7 @@ from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT
 from fly_core.model.casts import keep_dtypes
 from fly_core.model.edits import UntilEdited
+from fly_core.support.errors import InputError, WeightsError
 
 DTYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
 # A larger host's matrices stay as they are stored, and are widened a block at a time as they are used.

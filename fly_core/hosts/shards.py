@@ -7,11 +7,11 @@ from typing import Any
 
 from fly_core.compiler.layout import Host
 from fly_core.compiler.weights import Weights
-from fly_core.errors import InputError
 from fly_core.hosts.files import FAMILIES, GENERATION_CONFIG, TOKENIZER_FILES, HostFiles
 from fly_core.hosts.resaving import CONTENT_HASHES, write_content_hashes
 from fly_core.hosts.words import MOVES, PRINTED, REPORT_END
-from fly_core.storage import sharded
+from fly_core.support.errors import InputError
+from fly_core.support.storage import sharded
 
 HOST_CONFIG = "host_config.json"
 HOST_FILES = ("host-*-of-*.safetensors", HOST_CONFIG, CONTENT_HASHES, *TOKENIZER_FILES)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fly_core.cache import generated_folder
 from fly_core.hosts.files import HostFiles
 from fly_core.hosts.words import MOVES
 from fly_core.hosts.writing import write_config, write_tokenizer
-from fly_core.storage import code_digest, sharded
+from fly_core.support.cache import generated_folder
+from fly_core.support.storage import code_digest, sharded
 
 if TYPE_CHECKING:
     import torch

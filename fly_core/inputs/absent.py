@@ -8,7 +8,7 @@ import numpy as np
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.neurons import rounding_hint
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 
 MOST_NAMED = 200  # from one file
 SKIP_THEM = "Name others, or go on without them by --skip-absent"

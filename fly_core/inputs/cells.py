@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fly_core import limits
-from fly_core.errors import InputError
 from fly_core.inputs.tables import Batch
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 NUMBER = r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?"
 BLANKS = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-")  # in lower case

@@ -12,12 +12,12 @@ import numpy as np
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import FLYWIRE_TASTES, TARGET_TYPES, Targets
-from fly_core.errors import InputError
 from fly_core.inputs import cells, selections, series
 from fly_core.inputs.absent import Absent, absent_error, refuse_absent
 from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
 from fly_core.inputs.selections import Selection, select
+from fly_core.support.errors import InputError
 
 DEFAULT_HZ = 150.0
 HERE = Path()

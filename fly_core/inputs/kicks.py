@@ -5,9 +5,9 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fly_core import limits
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InputError
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 STEPS_PER_SECOND = 1000 * STEPS_PER_MS
 DRAWN_AT_ONCE = 2**20

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
 
-from fly_core.errors import InputError
 from fly_core.inputs import cells
+from fly_core.support.errors import InputError
 
 HZ_PER_UNIT = {"hz": Decimal(1), "khz": Decimal(1000)}
 MS_PER_UNIT = {

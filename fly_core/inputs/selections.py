@@ -7,10 +7,10 @@ import numpy as np
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
-from fly_core.errors import InputError
 from fly_core.inputs.absent import Absent, find_ids
 from fly_core.inputs.cells import parse_integer
 from fly_core.inputs.id_files import read_id_file
+from fly_core.support.errors import InputError
 
 FILE = "file:"
 

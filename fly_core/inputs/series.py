@@ -5,9 +5,9 @@ from decimal import Decimal
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from fly_core.errors import InputError
 from fly_core.inputs import cells, quantities
 from fly_core.inputs.kicks import STEPS_PER_SECOND
+from fly_core.support.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fly_core import limits
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InputError
 from fly_core.inputs.tables import DELIMITERS, Table, has_columns, plain_name
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 SPIKE_DELIMITERS = DELIMITERS + " "
 STEPS_PER_UNIT = {"s": 1000 * STEPS_PER_MS, "ms": STEPS_PER_MS, "step": 1}

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from fly_core import limits
 from fly_core.connectomes.neurons import rounding_hint
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InputError
 from fly_core.inputs import cells
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.spike_forms import NO_OPTIONS, S_OR_MS, SPIKE_DELIMITERS, STEPS_PER_UNIT, ColumnOptions, Form
 from fly_core.inputs.tables import Batch, Table, read_table
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 # In steps. A time may have been summed step by step, or kept in fp32.
 GRID_SLACK, SLACK_PER_STEP, MOST_SLACK = 0.05, 2.0**-22, 0.25

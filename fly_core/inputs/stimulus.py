@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
@@ -17,6 +16,7 @@ from fly_core.inputs.pulses import Setting, pulse_ends
 from fly_core.inputs.selections import absent_id
 from fly_core.inputs.tables import Batch, Reader, Table, read_table, read_whole
 from fly_core.inputs.writes import Stimulus, Write, kicks_of
+from fly_core.support import limits
 
 __all__ = ["Stimulus", "Write", "kicks_of", "read_stimulus"]
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from fly_core import limits
-from fly_core.errors import InputError
 from fly_core.inputs import cells, quantities
 from fly_core.inputs.conditions import DEFAULT_HZ, UNRATED, Condition, rate_words, split_rate
 from fly_core.inputs.tables import Batch, Table, read_table, read_whole
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 COLUMNS = ("excite", "silence")
 LONGEST_CELL = 100_000

@@ -20,9 +20,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from fly_core import limits
-from fly_core.errors import InputError
 from fly_core.inputs.workbooks import WORKBOOK, read_sheets
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 FIRST_COLUMN = "first column"  # asks for a column by position, whatever its name
 DELIMITERS = ",;\t|"

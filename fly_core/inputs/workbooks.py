@@ -6,8 +6,8 @@ import re
 import zipfile
 from pathlib import Path
 
-from fly_core import limits
-from fly_core.errors import InputError
+from fly_core.support import limits
+from fly_core.support.errors import InputError
 
 WORKBOOK = ".xlsx"
 

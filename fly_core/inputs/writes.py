@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import InitVar, dataclass, replace
 from typing import Any, Self, SupportsIndex
 
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import NO_KICKS, Kicks
+from fly_core.support.errors import InputError
 
 
 @dataclass(frozen=True, order=True)

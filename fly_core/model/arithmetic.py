@@ -10,9 +10,9 @@ from typing import Any
 import torch
 from transformers.models.qwen3_5 import modeling_qwen3_5
 
-from fly_core.errors import InexactDeviceError
 from fly_core.model.precision import plain_fp32
 from fly_core.model.transcendentals import Widening
+from fly_core.support.errors import InexactDeviceError
 
 # At import, transformers points these at flash-linear-attention and causal-conv1d if they are installed.
 KERNEL_HOOKS = (

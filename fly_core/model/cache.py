@@ -8,7 +8,7 @@ from transformers import DynamicCache, PreTrainedConfig
 from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer
 
 from fly_core.compiler.layout import Layout
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 
 # transformers renamed the argument within the range of versions that we support.
 CACHE_ARGUMENT = "cache" if "cache" in inspect.signature(Qwen3_5DecoderLayer.forward).parameters else "past_key_values"

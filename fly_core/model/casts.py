@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 
 
 def keep_dtypes(model: nn.Module) -> None:

@@ -14,12 +14,11 @@ from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 from transformers.modeling_outputs import CausalLMOutputWithPast
 from transformers.models.qwen3_5.modeling_qwen3_5 import Qwen3_5DecoderLayer, Qwen3_5RMSNorm
 
-from fly_core.checkpoint import load_checkpoint, save_checkpoint
+from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
 from fly_core.compiler.joining import HOST_PREFIX, host_shapes
 from fly_core.compiler.narrowing import LIFTS, require_unrounded, require_unrounded_lifts
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
-from fly_core.errors import InexactDeviceError, InputError, WeightsError
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.casts import keep_dtypes, refuse_narrow
@@ -27,6 +26,7 @@ from fly_core.model.config import FlyConfig, fly_config, layer_config
 from fly_core.model.pretrained import OwnCache, device_of, refuse_unused
 from fly_core.model.sparse_modules import SparseEmbedding, SparseLinear, SparseWeight
 from fly_core.model.transcendentals import check_device
+from fly_core.support.errors import InexactDeviceError, InputError, WeightsError
 
 
 class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):

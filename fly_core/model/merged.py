@@ -12,13 +12,12 @@ from torch.nn import functional
 from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 from transformers.modeling_outputs import CausalLMOutputWithPast
 
-from fly_core.checkpoint import load_checkpoint, save_checkpoint
+from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.joining import HOST_PREFIX
 from fly_core.compiler.weights import Weights
 from fly_core.engines.state import State, check_state
 from fly_core.engines.stock.heads import Heads
-from fly_core.errors import InexactDeviceError, InputError, WeightsError
 from fly_core.hosts.files import GENERATION_CONFIG, reading
 from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.words import REPORT_END
@@ -29,6 +28,7 @@ from fly_core.model.config import FlyConfig, fly_config
 from fly_core.model.edits import UntilEdited
 from fly_core.model.pretrained import OwnCache, device_of, refuse_unused
 from fly_core.model.widened import through_the_host, widen
+from fly_core.support.errors import InexactDeviceError, InputError, WeightsError
 
 STREAM_ELEMENTS = 2**24  # that the full forward holds at once
 

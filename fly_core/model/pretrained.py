@@ -4,10 +4,10 @@ from typing import Any
 
 import torch
 
-from fly_core.devices import choose_device
-from fly_core.errors import InputError
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.casts import keep_own_dtypes
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InputError
 
 # `generate` hands the tokenizer that it needs for stop strings on to the forward.
 HARMLESS = ("use_cache", "return_dict", "cache_position", "tokenizer")

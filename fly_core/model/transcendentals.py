@@ -13,7 +13,7 @@ from torch.overrides import TorchFunctionMode
 
 from fly_core.compiler import leaks
 from fly_core.compiler.scales import NORM_EPS, ON
-from fly_core.errors import InexactDeviceError
+from fly_core.support.errors import InexactDeviceError
 
 Function = Callable[[torch.Tensor], torch.Tensor]
 LANES_AND_TAIL = 67

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from fly_core.errors import InputError
 from fly_core.inputs.tables import check_file
+from fly_core.support.errors import InputError
 from reports.reading import versioned
 from reports.results import CheckResult, Status, worst
 from reports.timings import FORMAT, VERSION, Row, Timing

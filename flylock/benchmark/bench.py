@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fly_core.calibration.pools import require_types
-from fly_core.devices import describe_device
 from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
-from fly_core.errors import InputError
 from fly_core.hosts.finding import PILOT
 from fly_core.inputs.conditions import Named, Rated
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.pools import require_types
 from flylock.benchmark import closed_loop, hosted, poisson
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
 from flylock.benchmark.timing import all_timed, time_engines

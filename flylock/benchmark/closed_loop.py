@@ -7,14 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from fly_core.body.arena import PERCHED
+from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.compiler.embodying import embody
 from fly_core.engines.choice import new_engine
 from fly_core.engines.engine import concatenate, play
 from fly_core.engines.state import resting_state
-from fly_core.loop.loop import Window
-from fly_core.pilots.hosted import HostPilot
-from fly_core.replaying import recording_sha256
+from fly_core.world.body.arena import PERCHED
+from fly_core.world.loop.loop import Window
+from fly_core.world.pilots.hosted import HostPilot
 from flylock.bodies import Outfitter
 from flylock.experiments.tasks import TASKS
 from flylock.rigs import rig_of

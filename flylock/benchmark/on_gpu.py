@@ -3,7 +3,7 @@
 import gc
 from typing import Any
 
-from fly_core.errors import DeviceError
+from fly_core.support.errors import DeviceError
 from flylock.benchmark.workloads import Workload, recorded_sha256
 from oracles.case import Case
 

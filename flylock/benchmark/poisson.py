@@ -19,12 +19,12 @@ import pyarrow.parquet as pq
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
-from fly_core.devices import usable_cores
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import play
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND
-from fly_core.processes import ROOT, call_in_new_process
+from fly_core.support.devices import usable_cores
+from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
 from flylock.trial_files import SHIU, shiu_table
 from oracles.case import Case, spikes_sha256

@@ -7,8 +7,8 @@ from statistics import median
 
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.choice import COMPILED_ENGINES
-from fly_core.errors import DeviceError
-from fly_core.processes import ProcessError
+from fly_core.support.errors import DeviceError
+from fly_core.support.processes import ProcessError
 from flylock.benchmark.on_gpu import measure_on_gpu
 from flylock.benchmark.profiling import profile
 from flylock.benchmark.worker import measure

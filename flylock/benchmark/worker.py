@@ -11,7 +11,7 @@ from typing import Any
 from fly_core.connectomes.protocol import Protocol
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.state import State
-from fly_core.processes import call_in_new_process
+from fly_core.support.processes import call_in_new_process
 from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
 from flylock.inputs import Inputs
 from oracles.case import Case

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from fly_core import limits
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import default_threads
 from fly_core.engines.state import State, resting_state
+from fly_core.support import limits
 from flylock.engines import Runner
 from oracles.case import Case, spikes_sha256
 from oracles.companions import staggered

@@ -11,10 +11,10 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from fly_core import limits
-from fly_core.devices import usable_cores
-from fly_core.errors import InputError
-from fly_core.processes import ROOT
+from fly_core.support import limits
+from fly_core.support.devices import usable_cores
+from fly_core.support.errors import InputError
+from fly_core.support.processes import ROOT
 from flylock.provenance import code_sha256
 
 CONNECTING_SECONDS = 15

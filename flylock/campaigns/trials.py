@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from fly_core import limits
 from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.compiling import lay_out
 from fly_core.compiler.layout import Layout
+from fly_core.connectomes.shuffling import shuffled
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.engines.engine import Recording
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write
-from fly_core.shuffling import shuffled
-from fly_core.storage import arrays_sha256
+from fly_core.support import limits
+from fly_core.support.errors import InputError
+from fly_core.support.storage import arrays_sha256
 from flylock.campaigns.cluster import Result
 from oracles.case import Case
 

@@ -11,9 +11,9 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from fly_core.errors import InputError
-from fly_core.rates.model import UNWATCHED, Watcher
-from fly_core.rates.platformer import HISTORY, BareRetina, Gamer, Platformer
+from fly_core.circuits.model import UNWATCHED, Watcher
+from fly_core.circuits.models.platformer import HISTORY, BareRetina, Gamer, Platformer
+from fly_core.support.errors import InputError
 from flylock.circuits.game.attempt import ACTIONS, MOST_IDLE_FRAMES
 from flylock.circuits.game.environment import LEVELS
 

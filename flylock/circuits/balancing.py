@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from scipy import linalg
 
-from fly_core.rates.cartpole import RANGES
+from fly_core.circuits.models.cartpole import RANGES
 
 Controller: TypeAlias = Callable[[np.ndarray], Any]  # from a batch of observations to pushes: 1 is to the right
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from fly_core.errors import InputError
-from fly_core.rates.cartpole import GAINS, Cartpole
-from fly_core.rates.model import Player
+from fly_core.circuits.model import Player
+from fly_core.circuits.models.cartpole import GAINS, Cartpole
+from fly_core.support.errors import InputError
 from flylock.circuits.balancing import STEPS, TRACK, Controller, Episode, balance, convolving, proportional, regulator
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit

@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.siblings import own_packages_first
 
 if TYPE_CHECKING:

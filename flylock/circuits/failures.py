@@ -5,10 +5,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from fly_core.devices import choose_device, describe_device
-from fly_core.errors import InputError
-from fly_core.processes import ProcessError, call_in_new_process
-from fly_core.storage import file_sha256
+from fly_core.support.devices import choose_device, describe_device
+from fly_core.support.errors import InputError
+from fly_core.support.processes import ProcessError, call_in_new_process
+from fly_core.support.storage import file_sha256
 from flylock import counterexamples
 from flylock.circuits.design import lazily
 from flylock.reporting import Report

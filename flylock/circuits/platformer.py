@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fly_core.errors import InputError
-from fly_core.rates.platformer import BareRetina, Platformer
+from fly_core.circuits.models.platformer import BareRetina, Platformer
+from fly_core.support.errors import InputError
 from flylock.circuits import attempts
 from flylock.circuits.attempts import ATTEMPTS, attempt
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome

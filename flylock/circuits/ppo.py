@@ -13,7 +13,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import DummyVecEnv, VecEnvWrapper, VecNormalize
 
-from fly_core.rates.platformer import CLIP, HIDDEN, VARIANCE_FLOOR, BareRetina, Gamer, Platformer
+from fly_core.circuits.models.platformer import CLIP, HIDDEN, VARIANCE_FLOOR, BareRetina, Gamer, Platformer
 from flylock.circuits.attempts import open_level
 from flylock.circuits.game.environment import LEVELS
 

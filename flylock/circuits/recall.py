@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fly_core.rates.model import Player, Watcher
-from fly_core.rates.recall import Recall
+from fly_core.circuits.model import Player, Watcher
+from fly_core.circuits.models.recall import Recall
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit, trained_parameters
 

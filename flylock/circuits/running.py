@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from fly_core import limits
+from fly_core.circuits.cuts.circuit import Circuit
+from fly_core.circuits.cuts.roles import find_roles
+from fly_core.circuits.cuts.rules import cut_circuit
 from fly_core.connectomes import generated
 from fly_core.connectomes.sources import find_source
 from fly_core.connectomes.unedited import read_unedited
-from fly_core.cuts.circuit import Circuit
-from fly_core.cuts.roles import find_roles
-from fly_core.cuts.rules import cut_circuit
-from fly_core.devices import choose_device, describe_device
-from fly_core.errors import InputError
+from fly_core.support import limits
+from fly_core.support.devices import choose_device, describe_device
+from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import kept_folder
 from flylock.campaigns.cluster import Place
 from flylock.circuits.design import SHUFFLED, Experiment, changed, find_experiment, lazily

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from fly_core.rates.xox import EMPTY, MINE, SQUARES, THEIRS
+from fly_core.circuits.models.xox import EMPTY, MINE, SQUARES, THEIRS
 
 Board: TypeAlias = tuple[int, ...]
 Strategy: TypeAlias = Callable[[np.ndarray], np.ndarray]  # from boards to squares

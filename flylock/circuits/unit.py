@@ -12,12 +12,12 @@ import numpy as np
 import torch
 from torch import nn
 
-from fly_core.cache import cache_optional, make_way_for_file, read_cached, write_cached
-from fly_core.cuts.circuit import Circuit
-from fly_core.rates.arithmetic import repeatable
-from fly_core.rates.files import load_circuit, save_circuit
-from fly_core.rates.model import UNWATCHED, CircuitModel, Watcher
-from fly_core.storage import cache_required, file_sha256
+from fly_core.circuits.arithmetic import repeatable
+from fly_core.circuits.cuts.circuit import Circuit
+from fly_core.circuits.files import load_circuit, save_circuit
+from fly_core.circuits.model import UNWATCHED, CircuitModel, Watcher
+from fly_core.support.cache import cache_optional, make_way_for_file, read_cached, write_cached
+from fly_core.support.storage import cache_required, file_sha256
 from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
 from oracles.rates.lockstep import Lockstep, followed
 from oracles.rates.tape import Tape

@@ -11,9 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fly_core.cache import read_cached
-from fly_core.cuts.circuit import Circuit
-from fly_core.storage import file_sha256
+from fly_core.circuits.cuts.circuit import Circuit
+from fly_core.support.cache import read_cached
+from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import RESUMING
 from flylock.campaigns.cluster import CampaignError
 from flylock.circuits.design import lazily

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fly_core.rates.model import UNWATCHED, Player, Watcher
-from fly_core.rates.xox import BOARDS_AT_ONCE, CHANNELS, EMPTY, SQUARES, Senses, Xox
+from fly_core.circuits.model import UNWATCHED, Player, Watcher
+from fly_core.circuits.models.xox import BOARDS_AT_ONCE, CHANNELS, EMPTY, SQUARES, Senses, Xox
 from flylock.circuits import tictactoe
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.tictactoe import Board, Strategy, at_random, play, splits

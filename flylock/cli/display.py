@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import flylock
-from fly_core.calibration.file import CALIBRATION
-from fly_core.checkpoint import CALIBRATED, TENSORS, read_config, recorded_hashes
+from fly_core.checkpoint.files import CALIBRATED, TENSORS, read_config, recorded_hashes
 from fly_core.hosts.shards import host_files_in
+from fly_core.world.calibration.file import CALIBRATION
 from flylock import Status
 from flylock.cli.terminal import STYLES, say, show
 from reports import overview, tables

@@ -6,13 +6,13 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from fly_core.body.arena import AIR
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.hosts.words import MOVES
-from fly_core.pilots import visitors
-from fly_core.pilots.examples import examples
-from fly_core.pilots.hosted import HostPilot, control_levels
-from fly_core.pilots.rules import RULES, granted, levels_of
+from fly_core.world.body.arena import AIR
+from fly_core.world.pilots import visitors
+from fly_core.world.pilots.examples import examples
+from fly_core.world.pilots.hosted import HostPilot, control_levels
+from fly_core.world.pilots.rules import RULES, granted, levels_of
 from flylock.rigs import Rig
 
 SEED = "score"

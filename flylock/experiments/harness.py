@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.experiments.pairing import Item
 
 TASKS = ("mmlu", "arc_challenge", "hellaswag", "gsm8k", "ifeval", "wikitext")

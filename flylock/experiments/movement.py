@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from fly_core.body.arena import AIR, signed
-from fly_core.body.body import TURN_DEGREES, Body
-from fly_core.body.motor import Efforts
-from fly_core.body.senses import sense_levels
-from fly_core.loop.loop import WINDOW_MS, Held, Loop
+from fly_core.world.body.arena import AIR, signed
+from fly_core.world.body.body import TURN_DEGREES, Body
+from fly_core.world.body.motor import Efforts
+from fly_core.world.body.senses import sense_levels
+from fly_core.world.loop.loop import WINDOW_MS, Held, Loop
 from reports.results import CheckResult, Status
 
 NAME = "movement"

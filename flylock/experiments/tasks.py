@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
-from fly_core.body.arena import BITTER, FLOOR, PERCHED, SUGAR, WALL, direction, signed
-from fly_core.body.body import DUST_MS, FED_MS, HEAD, LEAST_GROOMING, Body
-from fly_core.body.motor import Efforts
-from fly_core.body.senses import wall_gap
-from fly_core.pilots.situations import bearing
-from fly_core.pilots.visitors import request
+from fly_core.world.body.arena import BITTER, FLOOR, PERCHED, SUGAR, WALL, direction, signed
+from fly_core.world.body.body import DUST_MS, FED_MS, HEAD, LEAST_GROOMING, Body
+from fly_core.world.body.motor import Efforts
+from fly_core.world.body.senses import wall_gap
+from fly_core.world.pilots.situations import bearing
+from fly_core.world.pilots.visitors import request
 
 LEAST_TURN_DEGREES, CLEAR_MM = 10, 3
 

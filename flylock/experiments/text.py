@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fly_core.devices import describe_device
-from fly_core.errors import InputError
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
 from flylock.evidence import weights_record
 from flylock.experiments import harness, needle
 from flylock.experiments.pairing import BASE, EAGER, MERGED, Item, compare

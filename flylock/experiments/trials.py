@@ -7,13 +7,13 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from fly_core import limits
-from fly_core.devices import describe_device
-from fly_core.errors import InputError
-from fly_core.loop.episodes import EPISODES, Episode, Episodes, Recorder, read_episodes, write_episodes
-from fly_core.loop.loop import WINDOW_MS, Held, Loop, Pilot
-from fly_core.pilots.hosted import HostPilot, check_memory
-from fly_core.pilots.scripted import ConstantPilot, ScriptedPilot
+from fly_core.support import limits
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.world.loop.episodes import EPISODES, Episode, Episodes, Recorder, read_episodes, write_episodes
+from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Pilot
+from fly_core.world.pilots.hosted import HostPilot, check_memory
+from fly_core.world.pilots.scripted import ConstantPilot, ScriptedPilot
 from flylock.episodes import REPLAY, check_replays
 from flylock.experiments.tasks import TASKS
 from flylock.reporting import Report

@@ -7,9 +7,9 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from fly_core.destination import Destination, files_under, rename_if_free, unused_path
-from fly_core.errors import InputError
-from fly_core.storage import file_sha256, hidden_folder
+from fly_core.support.destination import Destination, files_under, rename_if_free, unused_path
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256, hidden_folder
 from flylock.outputs.listing import Kind, Listing, read_listing
 from flylock.outputs.names import LIST, SUMMARIES
 from flylock.outputs.unlisted import unlisted_outputs

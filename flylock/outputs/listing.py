@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from fly_core.destination import files_under
-from fly_core.storage import file_sha256, written_atomically
+from fly_core.support.destination import files_under
+from fly_core.support.storage import file_sha256, written_atomically
 from flylock.outputs.names import LIST
 from reports.reading import read_bytes, versioned
 from reports.results import write_json

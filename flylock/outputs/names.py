@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from fly_core.calibration.file import CALIBRATION
-from fly_core.loop.episodes import EPISODES
+from fly_core.world.calibration.file import CALIBRATION
+from fly_core.world.loop.episodes import EPISODES
 from flylock.viewer.files import SCENE
 from oracles.audit import verdict as audit
 from oracles.runner import CHECKS

@@ -15,10 +15,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fly_core.checkpoint import parse_hashes
-from fly_core.destination import is_own_file
-from fly_core.loop.episodes import EPISODES
-from fly_core.storage import file_sha256
+from fly_core.checkpoint.files import parse_hashes
+from fly_core.support.destination import is_own_file
+from fly_core.support.storage import file_sha256
+from fly_core.world.loop.episodes import EPISODES
 from flylock.outputs import names
 from flylock.outputs.listing import Kind
 from flylock.outputs.names import CIRCUIT, LIST, RUN_RECORD

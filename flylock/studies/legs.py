@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from fly_core.connectomes.groups import LEG_SUBCLASSES, SIDE_NAMES, roles
-from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS
 from fly_core.inputs.conditions import Condition
+from fly_core.support.errors import InputError
 from flylock.studies.panels import Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case

@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition, Named
+from fly_core.support.errors import InputError
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.studies import latch, legs, rhythm, shiu
 from flylock.studies.study import Design, Options, Study, run_study

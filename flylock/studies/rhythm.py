@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
+from fly_core.support.errors import InputError
 from flylock.studies.legs import LEGS, leg_pools
 from flylock.studies.panels import Estimate, Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting

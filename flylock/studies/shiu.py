@@ -10,9 +10,9 @@ from fly_core.connectomes.groups import roles
 from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source
 from fly_core.connectomes.water import water_ids
-from fly_core.errors import InputError
 from fly_core.inputs.absent import find_ids, skipped_notes
 from fly_core.inputs.conditions import DEFAULT_HZ, Condition, Named, Target
+from fly_core.support.errors import InputError
 from flylock.studies import shiu_neurons
 from flylock.studies.panels import Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting

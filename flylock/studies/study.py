@@ -13,13 +13,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fly_core import limits
 from fly_core.connectomes.folders import would_be_confused_by
-from fly_core.devices import describe_device
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
+from fly_core.support import limits
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import Place
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials

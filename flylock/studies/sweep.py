@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from fly_core.connectomes.groups import roles
-from fly_core.errors import InputError
 from fly_core.inputs.absent import Absent, absent_error, refuse_absent, skipped_notes
 from fly_core.inputs.conditions import Condition, Named, Rated
 from fly_core.inputs.selections import select
 from fly_core.inputs.sweeps import Row, read_conditions
+from fly_core.support.errors import InputError
 from flylock.campaigns.trials import Setting, trials_for
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.studies.panels import Panel, Point, Results

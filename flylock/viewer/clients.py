@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.viewer.stage import Stage
 
 NEXT = "next"

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fly_core.body.senses import LEVELS
 from fly_core.dynamics import TOP_LEVEL
-from fly_core.errors import InputError
 from fly_core.hosts.words import COMMANDS
-from fly_core.pilots.messages import check_message
+from fly_core.support.errors import InputError
+from fly_core.world.body.senses import LEVELS
+from fly_core.world.pilots.messages import check_message
 
 PACES = (0.1, 0.25, 0.5, 1, 0)  # of fly time to real time; 0 is as fast as it can
 SWITCHES = ("paused", "taken_over", "checking", "again")

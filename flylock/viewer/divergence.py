@@ -11,10 +11,10 @@ import numpy as np
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
-from fly_core.errors import InputError
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.spikes import as_kicks, read_spike_table
-from fly_core.storage import file_sha256
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256
 from flylock import counterexamples
 from flylock.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
 from flylock.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks

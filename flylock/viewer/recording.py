@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fly_core.destination import unused_path
-from fly_core.errors import InputError
-from fly_core.loop.loop import WINDOW_MS
-from fly_core.storage import written_atomically
+from fly_core.support.destination import unused_path
+from fly_core.support.errors import InputError
+from fly_core.support.storage import written_atomically
+from fly_core.world.loop.loop import WINDOW_MS
 from flylock.outputs.folder import OutputFolder, require_its_own_folder
 from flylock.outputs.listing import Kind, Listing
 from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed, page_files

@@ -15,7 +15,7 @@ from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.viewer.clients import MESSAGE_BYTES, Clients
 from flylock.viewer.files import Files
 from flylock.viewer.guard import Guard, is_loopback

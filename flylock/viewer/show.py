@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from fly_core import limits
-from fly_core.body import arena
-from fly_core.body.body import DUST_MS, FED_MS
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import Engine
 from fly_core.hosts.words import COMMANDS, MOVES
-from fly_core.loop.loop import WINDOW_MS, Held, Loop, Pilot, Window
+from fly_core.support import limits
+from fly_core.world.body import arena
+from fly_core.world.body.body import DUST_MS, FED_MS
+from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Pilot, Window
 from flylock.experiments.tasks import TASKS
 from flylock.viewer.controls import PACES, Controls
 from flylock.viewer.files import encode_frame

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
-from fly_core.loop.loop import WINDOW_MS
+from fly_core.world.loop.loop import WINDOW_MS
 from flylock.viewer.controls import Controls
 from flylock.viewer.show import Frame, Show
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import asdict
 
-from fly_core.body.body import DUST_MS, move
-from fly_core.body.motor import Motor
-from fly_core.body.senses import sense_levels, settled_ms
-from fly_core.calibration.record import Calibration
-from fly_core.errors import NoBodyError
-from fly_core.loop.loop import WINDOW_MS
-from fly_core.pilots.situations import describe
+from fly_core.support.errors import NoBodyError
+from fly_core.world.body.body import DUST_MS, move
+from fly_core.world.body.motor import Motor
+from fly_core.world.body.senses import sense_levels, settled_ms
+from fly_core.world.calibration.record import Calibration
+from fly_core.world.loop.loop import WINDOW_MS
+from fly_core.world.pilots.situations import describe
 from oracles.case import Case
 from oracles.embodied.rule import lacks_needed_types, why_no_body
 from oracles.embodied.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fly_core.body.body import Body
 from fly_core.engines.engine import Recording, concatenate
 from fly_core.inputs.stimulus import Write
-from fly_core.loop.episodes import EPISODES, Episodes, Recorder, read_episodes, replays_exactly, write_episodes
-from fly_core.loop.loop import Held, Loop, Window
-from fly_core.pilots.hosted import HostPilot
-from fly_core.pilots.instructions import instructions
+from fly_core.world.body.body import Body
+from fly_core.world.loop.episodes import EPISODES, Episodes, Recorder, read_episodes, replays_exactly, write_episodes
+from fly_core.world.loop.loop import Held, Loop, Window
+from fly_core.world.pilots.hosted import HostPilot
+from fly_core.world.pilots.instructions import instructions
 from oracles import lockstep
 from oracles.case import Case
 from oracles.embodied.body import same_words

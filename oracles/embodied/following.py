@@ -9,7 +9,7 @@ from fly_core.compiler.weights import Weights
 from fly_core.engines.engine import concatenate
 from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write
-from fly_core.loop.loop import Window
+from fly_core.world.loop.loop import Window
 from oracles.case import Case
 from oracles.differences import recording_difference, state_difference
 from oracles.explanation import in_words

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from fly_core.calibration.bridges import fit_host
-from fly_core.checkpoint import save_checkpoint
+from fly_core.checkpoint.files import save_checkpoint
 from fly_core.compiler.embodying import embody
-from fly_core.errors import NoBodyError
-from fly_core.pilots.rules import RULES
+from fly_core.support.errors import NoBodyError
+from fly_core.world.calibration.bridges import fit_host
+from fly_core.world.pilots.rules import RULES
 from oracles.audit.verdict import audit
 from oracles.case import Case
 from oracles.embodied.episode import NAME, follow_an_episode

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fly_core.engines.choice import new_fused
-from fly_core.errors import NoBodyError
+from fly_core.support.errors import NoBodyError
 from oracles.case import Case
 from oracles.merged.hosted import Mismatch
 from references import calibration as restated

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fly_core.body.arena import AIR
-from fly_core.body.body import Body
-from fly_core.body.motor import ROLES
-from fly_core.calibration.record import POOLED, Calibration, Pool, Wings
+from fly_core.world.body.arena import AIR
+from fly_core.world.body.body import Body
+from fly_core.world.body.motor import ROLES
+from fly_core.world.calibration.record import POOLED, Calibration, Pool, Wings
 
 LONG_MS = 60_000
 MUSCLES = (*POOLED, "wings", "jump_left", "jump_right", "proboscis")  # in the order of the roles

@@ -5,9 +5,9 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from typing import Any
 
-from fly_core.body.body import Body
-from fly_core.body.motor import ROLES
-from fly_core.body.senses import sense_levels
+from fly_core.world.body.body import Body
+from fly_core.world.body.motor import ROLES
+from fly_core.world.body.senses import sense_levels
 from references.body import ONE, IntegerBody, Muscles, fixed
 from references.calibration import Calibration
 from reports.results import Failure, Trace

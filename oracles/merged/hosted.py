@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fly_core.checkpoint import save_checkpoint
+from fly_core.checkpoint.files import save_checkpoint
 from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import TOP_LEVEL

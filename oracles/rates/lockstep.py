@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fly_core.rates.files import load_circuit
-from fly_core.rates.model import CircuitModel, Player, Watcher
-from fly_core.rates.platformer import Gamer, Platformer
+from fly_core.circuits.files import load_circuit
+from fly_core.circuits.model import CircuitModel, Player, Watcher
+from fly_core.circuits.models.platformer import Gamer, Platformer
 from oracles.rates.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
 from oracles.rates.tape import Tape
 from references.rates.models import TOLERANCE, UNDERFLOW, exact, model_of

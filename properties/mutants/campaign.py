@@ -8,9 +8,9 @@ from functools import cache, partial
 from pathlib import Path
 from pkgutil import resolve_name
 
+from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import PILOT, find_host
-from fly_core.replaying import recording_sha256
 from oracles import cuda
 from oracles.case import Case, Progress
 from oracles.directed import verdict as directed

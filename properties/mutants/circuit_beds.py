@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from fly_core.circuits.arithmetic import repeatable
+from fly_core.circuits.cuts.circuit import Circuit
+from fly_core.circuits.cuts.roles import find_roles
+from fly_core.circuits.cuts.rules import cut_circuit
+from fly_core.circuits.files import MODELS, save_circuit
+from fly_core.circuits.model import CircuitModel
+from fly_core.circuits.models.platformer import Platformer
+from fly_core.circuits.models.xox import EMPTY, SQUARES, Xox
 from fly_core.connectomes import generated
 from fly_core.connectomes.sources import find_source
 from fly_core.connectomes.unedited import read_unedited
-from fly_core.cuts.circuit import Circuit
-from fly_core.cuts.roles import find_roles
-from fly_core.cuts.rules import cut_circuit
-from fly_core.rates.arithmetic import repeatable
-from fly_core.rates.files import MODELS, save_circuit
-from fly_core.rates.model import CircuitModel
-from fly_core.rates.platformer import Platformer
-from fly_core.rates.xox import EMPTY, SQUARES, Xox
 from oracles.guard import guarded
 from oracles.rates import findings, topology
 from oracles.rates.lockstep import followed

@@ -2,16 +2,16 @@
 
 from properties.mutants.planting import Mutant, constant, rewritten
 
-AREA, RATES, CUTS = "circuits", "fly_core.rates", "fly_core.cuts"
+AREA, RATES, CUTS = "circuits", "fly_core.circuits", "fly_core.circuits.cuts"
 
 OF_ARITHMETIC = {
-    "a leak 0.1% off": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.dynamics", "a=0.5", "a=0.5005")),
-    "a step too few": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.dynamics", "steps=4", "steps=3")),
-    "drift of the wrong sign": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.drive", "-g3", "g3")),
-    "senses not clipped": ("cartpole", rewritten(f"{RATES}.cartpole:Cartpole.drive", ".clamp(-1, 1)", "")),
+    "a leak 0.1% off": ("cartpole", rewritten(f"{RATES}.models.cartpole:Cartpole.dynamics", "a=0.5", "a=0.5005")),
+    "a step too few": ("cartpole", rewritten(f"{RATES}.models.cartpole:Cartpole.dynamics", "steps=4", "steps=3")),
+    "drift of the wrong sign": ("cartpole", rewritten(f"{RATES}.models.cartpole:Cartpole.drive", "-g3", "g3")),
+    "senses not clipped": ("cartpole", rewritten(f"{RATES}.models.cartpole:Cartpole.drive", ".clamp(-1, 1)", "")),
     "left and right exchanged": (
         "cartpole",
-        rewritten(f"{RATES}.cartpole:Cartpole.read", "self.steering", "self.steering.flip(1)"),
+        rewritten(f"{RATES}.models.cartpole:Cartpole.read", "self.steering", "self.steering.flip(1)"),
     ),
     "the worst action taken": ("cartpole", rewritten(f"{RATES}.model:Player.choose", "argmax", "argmin")),
     "a start that is not at rest": (
@@ -28,17 +28,26 @@ OF_ARITHMETIC = {
         rewritten(f"{RATES}.engine:_gathered", "=weights,", "=weights * (torch.arange(len(rows)) != 77),"),
     ),
     "half precision": ("xox", rewritten(f"{RATES}.engine:_gathered", "x.contiguous()", "x.half().float()")),
-    "mine and theirs exchanged": ("xox", rewritten(f"{RATES}.xox:Senses.forward", "MINE, THEIRS", "THEIRS, MINE")),
-    "taken squares allowed": ("xox", rewritten(f"{RATES}.xox:Xox.read", "-torch.inf", "-1e9")),
-    "a self term 0.1% off": ("recall", rewritten(f"{RATES}.recall:Recall.dynamics", "s=0.95", "s=0.951")),
+    "mine and theirs exchanged": (
+        "xox",
+        rewritten(f"{RATES}.models.xox:Senses.forward", "MINE, THEIRS", "THEIRS, MINE"),
+    ),
+    "taken squares allowed": ("xox", rewritten(f"{RATES}.models.xox:Xox.read", "-torch.inf", "-1e9")),
+    "a self term 0.1% off": ("recall", rewritten(f"{RATES}.models.recall:Recall.dynamics", "s=0.95", "s=0.951")),
     "passes not rectified": ("recall", rewritten(f"{RATES}.engine:Dynamics.step", "torch.relu", "")),
-    "rates not clipped": ("platformer", rewritten(f"{RATES}.platformer:Platformer.dynamics", "clamp(0, 1)", "relu()")),
+    "rates not clipped": (
+        "platformer",
+        rewritten(f"{RATES}.models.platformer:Platformer.dynamics", "clamp(0, 1)", "relu()"),
+    ),
     "a retina that ignores blue": (
         "platformer",
-        rewritten(f"{RATES}.platformer:Gamer.look", "(frames,", "(frames * np.uint8([1, 1, 0]),"),
+        rewritten(f"{RATES}.models.platformer:Gamer.look", "(frames,", "(frames * np.uint8([1, 1, 0]),"),
     ),
-    "the last action forgotten": ("platformer", rewritten(f"{RATES}.platformer:Gamer.observe", "last])", "0 * last])")),
-    "features clipped at 5": ("platformer", constant(f"{RATES}.platformer.CLIP", 5.0)),
+    "the last action forgotten": (
+        "platformer",
+        rewritten(f"{RATES}.models.platformer:Gamer.observe", "last])", "0 * last])"),
+    ),
+    "features clipped at 5": ("platformer", constant(f"{RATES}.models.platformer.CLIP", 5.0)),
     "parameters lost in saving": (
         "xox",
         rewritten(f"{RATES}.files:save_circuit", "each.detach()", "each.detach().mul('bias' not in name)"),
@@ -59,8 +68,11 @@ OF_WIRING = {
     "weak paths left out": ("cartpole", constant(f"{CUTS}.rules.PATH_SYNAPSES", 6)),
     "inhibition only tripled": ("platformer", rewritten(f"{CUTS}.circuit:cut_out", "*= 4", "*= 3")),
     "an eye a column short": ("platformer", constant(f"{CUTS}.columns.CENTRAL_COLUMNS", 99)),
-    "a readout on the inputs": ("xox", rewritten(f"{RATES}.xox:Xox.connect", "[inputs] = -1", "[inputs] += 1")),
-    "a shuffle that hardly shuffles": ("recall", rewritten("fly_core.shuffling:swapped", "SWAPS * size", "size // 20")),
+    "a readout on the inputs": ("xox", rewritten(f"{RATES}.models.xox:Xox.connect", "[inputs] = -1", "[inputs] += 1")),
+    "a shuffle that hardly shuffles": (
+        "recall",
+        rewritten("fly_core.connectomes.shuffling:swapped", "SWAPS * size", "size // 20"),
+    ),
     "a shuffle that moves weights": (
         "recall",
         rewritten(f"{CUTS}.circuit:Circuit.shuffled", "self.weights[order]", "self.weights"),

@@ -50,15 +50,15 @@ ENGINES = {
 }
 CHECKPOINTS = {
     "counts saved with too few bits": rewritten(
-        "fly_core.checkpoint:_serialized",
+        "fly_core.checkpoint.files:_serialized",
         "array.astype(kind, copy=False)",
         "(array.view(np.int32) & ~(2**19 - 1) if kind is np.float32 else array.astype(kind)).view(kind)",
     ),
     "a tensor left out when saving": rewritten(
-        "fly_core.checkpoint:_serialized", "arrays.items()", 'arrays.items() if "dt_bias" not in name'
+        "fly_core.checkpoint.files:_serialized", "arrays.items()", 'arrays.items() if "dt_bias" not in name'
     ),
     "the wrong hash saved": rewritten(
-        "fly_core.checkpoint:write_checkpoint", "file_sha256(stage / name)", "file_sha256(stage / name)[::-1]"
+        "fly_core.checkpoint.files:write_checkpoint", "file_sha256(stage / name)", "file_sha256(stage / name)[::-1]"
     ),
 }
 PLAIN_LOADER = {

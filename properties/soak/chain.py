@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from fly_core.devices import find_gpu
 from fly_core.inputs.stimulus import kicks_of
+from fly_core.support.devices import find_gpu
 from oracles import brian2, cuda, determinism, lockstep, stock
 from oracles.case import Case
 from oracles.differences import spike_difference

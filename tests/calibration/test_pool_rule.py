@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import flylock
-from fly_core.calibration.pools import choose_pools
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.hosts.words import COMMANDS
+from fly_core.world.calibration.pools import choose_pools
 from flylock.experiments.movement import check_movement
 from properties.networks import write_network
 from references import calibration as restated
@@ -122,7 +122,7 @@ def test_a_cached_calibration_does_not_outlive_the_rule(monkeypatch):
     monkeypatch.setenv("FLYLOCK_CACHE", "cache")
     folder, read_bytes = recruiting_fly(), Path.read_bytes
     with monkeypatch.context() as older:
-        older.setattr("fly_core.calibration.pools.FIXED_ROLES", ())
+        older.setattr("fly_core.world.calibration.pools.FIXED_ROLES", ())
         older.setattr(Path, "read_bytes", lambda path: b"" if path.name == "pools.py" else read_bytes(path))
         assert "15" in flylock.compile_fly(folder, body=True).calibration.pools["left"].neurons
     assert "15" not in flylock.compile_fly(folder, body=True).calibration.pools["left"].neurons

@@ -6,14 +6,14 @@ import pytest
 from conftest import REAL_GPU
 
 import flylock
-from fly_core.loop.episodes import Recorder, replays_exactly
+from fly_core.world.loop.episodes import Recorder, replays_exactly
 
 pytestmark = pytest.mark.usefixtures("gpu")
 STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_an_episode_on_the_gpu_replays_on_the_cpu(monkeypatch):
-    monkeypatch.setattr("fly_core.loop.loop.WINDOW_MS", 20 if REAL_GPU else 6)
+    monkeypatch.setattr("fly_core.world.loop.loop.WINDOW_MS", 20 if REAL_GPU else 6)
     weights = flylock.load_checkpoint(STORED / "checkpoint-v2")
     engine, start = flylock.MergedEngine(weights, device="cuda"), flylock.Body(4, 2, 30, dust_ms=300)
     loop, pilot, recorder = (

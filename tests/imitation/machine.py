@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from types import SimpleNamespace
 
-from fly_core import devices
+from fly_core.support import devices
 
 NAME = "imitation of a GPU"
 

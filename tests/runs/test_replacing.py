@@ -12,9 +12,9 @@ import pytest
 from helpers import edit_json
 
 import flylock
-from fly_core.destination import files_under
-from fly_core.pilots import training
-from fly_core.storage import file_sha256
+from fly_core.support.destination import files_under
+from fly_core.support.storage import file_sha256
+from fly_core.world.pilots import training
 from flylock import InputError
 from flylock.outputs import names
 from flylock.outputs.names import LIST

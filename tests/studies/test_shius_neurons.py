@@ -8,7 +8,7 @@ import pytest
 
 import flylock
 from fly_core.connectomes.releases import RELEASES
-from fly_core.storage import file_sha256
+from fly_core.support.storage import file_sha256
 from flylock import InputError
 from flylock.studies import shiu
 from flylock.studies.shiu_neurons import BITTER, MN9, SUGAR, WATER

@@ -13,9 +13,9 @@ from helpers import run_python
 import flylock
 from fly_core.connectomes import demo, generated
 from fly_core.engines.fused import jit
-from fly_core.errors import CacheError
 from fly_core.hosts import tiny
-from fly_core.storage import file_sha256
+from fly_core.support.errors import CacheError
+from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import Place
 from oracles.case import no_progress
@@ -88,7 +88,7 @@ def tripled(value):
 
 
 def new_kernel():
-    return jit.cached_from("shuffling.py")(tripled)
+    return jit.cached_from("connectomes/shuffling.py")(tripled)
 
 
 @pytest.mark.parametrize("generate", GENERATORS.values(), ids=GENERATORS)
@@ -130,7 +130,7 @@ def test_a_users_file_that_is_named_like_a_part_is_kept(cache, caplog):
 def test_with_no_room_anywhere_the_error_names_the_cache_and_nothing_is_left(cache, generate, size, monkeypatch):
     generate()  # which imports all that it needs
     shutil.rmtree(cache)
-    monkeypatch.setattr("fly_core.cache._temporary_folder", lambda: Path("temporary").absolute())
+    monkeypatch.setattr("fly_core.support.cache._temporary_folder", lambda: Path("temporary").absolute())
     with pytest.raises(CacheError, match=f"{cache} .*FLYLOCK_CACHE"), files_limited_to(size):
         generate()
     assert hashes(cache) == {}

@@ -5,8 +5,8 @@ from helpers import after
 from test_cache import cache, files_limited_to, flip_a_bit, put_a_folder  # noqa: F401
 from test_circuits import tiny
 
-from fly_core.errors import CacheError
-from fly_core.storage import cache_folder
+from fly_core.support.errors import CacheError
+from fly_core.support.storage import cache_folder
 from flylock.circuits import unit
 
 

@@ -5,7 +5,7 @@ from test_cache import DAMAGES, assert_named_once, cache, files_limited_to  # no
 
 from fly_core.connectomes import loading
 from fly_core.connectomes.sources import find_source
-from fly_core.storage import cache_folder
+from fly_core.support.storage import cache_folder
 
 
 def name_an_unknown_compression(path):

@@ -6,7 +6,7 @@ from test_fetch import server  # noqa: F401
 
 import flylock
 from fly_core.connectomes.sources import find_source
-from fly_core.storage import cache_folder
+from fly_core.support.storage import cache_folder
 
 pytestmark = pytest.mark.usefixtures("server")
 

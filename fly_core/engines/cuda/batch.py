@@ -10,7 +10,6 @@ from scipy import sparse
 
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.weights import Weights
-from fly_core.devices import choose_device
 from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.cuda import first_use
@@ -23,8 +22,9 @@ from fly_core.engines.fused.engine import check_block
 from fly_core.engines.fused.forms import coming_kicks, ring_of, travelling_spikes, waits_of
 from fly_core.engines.fused.readout import Readout
 from fly_core.engines.state import State, histories_of, phases_before, resting_state
-from fly_core.errors import InexactDeviceError, InputError
 from fly_core.inputs.stimulus import kicks_of
+from fly_core.support.devices import choose_device
+from fly_core.support.errors import InexactDeviceError, InputError
 
 DEFAULT_TILE = 512
 BLOCKS_PER_GRAPH = (10, 1)

@@ -17,10 +17,10 @@ from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Stimuli
 from fly_core.engines.fused.batch import FusedBatch
 from fly_core.engines.state import State, phases_before, resting_state
-from fly_core.errors import DeviceError, InexactDeviceError
 from fly_core.inputs.conditions import UNTOUCHED
 from fly_core.inputs.kicks import draw_kicks
 from fly_core.inputs.stimulus import Stimulus, Write
+from fly_core.support.errors import DeviceError, InexactDeviceError
 
 NEURONS, FLIES, START, KICK_HZ = 600, 2, 100, 3000
 STEPS = LOOK_BACK + 7  # past every phase, and past the arrival of spikes that the GPU itself gave

@@ -8,13 +8,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from fly_core import limits
 from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.scales import FLOOR
 from fly_core.compiler.weights import Weights
-from fly_core.devices import usable_cores
 from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.engine import Engine, Recording
 from fly_core.engines.fused import buffers
@@ -27,8 +25,10 @@ from fly_core.engines.fused.teamwork import ABANDONED
 from fly_core.engines.fused.vectors import WIDTH
 from fly_core.engines.fused.wiring import LARGEST_TILE, pack
 from fly_core.engines.state import State, check_state, histories_of, phases_before, resting_state
-from fly_core.errors import InputError
 from fly_core.inputs.kicks import NO_KICKS, Kicks
+from fly_core.support import limits
+from fly_core.support.devices import usable_cores
+from fly_core.support.errors import InputError
 
 TILE_GRAIN = 64
 MOST_TILES = 512

@@ -17,7 +17,7 @@ from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 
-from fly_core.cache import cache_optional, read_cached, write_cached
+from fly_core.support.cache import cache_optional, read_cached, write_cached
 
 
 class KernelCache(NullCache):

@@ -8,7 +8,6 @@ import torch
 
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
-from fly_core.devices import choose_device
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.cuda import first_use
 from fly_core.engines.cuda.graphs import Launch, capture, current_gpu
@@ -19,6 +18,7 @@ from fly_core.engines.stock.decoder import Decoder
 from fly_core.engines.stock.heads import Heads
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.model.causal_lm import FlyForCausalLM
+from fly_core.support.devices import choose_device
 
 STEPS_BETWEEN_READS = 50  # on a GPU
 

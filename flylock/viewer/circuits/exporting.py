@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.outputs.folder import OutputFolder, require_its_own_folder
 from flylock.outputs.listing import Kind
 from flylock.viewer.circuits.scene import find_scene

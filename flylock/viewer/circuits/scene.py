@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fly_core.errors import InputError
-from fly_core.storage import file_sha256
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256
 from flylock.circuits.design import CIRCUITS
 from flylock.outputs import CIRCUIT
 from flylock.reporting import as_input_errors, as_malformed

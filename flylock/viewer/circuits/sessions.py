@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from fly_core.errors import InputError
-from fly_core.rates.files import load_circuit
-from fly_core.rates.model import Player
+from fly_core.circuits.files import load_circuit
+from fly_core.circuits.model import Player
+from fly_core.support.errors import InputError
 from flylock.circuits.design import lazily, require_libraries
 from flylock.viewer.circuits.scene import Scene
 from flylock.viewer.clients import MOST_CLIENTS, REFUSED, TOO_MANY

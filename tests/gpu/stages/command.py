@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from fly_core.errors import InputError
+from fly_core.support.errors import InputError
 from flylock.cli import terminal
 from flylock.inputs import Inputs
 from reports import overview, tables

@@ -4,8 +4,8 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 
-from fly_core.devices import describe_device
-from fly_core.storage import written_atomically
+from fly_core.support.devices import describe_device
+from fly_core.support.storage import written_atomically
 from flylock.cli import terminal
 from flylock.provenance import at_the_end, describe_run
 from flylock.versions import versions

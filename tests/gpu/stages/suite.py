@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fly_core.devices import usable_cores
+from fly_core.support.devices import usable_cores
 from reports.results import CheckResult, Status
 
 from gpu.stages.messages import SoFar

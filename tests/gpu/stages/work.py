@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import flylock
-from fly_core.devices import describe_device, find_gpu
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.errors import InexactDeviceError
 from fly_core.inputs.conditions import Condition
+from fly_core.support.devices import describe_device, find_gpu
+from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads

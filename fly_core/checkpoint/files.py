@@ -1,0 +1,254 @@
+"""Weights in a folder: safetensors, a config, and the SHA-256 of each file. docs/checkpoints.md gives the format."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from scipy import sparse
+
+from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
+from fly_core.compiler.weights import Tensor, Weights, arrays_of
+from fly_core.hosts import shards
+from fly_core.hosts.resaving import unchanged_tokenizer_files
+from fly_core.inputs.tables import check_file
+from fly_core.support import limits
+from fly_core.support.destination import Destination
+from fly_core.support.errors import InputError
+from fly_core.support.storage import file_sha256, hidden_folder
+from fly_core.world.calibration.file import CALIBRATION, read_calibration, write_calibration
+
+FORMAT, VERSION = "flylock.checkpoint", 3
+PLAIN, CALIBRATED, TOUCHED = 1, 2, 3  # each is saved as the oldest version that holds it
+MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
+CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
+FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
+IDS = "neuron_ids"
+MATRIX_PARTS = ("column_starts", "rows", "values")
+
+
+def weights_sha256(weights: Weights) -> str:
+    """Of the file that they would be saved in."""
+    return hashlib.sha256(_serialized(weights)).hexdigest()
+
+
+def save_checkpoint(weights: Weights, folder: str | Path) -> None:
+    """Save the weights in a folder, in the place of an earlier checkpoint's unchanged files and of no others."""
+    write_checkpoint(weights, checkpoint_destination(folder, overwrite=True))
+
+
+def checkpoint_destination(folder: str | Path, *, overwrite: bool, others: Iterable[str] = ()) -> Destination:
+    """Return a folder that has room for a checkpoint, and for the files that the globs in `others` match."""
+    folder = Path(folder).expanduser()
+    if _model_type(folder) not in (None, MODEL_TYPE):
+        raise InputError(f"{folder}: holds another model, whose files a checkpoint would replace")
+    destination = Destination(folder, _listed_files, [*FILES, *others], overwrite=overwrite)
+    destination.require_room()
+    return destination
+
+
+def write_checkpoint(weights: Weights, destination: Destination) -> None:
+    """Write every file before any replaces an old one. The config arrives last, so a part of them does not load."""
+    folder, layout = destination.folder.absolute(), weights.layout
+    touched = len(layout.labels.excited) or weights.origin.get("silenced")
+    if touched and weights.calibration:
+        raise InputError("a calibrated checkpoint cannot have excited or silenced neurons")
+    config = {
+        "format": FORMAT,
+        "version": TOUCHED if touched else CALIBRATED if weights.calibration else PLAIN,
+        "model_type": MODEL_TYPE,
+        "architectures": ARCHITECTURES[bool(layout.host)],
+        "adapt": layout.adapt,
+        "registers": layout.labels.registers,
+        "roles": layout.labels.roles,
+        **({"excited": [str(each) for each in layout.labels.excited_ids]} if touched else {}),
+        "host": shards.host_entry(weights),
+        "origin": weights.origin,
+    }
+    with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
+        (stage / TENSORS).write_bytes(_serialized(weights))
+        (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
+        if weights.host:
+            shards.write_host(weights.host, stage)
+        if weights.calibration:
+            write_calibration(weights.calibration, stage / CALIBRATION)
+        others = _other_files_in(stage)
+        names = [TENSORS, CONFIG, *others]
+        (stage / HASHES).write_text("".join(f"{file_sha256(stage / name)}  {name}\n" for name in names), "utf-8")
+        for name in (*names, HASHES):
+            with (stage / name).open("rb+") as file:
+                os.fsync(file.fileno())
+        if weights.host:
+            _require_no_stray_host_file(destination, names)
+        destination.commit(stage, [HASHES, *others, TENSORS, CONFIG])
+
+
+def _require_no_stray_host_file(destination: Destination, names: list[str]) -> None:
+    strays = set(shards.host_files_in(destination.folder)) - set(names)
+    if strays and (staying := strays - set(destination.earlier_outputs())):
+        raise InputError(f"{destination.folder / min(staying)}: would be taken for a part of the host; move it away")
+
+
+def _model_type(folder: Path) -> object:
+    try:
+        return json.loads((folder / CONFIG).read_bytes())["model_type"]
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _listed_files(folder: Path) -> dict[str, str]:
+    """Return the hashes of an earlier checkpoint's files. Another model may have a SHA256SUMS too."""
+    if _model_type(folder) != MODEL_TYPE or not (folder / HASHES).is_file():
+        return {}
+    recorded = recorded_hashes(folder)
+    recorded |= {name: file_sha256(folder / name) for name in unchanged_tokenizer_files(folder) & recorded.keys()}
+    own = [name for name in recorded if name in (TENSORS, CONFIG, CALIBRATION) or shards.is_host_file(name)]
+    return {name: recorded[name] for name in own} | {HASHES: file_sha256(folder / HASHES)}
+
+
+def _other_files_in(folder: Path) -> list[str]:
+    return [*[CALIBRATION] * (folder / CALIBRATION).exists(), *shards.host_files_in(folder)]
+
+
+def _serialized(weights: Weights) -> bytes:
+    arrays = {IDS: weights.layout.labels.ids}
+    for name, tensor in weights.tensors.items():
+        if isinstance(tensor, np.ndarray):
+            arrays[name] = tensor
+            continue
+        arrays[f"{name}.shape"] = np.array(tensor.shape, np.int64)
+        for part, array, kind in zip(MATRIX_PARTS, arrays_of(tensor), (np.int32, np.int32, np.float32), strict=True):
+            arrays[f"{name}.{part}"] = array.astype(kind, copy=False)
+    return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+
+def read_config(folder: str | Path) -> dict[str, Any]:
+    """Without reading the weights."""
+    folder = Path(folder).expanduser()
+    if not folder.is_dir():
+        cause = "is a file; give the checkpoint's folder" if folder.exists() else "no such folder"
+        raise InputError(f"{folder}: {cause}")
+    check_file(path := folder / CONFIG)
+    try:
+        config = dict(json.loads(path.read_bytes()))
+        if config.get("format") != FORMAT:
+            raise InputError(f"{path}: not the config of a flylock checkpoint")
+        if config["version"] > VERSION:
+            raise InputError(f"{path}: its format version {config['version']} needs a newer flylock")
+        _check_config(config)
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path}: damaged ({error})") from error
+    _check_hash(folder, CONFIG)
+    return config
+
+
+def _check_config(config: dict[str, Any]) -> None:
+    """transformers reads this file too, and another model_type or an added key could make it load something else."""
+    if odd := sorted(config.keys() ^ (CONFIG_KEYS | ({"excited"} if config["version"] == TOUCHED else set()))):
+        raise ValueError(f"it {'has the unknown key' if odd[0] in config else 'lacks'} {odd[0]!r}")
+    host, origin = config["host"], config["origin"]
+    sound = {
+        "model_type": config["model_type"] == MODEL_TYPE,
+        "host": host is None or shards.is_host_entry(host),
+        "architectures": config["architectures"] == ARCHITECTURES[host is not None],
+        "adapt": isinstance(config["adapt"], bool),
+        "registers": _are_different_names(config["registers"]),
+        "roles": _are_different_names(config["roles"]),
+        "excited": _are_ids(config.get("excited", [])),
+        "origin": isinstance(origin, dict)
+        and _are_ids(origin.get("silenced", []))
+        and isinstance(origin.get("edits", []), list)
+        and isinstance(origin.get("files", {}), dict),
+    }
+    if malformed := [key for key in sound if not sound[key]]:
+        raise ValueError(f"its {malformed[0]} entry is malformed")
+
+
+def _are_different_names(names: Any) -> bool:
+    return isinstance(names, list) and len({name for name in names if isinstance(name, str)}) == len(names)
+
+
+def _are_ids(ids: Any) -> bool:
+    return _are_different_names(ids) and all(re.fullmatch("-?[0-9]{1,19}", each) for each in ids)
+
+
+def recorded_hashes(folder: Path) -> dict[str, str]:
+    check_file(folder / HASHES)
+    return parse_hashes((folder / HASHES).read_text("utf-8-sig", "replace"))
+
+
+def parse_hashes(text: str) -> dict[str, str]:
+    """Return the SHA-256 of each file in what `sha256sum` prints, by name."""
+    return {name: digest for digest, name in re.findall(r"^([0-9a-f]{64}) [ *](.+)$", text, re.MULTILINE)}
+
+
+def _check_hash(folder: Path, name: str) -> None:
+    check_file(path := folder / name)
+    if not (recorded := recorded_hashes(folder).get(name)):
+        raise InputError(f"{folder / HASHES}: damaged; it has no hash for {name}")
+    if file_sha256(path) != recorded:
+        raise InputError(f"{path}: damaged or edited; its SHA-256 is not the one in {HASHES}")
+
+
+def load_checkpoint(folder: str | Path) -> Weights:
+    """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
+    config, home = read_config(folder), Path(folder).expanduser()
+    _check_hash(home, TENSORS)
+    host = calibration = None
+    if config["version"] == CALIBRATED:
+        _check_hash(home, CALIBRATION)
+        calibration = read_calibration(home / CALIBRATION)
+    if config["host"]:
+        names = {*filter(shards.is_host_file, recorded_hashes(home)), *shards.host_files_in(home)}
+        for name in sorted(names - unchanged_tokenizer_files(home)):
+            _check_hash(home, name)
+        host = shards.saved_host(home, config["host"])
+    try:
+        arrays = safetensors.numpy.load_file(home / TENSORS)
+        layout = _layout(config, arrays.pop(IDS))
+        tensors: dict[str, Tensor] = {}
+        for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
+            tensors[name] = _matrix(
+                name, arrays.pop(f"{name}.shape"), *(arrays.pop(f"{name}.{p}") for p in MATRIX_PARTS)
+            )
+        if clashing := tensors.keys() & arrays.keys():
+            raise ValueError(f"{min(clashing)} is stored twice")
+        if others := [name for name, tensor in (tensors | arrays).items() if tensor.dtype != np.float32]:
+            raise ValueError(f"{others[0]} is not float32")
+        return Weights(layout, tensors | arrays, config["origin"], host, calibration)
+    except KeyError as error:
+        raise InputError(f"{folder}: not a whole checkpoint: it lacks {error}") from error
+    except (ValueError, TypeError, OverflowError, safetensors.SafetensorError) as error:
+        raise InputError(f"{folder}: not a valid checkpoint: {error}") from error
+
+
+def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
+    if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
+        raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
+    host = Host(**config["host"]["shape"]) if config["host"] else NO_HOST
+    excited = np.flatnonzero(np.isin(ids, np.array(config.get("excited", []), np.int64)))
+    if [str(each) for each in ids[excited]] != config.get("excited", []):
+        raise ValueError("its excited neurons must be among its neurons, in ascending order")
+    return Layout(Labels(ids, tuple(config["registers"]), tuple(config["roles"]), excited), config["adapt"], host)
+
+
+def _matrix(name: str, shape: np.ndarray, starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> sparse.csc_array:
+    try:
+        if starts.dtype != np.int32 or rows.dtype != np.int32 or starts[-1:].tolist() != [len(values)]:
+            raise ValueError("its indices do not fit its values")
+        matrix = sparse.csc_array((values, rows, starts), shape=tuple(shape.tolist()))
+        matrix.check_format(full_check=True)  # whatever multiplies by it trusts these indices
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from error
+    # The audit looks at neither, so neither may reach an engine. Repeated entries stay, since it names those.
+    matrix.eliminate_zeros()
+    matrix.sort_indices()
+    return matrix

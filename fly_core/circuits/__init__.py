@@ -1,0 +1,1 @@
+"""Rate networks that are cut from a connectome: the cuts, the engine and the models."""

@@ -1,1 +1,0 @@
-"""The rate engine, and the four models that are built on it."""

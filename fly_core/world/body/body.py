@@ -1,0 +1,105 @@
+"""The body, a millisecond at a time. docs/world.md gives its rules."""
+
+from typing import NamedTuple
+
+from fly_core.world.body.arena import AIR, BITTER, FLOOR, LID, PERCH, PERCH_TOP, PERCHED, SUGAR, WALL, direction, signed
+from fly_core.world.body.motor import Efforts
+
+HEAD = 1.2  # mm ahead of the centre
+# Per ms.
+FORWARD_MM, BACK_MM, TURN_DEGREES = 0.014, 0.008, 0.16
+FLIGHT_MM, CLIMB_MM, JUMP_MM, SWERVE_DEGREES = 0.12, 0.15, 0.14, 1.5
+
+INERTIA_MS, DUST_MS, FED_MS = 100, 300, 500
+HELD_HEIGHT, LEAST_WINGS, LEAST_GROOMING = 20.0, 0.42, 0.5
+SWERVE_FROM, SWERVE_FULLY, AWAY_DEGREES = 12.0, 7.0, 30.0
+BIAS_DEGREES = 1 / 7  # so that no round heading is torn between swerving left and right
+# By the signs of x and y at the walls that are near.
+INWARD = {(-1, 0): 0, (-1, -1): 45, (0, -1): 90, (1, -1): 135, (1, 0): 180, (1, 1): 225, (0, 1): 270, (-1, 1): 315}
+
+
+class Body(NamedTuple):
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0
+    place: str = FLOOR
+    z: float = 0.0
+    speed: float = 0.0  # along the heading, in mm per ms
+    climb: float = 0.0
+    dust_ms: int = 0  # of grooming that it would take to be clean
+    fed_ms: int = 0
+
+    def ahead(self, mm: float = HEAD) -> tuple[float, float]:
+        east, north = direction(self.heading)
+        return self.x + mm * east, self.y + mm * north
+
+    def tastes(self) -> str | None:
+        head = self.ahead()
+        return (
+            None
+            if self.place != FLOOR
+            else "sugar"
+            if SUGAR.holds(*head)
+            else "bitter"
+            if BITTER.holds(*head)
+            else None
+        )
+
+    def is_possible(self) -> bool:
+        heights = {FLOOR: self.z == 0, AIR: 0 <= self.z <= LID, PERCHED: self.z == PERCH_TOP}
+        return (
+            heights.get(self.place, False)
+            and all(abs(at) <= WALL - HEAD for at in (self.x, self.y))
+            and abs(self.heading) <= 360
+            and abs(self.speed) <= FLIGHT_MM
+            and abs(self.climb) <= CLIMB_MM
+            and self.dust_ms in range(DUST_MS + 1)
+            and self.fed_ms in range(FED_MS + 1)
+        )
+
+
+def move(body: Body, efforts: Efforts) -> Body:
+    x, y, heading, place, z, speed, climb, dust_ms, fed_ms = body
+    turn = TURN_DEGREES * (efforts.left - efforts.right)
+    if efforts.sucking and body.tastes() == "sugar":
+        fed_ms = min(fed_ms + 1, FED_MS)
+    if place != AIR and efforts.jumping:
+        place, climb = AIR, JUMP_MM
+
+    if place == AIR:
+        flying = efforts.wings >= LEAST_WINGS
+        wanted = (HELD_HEIGHT * efforts.wings - z) / INERTIA_MS if flying else -CLIMB_MM
+        speed += (FLIGHT_MM * efforts.wings * flying - speed) / INERTIA_MS
+        climb += (min(max(wanted, -CLIMB_MM), CLIMB_MM) - climb) / INERTIA_MS
+        heading = _swerved(heading + turn, x, y)
+    elif efforts.groom >= LEAST_GROOMING:
+        speed, dust_ms = 0.0, max(dust_ms - 1, 0)
+    else:
+        speed, heading = FORWARD_MM * efforts.forward - BACK_MM * efforts.back, heading + turn
+
+    (east, north), reach = direction(heading), WALL - HEAD
+    x, y = min(max(x + speed * east, -reach), reach), min(max(y + speed * north, -reach), reach)
+    if place == AIR:
+        was_above, z = z >= PERCH_TOP, z + climb
+        if z <= 0:
+            place, z, climb = FLOOR, 0.0, 0.0
+        elif z >= LID:
+            z, climb = LID, 0.0
+        elif was_above and z < PERCH_TOP and PERCH.holds(x, y):
+            place, z, climb = PERCHED, PERCH_TOP, 0.0
+    elif place == PERCHED and not PERCH.holds(x, y):
+        place = AIR
+    return Body(x, y, heading % 360, place, z, speed, climb, dust_ms, fed_ms)
+
+
+def _swerved(heading: float, x: float, y: float) -> float:
+    """It ends exactly on the heading that is far enough away, so that small differences fade and do not grow."""
+    near = WALL - SWERVE_FROM
+    sides = (x > near) - (x < -near), (y > near) - (y < -near)
+    if sides == (0, 0):
+        return heading
+    off = signed(heading - INWARD[sides] + BIAS_DEGREES) - BIAS_DEGREES
+    excess = abs(off) - ((45 if all(sides) else 90) - AWAY_DEGREES)
+    urgency = min((max(abs(x), abs(y)) - near) / (SWERVE_FROM - SWERVE_FULLY), 1.0)
+    turn = min(max(excess, 0.0), SWERVE_DEGREES * urgency)
+    return heading - turn if off > 0 else heading + turn
