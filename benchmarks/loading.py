@@ -19,7 +19,7 @@ import pyarrow.feather as feather
 
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
-from references.network import read_network
+from references.readers.network import read_network
 
 ROWS, BATCH_ROWS, REPEATS = 151_856_684, 2**16, 3
 FRAGMENT_IDS = 1_700_000_000, 1_790_000_000

@@ -51,7 +51,7 @@ with own_packages_first():
     from flylock.viewer.recording import Recorded
     from flylock.viewing import Viewer, record, serve
     from oracles.case import Progress
-    from references.brian2_run import Brian2Error
+    from references.neurons.brian2_run import Brian2Error
     from reports.diffs import Change
     from reports.gate import Acceptance
     from reports.results import CheckResult, Failure, Status, Verification

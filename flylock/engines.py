@@ -14,8 +14,8 @@ from fly_core.engines.state import State, resting_state
 from fly_core.support.errors import InputError
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
-from references.brian2_run import Brian2Result, run_brian2
-from references.float64 import Float64, Readout
+from references.neurons.brian2_run import Brian2Result, run_brian2
+from references.neurons.float64 import Float64, Readout
 
 ENGINES = (*COMPILED_ENGINES, "float64", "brian2")
 REFERENCE_STRIDE = 100

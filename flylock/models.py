@@ -36,8 +36,8 @@ from flylock.reporting import Report
 from oracles.audit import verdict
 from oracles.case import Progress, no_progress
 from oracles.guard import guarded
-from references.host import BaseModel
-from references.network import read_network
+from references.readers.host import BaseModel
+from references.readers.network import read_network
 from reports.results import CheckResult, Verification
 
 

@@ -27,11 +27,11 @@ from fly_core.world.calibration import record
 from fly_core.world.calibration.pools import calibrate_body, require_types
 from oracles.merged.hosted import Hosted
 from oracles.outcome import Outcome
-from references import conditions
-from references.calibration import Calibration, in_checkpoint
-from references.experiment import Experiment, read_experiment
-from references.float64 import Float64
-from references.float64_gpu import GpuFloat64
+from references.neurons import conditions
+from references.neurons.experiment import Experiment, read_experiment
+from references.neurons.float64 import Float64
+from references.neurons.float64_gpu import GpuFloat64
+from references.world.calibration import Calibration, in_checkpoint
 
 if TYPE_CHECKING:
     from fly_core.engines.cuda.batch import CudaEngine

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from fly_core.support.errors import DeviceError, InexactDeviceError, WeightsError
 from oracles.merged.hosted import Mismatch
-from references.brian2_run import Brian2Error
-from references.float64_gpu import GpuReferenceError
+from references.neurons.brian2_run import Brian2Error
+from references.neurons.float64_gpu import GpuReferenceError
 from reports.results import CheckResult, Status
 
 

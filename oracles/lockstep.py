@@ -16,8 +16,8 @@ from oracles.differences import Difference, spike_difference, spike_words
 from oracles.explanation import NO_SPIKE, failed, trace_steps
 from oracles.outcome import Outcome
 from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
-from references.float64 import THRESHOLD_MV, Array
-from references.float64_gpu import GpuFloat64
+from references.neurons.float64 import THRESHOLD_MV, Array
+from references.neurons.float64_gpu import GpuFloat64
 from reports.results import CheckResult, Status, Trace
 from reports.text import counted
 

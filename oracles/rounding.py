@@ -5,7 +5,7 @@ The bound is computed from the reference's values alone, so no fault in an engin
 
 import numpy as np
 
-from references.float64 import ADAPTATION_MV, SYNAPSE_MV, A, Array, B, C, D, Float64
+from references.neurons.float64 import ADAPTATION_MV, SYNAPSE_MV, A, Array, B, C, D, Float64
 
 EPSILON = 2.0**-24  # the relative error of one fp32 operation
 RATE_ERROR = 16  # how many epsilons a leak rate may be off

@@ -19,7 +19,7 @@ from oracles.judge.following import DEFAULT_TOLERANCE_MV, Spikes, decisions, fir
 from oracles.outcome import Outcome
 from properties.networks import Network
 from properties.subjects import Subject, Violation
-from references.float64 import DELAY, REFRACTORY, Float64
+from references.neurons.float64 import DELAY, REFRACTORY, Float64
 from reports.results import CheckResult, Status
 
 FIRST_SPIKE_STEP = 33  # of a neuron at rest that is driven at level 15 from step 0

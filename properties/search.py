@@ -16,7 +16,7 @@ from fly_core.support.storage import cache_folder
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, Violation
-from references.brian2_run import Brian2Error
+from references.neurons.brian2_run import Brian2Error
 
 SHRINKING_TRIES = 60  # for Hypothesis; deleting what is left gets three times as many
 

@@ -15,8 +15,8 @@ from fly_core.engines.choice import COMPILED_ENGINES, new_batch, new_engine
 from fly_core.engines.engine import Recording, concatenate, writes_within
 from oracles.case import Case
 from oracles.judge.following import Spikes
-from references.experiment import read_experiment
-from references.float64 import Float64
+from references.neurons.experiment import read_experiment
+from references.neurons.float64 import Float64
 
 # From a folder of plain tables, a stimulus file, milliseconds and whether to adapt, to (step, ID) pairs.
 Simulator: TypeAlias = Callable[[Path, Path, float, bool], Iterable[tuple[int, int]]]

@@ -4,7 +4,7 @@ from pathlib import Path
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
-from references.network import read_network
+from references.readers.network import read_network
 
 
 def write_files(folder="tables", **texts):

@@ -9,8 +9,8 @@ import numpy as np
 
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
-from references import conditions
-from references.experiment import read_experiment
+from references.neurons import conditions
+from references.neurons.experiment import read_experiment
 
 FOLDER = Path("five")
 STEPS = 400

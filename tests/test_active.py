@@ -11,7 +11,7 @@ from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.inputs.stimulus import Stimulus
 from oracles.differences import recording_difference
 from properties.networks import write_network
-from references.float64 import Float64
+from references.neurons.float64 import Float64
 
 
 def active_for(case, **options):

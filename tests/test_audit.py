@@ -14,9 +14,9 @@ from flylock import InputError
 from oracles.audit import findings as audit_findings
 from oracles.audit.verdict import audit
 from properties.networks import FIRST_ID, write_network
-from references.blueprint import CONNECTOME
-from references.network import Network
-from references.published import beside_published
+from references.blueprints.blueprint import CONNECTOME
+from references.readers.network import Network
+from references.readers.published import beside_published
 
 NEURONS = [
     (1, "DNp09", "L", "ACh"),

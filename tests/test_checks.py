@@ -23,7 +23,7 @@ from oracles.differences import spike_difference
 from oracles.runner import run_check
 from oracles.stretches import choose_stretches, spikes_by_step
 from properties.networks import write_network
-from references import float64
+from references.neurons import float64
 
 
 def test_the_demo_fly_passes_every_check():

@@ -11,7 +11,7 @@ import pytest
 from helpers import expected_spikes, run_python, spike_rows
 
 import flylock
-from references.network import read_network
+from references.readers.network import read_network
 
 pytestmark = pytest.mark.full_size
 

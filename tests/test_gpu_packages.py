@@ -19,7 +19,7 @@ from gpu.absent import ABSENT
 # The modules that the stages can reach, and that import an absent package in a function that no stage calls.
 NEVER_CALLED = {
     "fly_core.inputs.workbooks": "reads .xlsx files",
-    "references.tables": "reads .xlsx files",
+    "references.readers.tables": "reads .xlsx files",
     "reports.keys": "signs, which is done elsewhere",
     "reports.signing": "signs, which is done elsewhere",
 }

@@ -12,9 +12,9 @@ import flylock
 from flylock import InputError
 from oracles.judge.following import decisions
 from properties.networks import FIRST_ID, write_network, write_table
-from references.experiment import read_experiment
-from references.float64 import Float64
-from references.mistakes import Mistaken, Rules
+from references.neurons.experiment import read_experiment
+from references.neurons.float64 import Float64
+from references.neurons.mistakes import Mistaken, Rules
 
 MS = 60
 

@@ -18,9 +18,9 @@ from fly_core.engines.engine import play
 from flylock import InputError, Kicks, State, draw_kicks
 from oracles.case import Trial
 from properties.networks import FIRST_ID, write_network, write_table
-from references.brian2_run import run_brian2_trials
-from references.float64 import Float64
-from references.mistakes import Mistaken, Rules
+from references.neurons.brian2_run import run_brian2_trials
+from references.neurons.float64 import Float64
+from references.neurons.mistakes import Mistaken, Rules
 
 STORED = Path(__file__).with_name("stored")
 EXCITE, SILENCE = {"type:A": 150, "type:D": 3000}, "type:B"

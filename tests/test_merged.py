@@ -26,8 +26,8 @@ from flylock import (
     Write,
 )
 from oracles.merged.prompts import aimed_residuals
-from references import bridge
-from references.host import BaseModel
+from references.blueprints import bridge
+from references.readers.host import BaseModel
 
 TEXT = "The fly is on the floor, 12 mm from the sugar"
 

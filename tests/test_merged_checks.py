@@ -19,7 +19,7 @@ from flylock.experiments import text as experiment
 from flylock.experiments.needle import needle_prompt
 from flylock.experiments.pairing import Item, compare, mcnemar
 from properties.networks import write_network
-from references import host as host_reference
+from references.readers import host as host_reference
 
 HOSTED = ["lockstep", "wiring", "checkpoint", "merged", "text", "bridge"]
 

@@ -17,8 +17,8 @@ from flylock.inputs import Inputs
 from oracles.runner import run_check
 from properties import search, suite
 from properties.networks import write_random_network
-from references.experiment import read_experiment
-from references.mistakes import Mistaken, Rules
+from references.neurons.experiment import read_experiment
+from references.neurons.mistakes import Mistaken, Rules
 
 
 @settings(max_examples=15, deadline=None, derandomize=True, database=None)

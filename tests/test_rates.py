@@ -26,8 +26,8 @@ from oracles.rates.lockstep import Lockstep
 from properties.mutants.circuit_beds import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC, OF_WIRING
 from properties.mutants.planting import rewritten
-from references.rates.models import exact, model_of
-from references.rates.saved import Saved
+from references.circuits.models import exact, model_of
+from references.circuits.saved import Saved
 
 RATES = "fly_core.circuits"
 

@@ -106,10 +106,10 @@ import re, sys, flylock, torch
 from transformers import AutoModelForCausalLM
 from oracles.merged.merged import lively_state
 from oracles.merged.prompts import aimed_residuals
-from references.bridge import Numbers
+from references.blueprints.bridge import Numbers
 from oracles.merged.stream import Stream
 from fly_core.compiler.merging import fly_alone
-from references.host import BaseModel
+from references.readers.host import BaseModel
 
 weights = flylock.load_checkpoint(sys.argv[1])
 engine = flylock.MergedEngine(weights)

@@ -17,8 +17,8 @@ from properties.mutants import beds
 from properties.mutants.campaign import MUTANTS
 from properties.networks import read_case
 from properties.soak import chain, screen
-from references.brian2_run import Brian2Result
-from references.float64 import Float64
+from references.neurons.brian2_run import Brian2Result
+from references.neurons.float64 import Float64
 
 
 @pytest.fixture

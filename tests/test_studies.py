@@ -266,7 +266,7 @@ def test_another_strength_of_adaptation_is_float64s_with_that_constant(open_case
     case = open_case(SMALL, ms=200, adapt=True, excite="groom")
     strong = replace(latch.setting(case, "", case.trial.condition), adaptation=2)
     recording, _ = Trials.of(case, [strong], 1, 0).play(0)
-    monkeypatch.setattr("references.float64.ADAPTATION_MV", 32.0)
+    monkeypatch.setattr("references.neurons.float64.ADAPTATION_MV", 32.0)
     assert recording.spike_steps.tolist() == case.reference().run(case.steps)[0].tolist()
     assert recording.spike_steps.tolist() != case.production.recording.spike_steps.tolist()
 

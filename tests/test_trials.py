@@ -17,8 +17,8 @@ from flylock import InputError
 from flylock.trial_runs import default_name
 from oracles.case import spikes_sha256
 from properties.networks import FIRST_ID, write_network
-from references import conditions
-from references.experiment import read_experiment
+from references.neurons import conditions
+from references.neurons.experiment import read_experiment
 
 ONE, TWO = FIRST_ID, FIRST_ID + 3
 

@@ -28,9 +28,9 @@ from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
 from flylock.trial_files import SHIU, shiu_table
 from oracles.case import Case, spikes_sha256
-from references.brian2_run import run_brian2_trials
-from references.experiment import Experiment
-from references.network import Network
+from references.neurons.brian2_run import run_brian2_trials
+from references.neurons.experiment import Experiment
+from references.readers.network import Network
 from reports.results import CheckResult, Status
 
 NAME = "trials_cost"

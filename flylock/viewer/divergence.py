@@ -31,7 +31,7 @@ from flylock.viewer.files import (
 )
 from oracles.case import Case, Progress, Trial, spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
-from references.float64 import Float64
+from references.neurons.float64 import Float64
 from reports import overview, tables
 from reports.reading import RESULTS, Record, read_results, run_folder
 from reports.results import Status

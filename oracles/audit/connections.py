@@ -10,7 +10,7 @@ from scipy import sparse
 
 from oracles.audit.findings import Finding, differences, plain_number, write_rows
 from oracles.audit.saved import Saved
-from references.network import Network, edits_between
+from references.readers.network import Network, edits_between
 
 STRONGEST, EXPLAINED_TOGETHER = 10, 2**16
 COLUMNS = ("pre_id", "pre_type", "post_id", "post_type", "expected", "found", "in_files", "edit", "edit_reason")

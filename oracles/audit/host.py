@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from oracles.audit.findings import Finding
-from references.host import BaseModel, load_tokenizer, read_tensors
+from references.readers.host import BaseModel, load_tokenizer, read_tensors
 
 DOCUMENTS = {"config.json": "host_config.json", "generation_config.json": "generation_config.json"}
 TOKENIZER_SETTINGS = ("chat_template", "special_tokens_map", "split_special_tokens", "clean_up_tokenization_spaces")

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from oracles.audit.findings import write_rows
-from references.anatomy import Anatomy
-from references.groups import Groups
+from references.readers.anatomy import Anatomy
+from references.readers.groups import Groups
 
 MOST_DESCRIBED = 100  # a search for a path can take a second
 SHOWN_MEMBERS = 12

@@ -8,12 +8,12 @@ import numpy as np
 import safetensors.numpy
 from scipy import sparse
 
-from references.blueprint import CONNECTOME, Blueprint
-from references.bridge import Numbers
-from references.calibration import in_checkpoint
-from references.cells import Cell
-from references.host import BaseModel
-from references.merged_blueprint import MergedBlueprint
+from references.blueprints.blueprint import CONNECTOME, Blueprint
+from references.blueprints.bridge import Numbers
+from references.blueprints.merged_blueprint import MergedBlueprint
+from references.readers.cells import Cell
+from references.readers.host import BaseModel
+from references.world.calibration import in_checkpoint
 
 
 class Saved:

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from oracles.audit.findings import Finding, differences
 from oracles.audit.saved import Saved
-from references.blueprint import Expected
-from references.calibration import all_roles
-from references.groups import TARGETS, Groups
+from references.blueprints.blueprint import Expected
+from references.readers.groups import TARGETS, Groups
+from references.world.calibration import all_roles
 
 
 class Scaffolding:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from oracles.audit.findings import Finding, write_rows
-from references.cells import Cell
-from references.network import Network
+from references.readers.cells import Cell
+from references.readers.network import Network
 
 COLUMNS = ("id", "type", "source", "sign", "disagrees", "synapses", "transmitters", "rows_say", "scores_say")
 SHOWN = 10

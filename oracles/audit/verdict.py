@@ -14,11 +14,11 @@ from oracles.audit.members import by_side, describe_groups
 from oracles.audit.saved import Saved
 from oracles.audit.scaffolding import Scaffolding
 from oracles.audit.signs import list_signs, sign_findings
-from references.anatomy import Anatomy
-from references.groups import Groups
-from references.host import BaseModel
-from references.network import Network
-from references.published import beside_published
+from references.readers.anatomy import Anatomy
+from references.readers.groups import Groups
+from references.readers.host import BaseModel
+from references.readers.network import Network
+from references.readers.published import beside_published
 from reports.results import CheckResult, Status
 from reports.text import counted
 

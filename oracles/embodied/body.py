@@ -15,7 +15,7 @@ from oracles.embodied.rule import lacks_needed_types, why_no_body
 from oracles.embodied.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
 from oracles.embodied.twins import Parted, Twins
 from oracles.merged.hosted import Mismatch
-from references import reading
+from references.world import reading
 from reports.results import CheckResult, Status
 
 NAME = "body"

@@ -22,9 +22,10 @@ from oracles.merged.bridge import Comparison
 from oracles.merged.calls import levels_apart
 from oracles.merged.hosted import Mismatch
 from oracles.outcome import Outcome
-from references import bridge, reading
-from references.body import ONE
-from references.calibration import COMMANDS
+from references.blueprints import bridge
+from references.world import reading
+from references.world.body import ONE
+from references.world.calibration import COMMANDS
 from reports.results import CheckResult, Status
 from reports.text import counted
 

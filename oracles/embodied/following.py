@@ -14,9 +14,9 @@ from oracles.case import Case
 from oracles.differences import recording_difference, state_difference
 from oracles.explanation import in_words
 from oracles.lockstep import Lockstep
-from references.calibration import all_roles
-from references.float64 import DELAY, NEVER, REFRACTORY
-from references.groups import Groups
+from references.neurons.float64 import DELAY, NEVER, REFRACTORY
+from references.readers.groups import Groups
+from references.world.calibration import all_roles
 
 ENDLESS = 2**62
 

@@ -16,8 +16,8 @@ from oracles.embodied.episode import NAME, follow_an_episode
 from oracles.embodied.rule import lacks_needed_types, pools_by_the_rule, why_no_body
 from oracles.embodied.twins import Parted
 from oracles.merged.hosted import Mismatch
-from references import calibration as restated
-from references.groups import Groups
+from references.readers.groups import Groups
+from references.world import calibration as restated
 from reports.results import CheckResult, Status
 
 __all__ = ["NAME", "check", "does_not_apply"]

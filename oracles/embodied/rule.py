@@ -6,8 +6,8 @@ from fly_core.engines.choice import new_fused
 from fly_core.support.errors import NoBodyError
 from oracles.case import Case
 from oracles.merged.hosted import Mismatch
-from references import calibration as restated
-from references.groups import Groups
+from references.readers.groups import Groups
+from references.world import calibration as restated
 
 
 def pools_by_the_rule(case: Case) -> dict[str, list[int]]:

@@ -8,8 +8,8 @@ from typing import Any
 from fly_core.world.body.body import Body
 from fly_core.world.body.motor import ROLES
 from fly_core.world.body.senses import sense_levels
-from references.body import ONE, IntegerBody, Muscles, fixed
-from references.calibration import Calibration
+from references.world.body import ONE, IntegerBody, Muscles, fixed
+from references.world.calibration import Calibration
 from reports.results import Failure, Trace
 
 TOLERANCES = {"x (mm)": 0.05, "y (mm)": 0.05, "z (mm)": 0.05, "heading (rad)": 0.01, "dust": 0.01, "fed (s)": 0.003}

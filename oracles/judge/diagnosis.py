@@ -8,7 +8,7 @@ import numpy as np
 
 from oracles.case import Case
 from oracles.judge.following import Spikes, decisions, first_wrong
-from references.mistakes import Mistaken, Rules, usual_mistakes
+from references.neurons.mistakes import Mistaken, Rules, usual_mistakes
 
 MOST_AT_ONCE = 3
 LAST_STEPS = 2  # a shift of the times would move these out of the run, and so seem to explain any fault in them

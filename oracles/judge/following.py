@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from references.float64 import KICK_MV, THRESHOLD_MV, Float64
-from references.mistakes import Mistaken
+from references.neurons.float64 import KICK_MV, THRESHOLD_MV, Float64
+from references.neurons.mistakes import Mistaken
 
 DEFAULT_TOLERANCE_MV = 1e-3
 NO_NEURONS = np.empty(0, np.int64)

@@ -10,7 +10,7 @@ from oracles.differences import Difference, spike_words
 from oracles.explanation import explain, trace_steps
 from oracles.judge.diagnosis import Diagnosis, Explanation
 from oracles.judge.following import Spikes, Wrong, decisions, wrong_decision
-from references.float64 import THRESHOLD_MV, Float64
+from references.neurons.float64 import THRESHOLD_MV, Float64
 from reports.results import Failure, Trace
 
 

@@ -14,8 +14,8 @@ from oracles.case import Case
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
 from oracles.rounding import EPSILON
-from references import bridge
-from references.host import BaseModel
+from references.blueprints import bridge
+from references.readers.host import BaseModel
 from reports.results import CheckResult, Status
 
 if TYPE_CHECKING:

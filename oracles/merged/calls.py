@@ -13,8 +13,9 @@ from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import PASSAGES, situations
 from oracles.merged.stream import MOST_LEVELS_APART
-from references import bridge, reading
-from references.host import BaseModel
+from references.blueprints import bridge
+from references.readers.host import BaseModel
+from references.world import reading
 
 if TYPE_CHECKING:
     import torch

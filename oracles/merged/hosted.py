@@ -19,8 +19,8 @@ from fly_core.engines.engine import Recording, concatenate, play, writes_within
 from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
 from oracles.merged.prompts import aimed_residuals, situations
 from oracles.outcome import Outcome
-from references.bridge import Numbers
-from references.host import BaseModel
+from references.blueprints.bridge import Numbers
+from references.readers.host import BaseModel
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from references.bridge import FIT, Numbers, unclipped_levels
-from references.host import MOVE_WORDS, BaseModel
+from references.blueprints.bridge import FIT, Numbers, unclipped_levels
+from references.readers.host import MOVE_WORDS, BaseModel
 
 PASSAGES = (
     "A fruit fly that lands on something sweet tastes it first with its feet. Within a fraction of a second it stops "

@@ -13,8 +13,8 @@ from fly_core.circuits.model import CircuitModel, Player, Watcher
 from fly_core.circuits.models.platformer import Gamer, Platformer
 from oracles.rates.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
 from oracles.rates.tape import Tape
-from references.rates.models import TOLERANCE, UNDERFLOW, exact, model_of
-from references.rates.saved import Saved
+from references.circuits.models import TOLERANCE, UNDERFLOW, exact, model_of
+from references.circuits.saved import Saved
 from reports.results import Neuron
 
 PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3

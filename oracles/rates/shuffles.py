@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from references.rates.saved import Saved
+from references.circuits.saved import Saved
 
 SURELY_DIFFERENT = 50  # with this many connections to move, two seeds do not shuffle alike by chance
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from oracles.rates.shuffles import Shuffles
-from references.rates.cuts import Cut
-from references.rates.saved import Saved
+from references.circuits.cuts import Cut
+from references.circuits.saved import Saved
 from reports.results import CheckResult, Status
 from reports.text import counted
 

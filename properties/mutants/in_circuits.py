@@ -56,7 +56,7 @@ OF_ARITHMETIC = {
         "cartpole",
         rewritten(f"{RATES}.files:load_circuit", "torch.tensor(each)", "torch.tensor(each * (1 + (name == 'gains')))"),
     ),
-    "float64's gain 0.1% off": ("platformer", constant("references.rates.models.Platformer.k", 0.5005)),
+    "float64's gain 0.1% off": ("platformer", constant("references.circuits.models.Platformer.k", 0.5005)),
 }
 OF_WIRING = {
     "shares halved": ("cartpole", rewritten(f"{CUTS}.circuit:cut_out", "weights /= wiring", "weights /= 2 * wiring")),

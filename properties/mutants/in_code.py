@@ -3,7 +3,7 @@
 from properties.mutants.planting import Mutant, Plant, constant, in_the_gpu_kernels, in_the_kernel, rewritten
 
 CONSTRUCTION, FUSED, LOADERS = "fly_core.compiler.construction", "fly_core.engines.fused", "fly_core.connectomes"
-ENGINE, FLOAT64, CUDA = f"{FUSED}.engine:FusedEngine", "references.float64", "fly_core.engines.cuda"
+ENGINE, FLOAT64, CUDA = f"{FUSED}.engine:FusedEngine", "references.neurons.float64", "fly_core.engines.cuda"
 
 COMPILER = {
     "a synapse 0.01% strong": constant("fly_core.dynamics.SYNAPSE_MV", 0.275 * 1.0001),
@@ -92,10 +92,10 @@ REFERENCES = {
     "float64 does not reset g": rewritten(
         f"{FLOAT64}:Float64.finish", "self.u[fired] = self.g[fired] = 0", "self.u[fired] = 0"
     ),
-    "the references' gains ignore sides": rewritten("references.groups:Groups.gains", 'in ("L", "R")', "in ()"),
-    "the blueprint's floor twice as high": constant("references.blueprint.FLOOR", 2.0**-25),
+    "the references' gains ignore sides": rewritten("references.readers.groups:Groups.gains", 'in ("L", "R")', "in ()"),
+    "the blueprint's floor twice as high": constant("references.blueprints.blueprint.FLOOR", 2.0**-25),
     "Brian2's stimulus a step late": rewritten(
-        "references.brian2_run:_switches", "len(sources)), step))", "len(sources)), step + 1))"
+        "references.neurons.brian2_run:_switches", "len(sources)), step))", "len(sources)), step + 1))"
     ),
 }
 ON_CUDA = {

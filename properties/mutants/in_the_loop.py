@@ -24,7 +24,7 @@ IN_THE_BODY: dict[str, Plant] = {
     "feelers 0.5 mm too long": constant("fly_core.world.body.senses.FEELERS", 3.2),
     "the loop looks away for too long": constant("fly_core.world.body.senses.FASTEST_MM", 0.01),
     "a report with its sides swapped": rewritten("fly_core.world.pilots.situations:Sighting.__str__", "> 0", "< 0"),
-    "the integer body's jump too weak": constant("references.body.JUMP", 15 * 10**10),
+    "the integer body's jump too weak": constant("references.world.body.JUMP", 15 * 10**10),
 }
 IN_THE_LOOP: dict[str, Plant] = {
     "the body reads a step early": rewritten(f"{LOOP}.window", "STEPS_PER_MS - 1 ::", "STEPS_PER_MS - 2 ::"),

@@ -33,7 +33,7 @@ PLANTS = {
         ),
         "a neuron near its threshold is not stepped": constant(f"{ENGINES}.active.neurons.TOO_NEAR", 30),
     },
-    "references": {"float64's kick 0.01% weak": constant("references.float64.KICK_MV", 68.75 * 0.9999)},
+    "references": {"float64's kick 0.01% weak": constant("references.neurons.float64.KICK_MV", 68.75 * 0.9999)},
     "cuda": {
         "the GPU loses an excited neuron's earlier spikes": in_the_gpu_kernels("age in range(span)", "age in range(1)")
     },

@@ -24,10 +24,10 @@ from oracles.runner import run_check
 from oracles.stretches import FEWEST_STEPS
 from properties.soak import screen
 from properties.soak.networks import GROUP, Group
-from references.brian2_run import Brian2Result, run_brian2
-from references.experiment import Experiment
-from references.float64 import Float64
-from references.network import Network
+from references.neurons.brian2_run import Brian2Result, run_brian2
+from references.neurons.experiment import Experiment
+from references.neurons.float64 import Float64
+from references.readers.network import Network
 from reports.results import CheckResult, Status
 
 LAYERS_EVERY = 10  # of the small networks

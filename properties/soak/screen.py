@@ -14,8 +14,8 @@ from oracles.case import Case
 from oracles.differences import recording_difference, state_difference
 from oracles.judge.following import Spikes
 from oracles.rounding import EPSILON, FLOOR, INPUT_ROUNDINGS, MOST_HZ, MOST_MV, RATE_ERROR, filter_bound
-from references.experiment import Experiment
-from references.float64 import ADAPTATION_MV, DELAY, KICK_MV, REFRACTORY, SYNAPSE_MV, THRESHOLD_MV, A, B, C, D
+from references.neurons.experiment import Experiment
+from references.neurons.float64 import ADAPTATION_MV, DELAY, KICK_MV, REFRACTORY, SYNAPSE_MV, THRESHOLD_MV, A, B, C, D
 
 FIGURES = ("largest_distance_mv", "largest_share_of_bound", "ties")
 NOBODY = np.empty(0, np.int64)

@@ -14,8 +14,8 @@ from fly_core.hosts.words import COMMANDS
 from fly_core.world.calibration.pools import choose_pools
 from flylock.experiments.movement import check_movement
 from properties.networks import write_network
-from references import calibration as restated
-from references.groups import Groups
+from references.readers.groups import Groups
+from references.world import calibration as restated
 
 NAMED = {1: "DNp09", 2: "DNa02", 3: "DNa02", 4: "MDN", 5: "DNp01", 6: "DNg02", 7: "DNg12_e", 8: "LB3c", 9: "LB1a"}
 NAMED |= {10: "JO-CM", 11: "TTMn", 12: "TTMn", 13: "DLMn", 14: "MN9", 15: "b1 MN"}

@@ -13,7 +13,7 @@ from oracles.case import spikes_sha256
 from oracles.directed.cases import CASES
 from oracles.runner import run_check
 from properties.mutants.in_rare_rules import MUTANTS
-from references.float64 import Float64
+from references.neurons.float64 import Float64
 
 FAULTS = {each.name: each for each in MUTANTS}
 each_case = pytest.mark.parametrize("directed", CASES, ids=lambda each: each.name)
@@ -81,6 +81,10 @@ def test_a_failure_names_the_connection_and_is_replayed_until_it_is_mended(netwo
 
 
 def test_a_rule_that_both_sides_get_wrong_fails_against_brian2(network, monkeypatch):
-    for name in ("fly_core.dynamics.THRESHOLD_MV", "references.float64.THRESHOLD_MV", "oracles.lockstep.THRESHOLD_MV"):
+    for name in (
+        "fly_core.dynamics.THRESHOLD_MV",
+        "references.neurons.float64.THRESHOLD_MV",
+        "oracles.lockstep.THRESHOLD_MV",
+    ):
         monkeypatch.setattr(name, 8.0)
     assert "not on Brian2's spikes" in flylock.verify(*network, ms=10, only="directed")["directed"].reason

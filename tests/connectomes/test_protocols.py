@@ -17,7 +17,7 @@ from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
 from flylock import InputError
 from flylock.campaigns.trials import Trials
-from references.blueprint import CONNECTOME
+from references.blueprints.blueprint import CONNECTOME
 
 STORED = Path(__file__).parents[1] / "stored"
 SIGNS = "a guess for 3 neurons (75.0% of the synapses); from the transmitter for 1 neuron (25.0% of the synapses)"

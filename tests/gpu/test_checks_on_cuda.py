@@ -16,7 +16,7 @@ from flylock import Status
 from oracles import cuda
 from oracles.runner import run_check
 from properties.networks import write_random_network
-from references import float64_gpu
+from references.neurons import float64_gpu
 
 pytestmark = pytest.mark.usefixtures("gpu")
 

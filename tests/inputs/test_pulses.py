@@ -6,7 +6,7 @@ from input_helpers import FOLDER, write_five, written, written_workbook
 
 from fly_core.inputs.stimulus import read_stimulus
 from flylock import InputError
-from references.experiment import read_experiment
+from references.neurons.experiment import read_experiment
 
 
 def levels_on_both_sides(path):

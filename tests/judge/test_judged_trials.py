@@ -13,8 +13,8 @@ from flylock import InputError, evidence
 from flylock.viewer.divergence import Divergence
 from flylock.viewer.files import SCENE
 from properties.networks import write_network, write_table
-from references.experiment import read_experiment
-from references.float64 import Float64
+from references.neurons.experiment import read_experiment
+from references.neurons.float64 import Float64
 from reports.text import in_ranges
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from references.experiment import Experiment
-from references.float64 import ADAPTATION_MV, KICK_MV, REFRACTORY, SYNAPSE_MV, A, Array, B, D, Float64
+from references.neurons.experiment import Experiment
+from references.neurons.float64 import ADAPTATION_MV, KICK_MV, REFRACTORY, SYNAPSE_MV, A, Array, B, D, Float64
 
 COMPARED_EVERY_STEPS = 100
 

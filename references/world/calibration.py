@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from references.groups import TARGETS, Groups
+from references.readers.groups import TARGETS, Groups
 
 POOLS = ("forward", "left", "right", "back", "groom")
 COMMANDS = (*POOLS, "jump", "fly")

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from references.blueprint import INTO_HEAD, ON, ON_GRID, ONCE, Axis, Blueprint, Expected, matrix, vector
-from references.bridge import FIT, RIVALS, Numbers
-from references.host import BaseModel
+from references.blueprints.blueprint import INTO_HEAD, ON, ON_GRID, ONCE, Axis, Blueprint, Expected, matrix, vector
+from references.blueprints.bridge import FIT, RIVALS, Numbers
+from references.readers.host import BaseModel
 
 FLAG, MUTE, SILENT, TIE, SHIFT = 2.0**-30, -(2.0**14), -(2.0**40), 2.0**-40, 4096
 # By sense: its quiet word, and the role that each other word reads.

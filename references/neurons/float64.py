@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from references.experiment import Experiment
+from references.neurons.experiment import Experiment
 
 A, B = math.exp(-0.1 / 20), math.exp(-0.1 / 5)
 C, D = math.exp(-0.1 / 30), math.exp(-0.1 / 200)

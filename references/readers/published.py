@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from references.anatomy import Anatomy
-from references.groups import Groups
-from references.network import GAP_JUNCTION_SYNAPSES, Network
+from references.readers.anatomy import Anatomy
+from references.readers.groups import Groups
+from references.readers.network import GAP_JUNCTION_SYNAPSES, Network
 
 FLYWIRE = {
     630: {"neurons": 127_400, "connections": 14_687_178, "synapses": 52_793_639},

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from references.experiment import Experiment, Kicks
+from references.neurons.experiment import Experiment, Kicks
 
 GAP_STEPS = 23  # between trials, so that no spike is under way and no neuron refractory
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from references.network import Network
-from references.tables import number
+from references.readers.network import Network
+from references.readers.tables import number
 
 TARGETS = {
     "forward": ("DNp09", None),

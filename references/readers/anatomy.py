@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from references.network import Network
+from references.readers.network import Network
 
 # How each target's motor roles start. Any other target is followed to the nearest role that is not a sense.
 MOTOR_ROLES = {

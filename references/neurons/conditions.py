@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from references.experiment import Experiment
-from references.groups import Groups
-from references.tables import header, number, sheets, text_columns
+from references.neurons.experiment import Experiment
+from references.readers.groups import Groups
+from references.readers.tables import header, number, sheets, text_columns
 
 # The start of a name's letters. The loaders have refused any table in which it is unclear which column is meant.
 RATE_COLUMN = (

@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from references.calibration import Calibration, all_roles
-from references.groups import Groups
-from references.network import Network, read_network
-from references.tables import header, number, text_columns
+from references.readers.groups import Groups
+from references.readers.network import Network, read_network
+from references.readers.tables import header, number, text_columns
+from references.world.calibration import Calibration, all_roles
 
 Kicks: TypeAlias = dict[int, list[int]]  # step -> neurons
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from references.rates.saved import Saved
+from references.circuits.saved import Saved
 
 TOLERANCE = 1e-5  # of the terms
 UNDERFLOW = 1e-30

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from references.forms import File, Form, columns_of
-from references.tables import first_column_ids, header, number, text_columns
+from references.readers.forms import File, Form, columns_of
+from references.readers.tables import first_column_ids, header, number, text_columns
 
 INHIBITS = r"gaba(ergic)?|glu(t|tamate|tamatergic)?|ha|his(t|tamine|taminergic)?"
 CHOLINERGIC = r"ach|acetylcholine|cholinergic"
@@ -27,7 +27,7 @@ class Cell:
     transmitters: list[str] = field(default_factory=list)  # as written, the most trusted first
     stated_signs: tuple[int, ...] = ()  # from each table that has one
     scored_signs: tuple[int, ...] = ()
-    # references/signs.py decides these.
+    # references/readers/signs.py decides these.
     voted_sign: int = 0  # by its connection rows
     sign: int = 1
     sign_source: str = "guess"

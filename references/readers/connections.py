@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from references.cells import Cell, sign_of, stated
-from references.forms import Form, columns_of
-from references.tables import batches, header, integers
+from references.readers.cells import Cell, sign_of, stated
+from references.readers.forms import Form, columns_of
+from references.readers.tables import batches, header, integers
 
 SLOTS, LOOKED_UP_TOGETHER = 2**22, 2**20
 

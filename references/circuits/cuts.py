@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from references.cells import CHOLINERGIC, Cell, names, sign_of
-from references.network import read_network
-from references.rates.eyes import Eyes, joined_to
+from references.circuits.eyes import Eyes, joined_to
+from references.readers.cells import CHOLINERGIC, Cell, names, sign_of
+from references.readers.network import read_network
 
 # For the MaleCNS, and for plain tables.
 ROLES: dict[str, dict[str, tuple[str | None, str | None]]] = {

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from references.body import ONE, IntegerBody
-from references.host import BaseModel
+from references.readers.host import BaseModel
+from references.world.body import ONE, IntegerBody
 
 
 def situation(body: IntegerBody, message: str) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse, stats
 from scipy.sparse.csgraph import connected_components
 
-from references.cells import Cell
-from references.tables import text_columns
+from references.readers.cells import Cell
+from references.readers.tables import text_columns
 
 NEAR = 1e-9
 

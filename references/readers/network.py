@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from references.cells import Cell, read_cells
-from references.connections import read_connections
-from references.forms import find_form
-from references.signs import for_each_connection, give_signs
+from references.readers.cells import Cell, read_cells
+from references.readers.connections import read_connections
+from references.readers.forms import find_form
+from references.readers.signs import for_each_connection, give_signs
 
 GAP_JUNCTION_SYNAPSES = 250
 

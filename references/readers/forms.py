@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from references.tables import header, key
+from references.readers.tables import header, key
 
 TABLE = r"\.(csv|tsv|csv\.gz|tsv\.gz|xlsx|parquet|feather)"
 TRANSMITTER = "transmitter|neurotransmitter|nt|nt_type|consensus_nt|top_nt|predicted_nt"

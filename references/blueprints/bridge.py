@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from references.calibration import Calibration
-from references.host import BaseModel
+from references.readers.host import BaseModel
+from references.world.calibration import Calibration
 
 # The reference word, the threshold and the span of each command, in a model that has no calibration for its host.
 FIT: dict[str, tuple[str, float, float]] = {

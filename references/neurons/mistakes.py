@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from references.experiment import Experiment
-from references.float64 import ADAPTATION_MV, DELAY, KICK_MV, NEVER, REFRACTORY, SYNAPSE_MV, A, B, D, Readout
-from references.groups import GAIN_OFFSETS
+from references.neurons.experiment import Experiment
+from references.neurons.float64 import ADAPTATION_MV, DELAY, KICK_MV, NEVER, REFRACTORY, SYNAPSE_MV, A, B, D, Readout
+from references.readers.groups import GAIN_OFFSETS
 
 # u and g after a step's leak are uu·u + ug·g and gg·g.
 LEAKS = {

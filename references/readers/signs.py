@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from references.cells import Cell, sign_of
-from references.connections import Connections
+from references.readers.cells import Cell, sign_of
+from references.readers.connections import Connections
 
 SOURCES = ("guess", "scores", "connection rows", "transmitter", "signed counts", "sign column")
 

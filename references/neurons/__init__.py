@@ -1,0 +1,1 @@
+"""The spiking model in float64 and in Brian2, and the experiment that both run."""

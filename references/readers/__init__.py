@@ -1,0 +1,1 @@
+"""The references' own readers of connectomes and language models."""

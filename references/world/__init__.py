@@ -1,0 +1,1 @@
+"""The integer body, the calibration's meaning, and what a host reads."""
