@@ -1,7 +1,7 @@
 import pytest
 
 from flylock.inputs import DEFAULT_MS, Inputs
-from oracles.runner import run_check
+from oracles.checks import run_check
 
 
 def pytest_addoption(parser):

@@ -16,9 +16,9 @@ from flylock.outputs import require_writable
 from flylock.reporting import Report
 from flylock.rigs import RigInputs
 from oracles.case import Progress, no_progress
-from oracles.embodied import body
+from oracles.checks import run_check
 from oracles.guard import guarded
-from oracles.runner import run_check
+from oracles.world import body
 from reports.results import Verification
 
 REPORTS, MOST_REPORTS = 40 * len(RULES), 100_000

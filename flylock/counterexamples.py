@@ -21,8 +21,8 @@ from fly_core.support.errors import InputError
 from flylock.inputs import Inputs
 from flylock.outputs import CIRCUIT
 from oracles.case import Case, Trial
-from oracles.rates.tape import Tape
-from oracles.runner import CHECKS, HOST_CHECKS
+from oracles.checks import CHECKS, HOST_CHECKS
+from oracles.circuits.tape import Tape
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects

@@ -33,7 +33,7 @@ from fly_core.support.errors import InputError
 from fly_core.support.storage import arrays_sha256, file_sha256
 from flylock.bodies import Outfitter
 from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
-from oracles.stretches import FEWEST_STEPS
+from oracles.compare.stretches import FEWEST_STEPS
 
 DEFAULT_MS = 1000.0
 TOUR, NO_STIMULUS = "the built-in tour", "none"

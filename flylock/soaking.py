@@ -19,8 +19,8 @@ from flylock.campaigns.campaign import RESUMING, Campaign, open_campaign
 from flylock.campaigns.cluster import CampaignError, Place, Result
 from flylock.counterexamples import self_contained
 from flylock.reporting import Report
-from oracles import cuda
 from oracles.case import Case, Progress, no_progress
+from oracles.neurons import cuda
 from properties.soak.chain import LARGEST, LINKS, SUMMED, Chain
 from properties.soak.networks import GROUP, Group
 from reports.results import CheckResult, Status, Verification, write_json

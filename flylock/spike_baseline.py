@@ -17,8 +17,8 @@ from flylock.provenance import code_sha256
 from flylock.reporting import as_input_errors
 from flylock.versions import versions
 from oracles.case import Case, spikes_sha256
-from oracles.differences import spike_difference
-from oracles.explanation import NO_SPIKE
+from oracles.compare.differences import spike_difference
+from oracles.compare.explanation import NO_SPIKE
 from reports.gate import why_it_did_not_pass
 from reports.reading import RESULTS, Record, parse_results, read_bytes, results_path
 from reports.results import CheckResult, Status

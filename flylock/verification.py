@@ -16,11 +16,11 @@ from flylock.circuits.failures import replay_circuit
 from flylock.evidence import weights_record, write_failures, write_spikes
 from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
-from oracles import cuda, lockstep
 from oracles.case import Progress
-from oracles.embodied import loop
+from oracles.checks import CHECKS
 from oracles.guard import guarded
-from oracles.runner import CHECKS
+from oracles.neurons import cuda, lockstep
+from oracles.world import loop
 from properties import suite
 from reports.results import NOT_SELECTED, CheckResult, Status, Verification
 

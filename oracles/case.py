@@ -25,8 +25,8 @@ from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
 from fly_core.world.calibration import record
 from fly_core.world.calibration.pools import calibrate_body, require_types
+from oracles.compare.outcome import Outcome
 from oracles.merged.hosted import Hosted
-from oracles.outcome import Outcome
 from references.neurons import conditions
 from references.neurons.experiment import Experiment, read_experiment
 from references.neurons.float64 import Float64

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fly_core.world.body.arena import AIR, FLOOR, LID, WALL
 from fly_core.world.body.body import HEAD, Body
 from fly_core.world.calibration.record import POOLED, Calibration, Curve, Pool, Wings
-from oracles.embodied.streams import GAITS, MUSCLES, Stream, Stretch
+from oracles.world.streams import GAITS, MUSCLES, Stream, Stretch
 
 MOST_STRETCHES = 60
 

@@ -10,13 +10,13 @@ from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
 from fly_core.inputs.conditions import Condition
-from oracles import brian2, determinism, lockstep
 from oracles.case import Case, Trial
-from oracles.companions import delayed
-from oracles.differences import Difference, recording_difference, spike_difference, state_difference
-from oracles.explanation import in_words
+from oracles.compare.companions import delayed
+from oracles.compare.differences import Difference, recording_difference, spike_difference, state_difference
+from oracles.compare.explanation import in_words
+from oracles.compare.outcome import Outcome
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, Spikes, decisions, first_wrong
-from oracles.outcome import Outcome
+from oracles.neurons import brian2, determinism, lockstep
 from properties.networks import Network
 from properties.subjects import Subject, Violation
 from references.neurons.float64 import DELAY, REFRACTORY, Float64

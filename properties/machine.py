@@ -6,7 +6,7 @@ from typing import Any
 from fly_core.engines.fused.engine import TILE_GRAIN, FusedEngine
 from fly_core.engines.state import State
 from oracles.case import Case
-from oracles.outcome import Outcome
+from oracles.compare.outcome import Outcome
 from properties.invariants import require_same_bits
 from properties.networks import Network
 from properties.subjects import EngineMaker, Subject

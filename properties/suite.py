@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from oracles.case import Case, Progress, no_progress
+from oracles.checks import run_check
 from oracles.guard import guarded
-from oracles.runner import run_check
 from properties.catalogue import BRIAN2, INTERLEAVING, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects

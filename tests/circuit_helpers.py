@@ -2,7 +2,7 @@ from functools import cache
 from pathlib import Path
 
 from fly_core.circuits.files import save_circuit
-from oracles.rates import topology
+from oracles.circuits import topology
 from properties.mutants import circuit_beds
 
 FILE = Path("circuit.safetensors")

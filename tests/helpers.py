@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from fly_core.engines.engine import play
-from oracles.differences import recording_difference
+from oracles.compare.differences import recording_difference
 
 TESTS = Path(__file__).parent
 CHECKOUT = os.pathsep.join([str(TESTS.parent), str(TESTS)])  # as a PYTHONPATH

@@ -9,7 +9,7 @@ from fly_core.compiler.decoding import read_circuit
 from fly_core.engines.active import ceilings
 from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.inputs.stimulus import Stimulus
-from oracles.differences import recording_difference
+from oracles.compare.differences import recording_difference
 from properties.networks import write_network
 from references.neurons.float64 import Float64
 

@@ -8,8 +8,8 @@ from helpers import assert_equal_batches
 
 import flylock
 from flylock import InputError, Write, new_batch
-from oracles.companions import unlike
-from oracles.differences import recording_difference
+from oracles.compare.companions import unlike
+from oracles.compare.differences import recording_difference
 from properties.networks import write_table
 
 HEADER = ("time_ms", "target", "level")

@@ -12,9 +12,9 @@ from fly_core.world.body.body import Body, move
 from fly_core.world.body.motor import Efforts, Motor
 from fly_core.world.body.senses import sense_levels
 from fly_core.world.pilots.situations import describe
-from oracles.embodied import body as body_check
-from oracles.embodied.streams import MADE_UP, SCENES, Stream, Stretch
-from oracles.embodied.twins import Parted, Twins
+from oracles.world import body as body_check
+from oracles.world.streams import MADE_UP, SCENES, Stream, Stretch
+from oracles.world.twins import Parted, Twins
 from properties.bodies import calibrations, streams
 from reports.results import Status
 

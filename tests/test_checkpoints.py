@@ -16,7 +16,7 @@ import flylock
 from fly_core.checkpoint import files
 from fly_core.support.storage import file_sha256
 from flylock import InputError
-from oracles.runner import run_check
+from oracles.checks import run_check
 from properties.networks import write_table
 
 STORED = Path(__file__).with_name("stored")

@@ -18,10 +18,11 @@ from fly_core.engines.fused import forms
 from fly_core.inputs import stimulus
 from flylock import FusedEngine, InputError, Status
 from oracles import case as cases
-from oracles import determinism, rounding
-from oracles.differences import spike_difference
-from oracles.runner import run_check
-from oracles.stretches import choose_stretches, spikes_by_step
+from oracles.checks import run_check
+from oracles.compare import rounding
+from oracles.compare.differences import spike_difference
+from oracles.compare.stretches import choose_stretches, spikes_by_step
+from oracles.neurons import determinism
 from properties.networks import write_network
 from references.neurons import float64
 

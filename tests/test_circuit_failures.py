@@ -17,8 +17,8 @@ from fly_core.circuits.files import save_circuit
 from fly_core.support.processes import ROOT, ProcessError
 from flylock.circuits import failures, platformer, ppo, unit
 from flylock.circuits.attempts import Attempts
-from oracles.rates import tape
-from oracles.rates.tape import Tape
+from oracles.circuits import tape
+from oracles.circuits.tape import Tape
 from properties.mutants.circuit_beds import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC
 

@@ -10,8 +10,8 @@ from scipy import sparse
 import flylock
 from fly_core.engines.engine import concatenate, play
 from flylock import FusedEngine, InputError, State, StockEngine, WeightsError
-from oracles import lockstep, stock
-from oracles.differences import recording_difference, state_difference
+from oracles.compare.differences import recording_difference, state_difference
+from oracles.neurons import lockstep, stock
 from properties.networks import write_network, write_random_network
 
 CONNECTOME = "layers.1.linear_attn.out_proj.weight"

@@ -8,7 +8,7 @@ import pytest
 
 import flylock
 from fly_core import dynamics
-from oracles import runner
+from oracles import checks
 from properties.mutants import campaign
 from properties.mutants.planting import AREAS, Mutant, constant, rewritten
 from reports.results import CheckResult, Status
@@ -77,7 +77,7 @@ STRONG = constant("fly_core.dynamics.SYNAPSE_MV", 0.3)
 )
 def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant, check, status, problem):
     monkeypatch.setattr(campaign, "MUTANTS", [mutant])
-    monkeypatch.setitem(runner.CHECKS, "lockstep", check or runner.CHECKS["lockstep"])
+    monkeypatch.setitem(checks.CHECKS, "lockstep", check or checks.CHECKS["lockstep"])
     result = flylock.mutate()
     (trial,) = result.details["mutants"]
     assert (result.exit_status, trial["problem"] and problem in trial["problem"]) == (status, problem and True)
@@ -85,7 +85,7 @@ def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant,
 
 
 def test_a_check_that_fails_anyway_catches_nothing(only_lockstep, monkeypatch):
-    monkeypatch.setitem(runner.CHECKS, "lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "always"))
+    monkeypatch.setitem(checks.CHECKS, "lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "always"))
     result = flylock.mutate("weights")
     assert (result.exit_status, result.partial, result["faults"].status) == (1, True, Status.NOT_RUN)
 

@@ -14,7 +14,7 @@ import flylock
 from fly_core import dynamics
 from flylock import FusedEngine
 from flylock.inputs import Inputs
-from oracles.runner import run_check
+from oracles.checks import run_check
 from properties import search, suite
 from properties.networks import write_random_network
 from references.neurons.experiment import read_experiment

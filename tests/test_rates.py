@@ -21,8 +21,8 @@ from fly_core.circuits.models.recall import Recall
 from fly_core.circuits.models.retina import contrast
 from fly_core.circuits.models.xox import Xox
 from fly_core.connectomes import generated
-from oracles.rates import findings, topology
-from oracles.rates.lockstep import Lockstep
+from oracles.circuits import findings, topology
+from oracles.circuits.lockstep import Lockstep
 from properties.mutants.circuit_beds import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC, OF_WIRING
 from properties.mutants.planting import rewritten

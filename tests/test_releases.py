@@ -15,7 +15,7 @@ from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import find_source
 from fly_core.support.storage import cache_folder
 from flylock import InputError
-from oracles.runner import run_check
+from oracles.checks import run_check
 from properties.networks import write_table
 
 BIG = 720575940620900446

@@ -11,8 +11,8 @@ from helpers import after
 
 import flylock
 from flylock import soaking
-from oracles import lockstep
 from oracles.guard import guarded
+from oracles.neurons import lockstep
 from properties.mutants import beds
 from properties.mutants.campaign import MUTANTS
 from properties.networks import read_case

@@ -24,8 +24,8 @@ from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from flylock.versions import versions
 from oracles.case import Progress
+from oracles.checks import CHECKS, run_check
 from oracles.guard import guarded
-from oracles.runner import CHECKS, run_check
 from reports.plots import plot_timings
 from reports.results import CheckResult, TrueIfPassed, Verification, write_json
 from reports.timings import FORMAT, VERSION, Timing

@@ -13,8 +13,8 @@ from flylock.benchmark.on_gpu import measure_on_gpu
 from flylock.benchmark.profiling import profile
 from flylock.benchmark.worker import measure
 from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
-from oracles import cuda
 from oracles.case import Case
+from oracles.neurons import cuda
 from reports.results import CheckResult, Status, first_unmet, worst
 from reports.text import counted
 from reports.timings import Timing

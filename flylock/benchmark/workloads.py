@@ -13,8 +13,8 @@ from fly_core.engines.state import State, resting_state
 from fly_core.support import limits
 from flylock.engines import Runner
 from oracles.case import Case, spikes_sha256
-from oracles.companions import staggered
-from oracles.stretches import default_budget, spikes_by_step, window_sums
+from oracles.compare.companions import staggered
+from oracles.compare.stretches import default_budget, spikes_by_step, window_sums
 from reports.results import CheckResult
 from reports.timings import Row
 

@@ -14,7 +14,7 @@ from fly_core.support.errors import InputError
 from flylock.circuits.balancing import STEPS, TRACK, Controller, Episode, balance, convolving, proportional, regulator
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit
-from oracles.rates.lockstep import Lockstep
+from oracles.circuits.lockstep import Lockstep
 
 LINEAR, LQR, PLAIN, UNTUNED, RANDOM = "linear", "LQR", "plain tuning", "untuned", "random"
 BASELINE_EPISODES, LONG_EPISODES, CURVE_POINTS = 20, 10, 30

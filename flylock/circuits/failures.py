@@ -12,9 +12,9 @@ from fly_core.support.storage import file_sha256
 from flylock import counterexamples
 from flylock.circuits.design import lazily
 from flylock.reporting import Report
+from oracles.circuits import findings, topology
+from oracles.circuits.tape import Tape
 from oracles.guard import guarded
-from oracles.rates import findings, topology
-from oracles.rates.tape import Tape
 from reports.plots import plot_traces
 from reports.reading import Record
 from reports.results import NOT_SELECTED, CheckResult, Status, Trace, Verification

@@ -30,8 +30,8 @@ from flylock.inputs import source_record
 from flylock.rates import write_csv
 from flylock.reporting import Report
 from oracles.case import Progress, no_progress
+from oracles.circuits import topology
 from oracles.guard import guarded
-from oracles.rates import topology
 from reports.circuit_plots import plot_circuit
 from reports.reading import Record
 from reports.results import Verification

@@ -19,8 +19,8 @@ from fly_core.circuits.model import UNWATCHED, CircuitModel, Watcher
 from fly_core.support.cache import cache_optional, make_way_for_file, read_cached, write_cached
 from fly_core.support.storage import cache_required, file_sha256
 from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
-from oracles.rates.lockstep import Lockstep, followed
-from oracles.rates.tape import Tape
+from oracles.circuits.lockstep import Lockstep, followed
+from oracles.circuits.tape import Tape
 
 SAVING_SECONDS = 20
 

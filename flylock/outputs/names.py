@@ -12,7 +12,7 @@ from fly_core.world.calibration.file import CALIBRATION
 from fly_core.world.loop.episodes import EPISODES
 from flylock.viewer.files import SCENE
 from oracles.audit import verdict as audit
-from oracles.runner import CHECKS
+from oracles.checks import CHECKS
 from reports.pages import PAGES
 from reports.reading import RESULTS
 from reports.signing import PUBLIC_KEY, SIGNATURES

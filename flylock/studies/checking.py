@@ -10,7 +10,7 @@ from fly_core.engines.engine import Recording
 from flylock.campaigns.campaign import Campaign
 from flylock.campaigns.trials import Trials, spike_arrays
 from oracles.case import Case, Trial
-from oracles.explanation import NO_SPIKE
+from oracles.compare.explanation import NO_SPIKE
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
 from reports.results import CheckResult, Status

@@ -22,7 +22,7 @@ from flylock.experiments.tasks import TASKS
 from flylock.viewer.controls import PACES, Controls
 from flylock.viewer.files import encode_frame
 from oracles.case import Case
-from oracles.embodied.following import Follower, Tally
+from oracles.world.following import Follower, Tally
 
 RESTING_WINDOWS, RATE_WINDOWS, TRAIL_WINDOWS, SHOWN_FLY_TOKENS = 50, 10, 100, 60
 

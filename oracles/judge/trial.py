@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oracles.case import Case
-from oracles.differences import Difference, spike_words
-from oracles.explanation import explain, trace_steps
+from oracles.compare.differences import Difference, spike_words
+from oracles.compare.explanation import explain, trace_steps
 from oracles.judge.diagnosis import Diagnosis, Explanation
 from oracles.judge.following import Spikes, Wrong, decisions, wrong_decision
 from references.neurons.float64 import THRESHOLD_MV, Float64

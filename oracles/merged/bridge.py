@@ -11,9 +11,9 @@ import numpy as np
 
 from fly_core.engines.state import State, resting_state
 from oracles.case import Case
+from oracles.compare.rounding import EPSILON
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
-from oracles.rounding import EPSILON
 from references.blueprints import bridge
 from references.readers.host import BaseModel
 from reports.results import CheckResult, Status

@@ -17,8 +17,8 @@ from fly_core.compiler.weights import Weights
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.engines.engine import Recording, concatenate, play, writes_within
 from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
+from oracles.compare.outcome import Outcome
 from oracles.merged.prompts import aimed_residuals, situations
-from oracles.outcome import Outcome
 from references.blueprints.bridge import Numbers
 from references.readers.host import BaseModel
 

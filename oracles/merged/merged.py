@@ -16,12 +16,12 @@ from fly_core.engines.engine import Engine
 from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.hosts.words import COMMANDS
 from oracles.case import Case
-from oracles.differences import recording_difference, state_difference
-from oracles.explanation import NO_SPIKE
+from oracles.compare.differences import recording_difference, state_difference
+from oracles.compare.explanation import NO_SPIKE
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
 from oracles.merged.stream import Stream, read_in_full, require_same_fly
-from oracles.stock import probe_every_neuron
+from oracles.neurons.stock import probe_every_neuron
 from reports.results import CheckResult, Status
 
 if TYPE_CHECKING:

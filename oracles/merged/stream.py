@@ -13,10 +13,10 @@ from fly_core.engines.engine import Engine
 from fly_core.engines.state import State
 from fly_core.hosts.words import REPORT_END
 from fly_core.inputs.kicks import Kicks
-from oracles.differences import Difference, first_unequal_bits, state_difference
+from oracles.compare.differences import Difference, first_unequal_bits, state_difference
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
-from oracles.stock import step_difference
+from oracles.neurons.stock import step_difference
 
 if TYPE_CHECKING:
     import torch

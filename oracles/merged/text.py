@@ -6,11 +6,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from oracles.case import Case
+from oracles.compare.stretches import default_budget
 from oracles.merged.calls import compare_calls, left_padded
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import PASSAGES, PROMPTS
-from oracles.stretches import default_budget
 from reports.results import CheckResult, Status
 
 if TYPE_CHECKING:

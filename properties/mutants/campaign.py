@@ -11,11 +11,11 @@ from pkgutil import resolve_name
 from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import PILOT, find_host
-from oracles import cuda
 from oracles.case import Case, Progress
-from oracles.directed import verdict as directed
-from oracles.runner import HOST_CHECKS
-from oracles.stretches import FEWEST_STEPS
+from oracles.checks import HOST_CHECKS
+from oracles.compare.stretches import FEWEST_STEPS
+from oracles.neurons import cuda
+from oracles.neurons.directed import verdict as directed
 from properties import suite
 from properties.mutants import beds, in_circuits, in_code, in_merging, in_rare_rules, in_the_loop, in_trials, in_weights
 from properties.mutants.planting import Mutant

@@ -19,10 +19,10 @@ from fly_core.circuits.models.xox import EMPTY, SQUARES, Xox
 from fly_core.connectomes import generated
 from fly_core.connectomes.sources import find_source
 from fly_core.connectomes.unedited import read_unedited
+from oracles.circuits import findings, topology
+from oracles.circuits.lockstep import followed
+from oracles.circuits.tape import Tape
 from oracles.guard import guarded
-from oracles.rates import findings, topology
-from oracles.rates.lockstep import followed
-from oracles.rates.tape import Tape
 from reports.results import CheckResult
 
 SIZES = {"recall": {"channels": 16}, "cartpole": {}, "platformer": {"actions": 7}}

@@ -13,7 +13,7 @@ from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.decoding import read_circuit
 from fly_core.compiler.weights import Weights
-from oracles.directed import verdict as directed
+from oracles.neurons.directed import verdict as directed
 from properties.mutants.planting import Mutant, Plant, constant
 
 FUSED, STOCK, CUDA = (f"fly_core.engines.{name}" for name in ("fused.engine", "stock.engine", "cuda.batch"))

@@ -14,14 +14,14 @@ from scipy import sparse
 
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.support.devices import find_gpu
-from oracles import brian2, cuda, determinism, lockstep, stock
 from oracles.case import Case
-from oracles.differences import spike_difference
-from oracles.explanation import NO_SPIKE
+from oracles.checks import run_check
+from oracles.compare.differences import spike_difference
+from oracles.compare.explanation import NO_SPIKE
+from oracles.compare.stretches import FEWEST_STEPS
 from oracles.guard import guarded
 from oracles.judge.following import Spikes
-from oracles.runner import run_check
-from oracles.stretches import FEWEST_STEPS
+from oracles.neurons import brian2, cuda, determinism, lockstep, stock
 from properties.soak import screen
 from properties.soak.networks import GROUP, Group
 from references.neurons.brian2_run import Brian2Result, run_brian2

@@ -9,11 +9,11 @@ import numba
 import numpy as np
 
 from fly_core.engines.engine import concatenate, play
-from oracles import lockstep
 from oracles.case import Case
-from oracles.differences import recording_difference, state_difference
+from oracles.compare.differences import recording_difference, state_difference
+from oracles.compare.rounding import EPSILON, FLOOR, INPUT_ROUNDINGS, MOST_HZ, MOST_MV, RATE_ERROR, filter_bound
 from oracles.judge.following import Spikes
-from oracles.rounding import EPSILON, FLOOR, INPUT_ROUNDINGS, MOST_HZ, MOST_MV, RATE_ERROR, filter_bound
+from oracles.neurons import lockstep
 from references.neurons.experiment import Experiment
 from references.neurons.float64 import ADAPTATION_MV, DELAY, KICK_MV, REFRACTORY, SYNAPSE_MV, THRESHOLD_MV, A, B, C, D
 

@@ -10,8 +10,8 @@ import flylock
 from fly_core.inputs.conditions import Condition
 from flylock import Status
 from oracles.case import spikes_sha256
-from oracles.directed.cases import CASES
-from oracles.runner import run_check
+from oracles.checks import run_check
+from oracles.neurons.directed.cases import CASES
 from properties.mutants.in_rare_rules import MUTANTS
 from references.neurons.float64 import Float64
 
@@ -84,7 +84,7 @@ def test_a_rule_that_both_sides_get_wrong_fails_against_brian2(network, monkeypa
     for name in (
         "fly_core.dynamics.THRESHOLD_MV",
         "references.neurons.float64.THRESHOLD_MV",
-        "oracles.lockstep.THRESHOLD_MV",
+        "oracles.neurons.lockstep.THRESHOLD_MV",
     ):
         monkeypatch.setattr(name, 8.0)
     assert "not on Brian2's spikes" in flylock.verify(*network, ms=10, only="directed")["directed"].reason

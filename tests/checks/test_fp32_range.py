@@ -7,7 +7,7 @@ from helpers import after
 import flylock
 from fly_core.engines.fused import engine as fused
 from flylock import FusedEngine, Status
-from oracles.runner import run_check
+from oracles.checks import run_check
 from properties.networks import write_network
 
 EXCUSE = "the run left fp32's stated range"

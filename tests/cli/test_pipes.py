@@ -12,9 +12,9 @@ import flylock
 # Runs the command with a verdict forced on it.
 FAILING = """
 from flylock import cli
-from oracles import runner
+from oracles import checks
 from reports.results import CheckResult, Status
-runner.CHECKS["lockstep"] = lambda case: CheckResult("lockstep", Status.FAILED, "planted")
+checks.CHECKS["lockstep"] = lambda case: CheckResult("lockstep", Status.FAILED, "planted")
 cli.main()
 """
 

@@ -13,8 +13,8 @@ from fly_core import dynamics
 from fly_core.engines.cuda import first_use
 from fly_core.engines.stock.decoder import Decoder
 from flylock import Status
-from oracles import cuda
-from oracles.runner import run_check
+from oracles.checks import run_check
+from oracles.neurons import cuda
 from properties.networks import write_random_network
 from references.neurons import float64_gpu
 

@@ -10,7 +10,7 @@ import flylock
 from fly_core.engines.cuda import first_use
 from fly_core.model import causal_lm
 from flylock import DeviceError, InexactDeviceError
-from oracles import cuda
+from oracles.neurons import cuda
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ from helpers import assert_equal_batches, assert_equal_steps
 from fly_core.engines.engine import concatenate, play
 from fly_core.engines.state import phases_before
 from flylock import InexactDeviceError, Write, new_batch, new_engine
-from oracles.companions import delayed, unlike
-from oracles.differences import recording_difference
+from oracles.compare.companions import delayed, unlike
+from oracles.compare.differences import recording_difference
 from properties.networks import write_network, write_random_network
 
 pytestmark = pytest.mark.usefixtures("gpu")

@@ -4,8 +4,8 @@ import pytest
 from helpers import assert_equal_batches, slow
 
 import flylock
-from oracles import companions
-from oracles.runner import run_check
+from oracles.checks import run_check
+from oracles.compare import companions
 
 pytestmark = pytest.mark.usefixtures("gpu")
 EXCITE = {"type:A": 6000, "type:D": 150}

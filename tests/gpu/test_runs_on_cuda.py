@@ -11,8 +11,8 @@ from fly_core.engines.stock.decoder import Decoder
 from flylock.benchmark import timing
 from flylock.benchmark.workloads import NEEDED_CHECKS
 from flylock.engines import Runner
-from oracles import cuda
-from oracles.runner import run_check
+from oracles.checks import run_check
+from oracles.neurons import cuda
 from properties.networks import write_network, write_table
 from reports.results import CheckResult, Status
 from reports.timings import Row

@@ -5,9 +5,9 @@ from conftest import REAL_GPU
 from helpers import slow
 
 from flylock import Status
-from oracles import cuda
-from oracles.directed import verdict
-from oracles.runner import run_check
+from oracles.checks import run_check
+from oracles.neurons import cuda
+from oracles.neurons.directed import verdict
 from properties.catalogue import PROPERTIES
 from properties.mutants import campaign
 from properties.mutants.beds import EXCITED

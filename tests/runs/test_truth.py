@@ -9,7 +9,8 @@ import pytest
 import flylock
 from flylock import CheckResult, Status
 from flylock.benchmark import closed_loop, hosted
-from oracles import determinism, lockstep, runner
+from oracles import checks as runner
+from oracles.neurons import determinism, lockstep
 from properties.mutants.campaign import Trial
 from reports.results import TrueIfPassed
 

@@ -15,9 +15,9 @@ from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads
 from flylock.evidence import weights_record
 from flylock.inputs import Inputs
-from oracles import cuda, lockstep
 from oracles.case import Trial
 from oracles.guard import guarded
+from oracles.neurons import cuda, lockstep
 from properties.suite import run_named
 from reports.results import CheckResult, Status, first_unmet
 

@@ -11,8 +11,8 @@ from torch import Tensor
 from fly_core.circuits.files import load_circuit
 from fly_core.circuits.model import CircuitModel, Player, Watcher
 from fly_core.circuits.models.platformer import Gamer, Platformer
-from oracles.rates.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
-from oracles.rates.tape import Tape
+from oracles.circuits.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
+from oracles.circuits.tape import Tape
 from references.circuits.models import TOLERANCE, UNDERFLOW, exact, model_of
 from references.circuits.saved import Saved
 from reports.results import Neuron

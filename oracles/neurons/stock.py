@@ -11,10 +11,10 @@ from fly_core.dynamics import PHASES
 from fly_core.engines.engine import Engine, Recording, play
 from fly_core.engines.state import resting_state
 from oracles.case import Case
-from oracles.differences import Difference, logit_difference, recording_difference, state_difference
-from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
-from oracles.probes import distinct_writes, probe_kicks, probe_states
-from oracles.stretches import changing_steps, choose_stretches, default_budget, kick_steps, spikes_by_step
+from oracles.compare.differences import Difference, logit_difference, recording_difference, state_difference
+from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.compare.probes import distinct_writes, probe_kicks, probe_states
+from oracles.compare.stretches import changing_steps, choose_stretches, default_budget, kick_steps, spikes_by_step
 from reports.results import CheckResult, Status
 from reports.text import counted
 

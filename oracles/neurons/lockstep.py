@@ -9,13 +9,13 @@ import numpy as np
 from fly_core.compiler.decoding import read_circuit
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.inputs.stimulus import kicks_of
-from oracles import stock
 from oracles.case import Case, spikes_sha256
-from oracles.determinism import compare_runs
-from oracles.differences import Difference, spike_difference, spike_words
-from oracles.explanation import NO_SPIKE, failed, trace_steps
-from oracles.outcome import Outcome
-from oracles.rounding import MOST_HZ, MOST_MV, RoundingBound
+from oracles.compare.differences import Difference, spike_difference, spike_words
+from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
+from oracles.compare.outcome import Outcome
+from oracles.compare.rounding import MOST_HZ, MOST_MV, RoundingBound
+from oracles.neurons import stock
+from oracles.neurons.determinism import compare_runs
 from references.neurons.float64 import THRESHOLD_MV, Array
 from references.neurons.float64_gpu import GpuFloat64
 from reports.results import CheckResult, Status, Trace

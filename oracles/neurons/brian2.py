@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from oracles.case import Case, spikes_sha256
-from oracles.differences import Difference, spike_difference
-from oracles.explanation import NO_SPIKE, failed, trace_steps
+from oracles.compare.differences import Difference, spike_difference
+from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
 from references.neurons.brian2_run import run_brian2
 from references.neurons.float64 import Float64
 from reports.results import CheckResult, Status, Trace

@@ -9,7 +9,7 @@ import numpy as np
 from fly_core.compiler.weights import Weights
 from fly_core.engines.engine import Engine
 from oracles.case import Case
-from oracles.differences import Difference
+from oracles.compare.differences import Difference
 from references.neurons.float64 import DELAY
 from references.readers.network import edits_between
 from reports.results import Arrival, CheckResult, Failure, Neuron, Status, Trace

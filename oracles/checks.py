@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from oracles import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
 from oracles.case import Case
-from oracles.directed import verdict as directed
-from oracles.embodied import body, loop
 from oracles.guard import guarded
 from oracles.merged import bridge, merged, text
+from oracles.neurons import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
+from oracles.neurons.directed import verdict as directed
+from oracles.world import body, loop
 from reports.results import CheckResult
 
 CHECKS: dict[str, Callable[[Case], CheckResult]] = {

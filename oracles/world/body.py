@@ -11,10 +11,10 @@ from fly_core.world.calibration.record import Calibration
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.situations import describe
 from oracles.case import Case
-from oracles.embodied.rule import lacks_needed_types, why_no_body
-from oracles.embodied.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
-from oracles.embodied.twins import Parted, Twins
 from oracles.merged.hosted import Mismatch
+from oracles.world.rule import lacks_needed_types, why_no_body
+from oracles.world.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
+from oracles.world.twins import Parted, Twins
 from references.world import reading
 from reports.results import CheckResult, Status
 

@@ -14,14 +14,14 @@ from fly_core.world.loop.episodes import EPISODES, Episodes, Recorder, read_epis
 from fly_core.world.loop.loop import Held, Loop, Window
 from fly_core.world.pilots.hosted import HostPilot
 from fly_core.world.pilots.instructions import instructions
-from oracles import lockstep
 from oracles.case import Case
-from oracles.embodied.body import same_words
-from oracles.embodied.twins import Twins
+from oracles.compare.outcome import Outcome
 from oracles.merged.bridge import Comparison
 from oracles.merged.calls import levels_apart
 from oracles.merged.hosted import Mismatch
-from oracles.outcome import Outcome
+from oracles.neurons import lockstep
+from oracles.world.body import same_words
+from oracles.world.twins import Twins
 from references.blueprints import bridge
 from references.world import reading
 from references.world.body import ONE

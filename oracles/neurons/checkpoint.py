@@ -14,8 +14,8 @@ from fly_core.inputs.stimulus import kicks_of
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ProcessError, call_in_new_process
 from oracles.case import Case
-from oracles.explanation import NO_SPIKE
-from oracles.stretches import spikes_by_step
+from oracles.compare.explanation import NO_SPIKE
+from oracles.compare.stretches import spikes_by_step
 from reports.results import CheckResult, Status
 
 NAME = "checkpoint"

@@ -13,12 +13,12 @@ from fly_core.engines.state import State
 from fly_core.support.devices import choose_device
 from fly_core.support.errors import InexactDeviceError
 from oracles.case import Case
-from oracles.companions import unlike
-from oracles.differences import Difference, logit_difference, recording_difference, state_difference
-from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.compare.companions import unlike
+from oracles.compare.differences import Difference, logit_difference, recording_difference, state_difference
+from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.compare.probes import probe_states
+from oracles.compare.stretches import choose_stretches
 from oracles.guard import guarded
-from oracles.probes import probe_states
-from oracles.stretches import choose_stretches
 from reports.results import CheckResult, Status, worst
 
 NAME = "cuda"

@@ -12,10 +12,10 @@ from fly_core.world.calibration.bridges import fit_host
 from fly_core.world.pilots.rules import RULES
 from oracles.audit.verdict import audit
 from oracles.case import Case
-from oracles.embodied.episode import NAME, follow_an_episode
-from oracles.embodied.rule import lacks_needed_types, pools_by_the_rule, why_no_body
-from oracles.embodied.twins import Parted
 from oracles.merged.hosted import Mismatch
+from oracles.world.episode import NAME, follow_an_episode
+from oracles.world.rule import lacks_needed_types, pools_by_the_rule, why_no_body
+from oracles.world.twins import Parted
 from references.readers.groups import Groups
 from references.world import calibration as restated
 from reports.results import CheckResult, Status

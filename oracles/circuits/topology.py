@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from oracles.rates.shuffles import Shuffles
+from oracles.circuits.shuffles import Shuffles
 from references.circuits.cuts import Cut
 from references.circuits.saved import Saved
 from reports.results import CheckResult, Status

@@ -25,11 +25,11 @@ from fly_core.inputs.conditions import UNTOUCHED
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
-from oracles.companions import unlike
-from oracles.differences import recording_difference, state_difference
-from oracles.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
-from oracles.outcome import Outcome
-from oracles.stretches import spikes_by_step
+from oracles.compare.companions import unlike
+from oracles.compare.differences import recording_difference, state_difference
+from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
+from oracles.compare.outcome import Outcome
+from oracles.compare.stretches import spikes_by_step
 from reports.results import CheckResult, Status
 
 NAME = "determinism"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from oracles import cuda, determinism, lockstep, stock, wiring
 from oracles.case import Case
-from oracles.directed.cases import CASES, DirectedCase
+from oracles.neurons import cuda, determinism, lockstep, stock, wiring
+from oracles.neurons.directed.cases import CASES, DirectedCase
 from reports.results import CheckResult, Status
 from reports.text import counted
 

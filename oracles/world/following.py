@@ -11,9 +11,9 @@ from fly_core.engines.state import State
 from fly_core.inputs.stimulus import Write
 from fly_core.world.loop.loop import Window
 from oracles.case import Case
-from oracles.differences import recording_difference, state_difference
-from oracles.explanation import in_words
-from oracles.lockstep import Lockstep
+from oracles.compare.differences import recording_difference, state_difference
+from oracles.compare.explanation import in_words
+from oracles.neurons.lockstep import Lockstep
 from references.neurons.float64 import DELAY, NEVER, REFRACTORY
 from references.readers.groups import Groups
 from references.world.calibration import all_roles
