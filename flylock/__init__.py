@@ -52,10 +52,10 @@ with own_packages_first():
     from flylock.viewing import Viewer, record, serve
     from oracles.case import Progress
     from references.neurons.brian2_run import Brian2Error
-    from reports.diffs import Change
-    from reports.gate import Acceptance
-    from reports.results import CheckResult, Failure, Status, Verification
-    from reports.timings import Timing
+    from reports.render.diffs import Change
+    from reports.schema.results import CheckResult, Failure, Status, Verification
+    from reports.schema.timings import Timing
+    from reports.signing.gate import Acceptance
 
 register_with_transformers()
 

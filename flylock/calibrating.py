@@ -19,7 +19,7 @@ from oracles.case import Progress, no_progress
 from oracles.checks import run_check
 from oracles.guard import guarded
 from oracles.world import body
-from reports.results import Verification
+from reports.schema.results import Verification
 
 REPORTS, MOST_REPORTS = 40 * len(RULES), 100_000
 TRAINING_STEPS, MOST_TRAINING_STEPS = 3000, 1_000_000

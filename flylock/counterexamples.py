@@ -26,8 +26,8 @@ from oracles.circuits.tape import Tape
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
-from reports.reading import versioned
-from reports.results import CheckResult, write_json
+from reports.schema.reading import versioned
+from reports.schema.results import CheckResult, write_json
 
 FORMAT, VERSION = "flylock.counterexample", 4
 # The version that first had each key.

@@ -16,8 +16,8 @@ from flylock.inputs import DEFAULT_MS, Inputs
 from flylock.reporting import Report
 from oracles.case import Progress
 from oracles.guard import guarded
-from reports.results import CheckResult, Status, Verification
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, Verification
 
 REPLAY = "replay"
 

@@ -13,9 +13,9 @@ from flylock.inputs import Inputs
 from flylock.run_files import SPIKE_SCHEMA
 from oracles.case import Case, spikes_sha256
 from oracles.judge.following import Spikes
-from reports.plots import plot_failure, plot_run
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.plots import plot_failure, plot_run
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 
 def plot_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:

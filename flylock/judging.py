@@ -21,8 +21,8 @@ from oracles.case import Progress
 from oracles.guard import guarded
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
-from reports.results import Verification
-from reports.text import in_ranges
+from reports.render.text import in_ranges
+from reports.schema.results import Verification
 
 WIDEST_TOLERANCE_MV = 0.1  # under half of what one step of the strongest drive adds
 

@@ -38,7 +38,7 @@ from oracles.case import Progress, no_progress
 from oracles.guard import guarded
 from references.readers.host import BaseModel
 from references.readers.network import read_network
-from reports.results import CheckResult, Verification
+from reports.schema.results import CheckResult, Verification
 
 
 def build(

@@ -14,7 +14,7 @@ from oracles.case import Progress, no_progress
 from properties.mutants import beds, campaign
 from properties.mutants.campaign import GPU_FAULTS
 from properties.mutants.planting import AREAS
-from reports.results import NOT_SELECTED, Verification
+from reports.schema.results import NOT_SELECTED, Verification
 
 
 def mutate(

@@ -8,7 +8,7 @@ from pyarrow import csv
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.inputs.kicks import STEPS_PER_SECOND
-from reports.text import in_a_spreadsheet
+from reports.render.text import in_a_spreadsheet
 
 
 class Tally:

@@ -19,10 +19,12 @@ from flylock.outputs.names import LIST, is_output, report_files
 from flylock.outputs.reads import files_named, files_recorded
 from flylock.provenance import at_the_end, command_words, describe_run
 from flylock.versions import versions
-from reports import diffs, gate, keys, signing
-from reports.pages import PAGES, write_pages
-from reports.reading import RESULTS, Record, ReportError, read_results, results_path, run_folder
-from reports.results import Verification, write_json
+from reports.render import diffs
+from reports.render.pages import PAGES, write_pages
+from reports.schema.reading import RESULTS, Record, ReportError, read_results, results_path, run_folder
+from reports.schema.results import Verification, write_json
+from reports.signing import envelope as signing
+from reports.signing import gate, keys
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey

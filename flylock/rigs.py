@@ -18,7 +18,7 @@ from fly_core.world.loop.loop import Loop
 from flylock.bodies import Outfitter
 from flylock.inputs import DEFAULT_MS, Inputs, require_its_source
 from oracles.case import Case, Progress
-from reports.reading import Record
+from reports.schema.reading import Record
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine

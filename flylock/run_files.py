@@ -13,7 +13,7 @@ from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import Recording
 from flylock.rates import Rates, write_csv
-from reports.plots import RASTER_BANDS, RASTER_SPANS, plot_raster
+from reports.render.plots import RASTER_BANDS, RASTER_SPANS, plot_raster
 
 SPIKE_SCHEMA = pa.schema([("step", pa.int64()), ("id", pa.int64())])
 ROW_GROUP_SPIKES = 2**17

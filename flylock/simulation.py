@@ -27,7 +27,7 @@ from flylock.run_files import RunFiles
 from flylock.runs import Simulation, run_record
 from flylock.trial_runs import simulate_trials
 from oracles.case import Case, Progress
-from reports.results import write_json
+from reports.schema.results import write_json
 
 
 def simulate(

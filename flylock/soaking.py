@@ -23,8 +23,8 @@ from oracles.case import Case, Progress, no_progress
 from oracles.neurons import cuda
 from properties.soak.chain import LARGEST, LINKS, SUMMED, Chain
 from properties.soak.networks import GROUP, Group
-from reports.results import CheckResult, Status, Verification, write_json
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, Verification, write_json
 
 NAME = "soak"
 DEFAULT_NETWORKS, DEFAULT_LARGEST, MOST_LARGEST = 100, 50_000, 200_000

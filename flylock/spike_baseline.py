@@ -19,9 +19,9 @@ from flylock.versions import versions
 from oracles.case import Case, spikes_sha256
 from oracles.compare.differences import spike_difference
 from oracles.compare.explanation import NO_SPIKE
-from reports.gate import why_it_did_not_pass
-from reports.reading import RESULTS, Record, parse_results, read_bytes, results_path
-from reports.results import CheckResult, Status
+from reports.schema.reading import RESULTS, Record, parse_results, read_bytes, results_path
+from reports.schema.results import CheckResult, Status
+from reports.signing.gate import why_it_did_not_pass
 
 NAME = "baseline"
 ENGINE, JUDGED = "fused", "a judged table"

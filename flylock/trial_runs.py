@@ -25,8 +25,8 @@ from flylock.outputs import OutputFolder
 from flylock.runs import Simulation, run_record
 from flylock.trial_files import TrialFiles
 from oracles.case import Case, Progress
-from reports.results import write_json
-from reports.text import printable
+from reports.render.text import printable
+from reports.schema.results import write_json
 
 LONGEST_DEFAULT_NAME = 60
 

@@ -22,7 +22,7 @@ from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
 from oracles.world import loop
 from properties import suite
-from reports.results import NOT_SELECTED, CheckResult, Status, Verification
+from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification
 
 CHECK_NAMES = (*CHECKS, suite.NAME)
 

@@ -29,8 +29,8 @@ from flylock.viewer.files import SCENE, Files, as_json, neuron_files, page_files
 from flylock.viewer.show import Show
 from flylock.viewer.stage import Stage
 from oracles.case import Case, Progress, no_progress
-from reports import overview
-from reports.results import TrueIfPassed
+from reports.render import overview
+from reports.schema.results import TrueIfPassed
 
 if TYPE_CHECKING:
     from flylock.viewer.server import Server

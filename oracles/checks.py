@@ -9,7 +9,7 @@ from oracles.merged import bridge, merged, text
 from oracles.neurons import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
 from oracles.neurons.directed import verdict as directed
 from oracles.world import body, loop
-from reports.results import CheckResult
+from reports.schema.results import CheckResult
 
 CHECKS: dict[str, Callable[[Case], CheckResult]] = {
     module.NAME: module.check

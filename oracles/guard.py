@@ -9,7 +9,7 @@ from fly_core.support.errors import DeviceError, InexactDeviceError, WeightsErro
 from oracles.merged.hosted import Mismatch
 from references.neurons.brian2_run import Brian2Error
 from references.neurons.float64_gpu import GpuReferenceError
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 
 def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:

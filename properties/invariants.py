@@ -20,7 +20,7 @@ from oracles.neurons import brian2, determinism, lockstep
 from properties.networks import Network
 from properties.subjects import Subject, Violation
 from references.neurons.float64 import DELAY, REFRACTORY, Float64
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 FIRST_SPIKE_STEP = 33  # of a neuron at rest that is driven at level 15 from step 0
 DECISIVE_COUNT = 9000  # fires its receiver within a step of arriving

@@ -10,7 +10,7 @@ from oracles.guard import guarded
 from properties.catalogue import BRIAN2, INTERLEAVING, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "properties"
 LAYERS_ALWAYS = ("agreement", "any_sequence")

@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from reports.results import CheckResult, Status
-from reports.timings import Timing
+from reports.schema.results import CheckResult, Status
+from reports.schema.timings import Timing
 
 from gpu.stages.messages import SoFar
 

@@ -16,7 +16,7 @@ from oracles.world import body as body_check
 from oracles.world.streams import MADE_UP, SCENES, Stream, Stretch
 from oracles.world.twins import Parted, Twins
 from properties.bodies import calibrations, streams
-from reports.results import Status
+from reports.schema.results import Status
 
 
 def after(body, ms, **efforts):

@@ -24,7 +24,7 @@ from flylock.circuits.game.levels import GROUND, PIT, Level, level
 from flylock.circuits.ppo import Course
 from flylock.circuits.unit import Unit, trained_parameters
 from properties.mutants.circuit_beds import inputs_for
-from reports.rates import permutation_p
+from reports.statistics import permutation_p
 
 
 def test_permutation_tests_are_scipys_and_never_reach_0():

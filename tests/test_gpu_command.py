@@ -16,7 +16,7 @@ import flylock
 from flylock import CheckResult, Status, Timing
 from flylock.benchmark import timing
 from flylock.engines import Runner
-from reports.timings import Row
+from reports.schema.timings import Row
 
 from gpu.stages import plan, work
 from gpu.stages.aims import aims

@@ -20,8 +20,8 @@ from gpu.absent import ABSENT
 NEVER_CALLED = {
     "fly_core.inputs.workbooks": "reads .xlsx files",
     "references.readers.tables": "reads .xlsx files",
-    "reports.keys": "signs, which is done elsewhere",
-    "reports.signing": "signs, which is done elsewhere",
+    "reports.signing.keys": "signs, which is done elsewhere",
+    "reports.signing.envelope": "signs, which is done elsewhere",
 }
 
 

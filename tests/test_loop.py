@@ -22,7 +22,7 @@ from fly_core.world.pilots.rules import RULES
 from fly_core.world.pilots.situations import describe
 from flylock import Body
 from flylock.experiments.tasks import TASKS
-from reports.rates import wilson
+from reports.statistics import wilson
 
 DEMO = "demo:300"
 

@@ -11,7 +11,7 @@ from fly_core import dynamics
 from oracles import checks
 from properties.mutants import campaign
 from properties.mutants.planting import AREAS, Mutant, constant, rewritten
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 
 def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):

@@ -15,7 +15,7 @@ from fly_core import dynamics
 from fly_core.hosts.finding import find_host
 from fly_core.support.storage import file_sha256
 from flylock import InputError, provenance
-from reports import keys
+from reports.signing import keys
 
 SIGNATURES = ENVELOPE, BUNDLE = "report.dsse.json", "report.sigstore.json"
 PREDICATE = "https://in-toto.io/attestation/test-result/v0.1"

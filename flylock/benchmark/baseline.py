@@ -8,9 +8,9 @@ from typing import Any
 
 from fly_core.inputs.tables import check_file
 from fly_core.support.errors import InputError
-from reports.reading import versioned
-from reports.results import CheckResult, Status, worst
-from reports.timings import FORMAT, VERSION, Row, Timing
+from reports.schema.reading import versioned
+from reports.schema.results import CheckResult, Status, worst
+from reports.schema.timings import FORMAT, VERSION, Row, Timing
 
 NAME = "baseline"
 OPTIONAL_CHECKS = ("baseline", "merging_cost", "loop_cost", "trials_cost")

@@ -26,9 +26,9 @@ from flylock.versions import versions
 from oracles.case import Progress
 from oracles.checks import CHECKS, run_check
 from oracles.guard import guarded
-from reports.plots import plot_timings
-from reports.results import CheckResult, TrueIfPassed, Verification, write_json
-from reports.timings import FORMAT, VERSION, Timing
+from reports.render.plots import plot_timings
+from reports.schema.results import CheckResult, TrueIfPassed, Verification, write_json
+from reports.schema.timings import FORMAT, VERSION, Timing
 
 MOST_REPEATS = 100
 

@@ -20,7 +20,7 @@ from flylock.experiments.tasks import TASKS
 from flylock.rigs import rig_of
 from flylock.stopwatch import stopwatch
 from oracles.case import Case
-from reports.results import CheckResult, Status, first_unmet
+from reports.schema.results import CheckResult, Status, first_unmet
 
 NAME, NEEDED_CHECKS = "loop_cost", ("body", "loop")
 AIM, EPISODE_WINDOWS, MOST_WINDOWS, MEMORY_SAMPLES = 2, 250, 10**6, 10

@@ -13,7 +13,7 @@ from flylock.stopwatch import stopwatch
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.prompts import PASSAGES, situations
-from reports.results import CheckResult, Status, first_unmet
+from reports.schema.results import CheckResult, Status, first_unmet
 
 NAME = "merging_cost"
 NEEDED_CHECKS = ("lockstep", "merged", "text")

@@ -31,7 +31,7 @@ from oracles.case import Case, spikes_sha256
 from references.neurons.brian2_run import run_brian2_trials
 from references.neurons.experiment import Experiment
 from references.readers.network import Network
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "trials_cost"
 NEEDED_CHECKS = ("brian2", "lockstep")

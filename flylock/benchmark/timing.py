@@ -15,9 +15,9 @@ from flylock.benchmark.worker import measure
 from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
 from oracles.case import Case
 from oracles.neurons import cuda
-from reports.results import CheckResult, Status, first_unmet, worst
-from reports.text import counted
-from reports.timings import Timing
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, first_unmet, worst
+from reports.schema.timings import Timing
 
 
 def time_engines(

@@ -15,7 +15,7 @@ from fly_core.support.processes import call_in_new_process
 from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
 from flylock.inputs import Inputs
 from oracles.case import Case
-from reports.timings import Row
+from reports.schema.timings import Row
 
 
 def measure(case: Case, workload: Workload, repeats: int) -> dict[str, Any]:

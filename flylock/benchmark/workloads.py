@@ -15,8 +15,8 @@ from flylock.engines import Runner
 from oracles.case import Case, spikes_sha256
 from oracles.compare.companions import staggered
 from oracles.compare.stretches import default_budget, spikes_by_step, window_sums
-from reports.results import CheckResult
-from reports.timings import Row
+from reports.schema.results import CheckResult
+from reports.schema.timings import Row
 
 NEEDED_CHECKS = {"fused": ("lockstep",), "stock": ("lockstep", "stock"), "float64": ("brian2",), "brian2": ("brian2",)}
 GPU_BATCHES = {"fused": (1, 8, 32, 128), "stock": (1, 4)}

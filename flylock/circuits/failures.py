@@ -15,9 +15,9 @@ from flylock.reporting import Report
 from oracles.circuits import findings, topology
 from oracles.circuits.tape import Tape
 from oracles.guard import guarded
-from reports.plots import plot_traces
-from reports.reading import Record
-from reports.results import NOT_SELECTED, CheckResult, Status, Trace, Verification
+from reports.render.plots import plot_traces
+from reports.schema.reading import Record
+from reports.schema.results import NOT_SELECTED, CheckResult, Status, Trace, Verification
 
 
 def lockstep_verdict(models: list[Record], evidence: Path, device: str) -> CheckResult:

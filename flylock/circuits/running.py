@@ -32,9 +32,9 @@ from flylock.reporting import Report
 from oracles.case import Progress, no_progress
 from oracles.circuits import topology
 from oracles.guard import guarded
-from reports.circuit_plots import plot_circuit
-from reports.reading import Record
-from reports.results import Verification
+from reports.render.circuit_plots import plot_circuit
+from reports.schema.reading import Record
+from reports.schema.results import Verification
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from flylock.circuits.design import OWN, Measure
-from reports.rates import permutation_p, t_interval
-from reports.reading import Record
+from reports.schema.reading import Record
+from reports.statistics import permutation_p, t_interval
 
 
 def score_table(units: list[Record], columns: list[str]) -> pa.Table:

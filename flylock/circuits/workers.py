@@ -18,7 +18,7 @@ from flylock.campaigns.campaign import RESUMING
 from flylock.campaigns.cluster import CampaignError
 from flylock.circuits.design import lazily
 from oracles.case import Progress
-from reports.reading import Record
+from reports.schema.reading import Record
 
 
 def _finished(path: Path) -> Record | None:

@@ -10,9 +10,9 @@ from fly_core.hosts.shards import host_files_in
 from fly_core.world.calibration.file import CALIBRATION
 from flylock import Status
 from flylock.cli.terminal import STYLES, say, show
-from reports import overview, tables
-from reports.reading import RESULTS, Record, read_results
-from reports.text import counted
+from reports.render import overview, tables
+from reports.render.text import counted
+from reports.schema.reading import RESULTS, Record, read_results
 
 SHOWN_ARRIVALS, SHOWN_CHANGES = 8, 40
 

@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 import flylock
-from reports import tables
-from reports.text import printable
+from reports.render import tables
+from reports.render.text import printable
 
 STYLES = {"passed": "bold green", "failed": "bold red", "not run": "bold yellow"}
 

@@ -10,7 +10,7 @@ from fly_core.world.body.body import TURN_DEGREES, Body
 from fly_core.world.body.motor import Efforts
 from fly_core.world.body.senses import sense_levels
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "movement"
 START = Body(16, -6, 90)  # away from the drops, the perch and the walls

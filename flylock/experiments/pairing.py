@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import comb, log
 from typing import Any
 
-from reports.results import CheckResult, Status, worst
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, worst
 
 VARIANTS = BASE, EAGER, MERGED = "base", "eager", "merged"
 SIGNIFICANCE = 0.05

@@ -16,7 +16,7 @@ from flylock.reporting import Report
 from oracles.audit.findings import write_rows
 from oracles.case import Case, Progress
 from oracles.guard import guarded
-from reports.results import CheckResult, Status, Verification
+from reports.schema.results import CheckResult, Status, Verification
 
 TASKS = (*harness.TASKS, needle.NAME)
 NEEDLE_TOKENS = 8000

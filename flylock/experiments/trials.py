@@ -21,10 +21,10 @@ from flylock.rigs import Rig, RigInputs
 from oracles.audit.findings import write_rows
 from oracles.case import Progress
 from oracles.guard import guarded
-from reports import overview
-from reports.plots import plot_trials
-from reports.rates import wilson
-from reports.results import Verification
+from reports.render import overview
+from reports.render.plots import plot_trials
+from reports.schema.results import Verification
+from reports.statistics import wilson
 
 CONDITIONS: dict[str, Callable[[Rig, int], Pilot]] = {
     "answer": lambda rig, memory: HostPilot(rig.engine, memory),

@@ -14,8 +14,8 @@ from flylock.outputs.listing import Kind, Listing, read_listing
 from flylock.outputs.names import LIST, SUMMARIES
 from flylock.outputs.unlisted import unlisted_outputs
 from flylock.viewer.files import SCENE
-from reports.reading import RESULTS, ReportError
-from reports.signing import SIGNATURES, SignatureError, claimed_outputs
+from reports.schema.reading import RESULTS, ReportError
+from reports.signing.envelope import SIGNATURES, SignatureError, claimed_outputs
 
 
 def require_writable(path: Path) -> Path:

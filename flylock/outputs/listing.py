@@ -9,8 +9,8 @@ from pathlib import Path
 from fly_core.support.destination import files_under
 from fly_core.support.storage import file_sha256, written_atomically
 from flylock.outputs.names import LIST
-from reports.reading import read_bytes, versioned
-from reports.results import write_json
+from reports.schema.reading import read_bytes, versioned
+from reports.schema.results import write_json
 
 FORMAT, VERSION = "flylock.outputs", 1
 

@@ -13,9 +13,9 @@ from fly_core.world.loop.episodes import EPISODES
 from flylock.viewer.files import SCENE
 from oracles.audit import verdict as audit
 from oracles.checks import CHECKS
-from reports.pages import PAGES
-from reports.reading import RESULTS
-from reports.signing import PUBLIC_KEY, SIGNATURES
+from reports.render.pages import PAGES
+from reports.schema.reading import RESULTS
+from reports.signing.envelope import PUBLIC_KEY, SIGNATURES
 
 LIST, RUN_RECORD = "flylock-outputs.json", "run.json"
 # The files that say what a run was. They are removed first and arrive last.

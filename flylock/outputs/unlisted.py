@@ -24,10 +24,10 @@ from flylock.outputs.listing import Kind
 from flylock.outputs.names import CIRCUIT, LIST, RUN_RECORD
 from flylock.viewer.files import SCENE
 from oracles.audit.verdict import SIGNS
-from reports.pages import PAGES
-from reports.reading import RESULTS, Record, read_bytes, read_results, versioned
-from reports.results import Status
-from reports.signing import BUNDLE, ENVELOPE, PUBLIC_KEY, claimed_outputs
+from reports.render.pages import PAGES
+from reports.schema.reading import RESULTS, Record, read_bytes, read_results, versioned
+from reports.schema.results import Status
+from reports.signing.envelope import BUNDLE, ENVELOPE, PUBLIC_KEY, claimed_outputs
 
 SLACK_SECONDS = 60  # a copy of a folder gets its files in any order
 UNREADABLE = (OSError, LookupError, TypeError, ValueError, AttributeError, csv.Error, pa.ArrowException)

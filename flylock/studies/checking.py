@@ -13,8 +13,8 @@ from oracles.case import Case, Trial
 from oracles.compare.explanation import NO_SPIKE
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "trials"
 KNOWN_ADAPTATIONS = (0, 1)  # to the references

@@ -11,7 +11,7 @@ from flylock.studies.legs import LEGS, leg_pools
 from flylock.studies.panels import Estimate, Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
-from reports.rates import wilson
+from reports.statistics import wilson
 
 DURATIONS_MS, STRENGTHS = (50, 100, 200, 500, 1000), (0, 0.5, 1, 2)
 RELEASED_MS, LAST_MS, BIN_MS = 500, 200, 50

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from reports.rates import t_interval
+from reports.statistics import t_interval
 
 
 @dataclass(frozen=True)

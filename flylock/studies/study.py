@@ -32,8 +32,8 @@ from flylock.studies.panels import Results, flat_table
 from flylock.trial_files import SHIU, SHIU_SCHEMA, shiu_table
 from oracles.case import Case, Progress
 from oracles.guard import guarded
-from reports.results import Verification
-from reports.study_plots import plot_study
+from reports.render.study_plots import plot_study
+from reports.schema.results import Verification
 
 if TYPE_CHECKING:
     import pandas as pd

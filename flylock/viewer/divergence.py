@@ -32,9 +32,9 @@ from flylock.viewer.files import (
 from oracles.case import Case, Progress, Trial, spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.neurons.float64 import Float64
-from reports import overview, tables
-from reports.reading import RESULTS, Record, read_results, run_folder
-from reports.results import Status
+from reports.render import overview, tables
+from reports.schema.reading import RESULTS, Record, read_results, run_folder
+from reports.schema.results import Status
 
 STEPS_BEFORE, STEPS_AFTER, LISTED = 150, 50, 20
 OWN_INPUTS = ("body", "loop")  # checks that do not run on the stimulus

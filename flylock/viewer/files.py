@@ -12,7 +12,7 @@ import numpy as np
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.sources import Source
 from flylock.viewer import anatomy
-from reports.results import strict
+from reports.schema.results import strict
 
 FORMAT, VERSION = "flylock.recording", 1
 SCENE, CHUNK_FRAMES, COUNT_BITS = "scene.json", 50, 4

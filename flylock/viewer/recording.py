@@ -17,8 +17,8 @@ from flylock.outputs.folder import OutputFolder, require_its_own_folder
 from flylock.outputs.listing import Kind, Listing
 from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed, page_files
 from flylock.viewer.show import Frame
-from reports.reading import versioned
-from reports.results import TrueIfPassed
+from reports.schema.reading import versioned
+from reports.schema.results import TrueIfPassed
 
 MOST_MS = 3_600_000
 UNFINISHED = "unfinished"

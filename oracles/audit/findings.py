@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from reports.text import counted, in_a_spreadsheet
+from reports.render.text import counted, in_a_spreadsheet
 
 SHOWN = 20
 COMPARED_TOGETHER = 2**20

@@ -19,8 +19,8 @@ from references.readers.groups import Groups
 from references.readers.host import BaseModel
 from references.readers.network import Network
 from references.readers.published import beside_published
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "wiring"
 FILES = FINDINGS, MEMBERS, CONNECTIONS, SIGNS = "findings.csv", "members.csv", "listed-connections.csv", "signs.csv"

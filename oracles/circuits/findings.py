@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "lockstep"
 # The parts of the check, in their order. What training has ruined fails whatever the code and the inputs.

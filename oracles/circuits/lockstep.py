@@ -15,7 +15,7 @@ from oracles.circuits.findings import LOADING, PLAYING, PROBING, TRAINING, Findi
 from oracles.circuits.tape import Tape
 from references.circuits.models import TOLERANCE, UNDERFLOW, exact, model_of
 from references.circuits.saved import Saved
-from reports.results import Neuron
+from reports.schema.results import Neuron
 
 PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3
 TRACE_STEPS, TRACE_VALUES = 200, 2**22

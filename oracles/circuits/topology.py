@@ -8,8 +8,8 @@ import numpy as np
 from oracles.circuits.shuffles import Shuffles
 from references.circuits.cuts import Cut
 from references.circuits.saved import Saved
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "wiring"
 OWN, SHUFFLED, NO_EDGES = "own", "shuffled", "no edges"

@@ -12,7 +12,7 @@ from oracles.case import Case
 from oracles.compare.differences import Difference
 from references.neurons.float64 import DELAY
 from references.readers.network import edits_between
-from reports.results import Arrival, CheckResult, Failure, Neuron, Status, Trace
+from reports.schema.results import Arrival, CheckResult, Failure, Neuron, Status, Trace
 
 TRACE_STEPS = 200
 ARRIVAL_STEPS = 23

@@ -11,7 +11,7 @@ from oracles.compare.explanation import explain, trace_steps
 from oracles.judge.diagnosis import Diagnosis, Explanation
 from oracles.judge.following import Spikes, Wrong, decisions, wrong_decision
 from references.neurons.float64 import THRESHOLD_MV, Float64
-from reports.results import Failure, Trace
+from reports.schema.results import Failure, Trace
 
 
 @dataclass

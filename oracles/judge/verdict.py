@@ -9,8 +9,8 @@ import numpy as np
 from oracles.case import Case, spikes_sha256
 from oracles.judge.following import NO_NEURONS, Spikes, Wrong
 from oracles.judge.trial import JudgedTrial, Tally
-from reports.results import CheckResult, Status
-from reports.text import counted, in_ranges
+from reports.render.text import counted, in_ranges
+from reports.schema.results import CheckResult, Status
 
 NAME = "judge"
 TOTALS = ("steps", "spikes", "judged_spikes", "given_spikes", "close_spikes", "close_silences", "against_float64")

@@ -16,7 +16,7 @@ from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
 from references.blueprints import bridge
 from references.readers.host import BaseModel
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import Answer

@@ -22,7 +22,7 @@ from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import situations
 from oracles.merged.stream import Stream, read_in_full, require_same_fly
 from oracles.neurons.stock import probe_every_neuron
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine

@@ -11,7 +11,7 @@ from oracles.merged.calls import compare_calls, left_padded
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import Mismatch
 from oracles.merged.prompts import PASSAGES, PROMPTS
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
     import torch

@@ -9,7 +9,7 @@ from oracles.compare.differences import Difference, spike_difference
 from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
 from references.neurons.brian2_run import run_brian2
 from references.neurons.float64 import Float64
-from reports.results import CheckResult, Status, Trace
+from reports.schema.results import CheckResult, Status, Trace
 
 NAME = "brian2"
 STRIDE = 100

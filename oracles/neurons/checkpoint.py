@@ -16,7 +16,7 @@ from fly_core.support.processes import ProcessError, call_in_new_process
 from oracles.case import Case
 from oracles.compare.explanation import NO_SPIKE
 from oracles.compare.stretches import spikes_by_step
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "checkpoint"
 LAYER_STEPS = 6

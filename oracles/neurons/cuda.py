@@ -19,7 +19,7 @@ from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words
 from oracles.compare.probes import probe_states
 from oracles.compare.stretches import choose_stretches
 from oracles.guard import guarded
-from reports.results import CheckResult, Status, worst
+from reports.schema.results import CheckResult, Status, worst
 
 NAME = "cuda"
 STOCK_STEPS = 200

@@ -30,7 +30,7 @@ from oracles.compare.differences import recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.outcome import Outcome
 from oracles.compare.stretches import spikes_by_step
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "determinism"
 MANY_TILES = 131

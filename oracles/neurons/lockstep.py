@@ -18,8 +18,8 @@ from oracles.neurons import stock
 from oracles.neurons.determinism import compare_runs
 from references.neurons.float64 import THRESHOLD_MV, Array
 from references.neurons.float64_gpu import GpuFloat64
-from reports.results import CheckResult, Status, Trace
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, Trace
 
 NAME = "lockstep"
 JOINED_STEPS = 1000

@@ -15,8 +15,8 @@ from oracles.compare.differences import Difference, logit_difference, recording_
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.probes import distinct_writes, probe_kicks, probe_states
 from oracles.compare.stretches import changing_steps, choose_stretches, default_budget, kick_steps, spikes_by_step
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "stock"
 MOST_GENERATED_TOKENS = 24

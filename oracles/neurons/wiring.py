@@ -5,7 +5,7 @@ from pathlib import Path
 
 from oracles.audit.verdict import NAME, audit
 from oracles.case import Case
-from reports.results import CheckResult
+from reports.schema.results import CheckResult
 
 __all__ = ["NAME", "check"]
 

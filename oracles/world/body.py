@@ -16,7 +16,7 @@ from oracles.world.rule import lacks_needed_types, why_no_body
 from oracles.world.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
 from oracles.world.twins import Parted, Twins
 from references.world import reading
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 NAME = "body"
 EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to perch", "perch to air")

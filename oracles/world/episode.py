@@ -26,8 +26,8 @@ from references.blueprints import bridge
 from references.world import reading
 from references.world.body import ONE
 from references.world.calibration import COMMANDS
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine

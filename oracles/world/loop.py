@@ -18,7 +18,7 @@ from oracles.world.rule import lacks_needed_types, pools_by_the_rule, why_no_bod
 from oracles.world.twins import Parted
 from references.readers.groups import Groups
 from references.world import calibration as restated
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 __all__ = ["NAME", "check", "does_not_apply"]
 FIT_REPORTS = 4 * len(RULES)  # any fit can be checked, and a large host is slow

@@ -10,7 +10,7 @@ from fly_core.world.body.motor import ROLES
 from fly_core.world.body.senses import sense_levels
 from references.world.body import ONE, IntegerBody, Muscles, fixed
 from references.world.calibration import Calibration
-from reports.results import Failure, Trace
+from reports.schema.results import Failure, Trace
 
 TOLERANCES = {"x (mm)": 0.05, "y (mm)": 0.05, "z (mm)": 0.05, "heading (rad)": 0.01, "dust": 0.01, "fed (s)": 0.003}
 MOST_OTHER_MS, TRACED_MS = 0.005, 200  # the first is a share

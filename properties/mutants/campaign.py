@@ -20,7 +20,7 @@ from properties import suite
 from properties.mutants import beds, in_circuits, in_code, in_merging, in_rare_rules, in_the_loop, in_trials, in_weights
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
-from reports.results import CheckResult, Status, worst
+from reports.schema.results import CheckResult, Status, worst
 
 MUTANTS = [
     *in_weights.MUTANTS,

@@ -23,7 +23,7 @@ from oracles.circuits import findings, topology
 from oracles.circuits.lockstep import followed
 from oracles.circuits.tape import Tape
 from oracles.guard import guarded
-from reports.results import CheckResult
+from reports.schema.results import CheckResult
 
 SIZES = {"recall": {"channels": 16}, "cartpole": {}, "platformer": {"actions": 7}}
 READERS = 64

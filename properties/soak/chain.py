@@ -28,7 +28,7 @@ from references.neurons.brian2_run import Brian2Result, run_brian2
 from references.neurons.experiment import Experiment
 from references.neurons.float64 import Float64
 from references.readers.network import Network
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 LAYERS_EVERY = 10  # of the small networks
 SUMMED = ("networks", "neuron_steps", "spikes", "kicks", "ties", "excited", "silenced", "adapting")

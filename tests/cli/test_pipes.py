@@ -13,7 +13,7 @@ import flylock
 FAILING = """
 from flylock import cli
 from oracles import checks
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 checks.CHECKS["lockstep"] = lambda case: CheckResult("lockstep", Status.FAILED, "planted")
 cli.main()
 """

@@ -14,8 +14,8 @@ from flylock.engines import Runner
 from oracles.checks import run_check
 from oracles.neurons import cuda
 from properties.networks import write_network, write_table
-from reports.results import CheckResult, Status
-from reports.timings import Row
+from reports.schema.results import CheckResult, Status
+from reports.schema.timings import Row
 
 pytestmark = pytest.mark.usefixtures("gpu")
 

@@ -12,7 +12,7 @@ from fly_core.inputs.conditions import Condition
 from fly_core.inputs.sweeps import read_conditions
 from flylock import InputError
 from flylock.counterexamples import self_contained, trial_of
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 RATES = "id,Rate (Hz)\n1,20\n2,300\n"
 NEURONS = pd.DataFrame({"root_id": [1, 2, 50, 100], "rate_khz": [0.1, 0.05, 0, 0], "x": [1, 2, 50, 100]})

@@ -15,7 +15,7 @@ from flylock.viewer.files import SCENE
 from properties.networks import write_network, write_table
 from references.neurons.experiment import read_experiment
 from references.neurons.float64 import Float64
-from reports.text import in_ranges
+from reports.render.text import in_ranges
 
 STORED = Path(__file__).parents[1] / "stored"
 MS, SEED, TRIALS = 30, 5, 4

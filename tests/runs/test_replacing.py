@@ -20,7 +20,7 @@ from flylock.outputs import names
 from flylock.outputs.names import LIST
 from flylock.reporting import Report
 from flylock.viewer.controls import Controls
-from reports import keys
+from reports.signing import keys
 
 STORED = Path(__file__).parents[1] / "stored"
 PAIR, WALKER, OLD = STORED / "pair", STORED / "walker", STORED / "folders-0.4.0"

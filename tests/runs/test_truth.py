@@ -12,7 +12,7 @@ from flylock.benchmark import closed_loop, hosted
 from oracles import checks as runner
 from oracles.neurons import determinism, lockstep
 from properties.mutants.campaign import Trial
-from reports.results import TrueIfPassed
+from reports.schema.results import TrueIfPassed
 
 FAILURE = CheckResult("planted", Status.FAILED, "planted")
 

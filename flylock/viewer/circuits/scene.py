@@ -11,8 +11,8 @@ from flylock.circuits.design import CIRCUITS
 from flylock.outputs import CIRCUIT
 from flylock.reporting import as_input_errors, as_malformed
 from flylock.viewer.files import SCENE, Files, as_json, page_files
-from reports import overview
-from reports.reading import RESULTS, read_results, run_folder
+from reports.render import overview
+from reports.schema.reading import RESULTS, read_results, run_folder
 
 FORMAT, VERSION = "flylock.circuit-page", 1
 PAGE, SHARED_FILES = Path(__file__).with_name("page"), ("dom.js", "theme.js", "style.css")

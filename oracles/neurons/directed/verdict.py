@@ -8,8 +8,8 @@ from typing import Any
 from oracles.case import Case
 from oracles.neurons import cuda, determinism, lockstep, stock, wiring
 from oracles.neurons.directed.cases import CASES, DirectedCase
-from reports.results import CheckResult, Status
-from reports.text import counted
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status
 
 NAME = "directed"
 CHECKS_ON = {"cpu": (lockstep, wiring, determinism, stock), "cuda": (lockstep, wiring, determinism, stock, cuda)}

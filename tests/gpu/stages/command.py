@@ -14,8 +14,8 @@ from pathlib import Path
 from fly_core.support.errors import InputError
 from flylock.cli import terminal
 from flylock.inputs import Inputs
-from reports import overview, tables
-from reports.reading import RESULTS
+from reports.render import overview, tables
+from reports.schema.reading import RESULTS
 
 from gpu.stages.plan import STAGES, TURNS, checks_of, turns_of
 from gpu.stages.record import Record

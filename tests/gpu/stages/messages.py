@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reports.results import CheckResult
+from reports.schema.results import CheckResult
 
 
 @dataclass(frozen=True)

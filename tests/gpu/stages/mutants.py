@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from properties.mutants import campaign
-from reports.results import CheckResult, Status, worst
+from reports.schema.results import CheckResult, Status, worst
 
 from gpu.stages.messages import SoFar
 

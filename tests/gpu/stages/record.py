@@ -9,9 +9,9 @@ from fly_core.support.storage import written_atomically
 from flylock.cli import terminal
 from flylock.provenance import at_the_end, describe_run
 from flylock.versions import versions
-from reports.reading import RESULTS
-from reports.results import NOT_SELECTED, CheckResult, Status, Verification, write_json
-from reports.timings import Timing
+from reports.schema.reading import RESULTS
+from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification, write_json
+from reports.schema.timings import Timing
 
 from gpu.stages.aims import aims
 from gpu.stages.messages import Facts, SoFar

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fly_core.support.devices import usable_cores
-from reports.results import CheckResult, Status
+from reports.schema.results import CheckResult, Status
 
 from gpu.stages.messages import SoFar
 

@@ -15,7 +15,7 @@ from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from reports.results import CheckResult
+from reports.schema.results import CheckResult
 
 from gpu.stages.plan import GPU
 

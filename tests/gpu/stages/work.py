@@ -19,7 +19,7 @@ from oracles.case import Trial
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
 from properties.suite import run_named
-from reports.results import CheckResult, Status, first_unmet
+from reports.schema.results import CheckResult, Status, first_unmet
 
 from gpu.stages.messages import Facts, SoFar
 from gpu.stages.mutants import try_gpu_mutants

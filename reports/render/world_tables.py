@@ -1,8 +1,8 @@
 """The tables of `calibrate` and `trials`."""
 
-from reports.rates import rate_in_words
-from reports.reading import Record
-from reports.table import Table, filled, shown
+from reports.render.table import Table, filled, shown
+from reports.schema.reading import Record
+from reports.statistics import rate_in_words
 
 INTERVALS = "In brackets are Wilson's 95% intervals."
 

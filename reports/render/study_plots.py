@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.plots import save, titled
-from reports.reading import Record
-from reports.text import counted, printable
+from reports.render.plots import save, titled
+from reports.render.text import counted, printable
+from reports.schema.reading import Record
 
 COLOURS, MARKERS, GREY = ("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "osD^", "#8a8a8a"
 MOST_PANELS, MOST_LABELS, LABEL_CHARACTERS = 12, 40, 34

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from reports.results import FORMAT, NOT_SELECTED, VERSION, Status
+from reports.schema.results import FORMAT, NOT_SELECTED, VERSION, Status
 
 RESULTS = "results.json"
 MOST_BYTES = 2**28

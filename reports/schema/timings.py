@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reports.results import Status, TrueIfPassed
+from reports.schema.results import Status, TrueIfPassed
 
 FORMAT, VERSION = "flylock.bench", 1
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from reports.results import Failure, Trace
-from reports.text import printable
-from reports.timings import Timing
+from reports.render.text import printable
+from reports.schema.results import Failure, Trace
+from reports.schema.timings import Timing
 
 LINE_STYLES = ({"color": "#0072b2", "linewidth": 2.6}, {"color": "#d55e00", "linewidth": 1.4, "linestyle": "--"})
 RASTER_BANDS, RASTER_SPANS = 550, 1000

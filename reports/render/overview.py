@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reports.reading import Record
-from reports.results import NOT_SELECTED, Status
-from reports.text import counted, in_ranges
+from reports.render.text import counted, in_ranges
+from reports.schema.reading import Record
+from reports.schema.results import NOT_SELECTED, Status
 
 VERDICTS = {Status.PASSED: "PASSED", Status.FAILED: "FAILED", Status.NOT_RUN: "NO VERDICT"}
 LISTED_TARGETS = 5

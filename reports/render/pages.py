@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from reports import overview, tables
-from reports.reading import Record
-from reports.results import Status
-from reports.signing import input_hashes
-from reports.text import in_markdown, printable
+from reports.render import overview, tables
+from reports.render.text import in_markdown, printable
+from reports.schema.reading import Record
+from reports.schema.results import Status
+from reports.signing.envelope import input_hashes
 
 PAGES = HTML, JUNIT, SUMMARY = "report.html", "junit.xml", "summary.md"
 # Each link's check and sign, and what it leads to from Brian2.

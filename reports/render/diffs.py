@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from reports.reading import Record
+from reports.schema.reading import Record
 
 # These differ on every run, or are too long to read. What they sum up to is compared.
 LEFT_OUT = {"distance_mv_by_span", "first_ties", "first_findings", "traceback", "step_seconds", "evidence"}

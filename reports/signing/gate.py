@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reports.reading import RESULTS, Record, ReportError, parse_results, read_bytes
-from reports.results import Status, TrueIfPassed
-from reports.signing import BUNDLE, SIGNATURES, SignatureError, bundle_of, sha256_of, unseal
+from reports.schema.reading import RESULTS, Record, ReportError, parse_results, read_bytes
+from reports.schema.results import Status, TrueIfPassed
+from reports.signing.envelope import BUNDLE, SIGNATURES, SignatureError, bundle_of, sha256_of, unseal
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey

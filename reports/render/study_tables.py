@@ -1,7 +1,7 @@
 """The tables of sweeps, experiments and soaks."""
 
-from reports.reading import Record
-from reports.table import Table, filled, shown
+from reports.render.table import Table, filled, shown
+from reports.schema.reading import Record
 
 SHOWN_ROWS = 40
 INTERVALS = "In brackets are 95% intervals: over trials for this wiring, and over shuffles for the control."

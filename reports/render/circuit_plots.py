@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from reports.plots import save, titled
-from reports.reading import Record
+from reports.render.plots import save, titled
+from reports.schema.reading import Record
 
 COLOURS = ("#0072b2", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#222222")
 MOST_PANELS, COLUMNS = 12, 3

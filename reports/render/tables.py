@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from reports.circuit_tables import circuit_tables
-from reports.reading import Record
-from reports.results import Status
-from reports.study_tables import soak_tables, study_tables, trial_cost_tables
-from reports.table import Table, filled, shown
-from reports.text import counted
-from reports.world_tables import world_tables
+from reports.render.circuit_tables import circuit_tables
+from reports.render.study_tables import soak_tables, study_tables, trial_cost_tables
+from reports.render.table import Table, filled, shown
+from reports.render.text import counted
+from reports.render.world_tables import world_tables
+from reports.schema.reading import Record
+from reports.schema.results import Status
 
 MARKS = {Status.FAILED: "caught", Status.PASSED: "·", Status.NOT_RUN: "no verdict", None: ""}
 

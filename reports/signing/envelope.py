@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports.keys import fingerprint
-from reports.reading import RESULTS, Record, read_bytes
-from reports.results import Status
+from reports.schema.reading import RESULTS, Record, read_bytes
+from reports.schema.results import Status
+from reports.signing.keys import fingerprint
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey

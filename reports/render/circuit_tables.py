@@ -1,8 +1,8 @@
 """The tables of a circuit experiment."""
 
-from reports.reading import Record
-from reports.table import Table, filled, shown
-from reports.text import counted
+from reports.render.table import Table, filled, shown
+from reports.render.text import counted
+from reports.schema.reading import Record
 
 METHOD = "In brackets are 95% t intervals over seeds. p is of a two-sided permutation test against the connectome."
 

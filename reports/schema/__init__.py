@@ -1,0 +1,1 @@
+"""The records of verdicts and timings, and reading them back."""
