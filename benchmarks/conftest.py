@@ -1,6 +1,6 @@
 import pytest
 
-from flylock.inputs import DEFAULT_MS, Inputs
+from flylock.runs.inputs import DEFAULT_MS, Inputs
 from oracles.checks import run_check
 
 

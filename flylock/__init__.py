@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from flylock.siblings import own_packages_first
+from flylock.package.siblings import own_packages_first
 
 with own_packages_first():
     from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
@@ -23,33 +23,33 @@ with own_packages_first():
     from fly_core.world.loop.loop import Decision, Held, Loop, Window
     from fly_core.world.pilots.hosted import HostPilot
     from fly_core.world.pilots.scripted import ScriptedPilot
-    from flylock.benchmark.bench import Benchmark, bench
-    from flylock.calibrating import calibrate, train_pilot
     from flylock.campaigns.cluster import CampaignError
     from flylock.circuits.design import CIRCUITS
-    from flylock.circuits.running import CircuitRun, circuit
-    from flylock.downloads import fetch
-    from flylock.engines import ENGINES
-    from flylock.experiments.tasks import TASKS
-    from flylock.experiments.text import experiment_text
-    from flylock.experiments.trials import CONDITIONS, trials
-    from flylock.inputs import compile_fly
-    from flylock.judging import judge
-    from flylock.models import audit, build
-    from flylock.mutation import mutate
-    from flylock.reporting import diff_reports, sign_report, verify_report
-    from flylock.runs import Simulation
-    from flylock.simulation import simulate, simulate_batch
-    from flylock.soaking import soak
-    from flylock.studies.probes import EXPERIMENTS, experiment
+    from flylock.commands.bench import Benchmark, bench
+    from flylock.commands.build import audit, build
+    from flylock.commands.calibrate import calibrate, train_pilot
+    from flylock.commands.circuit import CircuitRun, circuit
+    from flylock.commands.experiment import EXPERIMENTS, experiment
+    from flylock.commands.experiment_text import experiment_text
+    from flylock.commands.fetch import fetch
+    from flylock.commands.judge import judge
+    from flylock.commands.mutate import mutate
+    from flylock.commands.serve import Viewer, record, serve
+    from flylock.commands.simulate import simulate, simulate_batch
+    from flylock.commands.soak import soak
+    from flylock.commands.sweep import sweep
+    from flylock.commands.trials import CONDITIONS, trials
+    from flylock.commands.verify import CHECK_NAMES, replay, verify
+    from flylock.package.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
+    from flylock.package.versions import __version__
+    from flylock.runs.engines import ENGINES
+    from flylock.runs.inputs import compile_fly
+    from flylock.runs.report import diff_reports, sign_report, verify_report
+    from flylock.runs.simulation import Simulation
     from flylock.studies.study import Study
-    from flylock.studies.sweep import sweep
-    from flylock.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
-    from flylock.verification import CHECK_NAMES, replay, verify
-    from flylock.versions import __version__
+    from flylock.tasks.tasks import TASKS
     from flylock.viewer.circuits.exporting import export_circuit
     from flylock.viewer.recording import Recorded
-    from flylock.viewing import Viewer, record, serve
     from oracles.case import Progress
     from references.neurons.brian2_run import Brian2Error
     from reports.render.diffs import Change

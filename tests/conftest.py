@@ -30,9 +30,9 @@ from imitation.machine import imitate_driver, imitate_gpu
 from fly_core.hosts import tiny
 from fly_core.support.devices import find_gpu
 from flylock import cli
-from flylock.inputs import Inputs
 from flylock.outputs.names import report_files
-from flylock.reporting import Report
+from flylock.runs.inputs import Inputs
+from flylock.runs.report import Report
 from properties.networks import with_commands, write_random_network
 from properties.strategies import one_of_everything
 

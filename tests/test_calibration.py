@@ -17,7 +17,7 @@ from fly_core.hosts.words import COMMANDS, MOVES
 from fly_core.support.storage import file_sha256
 from fly_core.world.calibration.bridges import Readings, fit_answers, fit_group
 from fly_core.world.calibration.file import read_calibration, write_calibration
-from flylock.experiments.movement import check_movement
+from flylock.tasks.movement import check_movement
 from properties.networks import write_network
 
 STORED = Path(__file__).with_name("stored")
@@ -252,7 +252,7 @@ def test_a_calibration_is_measured_once_and_a_damaged_cache_only_costs_time(buil
     monkeypatch.setenv("FLYLOCK_CACHE", "cache")
     first = flylock.compile_fly(built.with_name("fly"), body=True).calibration
     with monkeypatch.context() as without_measuring:
-        without_measuring.delattr("flylock.bodies.calibrate_body")
+        without_measuring.delattr("flylock.tasks.bodies.calibrate_body")
         assert flylock.compile_fly(built.with_name("fly"), body=True).calibration == first
     (cached,) = Path("cache/calibrations").iterdir()
     cached.write_text("{")

@@ -10,8 +10,8 @@ from helpers import run_flylock, run_python, slow
 from fly_core import dynamics
 from flylock import FusedEngine
 from flylock.benchmark import timing as benchmarks
-from flylock.provenance import PACKAGES
-from flylock.siblings import EVERYDAY_NAMES, ROOT
+from flylock.package.siblings import EVERYDAY_NAMES, ROOT
+from flylock.runs.provenance import PACKAGES
 
 
 def test_a_pass(flylock_):

@@ -15,7 +15,7 @@ from helpers import CHECKOUT, TESTS, after, eventually, run_python
 import flylock
 from flylock import CheckResult, Status, Timing
 from flylock.benchmark import timing
-from flylock.engines import Runner
+from flylock.runs.engines import Runner
 from reports.schema.timings import Row
 
 from gpu.stages import plan, work

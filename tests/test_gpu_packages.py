@@ -12,7 +12,7 @@ import grimp
 import pytest
 from helpers import CHECKOUT, TESTS, run_python
 
-from flylock.provenance import PACKAGES
+from flylock.runs.provenance import PACKAGES
 
 from gpu.absent import ABSENT
 

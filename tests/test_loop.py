@@ -21,7 +21,7 @@ from fly_core.world.pilots.messages import as_text
 from fly_core.world.pilots.rules import RULES
 from fly_core.world.pilots.situations import describe
 from flylock import Body
-from flylock.experiments.tasks import TASKS
+from flylock.tasks.tasks import TASKS
 from reports.statistics import wilson
 
 DEMO = "demo:300"

@@ -15,9 +15,9 @@ from fly_core.engines.merged import MergedEngine
 from fly_core.hosts.finding import find_host
 from fly_core.hosts.reader import HostReader
 from flylock import Status
-from flylock.experiments import text as experiment
-from flylock.experiments.needle import needle_prompt
-from flylock.experiments.pairing import Item, compare, mcnemar
+from flylock.commands import experiment_text as experiment
+from flylock.text_eval.needle import needle_prompt
+from flylock.text_eval.pairing import Item, compare, mcnemar
 from properties.networks import write_network
 from references.readers import host as host_reference
 

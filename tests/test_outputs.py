@@ -10,7 +10,8 @@ import pytest
 from helpers import spike_rows
 
 import flylock
-from flylock import InputError, run_files
+from flylock import InputError
+from flylock.runs import run_files
 from properties.networks import write_network
 
 FILES = ["flylock-outputs.json", "motor.csv", "raster.png", "rates.csv", "run.json", "spikes.parquet"]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import flylock
 from fly_core import dynamics
 from flylock import FusedEngine
-from flylock.inputs import Inputs
+from flylock.runs.inputs import Inputs
 from oracles.checks import run_check
 from properties import search, suite
 from properties.networks import write_random_network

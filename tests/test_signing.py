@@ -14,7 +14,8 @@ import flylock
 from fly_core import dynamics
 from fly_core.hosts.finding import find_host
 from fly_core.support.storage import file_sha256
-from flylock import InputError, provenance
+from flylock import InputError
+from flylock.runs import provenance
 from reports.signing import keys
 
 SIGNATURES = ENVELOPE, BUNDLE = "report.dsse.json", "report.sigstore.json"
@@ -32,7 +33,7 @@ def write_key(name, key=None, encryption=None):
 @pytest.fixture
 def verify(network, monkeypatch):
     """A whole run, in a flylock that has only these checks."""
-    monkeypatch.setattr("flylock.verification.CHECK_NAMES", ("lockstep", "wiring", "cuda"))
+    monkeypatch.setattr("flylock.commands.verify.CHECK_NAMES", ("lockstep", "wiring", "cuda"))
     write_key("ours")
     return lambda out="run", **options: flylock.verify(*network, **{"ms": 10, "key": "ours.pem", "out": out} | options)
 

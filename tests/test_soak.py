@@ -10,7 +10,7 @@ import pytest
 from helpers import after
 
 import flylock
-from flylock import soaking
+from flylock.commands import soak as soaking
 from oracles.guard import guarded
 from oracles.neurons import lockstep
 from properties.mutants import beds

@@ -14,7 +14,7 @@ from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.inputs.conditions import Condition
 from flylock import InputError
-from flylock.trial_runs import default_name
+from flylock.runs.trial_runs import default_name
 from oracles.case import spikes_sha256
 from properties.networks import FIRST_ID, write_network
 from references.neurons import conditions

@@ -15,10 +15,10 @@ from fly_core.engines.state import resting_state
 from fly_core.world.body.arena import PERCHED
 from fly_core.world.loop.loop import Window
 from fly_core.world.pilots.hosted import HostPilot
-from flylock.bodies import Outfitter
-from flylock.experiments.tasks import TASKS
-from flylock.rigs import rig_of
-from flylock.stopwatch import stopwatch
+from flylock.runs.stopwatch import stopwatch
+from flylock.tasks.bodies import Outfitter
+from flylock.tasks.rigs import rig_of
+from flylock.tasks.tasks import TASKS
 from oracles.case import Case
 from reports.schema.results import CheckResult, Status, first_unmet
 

@@ -9,7 +9,7 @@ from fly_core.engines.choice import new_engine
 from fly_core.engines.engine import Engine, play
 from fly_core.engines.state import resting_state
 from flylock.benchmark.workloads import recorded_sha256
-from flylock.stopwatch import stopwatch
+from flylock.runs.stopwatch import stopwatch
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.prompts import PASSAGES, situations

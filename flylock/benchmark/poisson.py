@@ -26,7 +26,7 @@ from fly_core.inputs.kicks import STEPS_PER_SECOND
 from fly_core.support.devices import usable_cores
 from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
-from flylock.trial_files import SHIU, shiu_table
+from flylock.runs.trial_files import SHIU, shiu_table
 from oracles.case import Case, spikes_sha256
 from references.neurons.brian2_run import run_brian2_trials
 from references.neurons.experiment import Experiment

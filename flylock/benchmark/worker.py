@@ -13,7 +13,7 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.state import State
 from fly_core.support.processes import call_in_new_process
 from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
-from flylock.inputs import Inputs
+from flylock.runs.inputs import Inputs
 from oracles.case import Case
 from reports.schema.timings import Row
 

@@ -11,7 +11,7 @@ from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import default_threads
 from fly_core.engines.state import State, resting_state
 from fly_core.support import limits
-from flylock.engines import Runner
+from flylock.runs.engines import Runner
 from oracles.case import Case, spikes_sha256
 from oracles.compare.companions import staggered
 from oracles.compare.stretches import default_budget, spikes_by_step, window_sums

@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from fly_core.support.cache import cache_optional, make_own_folder, make_way_for_file, read_cached, write_cached
 from fly_core.support.storage import make_cache_folder
 from flylock.campaigns.cluster import CampaignError, Job, Place, Result, connected, own_code, run_unit
-from flylock.versions import versions
+from flylock.package.versions import versions
 from oracles.case import Progress
 
 KEPT_DAYS = 30

@@ -15,7 +15,7 @@ from fly_core.support import limits
 from fly_core.support.devices import usable_cores
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ROOT
-from flylock.provenance import code_sha256
+from flylock.runs.provenance import code_sha256
 
 CONNECTING_SECONDS = 15
 LOOPBACK = "127.0.0.1"

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from fly_core.support.errors import InputError
-from flylock.siblings import own_packages_first
+from flylock.package.siblings import own_packages_first
 
 if TYPE_CHECKING:
     from flylock.circuits.unit import Unit

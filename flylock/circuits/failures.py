@@ -9,9 +9,9 @@ from fly_core.support.devices import choose_device, describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ProcessError, call_in_new_process
 from fly_core.support.storage import file_sha256
-from flylock import counterexamples
 from flylock.circuits.design import lazily
-from flylock.reporting import Report
+from flylock.runs import counterexamples
+from flylock.runs.report import Report
 from oracles.circuits import findings, topology
 from oracles.circuits.tape import Tape
 from oracles.guard import guarded

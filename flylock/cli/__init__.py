@@ -1,6 +1,6 @@
 """The `flylock` command: a thin layer over the Python API."""
 
-from flylock.siblings import own_packages_first
+from flylock.package.siblings import own_packages_first
 
 with own_packages_first():
     from flylock.cli.application import main

@@ -8,10 +8,10 @@ import typer
 from typer import Argument, Option
 
 import flylock
-from flylock.circuits.running import SCORES
 from flylock.cli import display, terminal
 from flylock.cli.options import Device, Key, Out, Overwrite, Workers
 from flylock.cli.repeats import single_values
+from flylock.commands.circuit import SCORES
 
 app = typer.Typer(
     help="Learning experiments on rate neurons, beside shuffled wiring, no edges and a conventional model.",

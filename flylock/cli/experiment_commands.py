@@ -9,7 +9,7 @@ from typer import Option
 import flylock
 from flylock.cli import display, terminal
 from flylock.cli.options import HOSTS, Device, HostDtype, Key, Model, ModelsConnectome, Out, Overwrite
-from flylock.experiments.text import NEEDLE_TOKENS, TASKS
+from flylock.commands.experiment_text import NEEDLE_TOKENS, TASKS
 
 app = typer.Typer(help="Run an experiment on the model.", no_args_is_help=True)
 

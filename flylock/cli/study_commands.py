@@ -24,9 +24,9 @@ from flylock.cli.options import (
     UnknownSign,
     Workers,
 )
-from flylock.studies import probes
+from flylock.commands import experiment as probes
+from flylock.commands.sweep import DEFAULT_SHUFFLES
 from flylock.studies.study import DEFAULT_CHECKED
-from flylock.studies.sweep import DEFAULT_SHUFFLES
 
 _OF_EACH = "Of each condition, on each wiring."
 Trials = Annotated[int, Option(metavar="N", help=_OF_EACH)]

@@ -29,7 +29,7 @@ from flylock.cli.options import (
     UnknownSign,
     Workers,
 )
-from flylock.soaking import DEFAULT_LARGEST
+from flylock.commands.soak import DEFAULT_LARGEST
 
 
 def _finish(result: flylock.Verification) -> None:

@@ -21,7 +21,7 @@ from flylock.cli.options import (
     Out,
     Threads,
 )
-from flylock.viewing import PORT
+from flylock.commands.serve import PORT
 
 Seed = Annotated[int, Option(metavar="N", help="For where the fly starts.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace an earlier recording in that folder.")]

@@ -7,7 +7,6 @@ import typer
 from typer import Option
 
 import flylock
-from flylock.calibrating import REPORTS, TRAINING_STEPS
 from flylock.cli import display, terminal
 from flylock.cli.options import (
     Adapt,
@@ -23,7 +22,8 @@ from flylock.cli.options import (
     Overwrite,
     Threads,
 )
-from flylock.experiments.trials import STARTS
+from flylock.commands.calibrate import REPORTS, TRAINING_STEPS
+from flylock.commands.trials import STARTS
 
 
 def calibrate(

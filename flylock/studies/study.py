@@ -23,13 +23,13 @@ from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import Place
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
-from flylock.evidence import plot_failures
-from flylock.inputs import Inputs, skipped_record
-from flylock.rates import Tally, label_table, neuron_table, write_csv
-from flylock.reporting import Report
+from flylock.runs.evidence import plot_failures
+from flylock.runs.inputs import Inputs, skipped_record
+from flylock.runs.rates import Tally, label_table, neuron_table, write_csv
+from flylock.runs.report import Report
+from flylock.runs.trial_files import SHIU, SHIU_SCHEMA, shiu_table
 from flylock.studies import checking
 from flylock.studies.panels import Results, flat_table
-from flylock.trial_files import SHIU, SHIU_SCHEMA, shiu_table
 from oracles.case import Case, Progress
 from oracles.guard import guarded
 from reports.render.study_plots import plot_study

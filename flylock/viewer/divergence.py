@@ -15,10 +15,10 @@ from fly_core.inputs.conditions import Condition
 from fly_core.inputs.spikes import as_kicks, read_spike_table
 from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
-from flylock import counterexamples
-from flylock.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
-from flylock.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks
-from flylock.reporting import as_input_errors, as_malformed
+from flylock.runs import counterexamples
+from flylock.runs.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
+from flylock.runs.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks
+from flylock.runs.report import as_input_errors, as_malformed
 from flylock.viewer.files import (
     CHUNK_FRAMES,
     SCENE,

@@ -18,7 +18,7 @@ from fly_core.support import limits
 from fly_core.world.body import arena
 from fly_core.world.body.body import DUST_MS, FED_MS
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Pilot, Window
-from flylock.experiments.tasks import TASKS
+from flylock.tasks.tasks import TASKS
 from flylock.viewer.controls import PACES, Controls
 from flylock.viewer.files import encode_frame
 from oracles.case import Case

@@ -12,7 +12,7 @@ from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.hosts.words import COMMANDS
 from fly_core.world.calibration.pools import choose_pools
-from flylock.experiments.movement import check_movement
+from flylock.tasks.movement import check_movement
 from properties.networks import write_network
 from references.readers.groups import Groups
 from references.world import calibration as restated

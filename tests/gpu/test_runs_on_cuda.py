@@ -10,7 +10,7 @@ import flylock
 from fly_core.engines.stock.decoder import Decoder
 from flylock.benchmark import timing
 from flylock.benchmark.workloads import NEEDED_CHECKS
-from flylock.engines import Runner
+from flylock.runs.engines import Runner
 from oracles.checks import run_check
 from oracles.neurons import cuda
 from properties.networks import write_network, write_table

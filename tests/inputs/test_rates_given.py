@@ -11,7 +11,7 @@ import flylock
 from fly_core.inputs.conditions import Condition
 from fly_core.inputs.sweeps import read_conditions
 from flylock import InputError
-from flylock.counterexamples import self_contained, trial_of
+from flylock.runs.counterexamples import self_contained, trial_of
 from reports.schema.results import CheckResult, Status
 
 RATES = "id,Rate (Hz)\n1,20\n2,300\n"

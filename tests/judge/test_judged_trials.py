@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import flylock
-from flylock import InputError, evidence
+from flylock import InputError
+from flylock.runs import evidence
 from flylock.viewer.divergence import Divergence
 from flylock.viewer.files import SCENE
 from properties.networks import write_network, write_table

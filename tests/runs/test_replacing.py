@@ -18,7 +18,7 @@ from fly_core.world.pilots import training
 from flylock import InputError
 from flylock.outputs import names
 from flylock.outputs.names import LIST
-from flylock.reporting import Report
+from flylock.runs.report import Report
 from flylock.viewer.controls import Controls
 from reports.signing import keys
 

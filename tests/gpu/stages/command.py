@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fly_core.support.errors import InputError
 from flylock.cli import terminal
-from flylock.inputs import Inputs
+from flylock.runs.inputs import Inputs
 from reports.render import overview, tables
 from reports.schema.reading import RESULTS
 

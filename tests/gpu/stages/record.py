@@ -7,8 +7,8 @@ from dataclasses import asdict, replace
 from fly_core.support.devices import describe_device
 from fly_core.support.storage import written_atomically
 from flylock.cli import terminal
-from flylock.provenance import at_the_end, describe_run
-from flylock.versions import versions
+from flylock.package.versions import versions
+from flylock.runs.provenance import at_the_end, describe_run
 from reports.schema.reading import RESULTS
 from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification, write_json
 from reports.schema.timings import Timing

@@ -13,8 +13,8 @@ from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads
-from flylock.evidence import weights_record
-from flylock.inputs import Inputs
+from flylock.runs.evidence import weights_record
+from flylock.runs.inputs import Inputs
 from oracles.case import Trial
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep

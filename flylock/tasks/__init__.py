@@ -1,0 +1,1 @@
+"""The closed loop's tasks, and the calibrated fly that performs them."""

@@ -1,0 +1,55 @@
+"""Running recorded episodes again, without a host."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from fly_core.compiler.embodying import embody
+from fly_core.engines.choice import new_engine
+from fly_core.support import limits
+from fly_core.support.devices import describe_device
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.pools import require_types
+from fly_core.world.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
+from fly_core.world.loop.loop import WINDOW_MS, Loop
+from flylock.runs.inputs import DEFAULT_MS, Inputs
+from flylock.runs.report import Report
+from oracles.case import Progress
+from oracles.guard import guarded
+from reports.render.text import counted
+from reports.schema.results import CheckResult, Status, Verification
+
+REPLAY = "replay"
+
+
+def holds_episodes(path: Path) -> bool:
+    """Without parsing it, since the file may be large."""
+    with path.open("rb") as file:
+        return f'"{FORMAT}"'.encode() in file.read(limits.EPISODES_BYTES).replace(b"\0", b"")
+
+
+def check_replays(loop: Loop, episodes: Sequence[Episode], recorded: int, progress: Progress) -> CheckResult:
+    for done, episode in enumerate(episodes):
+        progress("replaying episodes", done, len(episodes))
+        if not replays_exactly(loop, episode):
+            return CheckResult(REPLAY, Status.FAILED, f"the episode {episode.name!r} does not replay bit for bit")
+    ms = WINDOW_MS * sum(windows for episode in episodes for windows, _ in episode.levels)
+    summary = f"{len(episodes):,} of {counted(recorded, 'episode')} replayed from the file, bit for bit, over {ms:,} ms"
+    figures = {"episodes": len(episodes), "recorded": recorded, "ms": ms}
+    return CheckResult(REPLAY, Status.PASSED if episodes else Status.NOT_RUN, summary, figures)
+
+
+def replay_episodes(
+    path: Path, connectome: str | Path | None, device: str | None, report: Report, progress: Progress | None
+) -> Verification:
+    recorded = read_episodes(path)
+    name, calibration = connectome or recorded.connectome, recorded.calibration
+    inputs = Inputs.of(name, None, DEFAULT_MS, calibration.adapt, None, None, device, recorded.model)
+    with inputs.open(progress, cached=False) as case:
+        if case.connectome.digest() != calibration.wiring_sha256:
+            raise InputError(f"{name}: this is not the connectome that the episodes were recorded on")
+        require_types(case.connectome)
+        loop = Loop(new_engine(embody(case.weights, calibration, None), device=case.device), calibration)
+        check = guarded(REPLAY, partial(check_replays, loop, recorded.episodes, len(recorded.episodes), case.progress))
+        record = {key: each for key, each in inputs.record(case).items() if key in ("connectome", "model", "adapt")}
+        return report.publish(Verification([check], (REPLAY,), record, describe_device(case.device)), case.evidence)

@@ -1,0 +1,112 @@
+"""From a user's arguments to a merged engine with a body, for the commands that run the loop."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fly_core.checkpoint.files import read_config, weights_sha256
+from fly_core.compiler.weights import Weights
+from fly_core.hosts.finding import PILOT
+from fly_core.inputs.tables import check_file
+from fly_core.support.errors import InputError
+from fly_core.world.calibration.file import CALIBRATION, write_calibration
+from fly_core.world.calibration.pools import require_types
+from fly_core.world.calibration.record import Calibration, HostFit
+from fly_core.world.loop.loop import Loop
+from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source
+from flylock.tasks.bodies import Outfitter
+from oracles.case import Case, Progress
+from reports.schema.reading import Record
+
+if TYPE_CHECKING:
+    from fly_core.engines.merged import MergedEngine
+
+
+@dataclass(frozen=True)
+class Rig:
+    case: Case
+    weights: Weights
+    engine: "MergedEngine"
+    loop: Loop
+    calibration: Calibration
+    fit: HostFit
+    record: Record  # of its inputs
+
+
+@dataclass(frozen=True)
+class RigInputs:
+    inputs: Inputs
+    calibration: str | Path | None
+    host_dtype: str
+
+    @classmethod
+    def of(
+        cls,
+        connectome: str | Path | None,
+        adapt: bool,
+        model: str | Path | None,
+        host: str | Path | None,
+        host_dtype: str,
+        calibration: str | Path | None,
+        device: str | None,
+        threads: int | None,
+    ) -> "RigInputs":
+        inputs = Inputs.of(connectome, None, DEFAULT_MS, adapt, threads, None, device, model)
+        is_merged = bool(inputs.model and read_config(inputs.model)["host"])
+        if is_merged and host is not None:
+            raise InputError(f"{model}: is merged with a host already; leave --host out")
+        if calibration is not None:
+            check_file(Path(calibration).expanduser())
+        if host_dtype != "float32":
+            from fly_core.hosts.reader import check_dtype
+
+            check_dtype(host_dtype)
+        return cls(
+            inputs if is_merged else replace(inputs, host=PILOT if host is None else host), calibration, host_dtype
+        )
+
+    def options(self) -> Record:
+        options = {name: each for name, each in self.inputs.options().items() if name != "ms"}
+        return options | {
+            "calibration": self.calibration,
+            "host_dtype": self.host_dtype != "float32" and self.host_dtype,
+        }
+
+    @contextmanager
+    def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Outfitter, Record]]:
+        """With the record of its inputs. Nothing is calibrated yet."""
+        with self.inputs.open(progress, cached=not afresh) as case:
+            if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
+                require_its_source(case)  # otherwise its calibration says which wiring it is
+            named = ("connectome", "model", "adapt")
+            record = {name: each for name, each in self.inputs.record(case).items() if name in named}
+            yield (
+                case,
+                Outfitter(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),
+                record,
+            )
+
+    @contextmanager
+    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[Rig]:
+        with self.open_fly(progress, afresh=afresh) as opened:
+            yield rig_of(*opened)
+
+
+def rig_of(case: Case, outfitter: Outfitter, record: Record) -> Rig:
+    """The calibration joins the run's outputs."""
+    require_types(case.connectome)
+    from fly_core.engines.merged import MergedEngine
+
+    weights = outfitter.embodied(case.weights, case.connectome, case.host() if case.host else None)
+    assert weights.host and weights.calibration and weights.calibration.host
+    write_calibration(calibration := weights.calibration, case.evidence / CALIBRATION)
+    case.progress("loading the host", 0, None)
+    engine = MergedEngine(weights, device=case.device, dtype=outfitter.dtype, threads=case.threads)
+    record = record | {
+        "host": weights.host.origin,
+        "host_dtype": outfitter.dtype,
+        "weights": {"sha256": weights_sha256(weights)},
+    }
+    return Rig(case, weights, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)

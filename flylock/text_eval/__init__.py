@@ -1,0 +1,1 @@
+"""Scoring a language model on text, before and after merging."""
