@@ -25,26 +25,29 @@ with own_packages_first():
     from fly_core.world.pilots.scripted import ScriptedPilot
     from flylock.campaigns.cluster import CampaignError
     from flylock.circuits.design import CIRCUITS
+    from flylock.commands.audit import audit
     from flylock.commands.bench import Benchmark, bench
-    from flylock.commands.build import audit, build
-    from flylock.commands.calibrate import calibrate, train_pilot
+    from flylock.commands.build import build
+    from flylock.commands.calibrate import calibrate
     from flylock.commands.circuit import CircuitRun, circuit
     from flylock.commands.experiment import EXPERIMENTS, experiment
     from flylock.commands.experiment_text import experiment_text
     from flylock.commands.fetch import fetch
     from flylock.commands.judge import judge
     from flylock.commands.mutate import mutate
-    from flylock.commands.serve import Viewer, record, serve
+    from flylock.commands.record import record
+    from flylock.commands.report import diff_reports, sign_report, verify_report
+    from flylock.commands.serve import Viewer, serve
     from flylock.commands.simulate import simulate, simulate_batch
     from flylock.commands.soak import soak
     from flylock.commands.sweep import sweep
+    from flylock.commands.train_pilot import train_pilot
     from flylock.commands.trials import CONDITIONS, trials
     from flylock.commands.verify import CHECK_NAMES, replay, verify
     from flylock.package.testing import ENGINE_PROPERTIES, SIMULATOR_PROPERTIES, assert_property
     from flylock.package.versions import __version__
     from flylock.runs.engines import ENGINES
     from flylock.runs.inputs import compile_fly
-    from flylock.runs.report import diff_reports, sign_report, verify_report
     from flylock.runs.simulation import Simulation
     from flylock.studies.study import Study
     from flylock.tasks.tasks import TASKS

@@ -201,7 +201,7 @@ def test_bad_calls_are_refused():
 def test_narrower_vector_units_give_the_same_bits(open_case, network):
     """Baseline x86-64 or Arm, in place of whatever this processor has."""
     script = (
-        "import sys; from flylock.inputs import Inputs\n"
+        "import sys; from flylock.runs.inputs import Inputs\n"
         "with Inputs(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case:\n"
         "    print(case.production.final.digest())"
     )

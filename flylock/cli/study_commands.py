@@ -24,7 +24,8 @@ from flylock.cli.options import (
     UnknownSign,
     Workers,
 )
-from flylock.commands import experiment as probes
+from flylock.commands.experiment import DEFAULT_SHUFFLES as EXPERIMENT_SHUFFLES
+from flylock.commands.experiment import DEFAULT_TRIALS as EXPERIMENT_TRIALS
 from flylock.commands.sweep import DEFAULT_SHUFFLES
 from flylock.studies.study import DEFAULT_CHECKED
 
@@ -94,8 +95,8 @@ def experiment(name: str) -> Callable[..., None]:
         ] = False,
         unknown_sign: UnknownSign = None,
         min_synapses: MinSynapses = None,
-        trials: Trials = probes.DEFAULT_TRIALS,
-        shuffles: Shuffles = probes.DEFAULT_SHUFFLES,
+        trials: Trials = EXPERIMENT_TRIALS,
+        shuffles: Shuffles = EXPERIMENT_SHUFFLES,
         seed: Seed = 0,
         checked: Checked = DEFAULT_CHECKED,
         spikes: Spikes = False,

@@ -22,7 +22,8 @@ from flylock.cli.options import (
     Overwrite,
     Threads,
 )
-from flylock.commands.calibrate import REPORTS, TRAINING_STEPS
+from flylock.commands.calibrate import REPORTS
+from flylock.commands.train_pilot import TRAINING_STEPS
 from flylock.commands.trials import STARTS
 
 

@@ -1,28 +1,24 @@
-"""Measuring a calibration, and training the small pilot."""
+"""Measuring a calibration, and checking how the body moves with it."""
 
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from fly_core.support.destination import Destination, files_under
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
-from fly_core.support.storage import hidden_folder
 from fly_core.world.pilots.rules import RULES
-from flylock.outputs import require_writable
 from flylock.runs.evidence import plot_failures
 from flylock.runs.report import Report
 from flylock.tasks import movement
 from flylock.tasks.agreement import score_host
 from flylock.tasks.rigs import RigInputs
-from oracles.case import Progress, no_progress
+from oracles.case import Progress
 from oracles.checks import run_check
 from oracles.guard import guarded
 from oracles.world import body
 from reports.schema.results import Verification
 
 REPORTS, MOST_REPORTS = 40 * len(RULES), 100_000
-TRAINING_STEPS, MOST_TRAINING_STEPS = 3000, 1_000_000
 
 
 def calibrate(
@@ -60,23 +56,3 @@ def calibrate(
         names, hardware = tuple(each.name for each in checks), describe_device(case.device)
         result = Verification(checks, names, rig.record, hardware, details=details)
         return report.publish(result, case.evidence, inputs.inputs.seeds())
-
-
-def train_pilot(
-    out: str | Path, *, seed: int = 0, steps: int = TRAINING_STEPS, progress: Progress | None = None
-) -> Path:
-    """Train a small pilot on the CPU, into a new folder that `host` then takes. The defaults are the built-in one's."""
-    folder = Path(out).expanduser().absolute()
-    for name, value, least, most in (("seed", seed, 0, 2**63 - 1), ("steps", steps, 1, MOST_TRAINING_STEPS)):
-        if value not in range(least, most + 1):
-            raise InputError(f"--{name} must be from {least} to the limit of {most:,}, not {value}")
-    require_writable(folder)
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder}: is not empty; choose another --out")
-    from fly_core.world.pilots.training import train
-
-    with hidden_folder(folder if folder.exists() else folder.parent) as stage:
-        train(stage, seed, steps, partial(progress or no_progress, "training"))
-        nothing_listed = Destination(folder, lambda _: {}, (), overwrite=False)
-        nothing_listed.commit(stage, files_under(stage)[::-1])  # the config last
-    return folder

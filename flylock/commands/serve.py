@@ -1,35 +1,27 @@
-"""Serving the viewer, and recording for it."""
+"""Serving the viewer."""
 
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from fly_core.compiler.merging import fly_alone
-from fly_core.connectomes.groups import Targets
-from fly_core.engines.choice import new_engine
 from fly_core.support.devices import choose_device
 from fly_core.support.errors import InputError
 from fly_core.world.loop.loop import WINDOW_MS
-from fly_core.world.pilots.hosted import HostPilot, check_memory
-from fly_core.world.pilots.messages import check_message
-from flylock.outputs.reads import files_named
+from fly_core.world.pilots.hosted import check_memory
 from flylock.package.siblings import own_packages_first
-from flylock.runs.inputs import canonical_targets
-from flylock.runs.provenance import command_words
 from flylock.tasks.rigs import RigInputs
 from flylock.viewer import recording
 from flylock.viewer.circuits.scene import find_scene
-from flylock.viewer.controls import Controls
 from flylock.viewer.divergence import Divergence
-from flylock.viewer.files import SCENE, Files, as_json, neuron_files, page_files, scene_of
+from flylock.viewer.files import SCENE, as_json, page_files
+from flylock.viewer.opening import new_tape, open_show
 from flylock.viewer.show import Show
 from flylock.viewer.stage import Stage
-from oracles.case import Case, Progress, no_progress
-from reports.render import overview
+from oracles.case import Progress
 from reports.schema.results import TrueIfPassed
 
 if TYPE_CHECKING:
@@ -63,32 +55,6 @@ class Viewer(TrueIfPassed):
         self._server.wait()
         if self.stage and self.stage.error:
             raise self.stage.error
-
-
-@contextmanager
-def _open_show(
-    inputs: RigInputs, fly_only: bool, memory: int, seed: int, progress: Progress | None
-) -> Iterator[tuple[Case, Show, Files, dict[str, Any]]]:
-    with ExitStack() as stack:
-        if fly_only:
-            hostless = replace(inputs, inputs=replace(inputs.inputs, host=None))
-            case, outfitter, record = stack.enter_context(hostless.open_fly(progress))
-            weights = outfitter.embodied(
-                fly_alone(case.weights) if case.weights.host else case.weights, case.connectome, None
-            )
-            show = Show(case, weights, new_engine(weights, device=case.device, threads=case.threads), None, seed)
-        else:
-            rig = stack.enter_context(inputs.open(progress))
-            case, record = rig.case, rig.record | {"memory": memory}
-            show = Show(case, rig.weights, rig.engine, HostPilot(rig.engine, memory), seed)
-        labels = [*overview.described(record), *[("Host", "none: the commands are yours")] * fly_only]
-        files, neurons = neuron_files(case.connectome, case.source)
-        case.progress = no_progress  # the reference may load long after the bars have gone
-        yield case, show, page_files() | files, scene_of("live", labels, neurons) | {"world": show.world()}
-
-
-def _tape(out: str | Path | None, overwrite: bool, inputs: RigInputs) -> recording.Tape:
-    return recording.Tape(out, overwrite, files_named(command_words("record", (), inputs.options())))
 
 
 @contextmanager
@@ -166,8 +132,8 @@ def serve(
             yield Viewer(server)
         else:
             inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
-            tape = None if record is None else _tape(record, overwrite, inputs)
-            _, show, files, scene = stack.enter_context(_open_show(inputs, fly_only, memory, seed, progress))
+            tape = None if record is None else new_tape(record, overwrite, inputs)
+            _, show, files, scene = stack.enter_context(open_show(inputs, fly_only, memory, seed, progress))
             if tape:
                 tape.begin(files, scene)
             stage = stack.enter_context(_live_stage(show, tape))
@@ -175,52 +141,3 @@ def serve(
             server.start(files | {SCENE: partial(as_json, scene | {"run": run_id})}, stage)
             stack.callback(server.close)  # before the stage stops
             yield Viewer(server, stage, tape)
-
-
-def record(
-    connectome: str | Path | None = None,
-    *,
-    ms: int = 10_000,
-    message: str = "",
-    check: bool = False,
-    watch: int | str | None = None,
-    memory: int = 0,
-    adapt: bool = False,
-    model: str | Path | None = None,
-    host: str | Path | None = None,
-    host_dtype: str = "float32",
-    calibration: str | Path | None = None,
-    device: str | None = None,
-    threads: int | None = None,
-    seed: int = 0,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> recording.Recorded:
-    """Write a folder that replays the loop from any static web server.
-
-    An interrupt ends it early, and whole. It then replaces no earlier recording, and `folder` says where it is.
-    """
-    if ms not in range(WINDOW_MS, recording.MOST_MS + 1, WINDOW_MS):
-        raise InputError(f"--ms must be a multiple of {WINDOW_MS}, up to the limit of {recording.MOST_MS:,}, not {ms}")
-    controls = Controls(check_message(message), checking=check)
-    inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
-    tape, windows, interrupted = _tape(out, overwrite, inputs), int(ms) // WINDOW_MS, False
-    with _open_show(inputs, False, check_memory(memory), seed, progress) as (case, show, files, scene):
-        if watch is not None:
-            (name,) = canonical_targets(case.connectome, [f"id:{watch}"])
-            controls = replace(controls, watched=int(Targets(case.connectome).members(name)[0]))
-        tape.begin(files, scene)
-        try:
-            for done in range(windows):
-                (progress or no_progress)("recording", done, windows)
-                tape.add(show.advance(controls))
-        except KeyboardInterrupt:
-            if not tape.ms:
-                raise
-            interrupted = True
-        finally:
-            tape.save()
-        if not interrupted:
-            tape.finish()
-        return recording.Recorded(tape.folder, tape.ms, interrupted, show.tally.failure)
