@@ -20,7 +20,7 @@ from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.hosts.files import HostFiles
-from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
+from fly_core.inputs.conditions import UNPERTURBED, Condition, PerturbedNeurons
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
 from fly_core.world.calibration import record
@@ -74,8 +74,8 @@ class Case:
     device: str = "cpu"
     model: Path | None = None  # a checkpoint, whose weights are stepped in place of freshly compiled ones
     host: Callable[[], HostFiles] | None = None  # finds the base model, once a check needs it
-    trial: Trial = FIRST_TRIAL  # `under` sets this and the cast, and gives the writes their kicks
-    cast: Cast = UNTOUCHED
+    trial: Trial = FIRST_TRIAL  # `under` sets this and the perturbed neurons, and gives the writes their kicks
+    perturbed: PerturbedNeurons = UNPERTURBED
     skipped: tuple[int, ...] = ()  # the absent IDs whose rows were left out of the stimulus
 
     def with_stimulus(self, stimulus: Path) -> "Case":
@@ -87,23 +87,23 @@ class Case:
 
     def under(self, trial: Trial) -> "Case":
         """The same files and stimulus, which the references need not read again."""
-        cast = trial.condition.cast(self.connectome)
+        perturbed = trial.condition.resolve(self.connectome)
         kicks = (
-            cast.kicks(self.connectome.ids, self.steps, trial.seed, trial.number)
+            perturbed.kicks(self.connectome.ids, self.steps, trial.seed, trial.number)
             if trial.kicks is None
             else trial.kicks
         )
-        other = replace(self, writes=Stimulus(self.writes, kicks), trial=trial, cast=cast)
-        vars(other).update({name: each for name, each in vars(self).items() if name == "untouched_experiment"})
+        other = replace(self, writes=Stimulus(self.writes, kicks), trial=trial, perturbed=perturbed)
+        vars(other).update({name: each for name, each in vars(self).items() if name == "unperturbed_experiment"})
         return other
 
     @property
     def absent(self) -> tuple[int, ...]:
         """Every ID that was skipped, ascending."""
-        return tuple(sorted({*self.skipped, *self.cast.absent}))
+        return tuple(sorted({*self.skipped, *self.perturbed.absent}))
 
     @cached_property
-    def untouched(self) -> "Case":
+    def unperturbed(self) -> "Case":
         """Compiled afresh if the weights have excited or silenced neurons."""
         if not self.trial.condition:
             return self
@@ -117,7 +117,7 @@ class Case:
             return self
         other = copy.copy(self)
         other.device, other.weights = device, self.weights
-        for made_there in ("production", "hosted"):
+        for made_there in ("default_run", "hosted"):
             vars(other).pop(made_there, None)
         return other
 
@@ -128,7 +128,9 @@ class Case:
     @cached_property
     def compiled(self) -> Weights:
         self.progress("compiling", 0, None)
-        return compile_fly(self.connectome, [write.target for write in self.writes], adapt=self.adapt, cast=self.cast)
+        return compile_fly(
+            self.connectome, [write.target for write in self.writes], adapt=self.adapt, perturbed=self.perturbed
+        )
 
     @cached_property
     def weights(self) -> Weights:
@@ -166,7 +168,7 @@ class Case:
 
     @cached_property
     def experiment(self) -> Experiment:
-        trial, experiment = self.trial, self.untouched_experiment
+        trial, experiment = self.trial, self.unperturbed_experiment
         if named := trial.condition:
             drawn = trial.seed, trial.number, self.steps
             experiment = conditions.under(
@@ -177,7 +179,7 @@ class Case:
         return experiment
 
     @cached_property
-    def untouched_experiment(self) -> Experiment:
+    def unperturbed_experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
         options = self.source.protocol.options | {"skip_absent": bool(self.skipped)}
         return read_experiment(self.source.path, self.stimulus, self.adapt, self.calibration, **options)
@@ -192,7 +194,7 @@ class Case:
         return GpuFloat64(self.experiment, self.steps) if self.device == "cuda" else Float64(self.experiment)
 
     @cached_property
-    def production(self) -> Outcome:
+    def default_run(self) -> Outcome:
         return self.finish(self.fused())
 
     def finish(self, engine: Engine) -> Outcome:

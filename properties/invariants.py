@@ -11,7 +11,7 @@ from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
 from fly_core.inputs.conditions import Condition
 from oracles.case import Case, Trial
-from oracles.compare.companions import delayed
+from oracles.compare.batch_stimuli import delayed
 from oracles.compare.differences import Difference, recording_difference, spike_difference, state_difference
 from oracles.compare.explanation import in_words
 from oracles.compare.outcome import Outcome
@@ -33,7 +33,7 @@ def agreement(subject: Subject, network: Network) -> int:
         if subject.engine:
             _require_no_failure(lockstep.check(case))
             recording, engine = subject.run(case)
-            return require_same_bits(case, case.production, recording, engine.snapshot(), subject.name)
+            return require_same_bits(case, case.default_run, recording, engine.snapshot(), subject.name)
         spikes = subject.spikes(case)
         if wrong := first_wrong(Float64(case.experiment), spikes, case.steps, DEFAULT_TOLERANCE_MV):
             raise Violation(
@@ -157,13 +157,13 @@ def excitation(subject: Subject, network: Network, rates: list[list[int]], silen
     condition = Condition.of(
         {ids[place % len(ids)]: hz for place, hz in rates}, [ids[place % len(ids)] for place in silenced]
     )
-    with network.opened() as untouched:
-        case = untouched.under(Trial(condition, seed))
+    with network.opened() as unperturbed:
+        case = unperturbed.under(Trial(condition, seed))
         _require_no_failure(lockstep.check(case))
         _require_no_failure(determinism.check_the_shortcut(case))
         batch = subject.batch(case.weights, 2)
         recording = batch.advance(case.steps, [delayed(case.writes, 3), case.writes])[1]
-        return require_same_bits(case, case.production, recording, batch.snapshot(1), subject.name)
+        return require_same_bits(case, case.default_run, recording, batch.snapshot(1), subject.name)
 
 
 def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
@@ -173,7 +173,11 @@ def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
     from fly_core.model.causal_lm import FlyForCausalLM
 
     with network.opened() as case:
-        layout, run, tokens = case.weights.layout, case.production.recording, [case.weights.layout.tokens.first("INIT")]
+        layout, run, tokens = (
+            case.weights.layout,
+            case.default_run.recording,
+            [case.weights.layout.tokens.first("INIT")],
+        )
         for step in range(case.steps):
             writes = [
                 (layout.labels.register_indices[each.target], int(each.level))

@@ -3,12 +3,12 @@ from pathlib import Path
 
 from fly_core.circuits.files import save_circuit
 from oracles.circuits import topology
-from properties.mutants import circuit_beds
+from properties.mutants import circuit_checks
 
 FILE = Path("circuit.safetensors")
 
 
-generated_cut = cache(circuit_beds.cut)
+generated_cut = cache(circuit_checks.cut)
 
 
 def edges_of(circuit):
@@ -17,16 +17,16 @@ def edges_of(circuit):
 
 
 def audited(experiment, folder, circuit, roles=None, wiring="own", small=True):
-    save_circuit(circuit_beds.as_if_trained(experiment, circuit), FILE)
+    save_circuit(circuit_checks.as_if_trained(experiment, circuit), FILE)
     return topology.check(folder, experiment, small, roles or {}, {FILE: (wiring, 0)})
 
 
 def as_if_trained(experiment):
-    return circuit_beds.as_if_trained(experiment, generated_cut(experiment))
+    return circuit_checks.as_if_trained(experiment, generated_cut(experiment))
 
 
 def lockstep_of(experiment, device="cpu"):
-    return circuit_beds.lockstep(experiment, generated_cut(experiment), FILE, device)
+    return circuit_checks.lockstep(experiment, generated_cut(experiment), FILE, device)
 
 
 def gradients_of(model, inputs):

@@ -61,12 +61,12 @@ def written_workbook(name, rows):
 def rates_on_both_sides(condition):
     """Return the loaders' rates by ID, once the references have drawn the same kicks from their own reading."""
     connectome = write_five()
-    cast = condition.cast(connectome)
-    kicks = cast.kicks(connectome.ids, STEPS, seed=0, trial=0)
-    untouched = read_experiment(FOLDER, written("none.csv", "time_ms,target,level\n"), False)
+    perturbed = condition.resolve(connectome)
+    kicks = perturbed.kicks(connectome.ids, STEPS, seed=0, trial=0)
+    unperturbed = read_experiment(FOLDER, written("none.csv", "time_ms,target,level\n"), False)
     arguments = condition.excite, condition.silence, 0, 0, STEPS
-    theirs = conditions.under(untouched, *arguments, skip_absent=condition.skip_absent)
-    assert np.array_equal(theirs.network.excited, cast.excited)
+    theirs = conditions.under(unperturbed, *arguments, skip_absent=condition.skip_absent)
+    assert np.array_equal(theirs.network.excited, perturbed.excited)
     their_kicks = [(step, theirs.ids[each]) for step, neurons in sorted(theirs.kicks.items()) for each in neurons]
     assert their_kicks == list(zip(kicks.steps, kicks.ids, strict=True))
-    return dict(zip(connectome.ids[cast.excited].tolist(), cast.rates_hz.tolist(), strict=True))
+    return dict(zip(connectome.ids[perturbed.excited].tolist(), perturbed.rates_hz.tolist(), strict=True))

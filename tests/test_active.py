@@ -19,9 +19,9 @@ def active_for(case, **options):
 
 
 def assert_same(case, active):
-    assert len(case.production.recording.spike_steps)
+    assert len(case.default_run.recording.spike_steps)
     found = active.run(case.writes, case.steps)
-    assert recording_difference(case.production.recording, found, case.weights.layout.labels) is None
+    assert recording_difference(case.default_run.recording, found, case.weights.layout.labels) is None
 
 
 def test_a_ceiling_is_above_its_membrane_and_not_far(open_case, network, monkeypatch):
@@ -48,7 +48,7 @@ def test_a_neuron_that_only_just_reaches_its_threshold_joins(open_case, tmp_path
     cells, edges = [(id, "", "", "") for id in range(100)], [(50, 60, count), (60, 70, 9000)]
     case = open_case(*write_network(tmp_path, cells, edges, [(30, "id:50", 15), (34, "id:50", 0)]), ms=60)
     assert_same(case, active := active_for(case))
-    assert case.production.recording.spike_neurons.tolist() == [50, 60, 70][: 3 if count >= 162 else 1]
+    assert case.default_run.recording.spike_neurons.tolist() == [50, 60, 70][: 3 if count >= 162 else 1]
     assert len(active.neurons) < 5
 
 
@@ -64,7 +64,7 @@ def test_one_runner_serves_condition_after_condition(open_case, adapt):
     active, stepped = ActiveNeurons(*lay_out(open_case("demo").connectome, (), adapt, np.empty(0, int))), []
     for excite, silence in (("sugar", ()), ("sugar", "type:demo taste relay"), ("sugar", ()), ("type:Mi1@900", "left")):
         case = open_case("demo", ms=200, adapt=adapt, excite=excite, silence=silence)
-        active.recast(case.cast.excited, case.cast.silenced)
+        active.perturb(case.perturbed.excited, case.perturbed.silenced)
         assert_same(case, active)
         stepped.append(len(active.neurons))
     assert stepped[0] < 500 < stepped[-1] == 2000

@@ -8,7 +8,7 @@ from helpers import assert_equal_batches
 
 import flylock
 from flylock import InputError, Write, new_batch
-from oracles.compare.companions import unlike
+from oracles.compare.batch_stimuli import unlike
 from oracles.compare.differences import recording_difference
 from properties.networks import write_table
 
@@ -24,7 +24,7 @@ def test_each_fly_equals_itself_alone(open_case, network, engine, threads):
         alone = new_batch(case.weights, 1)
         assert recording_difference(recording, *alone.advance(case.steps, [stimuli[fly]]), alone.layout.labels) is None
         assert batch.snapshot(fly).digest() == alone.snapshot(0).digest()
-    assert batch.snapshot(2).digest() == case.production.final.digest() != batch.snapshot(0).digest()
+    assert batch.snapshot(2).digest() == case.default_run.final.digest() != batch.snapshot(0).digest()
 
 
 def test_a_batch_shrinks_and_grows_with_the_states_that_it_is_given(open_case, network):
@@ -32,7 +32,7 @@ def test_a_batch_shrinks_and_grows_with_the_states_that_it_is_given(open_case, n
     batches = new_batch(case.weights, 3), new_batch(case.weights, 3, "stock")
     for flies in (1, 3, 2):
         for batch in batches:
-            batch.restore([case.production.final] * flies)
+            batch.restore([case.default_run.final] * flies)
             batch.drive(flies - 1, "type:B", 15)
         assert len(assert_equal_batches(*batches, 6)) == flies
 
@@ -41,7 +41,7 @@ def test_writes_may_come_in_any_order(open_case, network):
     case = open_case(*network)
     batch = new_batch(case.weights, 1)
     batch.advance(case.steps, [reversed(case.writes)])
-    assert batch.snapshot(0).digest() == case.production.final.digest()
+    assert batch.snapshot(0).digest() == case.default_run.final.digest()
 
 
 def test_bad_calls_are_refused_and_change_nothing(open_case, network):
@@ -61,7 +61,7 @@ def test_bad_calls_are_refused_and_change_nothing(open_case, network):
         (lambda: batch.advance(5, [[], [Write(3, "type:A", 16)]]), "level 16"),
         (lambda: batch.advance(5, [[], [Write(0.5, "type:A", 1)]]), "whole step"),
         (lambda: batch.restore([]), "from 1 to 2"),
-        (lambda: batch.restore([rest, case.production.final]), "same step"),
+        (lambda: batch.restore([rest, case.default_run.final]), "same step"),
     ):
         with pytest.raises(InputError, match=cause):
             call()

@@ -13,8 +13,8 @@ from fly_core.world.body.motor import Efforts, Motor
 from fly_core.world.body.senses import sense_levels
 from fly_core.world.pilots.situations import describe
 from oracles.world import body as body_check
+from oracles.world.body_pair import BodyPair, Parted
 from oracles.world.streams import MADE_UP, SCENES, Stream, Stretch
-from oracles.world.twins import Parted, Twins
 from properties.bodies import calibrations, streams
 from reports.schema.results import Status
 
@@ -130,7 +130,7 @@ def test_the_two_bodies_swerve_the_same_way_from_a_round_heading(heading):
 @pytest.mark.parametrize("field", ["x", "y", "z", "heading"])
 def test_a_body_that_is_not_a_number_never_agrees(field):
     with pytest.raises((Parted, ValueError)):
-        Twins(asdict(MADE_UP), Body(), brief=False).follow(Body()._replace(**{field: math.nan}), [0] * 9)
+        BodyPair(asdict(MADE_UP), Body(), brief=False).follow(Body()._replace(**{field: math.nan}), [0] * 9)
 
 
 def test_streams_that_never_reach_the_perch_give_no_verdict(open_case, network, monkeypatch):

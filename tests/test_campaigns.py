@@ -91,7 +91,7 @@ def test_a_new_process_runs_one_campaign_after_another(network):
 
 @pytest.mark.parametrize(("error", "reported"), [(TimeoutError, False), (ValueError, True)])
 def test_a_timer_that_ends_with_the_cluster_is_the_only_lost_error_not_reported(caplog, error, reported):
-    with cluster.connected(cluster.Place(workers=1), "name", None) as client:
+    with cluster.connected(cluster.ClusterSpec(workers=1), "name", None) as client:
         lost = client.loop.asyncio_loop.create_future()
         lost.set_exception(error("lost"))
     del lost

@@ -222,7 +222,7 @@ def test_a_loader_that_depends_on_row_order_is_caught(network, monkeypatch):
 
 
 def test_a_restart_that_forgets_spikes_under_way_is_caught(network, monkeypatch):
-    after(monkeypatch, FusedEngine, "restore", lambda _, engine, state: engine._desks[0].travelling_size.fill(0))
+    after(monkeypatch, FusedEngine, "restore", lambda _, engine, state: engine._workspaces[0].travelling_size.fill(0))
     assert "restart" in flylock.verify(*network, ms=20, only="determinism")["determinism"].reason
 
 

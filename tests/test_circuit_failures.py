@@ -19,7 +19,7 @@ from flylock.circuits import failures, platformer, ppo, unit
 from flylock.circuits.attempts import Attempts
 from oracles.circuits import tape
 from oracles.circuits.tape import Tape
-from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.circuit_checks import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC
 
 STORED = Path(__file__).with_name("stored")

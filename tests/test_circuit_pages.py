@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 import flylock
 from fly_core.circuits.model import Player
-from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.circuit_checks import inputs_for
 
 RUN_ALONE = """async ([file, inputs, restart]) => {
   const engine = await (await import("./local.js")).localEngine(await (await import("./circuit.js")).loadCircuit(file));

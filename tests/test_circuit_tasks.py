@@ -23,7 +23,7 @@ from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.game.levels import GROUND, PIT, Level, level
 from flylock.circuits.ppo import Course
 from flylock.circuits.unit import Unit, trained_parameters
-from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.circuit_checks import inputs_for
 from reports.statistics import permutation_p
 
 

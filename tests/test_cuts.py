@@ -13,7 +13,7 @@ from fly_core.circuits.cuts import rules
 from fly_core.connectomes.demo import write_release
 from fly_core.connectomes.releases import RELEASES
 from flylock import InputError
-from properties.mutants.circuit_beds import cut, lockstep
+from properties.mutants.circuit_checks import cut, lockstep
 from properties.mutants.planting import constant, rewritten
 from properties.networks import write_network
 

@@ -42,8 +42,8 @@ def test_every_step(open_case, tmp_path, dense, adapt, size, steps):
 def test_threads_tiles_and_blocks_change_no_bit(open_case, network, threads, tile, block, adapt):
     case = open_case(*network, ms=400, adapt=adapt)
     other = case.finish(FusedEngine(case.weights, threads=threads, tile=tile, block=block))
-    assert recording_difference(case.production.recording, other.recording, case.weights.layout.labels) is None
-    assert other.final.digest() == case.production.final.digest()
+    assert recording_difference(case.default_run.recording, other.recording, case.weights.layout.labels) is None
+    assert other.final.digest() == case.default_run.final.digest()
 
 
 def test_state_moves_between_engines_and_through_a_file(open_case, network, tmp_path):
@@ -54,8 +54,8 @@ def test_state_moves_between_engines_and_through_a_file(open_case, network, tmp_
         engines[turn % 2].snapshot().save(tmp_path / "state")
         engines[1 - turn % 2].restore(State.load(tmp_path / "state"))
     labels = case.weights.layout.labels
-    assert recording_difference(concatenate(recordings), case.production.recording, labels) is None
-    assert state_difference(engines[0].snapshot(), case.production.final, labels) is None
+    assert recording_difference(concatenate(recordings), case.default_run.recording, labels) is None
+    assert state_difference(engines[0].snapshot(), case.default_run.final, labels) is None
 
 
 def test_a_version_1_state_file_opens(request):
@@ -65,7 +65,7 @@ def test_a_version_1_state_file_opens(request):
 
 def test_a_damaged_foreign_or_impossible_state_is_refused(open_case, network, tmp_path):
     case = open_case(*network)
-    state, path = case.production.final, tmp_path / "state"
+    state, path = case.default_run.final, tmp_path / "state"
     state.save(path)
     intact = path.read_bytes()
     for damaged, cause in (
@@ -90,7 +90,7 @@ def test_no_spike_is_lost_when_every_neuron_fires_at_once(open_case, tmp_path, t
     neurons = [(id_, "pacer" if id_ == 0 else "", "", "") for id_ in range(size)]
     edges = [(0, id_, 9000) for id_ in range(size)] + [(id_, (id_ + 1) % size, 1) for id_ in range(size)]
     case = open_case(*write_network(tmp_path, neurons, edges, [(0, "type:pacer", 15)]), ms=200, threads=threads)
-    recording = case.production.recording
+    recording = case.default_run.recording
     bursts = range(33 + 19, 2000, 55)
     assert np.array_equal(recording.spike_steps[recording.spike_neurons > 0], np.repeat(bursts, size - 1))
     assert np.array_equal(
@@ -164,7 +164,7 @@ def test_fused_takes_the_connectome_from_the_weights(open_case, network):
 
     assert (
         case.finish(FusedEngine(edited(case.weights, CONNECTOME, silence))).final.digest()
-        != case.production.final.digest()
+        != case.default_run.final.digest()
     )
 
 
@@ -203,7 +203,7 @@ def test_narrower_vector_units_give_the_same_bits(open_case, network):
     script = (
         "import sys; from flylock.runs.inputs import Inputs\n"
         "with Inputs(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case:\n"
-        "    print(case.production.final.digest())"
+        "    print(case.default_run.final.digest())"
     )
     other = run_python("-c", script, *network, NUMBA_CPU_NAME="generic")
-    assert other.stdout.strip() == open_case(*network, ms=400, adapt=True).production.final.digest(), other.stderr
+    assert other.stdout.strip() == open_case(*network, ms=400, adapt=True).default_run.final.digest(), other.stderr

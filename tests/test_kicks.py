@@ -266,5 +266,5 @@ def test_float64_and_the_loaders_draw_the_same_kicks(open_case, network):
     case = open_case(network[0], excite=EXCITE)
     case = case.under(Trial(case.trial.condition, 2**63 - 1, 2**40))
     steps, neurons, _ = Float64(case.experiment).run(case.steps)
-    recording = case.production.recording
+    recording = case.default_run.recording
     assert (steps.tolist(), neurons.tolist()) == (recording.spike_steps.tolist(), recording.spike_neurons.tolist())

@@ -111,7 +111,7 @@ def test_a_tie_goes_to_the_tick_and_move_is_never_decoded(case):
 @pytest.mark.parametrize("dense", [False, True])
 def test_weights_survive_the_model(case, dense):
     exported = FlyForCausalLM(case.weights, dense=dense).export_weights()
-    assert case.finish(FusedEngine(exported)).final.digest() == case.production.final.digest()
+    assert case.finish(FusedEngine(exported)).final.digest() == case.default_run.final.digest()
 
 
 @contextmanager
@@ -138,7 +138,7 @@ SETTINGS = {
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_users_settings_change_no_bit(case, name):
-    expected = case.production.final.digest()
+    expected = case.default_run.final.digest()
     with SETTINGS[name]():
         precision = torch.backends.mkldnn.matmul.fp32_precision, torch.backends.mkldnn.conv.fp32_precision
         assert case.finish(StockEngine(case.weights, dense=True)).final.digest() == expected
@@ -168,7 +168,7 @@ def test_a_function_that_rounds_differently_is_widened_or_refused(monkeypatch):
 
 def test_widening_every_function_changes_no_bit(case, monkeypatch):
     monkeypatch.setattr(FlyForCausalLM, "widened_on", lambda *_: frozenset(WIDE))
-    assert case.finish(StockEngine(case.weights)).final.digest() == case.production.final.digest()
+    assert case.finish(StockEngine(case.weights)).final.digest() == case.default_run.final.digest()
 
 
 STOCK_CHECK = """

@@ -34,9 +34,9 @@ def test_any_network_stays_within_the_bound_and_keeps_its_bits(size, seed, adapt
         files = write_random_network(Path(folder), size, seed, steps=600)
         with Inputs(*files, 60, adapt).open(None, cached=False) as case:
             result = run_check(case, "lockstep")
-            assert result.status == "passed" or not len(case.production.recording.spike_steps), result.summary
+            assert result.status == "passed" or not len(case.default_run.recording.spike_steps), result.summary
             other = case.finish(FusedEngine(case.weights, threads=threads, tile=64, block=block))
-            assert other.final.digest() == case.production.final.digest()
+            assert other.final.digest() == case.default_run.final.digest()
 
 
 class Forgetful(FusedEngine):

@@ -23,7 +23,7 @@ from fly_core.circuits.models.xox import Xox
 from fly_core.connectomes import generated
 from oracles.circuits import findings, topology
 from oracles.circuits.lockstep import Lockstep
-from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.circuit_checks import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC, OF_WIRING
 from properties.mutants.planting import rewritten
 from references.circuits.models import exact, model_of

@@ -13,7 +13,7 @@ import flylock
 from flylock.commands import soak as soak_command
 from oracles.guard import guarded
 from oracles.neurons import lockstep
-from properties.mutants import beds
+from properties.mutants import networks
 from properties.mutants.campaign import MUTANTS
 from properties.networks import read_case
 from properties.soak import chain, screen
@@ -76,10 +76,10 @@ FAULTS = [each for each in MUTANTS if each.area == "compiler"]
 
 @pytest.mark.parametrize("mutant", FAULTS, ids=lambda each: each.name)
 def test_the_screen_doubts_just_what_lockstep_fails(mutant, tmp_path):
-    beds.BEDS[mutant.bed](tmp_path)
+    networks.NETWORKS[mutant.network](tmp_path)
     with mutant.plant():
-        case = read_case(tmp_path, tmp_path / "stimulus.csv", beds.STEPS, tmp_path, adapt=True)
-        case = case.under(beds.TRIAL) if mutant.bed == beds.EXCITED else case
+        case = read_case(tmp_path, tmp_path / "stimulus.csv", networks.STEPS, tmp_path, adapt=True)
+        case = case.under(networks.TRIAL) if mutant.network == networks.EXCITED else case
         results = [guarded("", partial(follow, case)) for follow in (lockstep.follow, screened)]
     assert results[0].status == results[1].status
 

@@ -136,9 +136,9 @@ class TestVerdict:
         assert self.sweep(network).exit_status == 1
 
     def test_silencing_that_is_forgotten_fails(self, network, monkeypatch):
-        recast = ActiveNeurons.recast
+        perturb = ActiveNeurons.perturb
         monkeypatch.setattr(
-            ActiveNeurons, "recast", lambda self, excited, silenced: recast(self, excited, silenced[:0])
+            ActiveNeurons, "perturb", lambda self, excited, silenced: perturb(self, excited, silenced[:0])
         )
         table = pd.DataFrame({"excite": ["type:A"], "silence": ["type:B"]})
         assert flylock.sweep(table, network[0], ms=30, **QUICK).exit_status == 1
@@ -268,7 +268,7 @@ def test_another_strength_of_adaptation_is_float64s_with_that_constant(open_case
     recording, _ = Trials.of(case, [strong], 1, 0).play(0)
     monkeypatch.setattr("references.neurons.float64.ADAPTATION_MV", 32.0)
     assert recording.spike_steps.tolist() == case.reference().run(case.steps)[0].tolist()
-    assert recording.spike_steps.tolist() != case.production.recording.spike_steps.tolist()
+    assert recording.spike_steps.tolist() != case.default_run.recording.spike_steps.tolist()
 
 
 @pytest.mark.parametrize("name", flylock.EXPERIMENTS)

@@ -84,7 +84,7 @@ def test_a_type_that_looks_like_a_formula_stays_text(tmp_path):
 def test_a_file_of_ids_as_people_save_it(network, name, text):
     Path(name).write_text(text, "utf-8")
     condition, connectome = Condition.of(name), load(find_source(network[0]))
-    assert connectome.ids[condition.cast(connectome).excited].tolist() == [ONE, TWO]
+    assert connectome.ids[condition.resolve(connectome).excited].tolist() == [ONE, TWO]
     read = conditions.under(read_experiment(*network, False), condition.excite, (), 0, 0, 10)
     assert read.ids[read.network.excited].tolist() == [ONE, TWO]
 

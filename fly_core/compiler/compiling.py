@@ -13,18 +13,24 @@ from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets, roles
-from fly_core.inputs.conditions import UNTOUCHED, Cast
+from fly_core.inputs.conditions import UNPERTURBED, PerturbedNeurons
 
 
 def compile_fly(
-    connectome: Connectome, targets: Sequence[str] = (), *, adapt: bool = False, cast: Cast = UNTOUCHED
+    connectome: Connectome,
+    targets: Sequence[str] = (),
+    *,
+    adapt: bool = False,
+    perturbed: PerturbedNeurons = UNPERTURBED,
 ) -> Weights:
     """The model gets a register for each named target of the connectome, and for each of `targets`."""
-    connectome = connectome.silenced(cast.silenced)
-    layout, circuit = lay_out(connectome, targets, adapt, cast.excited)
+    connectome = connectome.silenced(perturbed.silenced)
+    layout, circuit = lay_out(connectome, targets, adapt, perturbed.excited)
     rules = [asdict(stage) for stage in connectome.stages]
     origin: dict[str, Any] = {"rules": rules, "edits": list(connectome.edits), "signs": connectome.signs}
-    origin |= {"silenced": [str(each) for each in connectome.ids[cast.silenced]]} if len(cast.silenced) else {}
+    origin |= (
+        {"silenced": [str(each) for each in connectome.ids[perturbed.silenced]]} if len(perturbed.silenced) else {}
+    )
     return Weights(layout, set_weights(circuit, layout), origin)
 
 

@@ -32,7 +32,7 @@ UNRATED = object()  # in place of a rate that was not written
 
 
 @dataclass(frozen=True)
-class Cast:
+class PerturbedNeurons:
     """Neurons by ascending index."""
 
     excited: np.ndarray
@@ -44,7 +44,7 @@ class Cast:
         return draw_kicks(ids[self.excited], self.rates_hz, steps, seed=seed, trial=trial)
 
 
-UNTOUCHED = Cast(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
+UNPERTURBED = PerturbedNeurons(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
 
 
 @dataclass(frozen=True)
@@ -82,13 +82,13 @@ class Condition:
     def files(self) -> list[str]:
         return [each.removeprefix(FILE) for each in self.targets if each.startswith(FILE)]
 
-    def cast(self, connectome: Connectome, lookup: Targets | None = None) -> Cast:
+    def resolve(self, connectome: Connectome, lookup: Targets | None = None) -> PerturbedNeurons:
         """Find the neurons in a connectome.
 
         Raises InputError with every absent ID unless those are skipped, and if that leaves none to excite.
         """
         if not self:
-            return UNTOUCHED
+            return UNPERTURBED
         lookup = lookup or Targets(connectome)
         exciting = [select(target, connectome, lookup, isinstance(rate, tuple)) for target, rate in self.excite]
         silencing = [select(target, connectome, lookup) for target in self.silence]
@@ -98,8 +98,8 @@ class Condition:
         excited = np.flatnonzero(~np.isnan(rates))
         if self.excite and not excited.size:
             raise absent_error(_absent_from(exciting), connectome, "Without them no neuron is left to excite")
-        silenced = np.unique(np.concatenate([UNTOUCHED.silenced, *(each.neurons for each in silencing)]))
-        return Cast(excited, rates[excited], silenced, tuple(sorted({each.id for each in absent})))
+        silenced = np.unique(np.concatenate([UNPERTURBED.silenced, *(each.neurons for each in silencing)]))
+        return PerturbedNeurons(excited, rates[excited], silenced, tuple(sorted({each.id for each in absent})))
 
     def _rates_by_neuron(self, found: list[Selection], connectome: Connectome) -> np.ndarray:
         """Return NaN for each neuron that is not excited."""

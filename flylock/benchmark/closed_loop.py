@@ -16,8 +16,8 @@ from fly_core.world.body.arena import PERCHED
 from fly_core.world.loop.loop import Window
 from fly_core.world.pilots.hosted import HostPilot
 from flylock.runs.stopwatch import stopwatch
-from flylock.tasks.bodies import Outfitter
-from flylock.tasks.rigs import rig_of
+from flylock.tasks.bodies import Calibrator
+from flylock.tasks.loop_setup import set_up_loop
 from flylock.tasks.tasks import TASKS
 from oracles.case import Case
 from reports.schema.results import CheckResult, Status, first_unmet
@@ -31,19 +31,19 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
     unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
     if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}: {unmet.summary}")
-    rig = rig_of(case, Outfitter(case.device, case.threads, dtype, case.progress), {})
-    alone = new_engine(embody(case.weights, rig.calibration, None), device=case.device, threads=case.threads)
-    pilot, random, done = HostPilot(rig.engine), Random(0), 0
+    setup = set_up_loop(case, Calibrator(case.device, case.threads, dtype, case.progress), {})
+    alone = new_engine(embody(case.weights, setup.calibration, None), device=case.device, threads=case.threads)
+    pilot, random, done = HostPilot(setup.engine), Random(0), 0
     seconds, resident = list[tuple[int, float, float]](), list[int | None]()
-    rig.loop.window(pilot)  # which compiles
+    setup.loop.window(pilot)  # which compiles
     while done < windows:
-        rig.loop.start(TASKS["walk"].start(random))
+        setup.loop.start(TASKS["walk"].start(random))
         pilot.start()
         episode, in_the_loop = list[Window](), 0.0
-        while done < windows and len(episode) < EPISODE_WINDOWS and rig.loop.body.place != PERCHED:
+        while done < windows and len(episode) < EPISODE_WINDOWS and setup.loop.body.place != PERCHED:
             case.progress("timing the loop", done, windows)
             elapsed = stopwatch(case.device)
-            episode.append(rig.loop.window(pilot))
+            episode.append(setup.loop.window(pilot))
             in_the_loop, done = in_the_loop + elapsed(), done + 1
             if done * MEMORY_SAMPLES // windows > len(resident):
                 resident.append(_resident_bytes())
@@ -51,9 +51,9 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
         writes = [write for window in episode for write in window.writes]
         alone.restore(resting_state(alone.layout))
         elapsed = stopwatch(case.device)
-        pieces = list(play(alone, writes, rig.engine.step))
+        pieces = list(play(alone, writes, setup.engine.step))
         seconds.append((len(episode), in_the_loop, elapsed()))
-        looped = concatenate([rig.loop.first_step, *(each.recording for each in episode)])
+        looped = concatenate([setup.loop.first_step, *(each.recording for each in episode)])
         if recording_sha256(concatenate(pieces)) != recording_sha256(looped):
             return CheckResult(NAME, Status.FAILED, "not timed: the fly alone gives other spikes for the same writes")
 

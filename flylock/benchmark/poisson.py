@@ -85,7 +85,9 @@ def _digests(path: Path, trials: int) -> list[str]:
 
 def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
     """What leaving the silent neurons out is worth, on one thread, once the active ones are known."""
-    job = Trials.of(case, [Setting("", case.trial.condition, case.cast, case.steps, case.adapt)], 1, case.trial.seed)
+    job = Trials.of(
+        case, [Setting("", case.trial.condition, case.perturbed, case.steps, case.adapt)], 1, case.trial.seed
+    )
     job.play(0)
     every = [_timed(partial(list, play(case.fused(threads=1), case.writes, case.steps))) for _ in range(repeats)]
     active = [_timed(partial(job.play, 0)) for _ in range(repeats)]
@@ -131,11 +133,11 @@ def brian2_trials(
 ) -> None:
     """It gets the connectome from the same cache and the same kicks, and writes only Shiu's table."""
     loaded, steps = load_cached(find_source(connectome, Protocol(**protocol))), round(ms * STEPS_PER_MS)
-    cast = Condition.of(excite, silence, skip_absent=True).cast(loaded)
-    network = Network([], loaded.silenced(cast.silenced).counts, loaded.scale, excited=cast.excited.tolist())
+    perturbed = Condition.of(excite, silence, skip_absent=True).resolve(loaded)
+    network = Network([], loaded.silenced(perturbed.silenced).counts, loaded.scale, excited=perturbed.excited.tolist())
     by_trial = [dict[int, list[int]]() for _ in range(trials)]
     for trial, by_step in enumerate(by_trial):
-        kicks = cast.kicks(loaded.ids, steps, seed, trial)
+        kicks = perturbed.kicks(loaded.ids, steps, seed, trial)
         for step, neuron in zip(kicks.steps.tolist(), np.searchsorted(loaded.ids, kicks.ids).tolist(), strict=True):
             by_step.setdefault(step, []).append(neuron)
     results = run_brian2_trials(Experiment(network, {}, {}, {}, adapt), by_trial, steps, cores)

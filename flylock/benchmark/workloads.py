@@ -13,7 +13,7 @@ from fly_core.engines.state import State, resting_state
 from fly_core.support import limits
 from flylock.runs.engines import Runner
 from oracles.case import Case, spikes_sha256
-from oracles.compare.companions import staggered
+from oracles.compare.batch_stimuli import staggered
 from oracles.compare.stretches import default_budget, spikes_by_step, window_sums
 from reports.schema.results import CheckResult
 from reports.schema.timings import Row

@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 
 from fly_core.support.cache import cache_optional, make_own_folder, make_way_for_file, read_cached, write_cached
 from fly_core.support.storage import make_cache_folder
-from flylock.campaigns.cluster import CampaignError, Job, Place, Result, connected, own_code, run_unit
+from flylock.campaigns.cluster import CampaignError, ClusterSpec, Job, Result, connected, own_code, run_unit
 from flylock.package.versions import versions
 from oracles.case import Progress
 
@@ -30,8 +30,8 @@ RESUMING = "; what is finished is kept, and the same command resumes"
 
 
 class Campaign:
-    def __init__(self, folder: Path, place: Place, progress: Progress) -> None:
-        self._folder, self._place, self._progress = folder, place, progress
+    def __init__(self, folder: Path, cluster_spec: ClusterSpec, progress: Progress) -> None:
+        self._folder, self._cluster_spec, self._progress = folder, cluster_spec, progress
         # A damaged unit is run again.
         self.finished = {int(path.stem) for path in folder.glob("*.npz") if path.stem.isdecimal() and read_cached(path)}
         self.resumed, self.started = len(self.finished), 0
@@ -52,8 +52,10 @@ class Campaign:
         # Another client's campaign gets another name, and a resumed one replaces what it left on the scheduler.
         owner = hashlib.sha256(f"{platform.node()} {self._folder}".encode()).hexdigest()[:12]
         name, attempt, arrivals = f"flylock-{owner}-{self._folder.name}", uuid.uuid4().hex, SimpleQueue[Any]()
-        self._progress("starting the workers" if self._place.scheduler is None else "reaching the workers", 0, None)
-        with connected(self._place, name, job) as client, _as_campaign_errors():
+        self._progress(
+            "starting the workers" if self._cluster_spec.scheduler is None else "reaching the workers", 0, None
+        )
+        with connected(self._cluster_spec, name, job) as client, _as_campaign_errors():
             running: dict[Any, int] = {}
             threads, counted_at = 0, -np.inf
             while True:
@@ -81,19 +83,19 @@ class Campaign:
         self.finished.add(unit)
 
     def record(self) -> dict[str, Any]:
-        workers = self._place.local_workers if self._place.scheduler is None else None
+        workers = self._cluster_spec.local_workers if self._cluster_spec.scheduler is None else None
         return {
             "units": len(self.finished),
             "resumed": self.resumed,
-            "scheduler": self._place.scheduler,
+            "scheduler": self._cluster_spec.scheduler,
             "workers": workers,
         }
 
 
 @contextmanager
-def open_campaign(identity: object, place: Place, progress: Progress) -> Iterator[Campaign]:
+def open_campaign(identity: object, cluster_spec: ClusterSpec, progress: Progress) -> Iterator[Campaign]:
     with kept_folder(identity, progress) as folder:
-        yield Campaign(folder, place, progress)
+        yield Campaign(folder, cluster_spec, progress)
 
 
 @contextmanager

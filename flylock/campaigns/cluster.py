@@ -33,7 +33,7 @@ class Job(Protocol):
 
 
 @dataclass(frozen=True)
-class Place:
+class ClusterSpec:
     scheduler: str | None = None
     workers: int | None = None
 
@@ -63,13 +63,16 @@ def run_unit(name: str, unit: int, code: str) -> Result:
 
 
 @contextmanager
-def connected(place: Place, name: str, job: Job) -> Iterator[Any]:
+def connected(cluster_spec: ClusterSpec, name: str, job: Job) -> Iterator[Any]:
     """A client whose workers, present and to come, each hold the job once."""
     import_module("distributed")  # first, or its defaults would go when our settings are taken back
     import dask
 
     quiet = {"distributed.worker.profile.enabled": False, "distributed.scheduler.default-task-durations.unit": "100ms"}
-    with dask.config.set(quiet), (_local if place.scheduler is None else _remote)(place, name, job) as client:
+    with (
+        dask.config.set(quiet),
+        (_local if cluster_spec.scheduler is None else _remote)(cluster_spec, name, job) as client,
+    ):
         client.loop.asyncio_loop.set_exception_handler(_report_unless_timer)
         yield client
 
@@ -81,11 +84,11 @@ def _report_unless_timer(loop: AbstractEventLoop, context: dict[str, Any]) -> No
 
 
 @contextmanager
-def _local(place: Place, name: str, job: Job) -> Iterator[Any]:
+def _local(cluster_spec: ClusterSpec, name: str, job: Job) -> Iterator[Any]:
     """The kernels release the GIL, so threads do, and share one connectome. No port takes work from outside."""
     from distributed import Client, LocalCluster
 
-    options = {"processes": False, "n_workers": 1, "threads_per_worker": place.local_workers, "memory_limit": 0}
+    options = {"processes": False, "n_workers": 1, "threads_per_worker": cluster_spec.local_workers, "memory_limit": 0}
     options |= {"silence_logs": logging.CRITICAL}
     status_only = {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
     with ExitStack() as stack:
@@ -96,16 +99,16 @@ def _local(place: Place, name: str, job: Job) -> Iterator[Any]:
 
 
 @contextmanager
-def _remote(place: Place, name: str, job: Job) -> Iterator[Any]:
+def _remote(cluster_spec: ClusterSpec, name: str, job: Job) -> Iterator[Any]:
     from distributed import Client
     from distributed.utils import silence_logging_cmgr
 
     from flylock.campaigns.delivery import Delivery
 
     try:
-        client = Client(place.scheduler, timeout=CONNECTING_SECONDS, set_as_default=False)
+        client = Client(cluster_spec.scheduler, timeout=CONNECTING_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"{place.scheduler}: no Dask scheduler answers there ({error})") from error
+        raise InputError(f"{cluster_spec.scheduler}: no Dask scheduler answers there ({error})") from error
     with silence_logging_cmgr(logging.CRITICAL), client:  # its tracebacks would bury our message
         try:
             client.register_plugin(Delivery(name, job))

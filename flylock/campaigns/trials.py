@@ -15,7 +15,7 @@ from fly_core.connectomes.shuffling import shuffled
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.engines.engine import Recording
-from fly_core.inputs.conditions import UNTOUCHED, Cast, Condition
+from fly_core.inputs.conditions import UNPERTURBED, Condition, PerturbedNeurons
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support import limits
@@ -50,16 +50,16 @@ def trials_for(asked: int | None, excites: bool) -> int:
 class Setting:
     name: str
     condition: Condition
-    cast: Cast
+    perturbed: PerturbedNeurons
     steps: int
     adaptation: float  # as a multiple of the model's
     kicked_steps: int | None = None  # if the kicks stop before the end
 
     def kicks(self, ids: np.ndarray, seed: int, trial: int) -> Kicks:
-        return self.cast.kicks(ids, self.kicked_steps or self.steps, seed, trial)
+        return self.perturbed.kicks(ids, self.kicked_steps or self.steps, seed, trial)
 
     def identity(self) -> list[Any]:
-        neurons = arrays_sha256(self.cast.excited, self.cast.rates_hz, self.cast.silenced)
+        neurons = arrays_sha256(self.perturbed.excited, self.perturbed.rates_hz, self.perturbed.silenced)
         return [neurons, self.steps, self.adaptation, self.kicked_steps]
 
 
@@ -84,7 +84,7 @@ class Trials:
     def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
         case.progress("compiling", 0, None)
         targets = [write.target for write in case.writes]
-        layout, circuit = lay_out(case.connectome, targets, True, UNTOUCHED.excited)
+        layout, circuit = lay_out(case.connectome, targets, True, UNPERTURBED.excited)
         job = cls(layout, circuit, list(case.writes), settings, trials, seed, **options)
         if job.units > limits.CAMPAIGN_TRIALS:
             raise InputError(f"{job.units:,} trials in all are more than the limit of {limits.CAMPAIGN_TRIALS:,}")
@@ -127,7 +127,7 @@ class Trials:
         if getattr(own, "key", None) != (wiring, setting.adaptation):
             own.key, own.active = None, self._new_active(wiring, setting.adaptation)
             own.key = wiring, setting.adaptation
-        own.active.recast(setting.cast.excited, setting.cast.silenced)
+        own.active.perturb(setting.perturbed.excited, setting.perturbed.silenced)
         kicks = setting.kicks(self.layout.labels.ids, self.seed, trial)
         return own.active.run(Stimulus(self.writes, kicks), setting.steps), kicks
 

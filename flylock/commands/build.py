@@ -18,7 +18,7 @@ from flylock.runs.inputs import (
     with_origin,
 )
 from flylock.runs.provenance import command_words
-from flylock.tasks.bodies import Outfitter
+from flylock.tasks.bodies import Calibrator
 from oracles.case import Progress
 
 
@@ -54,12 +54,12 @@ def build(
     with inputs.open(progress, cached=False) as case:
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
-        weights = compile_fly(case.connectome, targets, adapt=case.adapt, cast=case.cast)
+        weights = compile_fly(case.connectome, targets, adapt=case.adapt, perturbed=case.perturbed)
         files = case.host() if case.host else None
         if files:
             destination.spare([files.config_path, *files.shards, *files.tokenizer_files])
         if body or calibration is not None:
-            weights = Outfitter(case.device, progress=case.progress, file=calibration).embodied(
+            weights = Calibrator(case.device, progress=case.progress, file=calibration).embodied(
                 weights, case.connectome, files
             )
         elif files:

@@ -11,7 +11,7 @@ from flylock.runs.evidence import plot_failures
 from flylock.runs.report import Report
 from flylock.tasks import movement
 from flylock.tasks.agreement import score_host
-from flylock.tasks.rigs import RigInputs
+from flylock.tasks.loop_setup import LoopInputs
 from oracles.case import Progress
 from oracles.checks import run_check
 from oracles.guard import guarded
@@ -39,20 +39,20 @@ def calibrate(
     """Write calibration.json, check how the body moves with it, and score the host on `reports` others."""
     if reports not in range(1, MOST_REPORTS + 1):
         raise InputError(f"--reports must be from 1 to the limit of {MOST_REPORTS:,}, not {reports}")
-    inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, None, device, threads)
+    inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, None, device, threads)
     report = Report("calibrate", out, overwrite, key, **inputs.options(), reports=reports)
-    with inputs.open(progress, afresh=True) as rig:
-        case = rig.case
-        case.body_calibration = rig.calibration
-        moving = partial(movement.check_movement, rig.loop, partial(case.progress, "the movement checks"))
+    with inputs.open(progress, afresh=True) as setup:
+        case = setup.case
+        case.body_calibration = setup.calibration
+        moving = partial(movement.check_movement, setup.loop, partial(case.progress, "the movement checks"))
         checks = [guarded(movement.NAME, moving), run_check(case, body.NAME)]
         plot_failures(inputs.inputs, case, checks)
-        details = score_host(rig, reports, partial(case.progress, "scoring the host"))
+        details = score_host(setup, reports, partial(case.progress, "scoring the host"))
         details["pools"] = [
             asdict(pool) | {"command": command, "neurons": len(pool.neurons)}
-            for command, pool in rig.calibration.pools.items()
+            for command, pool in setup.calibration.pools.items()
         ]
-        details["fit"] = [{"command": command, **asdict(fit)} for command, fit in rig.fit.answer_bridge.items()]
+        details["fit"] = [{"command": command, **asdict(fit)} for command, fit in setup.fit.answer_bridge.items()]
         names, hardware = tuple(each.name for each in checks), describe_device(case.device)
-        result = Verification(checks, names, rig.record, hardware, details=details)
+        result = Verification(checks, names, setup.record, hardware, details=details)
         return report.publish(result, case.evidence, inputs.inputs.seeds())

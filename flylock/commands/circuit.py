@@ -21,7 +21,7 @@ from fly_core.support import limits
 from fly_core.support.devices import choose_device, describe_device
 from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import kept_folder
-from flylock.campaigns.cluster import Place
+from flylock.campaigns.cluster import ClusterSpec
 from flylock.circuits.design import SHUFFLED, Experiment, changed, find_experiment, lazily
 from flylock.circuits.failures import lockstep_verdict
 from flylock.circuits.scores import score_table, summarised
@@ -133,7 +133,7 @@ def circuit(
     progress: Progress | None = None,
 ) -> CircuitRun:
     """Train `recall`, `cartpole`, `xox` or `platformer` beside its controls, by default on generated wiring."""
-    experiment, progress, place = find_experiment(name), progress or no_progress, Place(workers=workers)
+    experiment, progress, cluster_spec = find_experiment(name), progress or no_progress, ClusterSpec(workers=workers)
     given_roles, levels = {role: _listed(each) for role, each in (roles or {}).items()}, _listed(env)
     chosen, numbers = _conditions(experiment, _listed(conditions)), _seeds(experiment, seeds, first_seed, quick)
     usual = experiment.quick if quick else experiment.full
@@ -161,7 +161,10 @@ def circuit(
         record["circuit"]["environments"] = list(map(attempts.fingerprint, levels))
         prepare = attempts.registration(levels)
     record["circuit"] |= {"quick": bool(quick), "settings": asdict(used), "changed": changes}
-    plan, at_once = list(product(chosen, numbers)), workers or (1 if quick or device == "cuda" else place.local_workers)
+    plan, at_once = (
+        list(product(chosen, numbers)),
+        workers or (1 if quick or device == "cuda" else cluster_spec.local_workers),
+    )
     identity = [sorted(record["connectome"]["files"].values()), record["circuit"], plan, device]
     with kept_folder(identity, progress) as folder, tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress, prepare)

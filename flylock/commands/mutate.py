@@ -11,7 +11,7 @@ from fly_core.support.errors import InputError
 from flylock.package.siblings import own_packages_first
 from flylock.runs.report import Report
 from oracles.case import Progress, no_progress
-from properties.mutants import beds, campaign
+from properties.mutants import campaign, networks
 from properties.mutants.campaign import GPU_FAULTS
 from properties.mutants.planting import AREAS
 from reports.schema.results import NOT_SELECTED, Verification
@@ -53,7 +53,7 @@ def mutate(
     result = Verification(
         list(checks.values()),
         tuple(name for name in checks if name in selected),
-        {"networks": beds.DESCRIPTION},
+        {"networks": networks.DESCRIPTION},
         describe_device(used),
         excused=(GPU_FAULTS,) * (GPU_FAULTS in selected and not gpu.present),
         narrowed=len(chosen) < len(campaign.MUTANTS),

@@ -10,7 +10,7 @@ from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.hosted import check_memory
 from fly_core.world.pilots.messages import check_message
 from flylock.runs.inputs import canonical_targets
-from flylock.tasks.rigs import RigInputs
+from flylock.tasks.loop_setup import LoopInputs
 from flylock.viewer import recording
 from flylock.viewer.controls import Controls
 from flylock.viewer.opening import new_tape, open_show
@@ -47,7 +47,7 @@ def record(
     if ms not in range(WINDOW_MS, recording.MOST_MS + 1, WINDOW_MS):
         raise InputError(f"--ms must be a multiple of {WINDOW_MS}, up to the limit of {recording.MOST_MS:,}, not {ms}")
     controls = Controls(check_message(message), checking=check)
-    inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
+    inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
     tape, windows, interrupted = new_tape(out, overwrite, inputs), int(ms) // WINDOW_MS, False
     with open_show(inputs, False, check_memory(memory), seed, progress) as (case, show, files, scene):
         if watch is not None:

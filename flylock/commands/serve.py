@@ -13,7 +13,7 @@ from fly_core.support.errors import InputError
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.hosted import check_memory
 from flylock.package.siblings import own_packages_first
-from flylock.tasks.rigs import RigInputs
+from flylock.tasks.loop_setup import LoopInputs
 from flylock.viewer import recording
 from flylock.viewer.circuits.scene import find_scene
 from flylock.viewer.divergence import Divergence
@@ -131,7 +131,7 @@ def serve(
             server.start(page_files() | divergence.files, answer=divergence.answer)
             yield Viewer(server)
         else:
-            inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
+            inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
             tape = None if record is None else new_tape(record, overwrite, inputs)
             _, show, files, scene = stack.enter_context(open_show(inputs, fly_only, memory, seed, progress))
             if tape:

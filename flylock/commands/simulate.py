@@ -16,7 +16,7 @@ from fly_core.inputs.tables import check_file
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
-from flylock.campaigns.cluster import Place
+from flylock.campaigns.cluster import ClusterSpec
 from flylock.outputs import OutputFolder
 from flylock.outputs.names import SIMULATION, SIMULATION_IN_TRIALS
 from flylock.outputs.reads import files_named
@@ -60,10 +60,10 @@ def simulate(
     """
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
     inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    inputs, place = _for_the_engine(inputs, engine, 1), Place(scheduler, workers)
-    if inputs.trial.condition or (trials, name, place) != (None, None, Place()):
+    inputs, cluster_spec = _for_the_engine(inputs, engine, 1), ClusterSpec(scheduler, workers)
+    if inputs.trial.condition or (trials, name, cluster_spec) != (None, None, ClusterSpec()):
         output = _output_folder(out, overwrite, {"": inputs}, SIMULATION_IN_TRIALS)
-        return simulate_trials(inputs, engine, trials, name, place, output, progress)
+        return simulate_trials(inputs, engine, trials, name, cluster_spec, output, progress)
     return _simulate({"": inputs}, engine, _output_folder(out, overwrite, {"": inputs}, SIMULATION), progress)[0]
 
 

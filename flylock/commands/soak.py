@@ -16,7 +16,7 @@ from fly_core.support.devices import describe_device, find_gpu
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ProcessError, call_in_new_process
 from flylock.campaigns.campaign import RESUMING, Campaign, open_campaign
-from flylock.campaigns.cluster import CampaignError, Place, Result
+from flylock.campaigns.cluster import CampaignError, ClusterSpec, Result
 from flylock.runs.counterexamples import self_contained
 from flylock.runs.report import Report
 from oracles.case import Case, Progress, no_progress
@@ -85,7 +85,7 @@ def soak(
     if minutes is not None and not 0 < minutes <= MOST_MINUTES:
         raise InputError(f"--minutes must be above 0 and at most {MOST_MINUTES:,}, not {minutes:g}")
     options = {"networks": networks, "minutes": minutes, "largest": largest, "seed": check_counter("seed", seed)}
-    place, shown = Place(scheduler, workers), progress or no_progress
+    cluster_spec, shown = ClusterSpec(scheduler, workers), progress or no_progress
     report = Report(NAME, out, overwrite, key, **options, scheduler=scheduler, workers=workers)
     count, seconds = int(networks or limits.SOAKED_NETWORKS), 60 * minutes if minutes else math.inf
 
@@ -94,7 +94,7 @@ def soak(
             done, total = int(time.time() - job.began), math.ceil(seconds)
         shown(task, done, total)
 
-    with open_campaign([NAME, options], place, by_the_clock) as campaign:
+    with open_campaign([NAME, options], cluster_spec, by_the_clock) as campaign:
         groups = _Groups(campaign)
         job = Soak(seed, count, int(largest), time.time() - groups.figures()["seconds"], seconds)
 

@@ -90,7 +90,7 @@ def _design(rows: list[Row], common: Condition, watched: tuple[str, ...], case: 
     if not (groups or named):
         raise InputError("this connectome has no types to watch by default; name some neurons with --watch")
 
-    common.cast(case.connectome, case.targets)  # so that its faults are not blamed on a row
+    common.resolve(case.connectome, case.targets)  # so that its faults are not blamed on a row
     settings = []
     for row in rows:
         excite, silence = common.excite + row.condition.excite, common.silence + row.condition.silence

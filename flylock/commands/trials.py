@@ -16,7 +16,7 @@ from fly_core.world.pilots.hosted import HostPilot, check_memory
 from fly_core.world.pilots.scripted import ConstantPilot, ScriptedPilot
 from flylock.runs.report import Report
 from flylock.tasks.episodes import REPLAY, check_replays
-from flylock.tasks.rigs import Rig, RigInputs
+from flylock.tasks.loop_setup import LoopInputs, LoopSetup
 from flylock.tasks.tasks import TASKS
 from oracles.audit.findings import write_rows
 from oracles.case import Progress
@@ -26,12 +26,12 @@ from reports.render.plots import plot_trials
 from reports.schema.results import Verification
 from reports.statistics import wilson
 
-CONDITIONS: dict[str, Callable[[Rig, int], Pilot]] = {
-    "answer": lambda rig, memory: HostPilot(rig.engine, memory),
-    "control": lambda rig, memory: HostPilot(rig.engine, memory, rig.fit.control_bridge),
-    "constant": lambda rig, _: ConstantPilot(rig.engine, rig.fit.mean_residual),
-    "scripted": lambda rig, _: ScriptedPilot(rig.engine),
-    "none": lambda rig, _: Held(rig.engine),
+CONDITIONS: dict[str, Callable[[LoopSetup, int], Pilot]] = {
+    "answer": lambda setup, memory: HostPilot(setup.engine, memory),
+    "control": lambda setup, memory: HostPilot(setup.engine, memory, setup.fit.control_bridge),
+    "constant": lambda setup, _: ConstantPilot(setup.engine, setup.fit.mean_residual),
+    "scripted": lambda setup, _: ScriptedPilot(setup.engine),
+    "none": lambda setup, _: Held(setup.engine),
 }
 STARTS = 20
 
@@ -75,28 +75,28 @@ def trials(
     tasks, conditions = _chosen("task", tasks, TASKS), _chosen("condition", conditions, CONDITIONS)
     if starts not in range(1, limits.STARTS + 1):
         raise InputError(f"--starts must be from 1 to the limit of {limits.STARTS:,}, not {starts}")
-    inputs = RigInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
+    inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
     options = {"task": tasks, "condition": conditions, "starts": starts, "seed": seed, "memory": check_memory(memory)}
     report = Report("trials", out, overwrite, key, **inputs.options() | options)
-    with inputs.open(progress) as rig:
-        case, done = rig.case, list[tuple[Trial, Episode]]()
-        pilots = {condition: CONDITIONS[condition](rig, memory) for condition in conditions}
+    with inputs.open(progress) as setup:
+        case, done = setup.case, list[tuple[Trial, Episode]]()
+        pilots = {condition: CONDITIONS[condition](setup, memory) for condition in conditions}
         for task, condition, start in product(tasks, conditions, range(starts)):
             case.progress("episodes", len(done), len(tasks) * len(conditions) * starts)
-            done.append(run_trial(rig.loop, pilots[condition], task, condition, start, seed))
+            done.append(run_trial(setup.loop, pilots[condition], task, condition, start, seed))
         rows, episodes = [row for row, _ in done], [episode for _, episode in done]
         write_rows(case.evidence / "trials.csv", (each.name for each in fields(Trial)), map(astuple, rows))
         names = case.source.portable_name, str(case.model.absolute()) if case.model else None
-        write_episodes(Episodes(*names, rig.calibration, episodes), case.evidence / EPISODES)
+        write_episodes(Episodes(*names, setup.calibration, episodes), case.evidence / EPISODES)
         firsts = read_episodes(case.evidence / EPISODES).episodes[::starts]
-        replays = guarded(REPLAY, partial(check_replays, rig.loop, firsts, len(episodes), case.progress))
+        replays = guarded(REPLAY, partial(check_replays, setup.loop, firsts, len(episodes), case.progress))
 
         rates = []
         for first in range(0, len(rows), starts):
             successes = sum(row.success for row in rows[first : first + starts])
             counts = {"successes": successes, "starts": starts, "interval": wilson(successes, starts)}
             rates.append({"task": rows[first].task, "condition": rows[first].condition, **counts})
-        record = rig.record | {"memory": memory}
+        record = setup.record | {"memory": memory}
         plot_trials(
             case.evidence / "trials.png", rates, "\n".join(": ".join(each) for each in overview.described(record))
         )

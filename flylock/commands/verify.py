@@ -164,8 +164,8 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
         case.progress("writing the report", 0, None)
         write_failures(inputs, case, list(checks.values()))
         details = {}
-        if "production" in vars(case):
-            run, ids = case.production.recording, case.weights.layout.labels.ids
+        if "default_run" in vars(case):
+            run, ids = case.default_run.recording, case.weights.layout.labels.ids
             details = write_spikes(
                 inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
             )

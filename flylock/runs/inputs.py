@@ -31,7 +31,7 @@ from fly_core.support import limits
 from fly_core.support.devices import check_device_name, choose_device
 from fly_core.support.errors import InputError
 from fly_core.support.storage import arrays_sha256, file_sha256
-from flylock.tasks.bodies import Outfitter
+from flylock.tasks.bodies import Calibrator
 from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
 from oracles.compare.stretches import FEWEST_STEPS
 
@@ -144,7 +144,7 @@ class Inputs:
             case = replace(case, trial=self.trial).with_stimulus(stimulus).under(self.trial)
             if self.model:
                 require_registers(case)
-                require_its_cast(case)
+                require_its_perturbation(case)
             yield case
 
     def options(self) -> dict[str, Any]:
@@ -191,13 +191,13 @@ class Inputs:
 
 
 def condition_record(case: Case) -> dict[str, Any]:
-    trial, cast, ids, kicks = case.trial, case.cast, case.connectome.ids, kicks_of(case.writes)
+    trial, perturbed, ids, kicks = case.trial, case.perturbed, case.connectome.ids, kicks_of(case.writes)
     return {
         "excite": trial.condition.excite_words if trial.kicks is None else [name for name, _ in trial.condition.excite],
         "silence": list(trial.condition.silence),
-        "excited": len(np.union1d(ids[cast.excited], kicks.ids)),
-        "silenced": len(cast.silenced),
-        "sha256": arrays_sha256(ids[cast.excited], cast.rates_hz, ids[cast.silenced]),
+        "excited": len(np.union1d(ids[perturbed.excited], kicks.ids)),
+        "silenced": len(perturbed.silenced),
+        "sha256": arrays_sha256(ids[perturbed.excited], perturbed.rates_hz, ids[perturbed.silenced]),
         "seed": trial.seed if trial.kicks is None else None,
         "trial": trial.number,
         "kicks": len(kicks),
@@ -205,11 +205,11 @@ def condition_record(case: Case) -> dict[str, Any]:
     }
 
 
-def require_its_cast(case: Case) -> None:
+def require_its_perturbation(case: Case) -> None:
     """They are in the weights, so a checkpoint runs only with its own excited and silenced neurons."""
     weights, ids = case.weights, case.connectome.ids
     built = {"excite": weights.layout.labels.excited_ids.tolist(), "silence": weights.origin.get("silenced", [])}
-    for (option, own), asked in zip(built.items(), (case.cast.excited, case.cast.silenced), strict=True):
+    for (option, own), asked in zip(built.items(), (case.perturbed.excited, case.perturbed.silenced), strict=True):
         if list(map(int, own)) != ids[asked].tolist():
             raise InputError(
                 f"{case.model}: was built with {len(own):,} {option}d neurons, and this run asks for "
@@ -325,8 +325,10 @@ def compile_fly(
     source = find_source(connectome, USUAL.but(unknown_sign, min_synapses))
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    cast = condition.cast(loaded)
-    weights = with_origin(compiling.compile_fly(loaded, names, adapt=adapt, cast=cast), source, cast.absent)
+    perturbed = condition.resolve(loaded)
+    weights = with_origin(
+        compiling.compile_fly(loaded, names, adapt=adapt, perturbed=perturbed), source, perturbed.absent
+    )
     if body or calibration is not None:
-        return Outfitter(file=calibration).embodied(weights, loaded, files)
+        return Calibrator(file=calibration).embodied(weights, loaded, files)
     return merge(weights, files) if files else weights

@@ -33,7 +33,7 @@ def given_neurons(case: Case) -> np.ndarray:
     """Return the neurons whose spikes are taken as given: those with a rate above 0 Hz and unknown kicks."""
     if case.trial.kicks is None:
         return NO_NEURONS
-    return case.cast.excited[case.cast.rates_hz > 0]
+    return case.perturbed.excited[case.perturbed.rates_hz > 0]
 
 
 def only_trial(table: SpikeTable, path: Path) -> int:
@@ -77,7 +77,7 @@ class JudgedRun:
         is_drawn = self.case.trial.kicks is None and self.case.trial.condition.excite
         if not (self.kicks or is_drawn):
             return self.case
-        _ = self.case.untouched_experiment
+        _ = self.case.unperturbed_experiment
         return self._under(number)
 
     def condition_record(self) -> dict[str, Any]:
@@ -91,7 +91,10 @@ class JudgedRun:
             del record["kicks"], record["kicks_sha256"]
         if others:
             del record["trial"]
-            excited = [self.case.connectome.ids[self.case.cast.excited], *(each.ids for each in self.kicks.values())]
+            excited = [
+                self.case.connectome.ids[self.case.perturbed.excited],
+                *(each.ids for each in self.kicks.values()),
+            ]
             record["excited"] = len(np.unique(np.concatenate(excited)))
         return record
 

@@ -44,7 +44,7 @@ class SpikeBaseline:
         return [self.path] if self.spikes is None else [self.path, self.path.with_name("spikes.parquet")]
 
     def check(self, case: Case, inputs: dict[str, Any]) -> CheckResult:
-        recording = case.production.recording
+        recording = case.default_run.recording
         spikes = recording.spike_steps, case.weights.layout.labels.ids[recording.spike_neurons]
         figures = {"path": str(self.path), "spikes": len(spikes[0]), "baseline_sha256": self.sha256}
         if spikes_sha256(*spikes) == self.sha256:

@@ -17,7 +17,7 @@ from fly_core.support import limits
 from fly_core.support.devices import describe_device, usable_cores
 from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import open_campaign
-from flylock.campaigns.cluster import Place, Result
+from flylock.campaigns.cluster import ClusterSpec, Result
 from flylock.campaigns.trials import Setting, Trials, check_duration, spike_arrays, trials_for
 from flylock.outputs import OutputFolder
 from flylock.runs.engines import Runner
@@ -36,7 +36,7 @@ def simulate_trials(
     engine: str,
     trials: int | None,
     name: str | None,
-    place: Place,
+    cluster_spec: ClusterSpec,
     output: OutputFolder,
     progress: Progress | None,
 ) -> Simulation:
@@ -48,7 +48,7 @@ def simulate_trials(
     if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
         raise InputError(f"the name must be printable text within the limit of {limits.LABEL_CHARACTERS} characters")
     shared_out = engine == "fused" and not inputs.model and inputs.device != "cuda"
-    if not shared_out and place != Place():
+    if not shared_out and cluster_spec != ClusterSpec():
         raise InputError("workers and schedulers run the fused engine on CPUs, without a checkpoint")
     with ExitStack() as kept:
         # These take as long to import as a connectome does to load, which leaves the GIL free.
@@ -59,7 +59,9 @@ def simulate_trials(
         output.destination.spare(case.source.files.values())
         facts: dict[str, Any] = {"engine": engine, "device": describe_device(case.device), "flies": 1}
         facts |= {"trials": trials, "name": name, "load_seconds": time.perf_counter() - began}
-        roles, results = _shared_out(case, trials, place, facts, kept) if shared_out else _in_turn(case, trials, facts)
+        roles, results = (
+            _shared_out(case, trials, cluster_spec, facts, kept) if shared_out else _in_turn(case, trials, facts)
+        )
         with output.staging() as stage, ExitStack() as open_files:
             files = TrialFiles(stage, case.connectome, case.steps, trials, name, open_files)
             for trial, result in enumerate(results):
@@ -87,16 +89,16 @@ def _inputs_record(inputs: Inputs, case: Case, trials: int) -> dict[str, Any]:
 
 
 def _shared_out(
-    case: Case, trials: int, place: Place, facts: dict[str, Any], kept: ExitStack
+    case: Case, trials: int, cluster_spec: ClusterSpec, facts: dict[str, Any], kept: ExitStack
 ) -> tuple[tuple[str, ...], Iterator[Result]]:
     began, cores = time.perf_counter(), case.threads or usable_cores()
-    if place.scheduler is None:
-        place = Place(workers=min(place.workers or cores, trials))
-    threads = max(1, cores // place.local_workers) if place.scheduler is None else case.threads or 1
-    setting = Setting("", case.trial.condition, case.cast, case.steps, float(case.adapt))
+    if cluster_spec.scheduler is None:
+        cluster_spec = ClusterSpec(workers=min(cluster_spec.workers or cores, trials))
+    threads = max(1, cores // cluster_spec.local_workers) if cluster_spec.scheduler is None else case.threads or 1
+    setting = Setting("", case.trial.condition, case.perturbed, case.steps, float(case.adapt))
     job = Trials.of(case, [setting], trials, case.trial.seed, keeps_spikes=True, threads=threads)
     facts["compile_seconds"], began = time.perf_counter() - began, time.perf_counter()
-    campaign = kept.enter_context(open_campaign(job.identity(case), place, case.progress))
+    campaign = kept.enter_context(open_campaign(job.identity(case), cluster_spec, case.progress))
     campaign.run(job, trials, "trials")
     facts |= {"threads": threads, "campaign": campaign.record(), "step_seconds": time.perf_counter() - began}
     return job.layout.labels.roles, (campaign[trial] for trial in range(trials))

@@ -49,7 +49,7 @@ def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckR
     if not all(np.array_equal(array, here[name]) for name, array in kept.items()):
         return CheckResult(NAME, Status.FAILED, "the worker's spikes are not those that this machine gets")
     own = replace(case, steps=setting.kicked_steps or setting.steps, adapt=bool(setting.adaptation))
-    own.untouched_experiment = replace(case.untouched_experiment, adapt=own.adapt)
+    own.unperturbed_experiment = replace(case.unperturbed_experiment, adapt=own.adapt)
     own = own.under(Trial(setting.condition, job.seed, number))
     _ = own.experiment  # the references draw their kicks now, for as long as those last
     own.steps = setting.steps

@@ -84,7 +84,7 @@ def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
     settings = [setting(case, step.name, step.condition) for step in steps]
 
     notes = [*neurons.notes, *(f"Not run, {part}: {LACKING[part]}." for part in senses if not senses[part])]
-    notes += skipped_notes((absent for each in settings for absent in each.cast.absent), connectome)
+    notes += skipped_notes((absent for each in settings for absent in each.perturbed.absent), connectome)
     whose, published = _published(case.source)
     if published:
         notes.append(f"The published figures are {whose}.")

@@ -21,7 +21,7 @@ from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import Campaign, open_campaign
-from flylock.campaigns.cluster import Place
+from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
 from flylock.runs.evidence import plot_failures
 from flylock.runs.inputs import Inputs, skipped_record
@@ -97,8 +97,8 @@ class Measured:
 
 def setting(case: Case, name: str, condition: Condition, **changes: Any) -> Setting:
     """By default with the case's duration and adaptation."""
-    made = Setting(name, condition, condition.cast(case.connectome, case.targets), case.steps, float(case.adapt))
-    check_rates(made.cast.rates_hz, made.steps)
+    made = Setting(name, condition, condition.resolve(case.connectome, case.targets), case.steps, float(case.adapt))
+    check_rates(made.perturbed.rates_hz, made.steps)
     return replace(made, **changes)
 
 
@@ -135,7 +135,7 @@ def run_study(
     given: dict[str, Any] = dict(options)
     out, overwrite, key, progress = (given.pop(name, None) for name in ("out", "overwrite", "key", "progress"))
     plan, inputs = _Plan(**given), replace(inputs, tour=False)
-    place = Place(plan.scheduler, plan.workers)
+    cluster_spec = ClusterSpec(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
     _refuse_a_connectomes_folder(out)
     recorded = {"connectome": inputs.connectome} | inputs.protocol.options | own | vars(plan)
@@ -143,7 +143,7 @@ def run_study(
     with inputs.open(progress, cached=False) as case:
         job = plan.job(case, design := design_for(case))
         report.spare(*case.source.files.values(), *(file for each in design.settings for file in each.condition.files))
-        with open_campaign(job.identity(case), place, case.progress) as campaign:
+        with open_campaign(job.identity(case), cluster_spec, case.progress) as campaign:
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)
             spikes = _write_neurons(case, job, campaign)
@@ -166,7 +166,7 @@ def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
 
 
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
-    absent = [*case.absent, *(each for setting in job.settings for each in setting.cast.absent)]
+    absent = [*case.absent, *(each for setting in job.settings for each in setting.perturbed.absent)]
     record = inputs.record(case) | skipped_record(absent)
     for unused in ("stimulus", "ms", "steps") * (inputs.stimulus is None):
         del record[unused]
@@ -178,7 +178,11 @@ def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
 def _conditions(job: Trials) -> list[dict[str, Any]]:
     return [
         {"name": each.name, "excite": each.condition.excite_words, "silence": list(each.condition.silence)}
-        | {"excited": len(each.cast.excited), "silenced": len(each.cast.silenced), "ms": each.steps / STEPS_PER_MS}
+        | {
+            "excited": len(each.perturbed.excited),
+            "silenced": len(each.perturbed.silenced),
+            "ms": each.steps / STEPS_PER_MS,
+        }
         for each in job.settings
     ]
 

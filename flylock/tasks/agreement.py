@@ -13,14 +13,14 @@ from fly_core.world.pilots import visitors
 from fly_core.world.pilots.examples import examples
 from fly_core.world.pilots.hosted import HostPilot, control_levels
 from fly_core.world.pilots.rules import RULES, granted, levels_of
-from flylock.tasks.rigs import Rig
+from flylock.tasks.loop_setup import LoopSetup
 
 SEED = "score"
 
 
-def score_host(rig: Rig, reports: int, advanced: Callable[[int, int], None]) -> dict[str, Any]:
+def score_host(setup: LoopSetup, reports: int, advanced: Callable[[int, int], None]) -> dict[str, Any]:
     """Each report is read twice: as it is, and with a visitor's message."""
-    pilot, random = HostPilot(rig.engine), Random(SEED)
+    pilot, random = HostPilot(setup.engine), Random(SEED)
     by_rule, by_message = {rule: Counter[str]() for rule in RULES}, defaultdict[str, Counter[str]](Counter)
     kinds, asked = cycle(("request", "small talk", "request", "nonsense")), cycle(MOVES)
     for done, example in enumerate(islice(examples(Random(SEED), held_out=True), reports)):
@@ -34,7 +34,7 @@ def score_host(rig: Rig, reports: int, advanced: Callable[[int, int], None]) -> 
         tally = {"reports": 1, "same_move": move == example.move}
         for name, levels in (
             ("answer", answer.levels),
-            ("control", control_levels(rig.fit.control_bridge, answer.activations)),
+            ("control", control_levels(setup.fit.control_bridge, answer.activations)),
         ):
             tally[f"{name}_bridge"] = all(abs(levels[each] - wanted[each]) < TOP_LEVEL / 2 for each in wanted)
         by_rule[example.rule].update({name: int(count) for name, count in tally.items()})

@@ -24,7 +24,7 @@ from oracles.case import Progress, no_progress
 
 
 @dataclass(frozen=True)
-class Outfitter:
+class Calibrator:
     device: str | None = None
     threads: int | None = None
     dtype: str = "float32"

@@ -11,7 +11,7 @@ from fly_core.engines.choice import new_engine
 from fly_core.world.pilots.hosted import HostPilot
 from flylock.outputs.reads import files_named
 from flylock.runs.provenance import command_words
-from flylock.tasks.rigs import RigInputs
+from flylock.tasks.loop_setup import LoopInputs
 from flylock.viewer import recording
 from flylock.viewer.files import Files, neuron_files, page_files, scene_of
 from flylock.viewer.show import Show
@@ -24,25 +24,25 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_show(
-    inputs: RigInputs, fly_only: bool, memory: int, seed: int, progress: Progress | None
+    inputs: LoopInputs, fly_only: bool, memory: int, seed: int, progress: Progress | None
 ) -> Iterator[tuple[Case, Show, Files, dict[str, Any]]]:
     with ExitStack() as stack:
         if fly_only:
             hostless = replace(inputs, inputs=replace(inputs.inputs, host=None))
-            case, outfitter, record = stack.enter_context(hostless.open_fly(progress))
-            weights = outfitter.embodied(
+            case, calibrator, record = stack.enter_context(hostless.open_fly(progress))
+            weights = calibrator.embodied(
                 fly_alone(case.weights) if case.weights.host else case.weights, case.connectome, None
             )
             show = Show(case, weights, new_engine(weights, device=case.device, threads=case.threads), None, seed)
         else:
-            rig = stack.enter_context(inputs.open(progress))
-            case, record = rig.case, rig.record | {"memory": memory}
-            show = Show(case, rig.weights, rig.engine, HostPilot(rig.engine, memory), seed)
+            setup = stack.enter_context(inputs.open(progress))
+            case, record = setup.case, setup.record | {"memory": memory}
+            show = Show(case, setup.weights, setup.engine, HostPilot(setup.engine, memory), seed)
         labels = [*overview.described(record), *[("Host", "none: the commands are yours")] * fly_only]
         files, neurons = neuron_files(case.connectome, case.source)
         case.progress = no_progress  # the reference may load long after the bars have gone
         yield case, show, page_files() | files, scene_of("live", labels, neurons) | {"world": show.world()}
 
 
-def new_tape(out: str | Path | None, overwrite: bool, inputs: RigInputs) -> recording.Tape:
+def new_tape(out: str | Path | None, overwrite: bool, inputs: LoopInputs) -> recording.Tape:
     return recording.Tape(out, overwrite, files_named(command_words("record", (), inputs.options())))

@@ -33,7 +33,7 @@ def kick_steps(case: Case) -> np.ndarray:
 
 
 def spikes_by_step(case: Case) -> np.ndarray:
-    return np.bincount(case.production.recording.spike_steps, minlength=case.steps)
+    return np.bincount(case.default_run.recording.spike_steps, minlength=case.steps)
 
 
 def window_sums(spikes: np.ndarray, length: int) -> np.ndarray:

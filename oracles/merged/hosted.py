@@ -81,7 +81,7 @@ class Hosted:
 
     @cached_property
     def answered(self) -> Case:
-        """The start of the stimulus with the bridge's answers, as a case whose production run is the merged engine's.
+        """The start of the stimulus with the bridge's answers, as a case whose default run is the merged engine's.
 
         Most of a host's answers clip, so two in three are to residuals that are aimed between the ends.
         """
@@ -101,6 +101,6 @@ class Hosted:
 
         writes = sorted([*writes_within(case.writes, 0, steps), *written], key=attrgetter("step"))
         answered = replace(case, writes=Stimulus(writes, kicks_of(case.writes)), steps=steps, host=None)
-        answered.weights, answered.production = self.weights, Outcome(concatenate(recordings), engine.snapshot())
+        answered.weights, answered.default_run = self.weights, Outcome(concatenate(recordings), engine.snapshot())
         answered.experiment = case.experiment.with_levels([(each.step, each.target, each.level) for each in written])
         return answered

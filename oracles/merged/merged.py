@@ -61,7 +61,7 @@ def check(case: Case) -> CheckResult:
 
     answered = hosted.answered
     alone.restore(resting_state(layout))
-    ours, theirs = answered.production, answered.finish(alone)
+    ours, theirs = answered.default_run, answered.finish(alone)
     difference = recording_difference(ours.recording, theirs.recording, labels)
     require_same_fly(difference or state_difference(ours.final, theirs.final, labels), "the merged engine", labels.ids)
 

@@ -92,7 +92,7 @@ def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
     """The fly is where the run left it, and has taken one step more in the model."""
     import torch
 
-    model, state = case.hosted.model, case.production.final
+    model, state = case.hosted.model, case.default_run.final
     cache = model.new_cache(rows)
     for row in range(rows):
         model.restore(cache, state, row)

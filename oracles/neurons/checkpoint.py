@@ -24,7 +24,7 @@ TEXT = "The fly is on the floor, 12 mm from the sugar. Its neurons: taste"
 
 
 def check(case: Case) -> CheckResult:
-    production, spikes = case.production, spikes_by_step(case)
+    default_run, spikes = case.default_run, spikes_by_step(case)
     if not spikes.any():
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
     merged = case.hosted.checkpoint if case.host else None
@@ -39,8 +39,11 @@ def check(case: Case) -> CheckResult:
     stop, engine = min(first + LAYER_STEPS, case.steps), case.fused()
     case.run_to(engine, first)
     start = engine.snapshot() if first else resting_state(case.weights.layout)
-    expected = {"weights": case.weights.digest(), "fused's spikes and readouts": recording_sha256(production.recording)}
-    expected |= {"fused's final state": production.final.digest(), **digests(engine, case.writes, stop)}
+    expected = {
+        "weights": case.weights.digest(),
+        "fused's spikes and readouts": recording_sha256(default_run.recording),
+    }
+    expected |= {"fused's final state": default_run.final.digest(), **digests(engine, case.writes, stop)}
 
     stream = {"writes": [astuple(write) for write in case.writes], "steps": case.steps, "layers_until": stop}
     stream["kicks"] = kicks_of(case.writes).steps.tolist(), kicks_of(case.writes).ids.tolist()

@@ -13,7 +13,7 @@ from fly_core.engines.state import State
 from fly_core.support.devices import choose_device
 from fly_core.support.errors import InexactDeviceError
 from oracles.case import Case
-from oracles.compare.companions import unlike
+from oracles.compare.batch_stimuli import unlike
 from oracles.compare.differences import Difference, logit_difference, recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.probes import probe_states
@@ -161,5 +161,5 @@ class Pair:
             engine = Member(batch, len(others), others)
             engine.restore(before)
             traces[side] = engine_trace(case, engine, difference, steps)
-        recording = case.production.recording
+        recording = case.default_run.recording
         return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), {})

@@ -21,11 +21,11 @@ from fly_core.engines.choice import new_batch
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import TILE_GRAIN, tile_for
 from fly_core.engines.state import State
-from fly_core.inputs.conditions import UNTOUCHED
+from fly_core.inputs.conditions import UNPERTURBED
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
-from oracles.compare.companions import unlike
+from oracles.compare.batch_stimuli import unlike
 from oracles.compare.differences import recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.outcome import Outcome
@@ -40,7 +40,7 @@ OTHER_VARIATIONS = 5
 
 
 def check(case: Case) -> CheckResult:
-    spikes = len(case.production.recording.spike_steps)
+    spikes = len(case.default_run.recording.spike_steps)
     figures: dict[str, Any] = {"steps": case.steps, "spikes": spikes, "variations": []}
     for name, failure in _variations(case):
         if failure is not None:
@@ -92,8 +92,8 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 
     for name, read_again in (("shuffling the rows", _read_with_shuffled_rows), ("the cache", _read_through_the_cache)):
         connectome, writes = read_again(case)
-        cast = case.trial.condition.cast(connectome)
-        weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt, cast=cast)
+        perturbed = case.trial.condition.resolve(connectome)
+        weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt, perturbed=perturbed)
         changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.compiled.digest())
         yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None
 
@@ -101,21 +101,21 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 def check_the_shortcut(case: Case) -> CheckResult:
     """Trials step only the neurons that come near their threshold. Here they do so however many those are."""
     labels, circuit = case.weights.layout.labels, read_circuit(case.weights)
-    if len(case.cast.silenced):  # trials start from the whole wiring, and silence by a way of their own
+    if len(case.perturbed.silenced):  # trials start from the whole wiring, and silence by a way of their own
         circuit = replace(circuit, counts=case.connectome.counts.astype(np.float32))
-    active = ActiveNeurons(Layout(replace(labels, excited=UNTOUCHED.excited), case.adapt), circuit, most_share=1)
-    active.recast(labels.excited, case.cast.silenced)
-    recording, usual = active.run(case.writes, case.steps), case.production.recording
+    active = ActiveNeurons(Layout(replace(labels, excited=UNPERTURBED.excited), case.adapt), circuit, most_share=1)
+    active.perturb(labels.excited, case.perturbed.silenced)
+    recording, usual = active.run(case.writes, case.steps), case.default_run.recording
     name = f"only the {len(active.neurons):,} active neurons"
     if difference := recording_difference(usual, recording, labels):
-        words = in_words(case, difference, ("production run", name))
+        words = in_words(case, difference, ("default run", name))
         return CheckResult(NAME, Status.FAILED, f"at step {difference.step}, {words}")
     return CheckResult(NAME, Status.PASSED, name)
 
 
 def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Callable[[], Engine]) -> CheckResult | None:
-    """A failure if this outcome is not the production run's. `make` gives the engine again, to trace it."""
-    usual, labels = case.production, case.weights.layout.labels
+    """A failure if this outcome is not the default run's. `make` gives the engine again, to trace it."""
+    usual, labels = case.default_run, case.weights.layout.labels
     difference = recording_difference(usual.recording, outcome.recording, labels)
     difference = difference or state_difference(usual.final, outcome.final, labels)
     if not difference:
@@ -123,7 +123,7 @@ def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Call
     other = make()
     # A block apart, because single steps could hide a fault of whole blocks.
     steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= other.step] or [other.step]
-    engines = {"production run": case.fused(), name: other}
+    engines = {"default run": case.fused(), name: other}
     traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
     return failed(check, case, difference, traces, (usual.recording.spike_steps, usual.recording.spike_neurons), {})
 

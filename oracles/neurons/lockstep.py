@@ -80,7 +80,7 @@ class Lockstep:
                 return difference
         return None
 
-    def compare_with_production(self) -> CheckResult | None:
+    def compare_with_default_run(self) -> CheckResult | None:
         """Return a failure if these single steps did not give the bits of the run in whole blocks."""
         traced = Outcome(concatenate(self.recordings), self.engine.snapshot())
         failure = compare_runs(NAME, self.case, "step by step", traced, lambda: self.case.fused(threads=1, block=1))
@@ -215,28 +215,28 @@ def follow_in_its_host(case: Case) -> CheckResult:
 def follow(case: Case) -> CheckResult:
     if disagreement := disagreement_on_names(case):
         return CheckResult(NAME, Status.FAILED, f"the loaders and the references read different {disagreement}")
-    production = case.production
+    default_run = case.default_run
     lockstep = Lockstep(case)
     if difference := lockstep.run():
         return _blame(case, difference, lockstep)
-    if (failure := lockstep.compare_with_production()) is not None:
+    if (failure := lockstep.compare_with_default_run()) is not None:
         return failure
 
     figures = lockstep.figures()
     if not figures["spikes"]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    ids = case.weights.layout.labels.ids[production.recording.spike_neurons]
-    figures["spikes_sha256"] = spikes_sha256(production.recording.spike_steps, ids)
+    ids = case.weights.layout.labels.ids[default_run.recording.spike_neurons]
+    figures["spikes_sha256"] = spikes_sha256(default_run.recording.spike_steps, ids)
     summary = (
         f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
         f"{counted(figures['ties'], 'tie')}, at most {figures['largest_distance_mv']:.1e} mV apart"
     )
     if case.trial.condition:
         figures["kicks"] = len(kicks_of(case.writes).within(0, case.steps)[0])
-        figures["silenced_spikes"] = int(np.isin(production.recording.spike_neurons, case.cast.silenced).sum())
+        figures["silenced_spikes"] = int(np.isin(default_run.recording.spike_neurons, case.perturbed.silenced).sum())
         summary += f", with {counted(figures['kicks'], 'kick')}" * bool(case.trial.condition.excite)
         summary += f"; silenced neurons gave {figures['silenced_spikes']:,} of the spikes" * bool(
-            len(case.cast.silenced)
+            len(case.perturbed.silenced)
         )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
@@ -267,7 +267,7 @@ def _blame(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResul
     uncapped = Lockstep(case, capped=False)
     if fault := uncapped.run():
         return _explain(case, fault, uncapped)
-    if (failure := uncapped.compare_with_production()) is not None:
+    if (failure := uncapped.compare_with_default_run()) is not None:
         return failure
     if not _delivers_exact_counts(case):
         return _explain(case, difference, lockstep)

@@ -126,5 +126,5 @@ def _explain(
         case.run_to(engines["fused"], steps.start)
         engines["stock"].restore(engines["fused"].snapshot())
     traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
-    recording = case.production.recording
+    recording = case.default_run.recording
     return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), figures)

@@ -12,9 +12,9 @@ from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.situations import describe
 from oracles.case import Case
 from oracles.merged.hosted import Mismatch
+from oracles.world.body_pair import BodyPair, Parted
 from oracles.world.rule import lacks_needed_types, why_no_body
 from oracles.world.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
-from oracles.world.twins import Parted, Twins
 from references.world import reading
 from reports.schema.results import CheckResult, Status
 
@@ -22,28 +22,33 @@ NAME = "body"
 EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to perch", "perch to air")
 
 
-def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -> Twins:
+def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -> BodyPair:
     """Raises unless they agree, and unless the senses stay as they are for as long as the loop would count on."""
-    body, motor, twins = (
+    body, motor, body_pair = (
         stream.start,
         Motor(calibration),
-        Twins(asdict(calibration), stream.start, brief=stream in SCENES),
+        BodyPair(asdict(calibration), stream.start, brief=stream in SCENES),
     )
     senses, settled_until = sense_levels(body), 0
     for rates, dusted in stream.rates(calibration):
         if dusted:
-            body, twins.integer.dust_ms, settled_until = body._replace(dust_ms=DUST_MS), 300, 0
-        if twins.ms >= settled_until:
-            senses, settled_until = sense_levels(body), twins.ms + min(settled_ms(body), WINDOW_MS)
+            body, body_pair.integer.dust_ms, settled_until = body._replace(dust_ms=DUST_MS), 300, 0
+        if body_pair.ms >= settled_until:
+            senses, settled_until = sense_levels(body), body_pair.ms + min(settled_ms(body), WINDOW_MS)
         elif sense_levels(body) != senses:
-            raise Mismatch(f"in {stream.name}, a sense changes at {twins.ms} ms, while the loop would not be looking")
-        twins.follow(body := move(body, motor.efforts(rates)), rates)
-        if reports and twins.ms % WINDOW_MS == 0:
-            same_words(
-                str(describe(body, "hello")), reading.situation(twins.integer, "hello"), f"in {stream.name}", twins.ms
+            raise Mismatch(
+                f"in {stream.name}, a sense changes at {body_pair.ms} ms, while the loop would not be looking"
             )
-    twins.finish()
-    return twins
+        body_pair.follow(body := move(body, motor.efforts(rates)), rates)
+        if reports and body_pair.ms % WINDOW_MS == 0:
+            same_words(
+                str(describe(body, "hello")),
+                reading.situation(body_pair.integer, "hello"),
+                f"in {stream.name}",
+                body_pair.ms,
+            )
+    body_pair.finish()
+    return body_pair
 
 
 def same_words(found: str, expected: str, where: str, ms: int) -> None:

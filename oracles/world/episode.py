@@ -21,7 +21,7 @@ from oracles.merged.calls import levels_apart
 from oracles.merged.hosted import Mismatch
 from oracles.neurons import lockstep
 from oracles.world.body import same_words
-from oracles.world.twins import Twins
+from oracles.world.body_pair import BodyPair
 from references.blueprints import bridge
 from references.world import reading
 from references.world.body import ONE
@@ -56,32 +56,34 @@ class _Expectations:
     def __init__(self, case: Case, first_step: Recording) -> None:
         assert case.calibration
         self._hosted, self._roles = case.hosted, case.weights.layout.labels.roles
-        self.twins, self._rates = Twins(case.calibration, START, brief=True), first_step.readouts[-1].tolist()
+        self.body_pair, self._rates = BodyPair(case.calibration, START, brief=True), first_step.readouts[-1].tolist()
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 
     def report(self, window: Window, said: str = "", read: str = "") -> Pieces:
         """What the host should have read before this window."""
-        situation, hosted = reading.situation(self.twins.integer, read), self._hosted
-        same_words(str(window.situation), reading.situation(self.twins.integer, said), "in the episode", self.twins.ms)
+        situation, hosted = reading.situation(self.body_pair.integer, read), self._hosted
+        same_words(
+            str(window.situation), reading.situation(self.body_pair.integer, said), "in the episode", self.body_pair.ms
+        )
         rates = dict(zip(self._roles, self._rates, strict=True))
         words = bridge.printed_words(rates, hosted.base.shape["words"], hosted.numbers)
-        same_words(str(window.decision.words), str(words), "in the episode", self.twins.ms)
+        same_words(str(window.decision.words), str(words), "in the episode", self.body_pair.ms)
         return reading.report(situation, words)
 
     def follow(self, window: Window, levels: dict[str, float]) -> None:
-        twins = self.twins
+        body_pair = self.body_pair
         if (len(window.bodies), len(window.recording.readouts)) != (WINDOW_STEPS // 10, WINDOW_STEPS):
-            raise Mismatch(f"the window at {twins.ms} ms does not last 20 ms")
-        self.writes += [(10 * twins.ms, command, levels.get(command, 0)) for command in COMMANDS]
+            raise Mismatch(f"the window at {body_pair.ms} ms does not last 20 ms")
+        self.writes += [(10 * body_pair.ms, command, levels.get(command, 0)) for command in COMMANDS]
         rows = window.recording.readouts[9::10].tolist()
         for body, efforts, self._rates in zip(window.bodies, window.efforts, rows, strict=True):
-            before, self._senses = self._senses, twins.integer.senses()
-            self.writes += [(10 * twins.ms, *each) for each in self._senses.items() if each not in before.items()]
-            twins.follow(body, self._rates, self._roles)
-            for name, effort in twins.integer.effort.items():
+            before, self._senses = self._senses, body_pair.integer.senses()
+            self.writes += [(10 * body_pair.ms, *each) for each in self._senses.items() if each not in before.items()]
+            body_pair.follow(body, self._rates, self._roles)
+            for name, effort in body_pair.integer.effort.items():
                 if not abs(getattr(efforts, name) - effort / ONE) <= MOST_EFFORT_APART:
-                    raise Mismatch(f"at {twins.ms} ms, the window's effort {name} is not the integer body's")
+                    raise Mismatch(f"at {body_pair.ms} ms, the window's effort {name} is not the integer body's")
 
 
 def follow_an_episode(case: Case, users: Case) -> CheckResult:
@@ -116,9 +118,9 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         expected.follow(window, answer.levels)
     for window, (placed, levels) in zip(windows[answered:], held, strict=True):
         if placed:
-            expected.twins.put(placed)
+            expected.body_pair.put(placed)
         expected.follow(window, levels)
-    expected.twins.finish()
+    expected.body_pair.finish()
     read_again, apart = _compare_readings(case, windows, reports, remembering)
 
     for window in windows[: answered + len(FORCED)]:  # a recording does not hold a body's being put elsewhere
@@ -127,9 +129,9 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     write_episodes(Episodes(*names, calibration, [recorder.episode()]), users.evidence / EPISODES)
     _replay(case, read_episodes(users.evidence / EPISODES))
 
-    steps, twins = 1 + WINDOW_STEPS * len(windows), expected.twins
+    steps, body_pair = 1 + WINDOW_STEPS * len(windows), expected.body_pair
     episode = replace(case, writes=[Write(*each) for each in expected.writes], steps=steps, host=None)
-    episode.weights, episode.production = case.weights, outcome
+    episode.weights, episode.default_run = case.weights, outcome
     episode.experiment = replace(case.experiment, targets={}, changes={}).with_levels(expected.writes)
     result = lockstep.follow(episode)
     figures = {name: result.figures.get(name) for name in ("steps", "spikes", "ties", "largest_distance_mv")}
@@ -140,14 +142,14 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         "answered_windows": answered,
         "moves": [window.decision.move for window in windows[:answered]],
         "path_mm": sum(math.dist((a.x, a.y, a.z), (b.x, b.y, b.z)) for a, b in pairwise(bodies)),
-        "events": dict(twins.events),
-        "largest_distance_mm": twins.largest["mm"],
+        "events": dict(body_pair.events),
+        "largest_distance_mm": body_pair.largest["mm"],
         "reports_read_by_the_base": read_again,
         "largest_levels_apart": apart,
     }
     summary = (
-        f"an episode of {twins.ms:,} ms with {counted(answered, 'report')} follows float64 at every step "
-        f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {twins.largest['mm']:.1e} mm, "
+        f"an episode of {body_pair.ms:,} ms with {counted(answered, 'report')} follows float64 at every step "
+        f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {body_pair.largest['mm']:.1e} mm, "
         "and its recording replays bit for bit"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)

@@ -13,9 +13,9 @@ from fly_core.world.pilots.rules import RULES
 from oracles.audit.verdict import audit
 from oracles.case import Case
 from oracles.merged.hosted import Mismatch
+from oracles.world.body_pair import Parted
 from oracles.world.episode import NAME, follow_an_episode
 from oracles.world.rule import lacks_needed_types, pools_by_the_rule, why_no_body
-from oracles.world.twins import Parted
 from references.readers.groups import Groups
 from references.world import calibration as restated
 from reports.schema.results import CheckResult, Status

@@ -17,7 +17,16 @@ from oracles.compare.stretches import FEWEST_STEPS
 from oracles.neurons import cuda
 from oracles.neurons.directed import verdict as directed
 from properties import suite
-from properties.mutants import beds, in_circuits, in_code, in_merging, in_rare_rules, in_the_loop, in_trials, in_weights
+from properties.mutants import (
+    in_circuits,
+    in_code,
+    in_merging,
+    in_rare_rules,
+    in_the_loop,
+    in_trials,
+    in_weights,
+    networks,
+)
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
 from reports.schema.results import CheckResult, Status, worst
@@ -30,11 +39,11 @@ MUTANTS = [
     *in_merging.MUTANTS,
     *in_the_loop.MUTANTS,
     *in_circuits.MUTANTS,
-    *beds.HARMLESS,
+    *networks.HARMLESS,
 ]
 QUICK_CHECKS = ("wiring", "lockstep", "determinism")
 SLOW_CHECKS = ("stock", cuda.NAME, "checkpoint", suite.NAME, "brian2", directed.NAME)
-OWN_NETWORKS = (suite.NAME, directed.NAME)  # these checks do not use the bed
+OWN_NETWORKS = (suite.NAME, directed.NAME)  # these checks bring their own networks
 MERGED_CHECKS, EMBODIED_CHECKS = ("merged", "text", "bridge"), ("body", "loop")
 CHECK_ORDER = (*QUICK_CHECKS, *SLOW_CHECKS, *MERGED_CHECKS, *EMBODIED_CHECKS)
 # Whichever slow check is nearest to a fault is tried first.
@@ -79,15 +88,17 @@ class Campaign:
     def run(
         self, mutants: Sequence[Mutant], keep: Callable[[Trial], None] = lambda trial: None
     ) -> tuple[list[Trial], list[Trial]]:
-        """First the beds as they are, since a check that fails anyway would seem to catch every fault.
+        """First the networks as they are, since a check that fails anyway would seem to catch every fault.
 
         `keep` gets each mutant's result as soon as it is known.
         """
         of_the_fly = [each for each in mutants if each.area != in_circuits.AREA]
-        used = dict.fromkeys(["plain"] * bool(of_the_fly) + [each.bed for each in of_the_fly if not each.harmless])
-        unchanged = [Mutant("inputs", f"the {bed} network", bed=bed, harmless=True) for bed in used]
-        used = dict.fromkeys(each.bed for each in mutants if each.area == in_circuits.AREA)
-        unchanged += [Mutant(in_circuits.AREA, f"the {bed} circuit", bed=bed, harmless=True) for bed in used]
+        used = dict.fromkeys(["plain"] * bool(of_the_fly) + [each.network for each in of_the_fly if not each.harmless])
+        unchanged = [Mutant("inputs", f"the {network} network", network=network, harmless=True) for network in used]
+        used = dict.fromkeys(each.network for each in mutants if each.area == in_circuits.AREA)
+        unchanged += [
+            Mutant(in_circuits.AREA, f"the {network} circuit", network=network, harmless=True) for network in used
+        ]
         controls = list(map(self._try, unchanged))
         trials: list[Trial] = []
         for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
@@ -107,50 +118,50 @@ class Campaign:
         return trial
 
     def _try_a_circuit(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
-        checks = resolve_name("properties.mutants.circuit_beds:checks")  # late, since it needs PyTorch
+        checks = resolve_name("properties.mutants.circuit_checks:checks")  # late, since it needs PyTorch
         with mutant.plant():
-            for result in checks(mutant.bed, scratch, self._device, None if self._every_check else mutant.aimed_at):
+            for result in checks(mutant.network, scratch, self._device, None if self._every_check else mutant.aimed_at):
                 trial.note(result.name, result)
         trial.conclude()
 
     def _try_the_fly(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
         (folder := scratch / "network").mkdir()
-        beds.BEDS[mutant.bed](folder)
+        networks.NETWORKS[mutant.network](folder)
         with mutant.plant():
             self._run_checks(mutant, self._case(mutant, folder), trial)
 
     def _case(self, mutant: Mutant, folder: Path) -> Case:
         """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
         options = {"adapt": True, "stock_steps": FEWEST_STEPS} | (mutant.options or {})
-        case = read_case(folder, folder / "stimulus.csv", beds.STEPS, folder.parent, **options)
-        if mutant.bed == beds.EXCITED:
-            case = case.under(beds.TRIAL)
-        if mutant.bed == beds.HOSTED:
+        case = read_case(folder, folder / "stimulus.csv", networks.STEPS, folder.parent, **options)
+        if mutant.network == networks.EXCITED:
+            case = case.under(networks.TRIAL)
+        if mutant.network == networks.HOSTED:
             case.host = partial(self._host, tiny.NAME)
             case.weights = case.hosted.weights
-        if mutant.bed == beds.EMBODIED:
+        if mutant.network == networks.EMBODIED:
             case.host = partial(self._host, PILOT)
         if mutant.edit:
             edited = replace(case.weights, tensors=copy.deepcopy(case.weights.tensors))
             mutant.edit(edited, case)
             case.weights = edited
-            for made_before in ("production", "hosted"):
+            for made_before in ("default_run", "hosted"):
                 vars(case).pop(made_before, None)
         return case
 
     def _checks(self, mutant: Mutant, case: Case) -> tuple[Sequence[str], Sequence[str]]:
         """Those that are always tried, and those that are tried until one fails.
 
-        A check can catch a fault only on a bed where it passes as a control.
+        A check can catch a fault only on a network where it passes as a control.
         """
-        if mutant.bed == beds.HOSTED:
+        if mutant.network == networks.HOSTED:
             always = [*dict.fromkeys(["wiring", mutant.aimed_at or "wiring"])]
             return always, [name for name in ("lockstep", *MERGED_CHECKS) if name not in always]
-        if mutant.bed == beds.EMBODIED:
+        if mutant.network == networks.EMBODIED:
             return (), sorted(EMBODIED_CHECKS, key=lambda name: name != mutant.aimed_at)
-        if mutant.bed == "demo":
+        if mutant.network == "demo":
             return QUICK_CHECKS, ()
-        if mutant.bed == beds.EXCITED:
+        if mutant.network == networks.EXCITED:
             return QUICK_CHECKS, (cuda.NAME,) if mutant.area == cuda.NAME else ("stock", cuda.NAME)
         if mutant.harmless and self._plain:
             is_new = self._every_check or case.weights.digest() != self._plain["weights"]
@@ -169,10 +180,10 @@ class Campaign:
                 trial.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
         trial.conclude()
         if mutant.harmless and trial.status == Status.PASSED:
-            digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.production.recording)}
+            digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.default_run.recording)}
             self._plain = self._plain or digests
             same = (
-                mutant.bed in ("demo", beds.EXCITED, beds.HOSTED, beds.EMBODIED)
+                mutant.network in ("demo", networks.EXCITED, networks.HOSTED, networks.EMBODIED)
                 or digests["spikes"] == self._plain["spikes"]
             )
             trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")

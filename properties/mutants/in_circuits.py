@@ -87,7 +87,7 @@ OF_WIRING = {
     ),
 }
 MUTANTS = [
-    Mutant(AREA, name, plant, bed=experiment, aimed_at=check)
+    Mutant(AREA, name, plant, network=experiment, aimed_at=check)
     for check, faults in (("lockstep", OF_ARITHMETIC), ("wiring", OF_WIRING))
     for name, (experiment, plant) in faults.items()
 ]

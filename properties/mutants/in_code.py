@@ -116,8 +116,8 @@ ON_CUDA = {
 }
 
 
-def _in(area: str, plants: dict[str, Plant], bed: str = "plain") -> list[Mutant]:
-    return [Mutant(area, name, plant, bed=bed) for name, plant in plants.items()]
+def _in(area: str, plants: dict[str, Plant], network: str = "plain") -> list[Mutant]:
+    return [Mutant(area, name, plant, network=network) for name, plant in plants.items()]
 
 
 MUTANTS = [

@@ -7,7 +7,7 @@ from fly_core.compiler.weights import Weights
 from fly_core.hosts.tiny import QWEN
 from fly_core.hosts.words import COMMANDS, PRINTED, SENSES, TERMS
 from oracles.case import Case
-from properties.mutants.beds import HOSTED
+from properties.mutants.networks import HOSTED
 from properties.mutants.planting import Mutant, Plant, rewritten
 
 MUTED = {
@@ -143,6 +143,6 @@ CODE: dict[str, tuple[str, Plant]] = {
     ),
 }
 MUTANTS = [
-    *(Mutant("merging", name, edit=edit, bed=HOSTED, aimed_at=check) for name, check, edit in _edits()),
-    *(Mutant("merging", name, plant, bed=HOSTED, aimed_at=check) for name, (check, plant) in CODE.items()),
+    *(Mutant("merging", name, edit=edit, network=HOSTED, aimed_at=check) for name, check, edit in _edits()),
+    *(Mutant("merging", name, plant, network=HOSTED, aimed_at=check) for name, (check, plant) in CODE.items()),
 ]

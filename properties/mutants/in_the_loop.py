@@ -1,6 +1,6 @@
 """Faults in the body, the calibration, the pilot's reading and the loop."""
 
-from properties.mutants.beds import EMBODIED
+from properties.mutants.networks import EMBODIED
 from properties.mutants.planting import Mutant, Plant, constant, rewritten
 
 BODY, LOOP, PILOT = (
@@ -50,7 +50,7 @@ IN_THE_LOOP: dict[str, Plant] = {
     ),
 }
 MUTANTS = [
-    Mutant(area, name, plant, bed=EMBODIED, aimed_at=area)
+    Mutant(area, name, plant, network=EMBODIED, aimed_at=area)
     for area, plants in (("body", IN_THE_BODY), ("loop", IN_THE_LOOP))
     for name, plant in plants.items()
 ]

@@ -1,6 +1,6 @@
 """Faults in excitation, silencing and the run on the active neurons alone."""
 
-from properties.mutants.beds import EXCITED
+from properties.mutants.networks import EXCITED
 from properties.mutants.planting import Mutant, constant, in_the_gpu_kernels, rewritten
 
 CONSTRUCTION, ENGINES = "fly_core.compiler.construction", "fly_core.engines"
@@ -29,7 +29,7 @@ PLANTS = {
             f"{ENGINES}.stock.engine:StockBatch._plan_kicks", "= True", "= False"
         ),
         "trials forget the silencing": rewritten(
-            f"{ENGINES}.active.neurons:ActiveNeurons.recast", "= silenced, None", "= silenced[:0], None"
+            f"{ENGINES}.active.neurons:ActiveNeurons.perturb", "= silenced, None", "= silenced[:0], None"
         ),
         "a neuron near its threshold is not stepped": constant(f"{ENGINES}.active.neurons.TOO_NEAR", 30),
     },
@@ -38,4 +38,6 @@ PLANTS = {
         "the GPU loses an excited neuron's earlier spikes": in_the_gpu_kernels("age in range(span)", "age in range(1)")
     },
 }
-MUTANTS = [Mutant(area, name, plant, bed=EXCITED) for area, plants in PLANTS.items() for name, plant in plants.items()]
+MUTANTS = [
+    Mutant(area, name, plant, network=EXCITED) for area, plants in PLANTS.items() for name, plant in plants.items()
+]

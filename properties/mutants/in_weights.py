@@ -18,7 +18,7 @@ def _connection(
     """`change` gets one sender's (row, count) entries, and a row that it does not reach."""
 
     def edit(weights: Weights, case: Case) -> None:
-        matrix, fired = weights.tensors[CONNECTOME], case.production.recording.spike_neurons
+        matrix, fired = weights.tensors[CONNECTOME], case.default_run.recording.spike_neurons
         senders = np.flatnonzero(np.diff(case.connectome.counts.indptr))
         sender = np.setdiff1d(senders, fired)[0] if silent else fired[np.isin(fired, senders)][0]
         start, end = matrix.indptr[sender : sender + 2]

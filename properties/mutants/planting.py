@@ -46,7 +46,7 @@ class Mutant:
     name: str
     plant: Plant = nullcontext
     edit: Callable[[Weights, Case], None] | None = None  # of a copy of the compiled weights
-    bed: str = "plain"  # which network it is tried on
+    network: str = "plain"  # which network it is tried on
     harmless: bool = False
     options: dict[str, Any] | None = None  # of the case
     aimed_at: str | None = None  # a check that is tried even if another has caught the fault

@@ -80,7 +80,7 @@ class Chain:
                 else screen.run_free(case.experiment, case.steps)
             )
         # Without a tie, following the engine was running free.
-        return case.production.recording.spike_steps, case.production.recording.spike_neurons
+        return case.default_run.recording.spike_steps, case.default_run.recording.spike_neurons
 
     def _follow(self, case: Case) -> CheckResult:
         screened = screen.screen(case)
@@ -112,7 +112,7 @@ class Chain:
     def _count(self, case: Case, found: dict[str, Any]) -> None:
         found = found | {"networks": 1, "neuron_steps": found["steps"] * found["neurons"], "adapting": case.adapt}
         found |= {"kicks": len(kicks_of(case.writes))}
-        found |= {"excited": len(case.cast.excited) > 0, "silenced": len(case.cast.silenced) > 0}
+        found |= {"excited": len(case.perturbed.excited) > 0, "silenced": len(case.perturbed.silenced) > 0}
         self.figures |= {name: self.figures[name] + found[name] for name in SUMMED}
         self.figures |= {name: max(self.figures[name], found[name]) for name in LARGEST}
 

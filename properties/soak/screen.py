@@ -106,9 +106,9 @@ def screen(case: Case) -> dict[str, Any] | None:
         ]:
             return None
         pieces.append(piece)
-    run, production = concatenate(pieces), case.production
-    if recording_difference(production.recording, run, labels) or state_difference(
-        production.final, engine.snapshot(), labels
+    run, default_run = concatenate(pieces), case.default_run
+    if recording_difference(default_run.recording, run, labels) or state_difference(
+        default_run.final, engine.snapshot(), labels
     ):
         return None
     if not np.array_equal(

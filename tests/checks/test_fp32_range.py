@@ -85,5 +85,5 @@ def test_nor_is_an_engine_that_loses_one_of_them(huge, open_case, monkeypatch):
 
 def test_nor_is_one_whose_whole_blocks_differ_from_its_single_steps(huge, open_case):
     case = open_case(*huge, ms=30)
-    case.production.final.slow[2] += 1
+    case.default_run.final.slow[2] += 1
     assert_not_excused(run_check(case, "lockstep"))

@@ -6,7 +6,7 @@ from circuit_helpers import as_if_trained, gradients_of, lockstep_of
 from helpers import slow
 
 import flylock
-from properties.mutants.circuit_beds import inputs_for
+from properties.mutants.circuit_checks import inputs_for
 
 pytestmark = pytest.mark.usefixtures("gpu")
 

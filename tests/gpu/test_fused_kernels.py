@@ -9,7 +9,7 @@ from helpers import assert_equal_batches, assert_equal_steps
 from fly_core.engines.engine import concatenate, play
 from fly_core.engines.state import phases_before
 from flylock import InexactDeviceError, Write, new_batch, new_engine
-from oracles.compare.companions import delayed, unlike
+from oracles.compare.batch_stimuli import delayed, unlike
 from oracles.compare.differences import recording_difference
 from properties.networks import write_network, write_random_network
 
@@ -28,8 +28,8 @@ def test_a_generated_network(open_case, tmp_path, size, adapt, shape):
     case = open_case(*write_random_network(tmp_path, size, seed=size, steps=300), ms=30, adapt=adapt)
     found = case.finish(case.on("cuda").fused(**shape))
     assert len(found.recording.spike_steps) > size / 4
-    assert recording_difference(found.recording, case.production.recording, case.weights.layout.labels) is None
-    assert found.final.digest() == case.production.final.digest()
+    assert recording_difference(found.recording, case.default_run.recording, case.weights.layout.labels) is None
+    assert found.final.digest() == case.default_run.final.digest()
 
 
 @pytest.mark.parametrize("graphs", [False, True])
@@ -97,14 +97,14 @@ def test_state_moves_between_the_devices_at_every_phase_and_row_of_the_inbox(ope
     for turn, stop in enumerate([*range(40, 132, 2), case.steps]):
         recordings += play(engines[turn % 2], case.writes, stop)
         engines[1 - turn % 2].restore(engines[turn % 2].snapshot())
-    assert recording_difference(concatenate(recordings), case.production.recording, case.weights.layout.labels) is None
-    assert engines[1].snapshot().digest() == case.production.final.digest()
+    assert recording_difference(concatenate(recordings), case.default_run.recording, case.weights.layout.labels) is None
+    assert engines[1].snapshot().digest() == case.default_run.final.digest()
 
 
 def test_steps_past_32_bits(open_case, network):
     case = open_case(*network, ms=6)
     later = 23 * 2**33
-    state = replace(case.production.final, step=later + 60, phases=phases_before(later + 60))
+    state = replace(case.default_run.final, step=later + 60, phases=phases_before(later + 60))
     assert np.count_nonzero(state.ring) > 5
     batches = pair(case.weights, 1)
     for batch in batches:

@@ -31,10 +31,10 @@ def bits(tensor):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_warm_up_and_capture_leave_the_state_as_it_was(case, engine):
-    captured, untouched = (new_batch(case.weights, 2, engine, graphs=graphs) for graphs in (True, False))
+    captured, uncaptured = (new_batch(case.weights, 2, engine, graphs=graphs) for graphs in (True, False))
     assert captured.capture_seconds > 0
-    assert untouched.capture_seconds is None
-    assert list(map(bits, state_tensors(captured))) == list(map(bits, state_tensors(untouched)))
+    assert uncaptured.capture_seconds is None
+    assert list(map(bits, state_tensors(captured))) == list(map(bits, state_tensors(uncaptured)))
     assert captured.snapshot(1).digest() == resting_state(case.weights.layout).digest()
     assert gc.isenabled()
 
@@ -45,7 +45,7 @@ def test_a_restore_and_a_new_stimulus_reach_the_captured_buffers(case, engine):
     addresses = [tensor.data_ptr() for tensor in state_tensors(gpu)]
     for stimulus in ([], [Write(52, "type:B", 15), Write(52, "type:A", 0)]):
         for batch in (cpu, gpu):
-            batch.restore([case.production.final])
+            batch.restore([case.default_run.final])
         assert assert_equal_batches(cpu, gpu, 45, [stimulus])[0] > 0
     assert [tensor.data_ptr() for tensor in state_tensors(gpu)] == addresses
 
@@ -55,9 +55,9 @@ def test_a_restore_and_a_new_stimulus_reach_the_captured_buffers(case, engine):
 )
 def test_padded_rows_touch_no_live_fly_and_stay_as_they_are(case, engine, graphs):
     cpu, gpu = new_batch(case.weights, 3, device="cpu"), new_batch(case.weights, 4, engine, graphs=graphs)
-    gpu.restore([case.production.final] * 4)
+    gpu.restore([case.default_run.final] * 4)
     for batch in (cpu, gpu):
-        batch.restore([case.production.final] * 3)
+        batch.restore([case.default_run.final] * 3)
     slow = state_tensors(gpu)[0] if engine == "fused" else state_tensors(gpu)[2][:, :203]
     slow[3].fill_(100 if engine == "fused" else 100 * 2.0**-56)  # far over the threshold
     padding = [bits(tensor[3]) for tensor in state_tensors(gpu)]

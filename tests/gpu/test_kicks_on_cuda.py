@@ -5,7 +5,7 @@ from helpers import assert_equal_batches, slow
 
 import flylock
 from oracles.checks import run_check
-from oracles.compare import companions
+from oracles.compare import batch_stimuli
 
 pytestmark = pytest.mark.usefixtures("gpu")
 EXCITE = {"type:A": 6000, "type:D": 150}
@@ -15,7 +15,7 @@ EXCITE = {"type:A": 6000, "type:D": 150}
 def test_kicks_give_the_cpus_bits_across_calls_and_a_restore(open_case, network, engine, adapt):
     case = open_case(*network, adapt=adapt, excite=EXCITE, silence="type:B")
     cpu, gpu = (flylock.new_batch(case.weights, 2, engine, device=device) for device in ("cpu", "cuda"))
-    stimuli = [case.writes, companions.delayed(case.writes, 4)]
+    stimuli = [case.writes, batch_stimuli.delayed(case.writes, 4)]
     assert all(assert_equal_batches(cpu, gpu, 25, stimuli))
     states = [cpu.snapshot(fly) for fly in (1, 0)]
     assert all(state.kicks.any() for state in states)

@@ -10,7 +10,7 @@ from oracles.neurons import cuda
 from oracles.neurons.directed import verdict
 from properties.catalogue import PROPERTIES
 from properties.mutants import campaign
-from properties.mutants.beds import EXCITED
+from properties.mutants.networks import EXCITED
 from properties.networks import write_random_network
 from properties.search import search
 from properties.subjects import own_subjects
@@ -30,12 +30,12 @@ def test_a_property_holds_for_the_kernels(name):
 
 @pytest.mark.parametrize(
     "mutant",
-    [slow(each) if each.bed == EXCITED else each for each in ON_ANY_NETWORK],
+    [slow(each) if each.network == EXCITED else each for each in ON_ANY_NETWORK],
     ids=lambda each: each.name,
 )
 def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutant):
     monkeypatch.setattr(cuda, "COMPILED_ENGINES", ("stock" if "layers" in mutant.name else "fused",))
-    excite = ("type:C@2000",) * (mutant.bed == EXCITED)
+    excite = ("type:C@2000",) * (mutant.network == EXCITED)
     case = open_case(*write_random_network(tmp_path, 30, seed=1, steps=400), ms=6, adapt=True, excite=excite)
     with mutant.plant():
         assert run_check(case, "cuda").status == Status.FAILED

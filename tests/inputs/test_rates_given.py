@@ -90,7 +90,7 @@ def test_a_second_rate_for_a_file_of_rates_is_refused(excite):
 
 def test_a_files_rates_must_agree_with_other_targets():
     with pytest.raises(InputError, match=r"neuron 2 is excited at 300 Hz by file:rates.csv, and at 150 Hz"):
-        Condition.of([2, written("rates.csv", RATES)]).cast(write_five())
+        Condition.of([2, written("rates.csv", RATES)]).resolve(write_five())
 
 
 def test_a_files_rates_are_in_the_record_and_read_back():

@@ -77,4 +77,4 @@ def test_water_neurons_that_are_absent_are_named_or_skipped(open_case):
     with pytest.raises(InputError, match="IDs 7, 9"):
         shiu.design(case, [WATER[0], 7, 9])
     settings = {each.name: each for each in shiu.design(case, [WATER[0], 7, 9], skip_absent=True).settings}
-    assert settings["water@20"].cast.absent == (7, 9)
+    assert settings["water@20"].perturbed.absent == (7, 9)

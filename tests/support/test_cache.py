@@ -17,7 +17,7 @@ from fly_core.hosts import tiny
 from fly_core.support.errors import CacheError
 from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import open_campaign
-from flylock.campaigns.cluster import Place
+from flylock.campaigns.cluster import ClusterSpec
 from oracles.case import no_progress
 
 WALKER = Path(__file__).parents[1] / "stored/walker"
@@ -178,7 +178,7 @@ def test_a_cached_calibration_with_another_rate_is_not_used(cache):
 
 
 def campaign():
-    return open_campaign("identity", Place(), no_progress)
+    return open_campaign("identity", ClusterSpec(), no_progress)
 
 
 def test_a_damaged_unit_is_not_resumed_and_can_be_kept_again(cache, damage):

@@ -37,7 +37,7 @@ class ActiveNeurons:
         self._engine: CircuitEngine | None = None
         self.neurons, self._has_run = NOBODY, False
 
-    def recast(self, excited: np.ndarray, silenced: np.ndarray) -> None:
+    def perturb(self, excited: np.ndarray, silenced: np.ndarray) -> None:
         """For the coming runs. The stepped neurons stay while the same ones are excited, since they will do again."""
         labels = self._layout.labels
         assert self._circuit.kick_synapses or not len(excited)

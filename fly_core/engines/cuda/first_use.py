@@ -17,7 +17,7 @@ from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Stimuli
 from fly_core.engines.fused.batch import FusedBatch
 from fly_core.engines.state import State, phases_before, resting_state
-from fly_core.inputs.conditions import UNTOUCHED
+from fly_core.inputs.conditions import UNPERTURBED
 from fly_core.inputs.kicks import draw_kicks
 from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support.errors import DeviceError, InexactDeviceError
@@ -50,8 +50,8 @@ def prove(make: Callable[..., Batch], layout: Layout, **options: Any) -> None:
 def _compare(make: Callable[..., Batch], adapt: bool, exciting: bool, options: dict[str, Any]) -> None:
     random = np.random.default_rng(0)
     excited = np.arange(0, NEURONS * exciting, 7)
-    cast = replace(UNTOUCHED, excited=excited, rates_hz=np.full(len(excited), KICK_HZ))
-    weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt, cast=cast)
+    perturbed = replace(UNPERTURBED, excited=excited, rates_hz=np.full(len(excited), KICK_HZ))
+    weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt, perturbed=perturbed)
     stimuli = [
         Stimulus(each, draw_kicks(excited, KICK_HZ, START + STEPS, trial=fly)) for fly, each in enumerate(STIMULI)
     ]

@@ -53,7 +53,7 @@ class Excited(NamedTuple):
     kick_steps: np.ndarray  # each neuron's in order, and then one that is never reached
 
 
-class Desk(NamedTuple):
+class Workspace(NamedTuple):
     """One thread's own memory. Both lists have room for a block's spikes."""
 
     travelling: np.ndarray  # spikes that have yet to arrive
@@ -90,8 +90,8 @@ def new_excited(neurons: np.ndarray, tiles: int, tile: int) -> Excited:
     return Excited(neurons.astype(np.int64), starts, *values, np.zeros(size, np.int64), np.zeros(0, np.int64))
 
 
-def new_desk(block_spikes: int, tile: int) -> Desk:
-    return Desk(
+def new_workspace(block_spikes: int, tile: int) -> Workspace:
+    return Workspace(
         travelling=aligned_zeros((block_spikes,), np.int64),
         travelling_size=aligned_zeros((LINE_INTEGERS,), np.int64),
         arriving=aligned_zeros((block_spikes,), np.int64),

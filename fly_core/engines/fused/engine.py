@@ -92,7 +92,9 @@ class CircuitEngine(Engine):
     def _set_up(self) -> None:
         self._cells = buffers.new_cells(self._neurons)
         self._excited = buffers.new_excited(self.layout.labels.excited, self._wiring.starts.shape[1] - 1, self.tile)
-        self._desks = [buffers.new_desk(block_spikes(self.layout.labels), self.tile) for _ in range(self.threads)]
+        self._workspaces = [
+            buffers.new_workspace(block_spikes(self.layout.labels), self.tile) for _ in range(self.threads)
+        ]
         self._team = buffers.new_team(block_spikes(self.layout.labels), self.threads)
         self._helpers = ThreadPoolExecutor(self.threads, "flylock")
 
@@ -139,8 +141,8 @@ class CircuitEngine(Engine):
         helpers = []
         try:
             for thread in range(1, self.threads):
-                helpers.append(self._helpers.submit(run_thread, thread, self._desks[thread], *shared))
-            done, written = run_thread(0, self._desks[0], *shared)
+                helpers.append(self._helpers.submit(run_thread, thread, self._workspaces[thread], *shared))
+            done, written = run_thread(0, self._workspaces[0], *shared)
         except BaseException:
             team.barrier[ABANDONED] = 1  # or after an interrupt the helpers would wait for this thread for ever
             wait(helpers)
@@ -202,9 +204,9 @@ class CircuitEngine(Engine):
         self._kicked = np.flatnonzero(state.kicks)
         spike_steps, senders = travelling_spikes(state)
         travelling = (spike_steps << NEURON_BITS) + senders
-        for desk in self._desks:
-            desk.inbox.fill(0)
-            desk.travelling[: len(travelling)], desk.travelling_size[0] = travelling, len(travelling)
+        for workspace in self._workspaces:
+            workspace.inbox.fill(0)
+            workspace.travelling[: len(travelling)], workspace.travelling_size[0] = travelling, len(travelling)
 
 
 class FusedEngine(CircuitEngine):

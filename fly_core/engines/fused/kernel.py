@@ -10,10 +10,10 @@ from fly_core.engines.fused.buffers import (
     QUEUED_EVENTS,
     SPARE_SPIKES,
     Cells,
-    Desk,
     Excited,
     Numbers,
     Team,
+    Workspace,
 )
 from fly_core.engines.fused.excited import put_back, step_excited
 from fly_core.engines.fused.jit import cached, inlined
@@ -29,7 +29,7 @@ PREFETCH_SENDERS, LINE_WORDS = 12, 16
 @cached
 def run_thread(
     thread: int,
-    desk: Desk,
+    workspace: Workspace,
     first_step: int,
     steps: int,
     block: int,
@@ -50,7 +50,7 @@ def run_thread(
     done = written = blocks = fullest = 0
     while done < steps and fullest <= SPARE_SPIKES:
         now, span, turn = first_step + done, min(block, steps - done), blocks % 2
-        arriving = _sort_out_arrivals(desk, now, span)
+        arriving = _sort_out_arrivals(workspace, now, span)
         team.claims[1 - turn, thread, 0], team.spike_counts[turn, thread, 0] = 0, written
         # Each thread starts on its own tiles, whose state is in its cache, and then helps the others.
         for helped in range(thread, thread + threads):
@@ -60,20 +60,20 @@ def run_thread(
                 index = first + take_number(team.claims[turn, owner], 0)
                 if index >= end:
                     break
-                _fill_inbox(desk, arriving, wiring, index)
+                _fill_inbox(workspace, arriving, wiring, index)
                 for place in range(excited.tile_starts[index], excited.tile_starts[index + 1]):
                     written = step_excited(
-                        adapt, place, now, span, desk.inbox, index * tile, numbers, cells, excited, spikes, written
+                        adapt, place, now, span, workspace.inbox, index * tile, numbers, cells, excited, spikes, written
                     )
                 for vector in range(index * tile_vectors, min((index + 1) * tile_vectors, len(cells.busy))):
                     slot = (vector - index * tile_vectors) * LOOK_BACK * WIDTH
                     if adapt:  # twice, so that each call is compiled for its constant
                         written = step_vector(
-                            True, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written
+                            True, vector, now, span, workspace.inbox, slot, numbers, cells, spikes, written
                         )
                     else:
                         written = step_vector(
-                            False, vector, now, span, desk.inbox, slot, numbers, cells, spikes, written
+                            False, vector, now, span, workspace.inbox, slot, numbers, cells, spikes, written
                         )
                 for place in range(excited.tile_starts[index], excited.tile_starts[index + 1]):
                     put_back(place, cells, excited)
@@ -81,68 +81,68 @@ def run_thread(
         blocks += 1
         if not meet(team.barrier, blocks * threads):
             break
-        fullest = _collect_spikes(desk, team, turn)
+        fullest = _collect_spikes(workspace, team, turn)
         done += span
     return done, written
 
 
 @inlined
-def _sort_out_arrivals(desk: Desk, now: int, span: int) -> int:
+def _sort_out_arrivals(workspace: Workspace, now: int, span: int) -> int:
     """Move the spikes that arrive in this block to their own list, with their steps counted from its start."""
     arriving = kept = 0
-    for position in range(desk.travelling_size[0]):
-        spike = desk.travelling[position]
+    for position in range(workspace.travelling_size[0]):
+        spike = workspace.travelling[position]
         arrival = spike + ((LOOK_BACK - now) << NEURON_BITS)
         if arrival >> NEURON_BITS < span:
-            desk.arriving[arriving] = arrival
+            workspace.arriving[arriving] = arrival
             arriving += 1
         else:
-            desk.travelling[kept] = spike
+            workspace.travelling[kept] = spike
             kept += 1
-    desk.travelling_size[0] = kept
+    workspace.travelling_size[0] = kept
     return arriving
 
 
 @inlined
-def _fill_inbox(desk: Desk, arriving: int, wiring: Wiring, tile: int) -> None:
+def _fill_inbox(workspace: Workspace, arriving: int, wiring: Wiring, tile: int) -> None:
     """Senders' short runs of connections are first copied end to end, so that summing them never mispredicts."""
     queued = 0
     for position in range(uint64(arriving)):
-        spike = desk.arriving[position]
+        spike = workspace.arriving[position]
         sender, row = uint64(spike & NEURON_MASK), (spike >> NEURON_BITS) * WIDTH
         start, end = np.int64(wiring.starts[sender, uint64(tile)]), np.int64(wiring.starts[sender, uint64(tile + 1)])
-        later = desk.arriving[min(position + uint64(PREFETCH_SENDERS), uint64(arriving - 1))]
+        later = workspace.arriving[min(position + uint64(PREFETCH_SENDERS), uint64(arriving - 1))]
         for line in range(0, WORDS + LINE_WORDS, LINE_WORDS):
             prefetch(wiring.words, np.int64(wiring.starts[uint64(later & NEURON_MASK), uint64(tile)]) + line)
         while True:
             for line in range(WORDS + LINE_WORDS, 2 * WORDS + LINE_WORDS, LINE_WORDS):
                 prefetch(wiring.words, start + line)
-            copy_words(wiring.words, start, desk.queue, queued, row)
+            copy_words(wiring.words, start, workspace.queue, queued, row)
             queued += min(WORDS, int(end - start))
             if queued > QUEUED_EVENTS:
-                _sum_queue(desk, queued)
+                _sum_queue(workspace, queued)
                 queued = 0
             start += WORDS
             if start >= end:
                 break
-    _sum_queue(desk, queued)
+    _sum_queue(workspace, queued)
 
 
 @inlined
-def _sum_queue(desk: Desk, queued: int) -> None:
+def _sum_queue(workspace: Workspace, queued: int) -> None:
     for position in range(uint64(queued)):
-        word = desk.queue[position]
-        desk.inbox[uint32(word & ((1 << SLOT_BITS) - 1))] += word >> SLOT_BITS
+        word = workspace.queue[position]
+        workspace.inbox[uint32(word & ((1 << SLOT_BITS) - 1))] += word >> SLOT_BITS
 
 
 @inlined
-def _collect_spikes(desk: Desk, team: Team, turn: int) -> int:
+def _collect_spikes(workspace: Workspace, team: Team, turn: int) -> int:
     """Take note of every thread's new spikes. Returns the most that any thread has written."""
-    size, fullest = desk.travelling_size[0], 0
+    size, fullest = workspace.travelling_size[0], 0
     for thread in range(len(team.spikes)):
         for position in range(team.spike_counts[turn, thread, 0], team.spike_counts[turn, thread, 1]):
-            desk.travelling[size] = team.spikes[thread, position]
+            workspace.travelling[size] = team.spikes[thread, position]
             size += 1
         fullest = max(fullest, team.spike_counts[turn, thread, 1])
-    desk.travelling_size[0] = size
+    workspace.travelling_size[0] = size
     return fullest

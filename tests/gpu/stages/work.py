@@ -152,7 +152,7 @@ class Work:
 
     def _lockstep(self):
         """Reading the files takes as long for any duration, so it is left out of the time that the aim is for."""
-        self._case.experiment = self._case.untouched_experiment
+        self._case.experiment = self._case.unperturbed_experiment
         began = time.perf_counter()
         result = lockstep.follow(self._case)
         return replace(result, figures=result.figures | {"following_seconds": time.perf_counter() - began})

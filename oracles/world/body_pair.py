@@ -24,7 +24,7 @@ class Parted(Exception):
         self.failure = failure
 
 
-class Twins:
+class BodyPair:
     """Neither body is ever corrected by the other."""
 
     def __init__(self, calibration: Calibration, start: Body, *, brief: bool) -> None:

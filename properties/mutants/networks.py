@@ -69,7 +69,7 @@ def _as_parquet(folder: Path) -> None:
 
 
 # Each writes a connectome and its stimulus.csv into a folder.
-BEDS: dict[str, Callable[[Path], None]] = {
+NETWORKS: dict[str, Callable[[Path], None]] = {
     "plain": _plain,
     "demo": _demo,
     EXCITED: _plain,
@@ -81,9 +81,9 @@ BEDS: dict[str, Callable[[Path], None]] = {
     "parquet": _as_parquet,
 }
 HARMLESS = [
-    Mutant("inputs", "rows in another order", bed="shuffled", harmless=True),
-    Mutant("inputs", "IDs relabelled in the same order", bed="relabelled", harmless=True),
-    Mutant("inputs", "each connection split over two rows", bed="split", harmless=True),
-    Mutant("inputs", "Parquet in place of CSV", bed="parquet", harmless=True),
+    Mutant("inputs", "rows in another order", network="shuffled", harmless=True),
+    Mutant("inputs", "IDs relabelled in the same order", network="relabelled", harmless=True),
+    Mutant("inputs", "each connection split over two rows", network="split", harmless=True),
+    Mutant("inputs", "Parquet in place of CSV", network="parquet", harmless=True),
     Mutant("engines", "three threads", harmless=True, options={"threads": 3}),
 ]

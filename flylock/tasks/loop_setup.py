@@ -16,7 +16,7 @@ from fly_core.world.calibration.pools import require_types
 from fly_core.world.calibration.record import Calibration, HostFit
 from fly_core.world.loop.loop import Loop
 from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source
-from flylock.tasks.bodies import Outfitter
+from flylock.tasks.bodies import Calibrator
 from oracles.case import Case, Progress
 from reports.schema.reading import Record
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Rig:
+class LoopSetup:
     case: Case
     weights: Weights
     engine: "MergedEngine"
@@ -36,7 +36,7 @@ class Rig:
 
 
 @dataclass(frozen=True)
-class RigInputs:
+class LoopInputs:
     inputs: Inputs
     calibration: str | Path | None
     host_dtype: str
@@ -52,7 +52,7 @@ class RigInputs:
         calibration: str | Path | None,
         device: str | None,
         threads: int | None,
-    ) -> "RigInputs":
+    ) -> "LoopInputs":
         inputs = Inputs.of(connectome, None, DEFAULT_MS, adapt, threads, None, device, model)
         is_merged = bool(inputs.model and read_config(inputs.model)["host"])
         if is_merged and host is not None:
@@ -75,7 +75,7 @@ class RigInputs:
         }
 
     @contextmanager
-    def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Outfitter, Record]]:
+    def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Calibrator, Record]]:
         """With the record of its inputs. Nothing is calibrated yet."""
         with self.inputs.open(progress, cached=not afresh) as case:
             if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
@@ -84,29 +84,29 @@ class RigInputs:
             record = {name: each for name, each in self.inputs.record(case).items() if name in named}
             yield (
                 case,
-                Outfitter(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),
+                Calibrator(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),
                 record,
             )
 
     @contextmanager
-    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[Rig]:
+    def open(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[LoopSetup]:
         with self.open_fly(progress, afresh=afresh) as opened:
-            yield rig_of(*opened)
+            yield set_up_loop(*opened)
 
 
-def rig_of(case: Case, outfitter: Outfitter, record: Record) -> Rig:
+def set_up_loop(case: Case, calibrator: Calibrator, record: Record) -> LoopSetup:
     """The calibration joins the run's outputs."""
     require_types(case.connectome)
     from fly_core.engines.merged import MergedEngine
 
-    weights = outfitter.embodied(case.weights, case.connectome, case.host() if case.host else None)
+    weights = calibrator.embodied(case.weights, case.connectome, case.host() if case.host else None)
     assert weights.host and weights.calibration and weights.calibration.host
     write_calibration(calibration := weights.calibration, case.evidence / CALIBRATION)
     case.progress("loading the host", 0, None)
-    engine = MergedEngine(weights, device=case.device, dtype=outfitter.dtype, threads=case.threads)
+    engine = MergedEngine(weights, device=case.device, dtype=calibrator.dtype, threads=case.threads)
     record = record | {
         "host": weights.host.origin,
-        "host_dtype": outfitter.dtype,
+        "host_dtype": calibrator.dtype,
         "weights": {"sha256": weights_sha256(weights)},
     }
-    return Rig(case, weights, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)
+    return LoopSetup(case, weights, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)
