@@ -5,7 +5,7 @@ import pytest
 
 import flylock
 from fly_core.compiler.compiling import lay_out
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.engines.active import ceilings
 from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.inputs.stimulus import Stimulus
@@ -15,7 +15,7 @@ from references.neurons.float64 import Float64
 
 
 def active_for(case, **options):
-    return ActiveNeurons(case.weights.layout, read_circuit(case.weights), **options)
+    return ActiveNeurons(case.weights.layout, read_parameters(case.weights), **options)
 
 
 def assert_same(case, active):
@@ -34,7 +34,7 @@ def test_a_ceiling_is_above_its_membrane_and_not_far(open_case, network, monkeyp
         reference.finish(fired := reference.crossings())
         spikes += [(step, neuron) for neuron in fired]
     steps, neurons = np.array(spikes).T
-    found = ceilings.Ceilings(read_circuit(case.weights)).follow(steps, neurons, 0.0)
+    found = ceilings.Ceilings(read_parameters(case.weights)).follow(steps, neurons, 0.0)
     driven = np.concatenate([members for members, _ in case.experiment.targets.values()])
     quiet = np.setdiff1d(np.flatnonzero(highest > 1), [*neurons, *driven])
     assert len(quiet) > 10
@@ -72,5 +72,5 @@ def test_one_runner_serves_condition_after_condition(open_case, adapt):
 
 def test_a_run_without_input_is_silent():
     weights = flylock.compile_fly("demo:300")
-    recording = ActiveNeurons(weights.layout, read_circuit(weights)).run(Stimulus(), 50)
+    recording = ActiveNeurons(weights.layout, read_parameters(weights)).run(Stimulus(), 50)
     assert recording_difference(flylock.FusedEngine(weights).advance(50), recording, weights.layout.labels) is None

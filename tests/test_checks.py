@@ -66,9 +66,9 @@ def test_a_broken_brian2_or_a_crash_is_not_a_pass(network, monkeypatch):
 
 
 def one_count_off(monkeypatch):
-    def change(circuit, connectome, *_):
-        circuit.counts.data[circuit.counts.indptr[np.flatnonzero(connectome.types == "A")[0]]] += 1
-        return circuit
+    def change(parameters, connectome, *_):
+        parameters.counts.data[parameters.counts.indptr[np.flatnonzero(connectome.types == "A")[0]]] += 1
+        return parameters
 
     after(monkeypatch, compiling, "describe", change)
 
@@ -268,7 +268,7 @@ def test_a_fault_in_the_layers_outside_the_sampled_steps_is_caught(tmp_path, mon
     ],
 )
 def test_a_fault_in_a_silent_neurons_gating_is_caught(tmp_path, monkeypatch, name, row, probe):
-    def change(tensors, circuit, layout):
+    def change(tensors, parameters, layout):
         matrix, neuron = tensors[name], 2 if row == "input" else 1
         matrix.data[matrix.indices == layout.channels[row][neuron]] = 0
         matrix.eliminate_zeros()
@@ -293,7 +293,7 @@ def test_a_fault_in_reading_the_stimulus_is_replayed(network, monkeypatch):
 
 
 def test_a_head_that_decodes_the_wrong_tick_is_caught(network, monkeypatch):
-    def change(head, circuit, layout):
+    def change(head, parameters, layout):
         order = np.arange(layout.tokens.size)
         order[layout.tokens.span("TICK")] = np.roll(layout.tokens["TICK"], 1)
         return head.tocsr()[order].tocsc()

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fly_core.compiler.circuit import Circuit, describe
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.layout import Labels, Layout
+from fly_core.compiler.parameters import NeuronParameters, describe
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
@@ -25,19 +25,21 @@ def compile_fly(
 ) -> Weights:
     """The model gets a register for each named target of the connectome, and for each of `targets`."""
     connectome = connectome.silenced(perturbed.silenced)
-    layout, circuit = lay_out(connectome, targets, adapt, perturbed.excited)
+    layout, parameters = lay_out(connectome, targets, adapt, perturbed.excited)
     rules = [asdict(stage) for stage in connectome.stages]
     origin: dict[str, Any] = {"rules": rules, "edits": list(connectome.edits), "signs": connectome.signs}
     origin |= (
         {"silenced": [str(each) for each in connectome.ids[perturbed.silenced]]} if len(perturbed.silenced) else {}
     )
-    return Weights(layout, set_weights(circuit, layout), origin)
+    return Weights(layout, set_weights(parameters, layout), origin)
 
 
-def lay_out(connectome: Connectome, targets: Sequence[str], adapt: bool, excited: np.ndarray) -> tuple[Layout, Circuit]:
+def lay_out(
+    connectome: Connectome, targets: Sequence[str], adapt: bool, excited: np.ndarray
+) -> tuple[Layout, NeuronParameters]:
     lookup = Targets(connectome)
     registers = {name: lookup.members(name) for name in [*lookup.named, *sorted(targets)]}
     readouts = roles(connectome)
-    circuit = describe(connectome, list(registers.values()), list(readouts.values()), adapt=adapt)
-    validate(circuit)
-    return Layout(Labels(connectome.ids, tuple(registers), tuple(readouts), excited), adapt), circuit
+    parameters = describe(connectome, list(registers.values()), list(readouts.values()), adapt=adapt)
+    validate(parameters)
+    return Layout(Labels(connectome.ids, tuple(registers), tuple(readouts), excited), adapt), parameters

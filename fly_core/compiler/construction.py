@@ -3,25 +3,25 @@
 import numpy as np
 from scipy import sparse
 
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.joining import join
 from fly_core.compiler.layer import Layer, ballast, identity_norm
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.scales import BALLAST, FLOOR, INTO_HEAD, ON, ON_GRID, RING_KEY_DIMS, RING_MARK, SHUT
 from fly_core.compiler.weights import Matrix, Tensor
 from fly_core.dynamics import LOOK_BACK, PHASES, TOP_LEVEL
 
 
-def set_weights(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+def set_weights(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     tensors: dict[str, Tensor] = {
         "embed_tokens.weight": _embedding(layout),
         "norm.weight": identity_norm(layout),
-        "lm_head.weight": _head(circuit, layout),
+        "lm_head.weight": _head(parameters, layout),
     }
-    for index, layer in enumerate((_registers(layout), _ring(circuit, layout), _membranes(circuit, layout))):
+    for index, layer in enumerate((_registers(layout), _ring(parameters, layout), _membranes(parameters, layout))):
         tensors |= {f"layers.{index}.{name}": tensor for name, tensor in layer.items()}
-    if circuit.coupling:
-        join(tensors, circuit.coupling, layout)
+    if parameters.coupling:
+        join(tensors, parameters.coupling, layout)
     return tensors
 
 
@@ -42,7 +42,7 @@ def _embedding(layout: Layout) -> sparse.csc_array:
     return table.build()
 
 
-def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
+def _head(parameters: NeuronParameters, layout: Layout) -> sparse.csc_array:
     """The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1."""
     channels, tokens = layout.channels, layout.tokens
     head = Matrix(tokens.size, layout.width)
@@ -50,7 +50,7 @@ def _head(circuit: Circuit, layout: Layout) -> sparse.csc_array:
         head[tokens[kind], channels["one"]] = -1
     head[np.roll(tokens["TICK"], -1), channels["phase"]] = 1
     head[tokens["SPIKE"], channels["membrane"]] = 1
-    head[tokens["SPIKE"], channels["one"]] = -circuit.threshold
+    head[tokens["SPIKE"], channels["one"]] = -parameters.threshold
     head[tokens["MOVE"], channels["readout"]] = 1
     return head.build()
 
@@ -70,7 +70,7 @@ def _registers(layout: Layout) -> dict[str, Tensor]:
     return layer.tensors()
 
 
-def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase.
 
     A TICK clears its slot and a SPIKE marks it. One copy is read 19 slots back, through the connectome.
@@ -101,23 +101,23 @@ def _ring(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
     layer.gate[shape.mlp["mute"], deaf] = ON
     layer.up[shape.mlp["mute"], channels["input"]] = 1 / ON
     layer.down[channels["input"], shape.mlp["mute"]] = -1
-    gains = circuit.gains.tocoo()
+    gains = parameters.gains.tocoo()
     layer.gate[shape.mlp["drive"][gains.col], channels["register"][gains.row]] = ON_GRID * gains.data
     layer.gate[shape.mlp["drive"], deaf] = -SHUT
-    layer.up[shape.mlp["drive"], channels["is_tick"]] = circuit.drive_synapses / ON_GRID
+    layer.up[shape.mlp["drive"], channels["is_tick"]] = parameters.drive_synapses / ON_GRID
     layer.down[channels["tonic"], shape.mlp["drive"]] = 1
     layer.gate[shape.mlp["floor"], channels["is_tick"]] = ON
     layer.up[shape.mlp["floor"], channels["is_tick"]] = FLOOR / ON
     layer.down[np.delete(channels["tonic"], layout.labels.excited), shape.mlp["floor"]] = 1
-    _excite(layer, circuit, layout, queries[2:])
+    _excite(layer, parameters, layout, queries[2:])
 
     tensors = layer.tensors()
     name = "linear_attn.out_proj.weight"
-    tensors[name] = _with_connectome(tensors[name], circuit.counts, channels.first("input"))
+    tensors[name] = _with_connectome(tensors[name], parameters.counts, channels.first("input"))
     return tensors
 
 
-def _excite(layer: Layer, circuit: Circuit, layout: Layout, queries: np.ndarray) -> None:
+def _excite(layer: Layer, parameters: NeuronParameters, layout: Layout, queries: np.ndarray) -> None:
     """An excited neuron has two more rings, read one slot back: did it just spike, and was it kicked?
 
     Its floor comes with the kick, or alone after a spike, so that its drive is still a sum of two terms.
@@ -130,7 +130,7 @@ def _excite(layer: Layer, circuit: Circuit, layout: Layout, queries: np.ndarray)
         layer.out[channels[name], shape.heads[name]] = 1
     kick, reset = shape.mlp["kick"], shape.mlp["reset"]
     layer.gate[kick, channels["is_tick"]], layer.gate[kick, channels["fired"]] = ON, -SHUT
-    layer.up[kick, channels["kicked"]] = circuit.kick_synapses / ON
+    layer.up[kick, channels["kicked"]] = parameters.kick_synapses / ON
     layer.gate[reset, channels["fired"]] = ON
     for rows in (kick, reset):
         layer.up[rows, channels["is_tick"]] = FLOOR / ON
@@ -145,7 +145,7 @@ def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row
     return sparse.csc_array((np.concatenate([counts.data, rest.data]), indices, starts), shape=rest.shape)
 
 
-def _membranes(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
+def _membranes(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     """Layer 3 holds everything that leaks. The write strength is the leak, and the convolution scales the input."""
     channels, shape = layout.channels, layout.layers[2]
     layer = Layer(layout, shape)
@@ -161,21 +161,21 @@ def _membranes(circuit: Circuit, layout: Layout) -> dict[str, Tensor]:
             layer.qkv[values, channels["is_tick"]] = FLOOR * INTO_HEAD
         return values
 
-    slow = leak("slow", circuit.slow.logit, circuit.slow.lift)
-    fast = leak("fast", circuit.fast.logit, circuit.fast.lift)
+    slow = leak("slow", parameters.slow.logit, parameters.slow.lift)
+    fast = leak("fast", parameters.fast.logit, parameters.fast.lift)
     layer.qkv[slow, channels["input"]] = layer.qkv[slow, channels["tonic"]] = INTO_HEAD
     layer.qkv[fast, channels["input"]] = INTO_HEAD
     for name, sign in (("slow", 1), ("fast", -1)):
         layer.forget[shape.heads[name], channels["spike"]] = 2 * ON  # the reset
         layer.out[channels["membrane"], shape.heads[name]] = sign
 
-    members = circuit.members.tocoo()
-    readouts = leak("readout", circuit.readout_logit, circuit.readout_lifts)
+    members = parameters.members.tocoo()
+    readouts = leak("readout", parameters.readout_logit, parameters.readout_lifts)
     layer.qkv[readouts[members.row], channels["recent"][members.col]] = members.data * INTO_HEAD
     layer.out[channels["readout"], shape.heads["readout"]] = 1
 
-    if circuit.adaptation:
-        adaptations = leak("adaptation", circuit.adaptation.logit, circuit.adaptation.lift)
+    if parameters.adaptation:
+        adaptations = leak("adaptation", parameters.adaptation.logit, parameters.adaptation.lift)
         layer.qkv[adaptations, channels["recent"]] = INTO_HEAD
         layer.out[channels["adaptation"], shape.heads["adaptation"]] = 1
         # Subtracted here and not in the head, where three terms would make the order matter.

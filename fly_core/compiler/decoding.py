@@ -1,13 +1,13 @@
-"""Reads a circuit's numbers back from weights, and refuses weights that hold anything else."""
+"""Reads the neuron parameters back from weights, and refuses weights that hold anything else."""
 
 import numpy as np
 from scipy import sparse
 
-from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.coupling import FINAL_NORM, Coupling, norm_names
 from fly_core.compiler.joining import HOST_PREFIX
 from fly_core.compiler.narrowing import require_unrounded
+from fly_core.compiler.parameters import Leak, NeuronParameters
 from fly_core.compiler.scales import GRID_SHIFT, INTO_HEAD, ON, ON_GRID
 from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
@@ -15,21 +15,21 @@ from fly_core.hosts.words import SENSES
 from fly_core.support.errors import WeightsError
 
 
-def read_circuit(weights: Weights) -> Circuit:
-    """The circuit whose construction gives exactly these weights."""
+def read_parameters(weights: Weights) -> NeuronParameters:
+    """The parameters whose construction gives exactly these weights."""
     try:
-        circuit = _decode(weights)
+        parameters = _decode(weights)
     except (KeyError, IndexError, ValueError, AttributeError) as error:
         raise WeightsError(f"these weights do not have a fly's layout: {error!r}") from error
     require_unrounded(weights)
-    validate(circuit)
-    expected = set_weights(circuit, weights.layout)
+    validate(parameters)
+    expected = set_weights(parameters, weights.layout)
     for name in sorted(expected.keys() | weights.tensors.keys()):
         if name not in expected or name not in weights.tensors or not _same(weights.tensors[name], expected[name]):
             raise WeightsError(
                 f"{name} is not of the form that the fused engine steps; the stock engine runs any weights"
             )
-    return circuit
+    return parameters
 
 
 def _same(found: Tensor, expected: Tensor) -> bool:
@@ -38,7 +38,7 @@ def _same(found: Tensor, expected: Tensor) -> bool:
     return all(map(np.array_equal, arrays_of(found), arrays_of(expected)))
 
 
-def _decode(weights: Weights) -> Circuit:
+def _decode(weights: Weights) -> NeuronParameters:
     layout, tensors = weights.layout, weights.tensors
     channels, (_, ring, membranes) = layout.channels, layout.layers
     is_tick, neurons = channels.first("is_tick"), len(layout.labels.ids)
@@ -53,7 +53,7 @@ def _decode(weights: Weights) -> Circuit:
     readouts = membranes.first_value + membranes.heads["readout"]
     members = tensors["layers.2.linear_attn.in_proj_qkv.weight"][:, channels.span("recent")].tocsr()[readouts]
     kicks = tensors["layers.1.mlp.up_proj.weight"][:, channels.span("kicked")]
-    return Circuit(
+    return NeuronParameters(
         counts=_connectome(tensors["layers.1.linear_attn.out_proj.weight"], neurons, channels.first("input")),
         gains=sparse.csr_array(gates.T) * np.float32(1 / ON_GRID),
         members=members * np.float32(1 / INTO_HEAD),
@@ -71,7 +71,7 @@ def _decode(weights: Weights) -> Circuit:
 
 
 def decode_coupling(weights: Weights) -> Coupling:
-    """Only `read_circuit` says whether the weights hold anything else."""
+    """Only `read_parameters` says whether the weights hold anything else."""
     layout, tensors = weights.layout, weights.tensors
     channels, shape, width = layout.channels, layout.bridge, layout.host.width
     values, one = shape.first_value + shape.heads["term"], channels["one"]

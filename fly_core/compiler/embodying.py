@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from fly_core.compiler.circuit import readouts
 from fly_core.compiler.construction import set_weights
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.merging import merge
+from fly_core.compiler.parameters import readouts
 from fly_core.compiler.weights import Weights
 from fly_core.hosts.files import HostFiles
 from fly_core.support.errors import InputError
@@ -17,13 +17,15 @@ from fly_core.world.calibration.record import POOLED, Calibration, pool_role
 
 def embody(weights: Weights, calibration: Calibration, host: HostFiles | None) -> Weights:
     """Merged with that host by the calibration's fit, or alone. Earlier pools are replaced, and the rest is kept."""
-    circuit, labels = read_circuit(weights), weights.layout.labels
+    parameters, labels = read_parameters(weights), weights.layout.labels
     pools = {pool_role(command): _indices(calibration.pools[command].neurons, labels.ids) for command in POOLED}
     kept = [index for index, role in enumerate(labels.roles) if role not in pools]
-    members, lifts = readouts([*(circuit.members[[index]].indices for index in kept), *pools.values()], len(labels.ids))
-    lifts[: len(kept)] = circuit.readout_lifts[kept]
+    members, lifts = readouts(
+        [*(parameters.members[[index]].indices for index in kept), *pools.values()], len(labels.ids)
+    )
+    lifts[: len(kept)] = parameters.readout_lifts[kept]
     layout = Layout(replace(labels, roles=(*(labels.roles[index] for index in kept), *pools)), weights.layout.adapt)
-    tensors = set_weights(replace(circuit, members=members, readout_lifts=lifts, coupling=None), layout)
+    tensors = set_weights(replace(parameters, members=members, readout_lifts=lifts, coupling=None), layout)
     fly = Weights(layout, tensors, weights.origin, None, calibration if host else replace(calibration, host=None))
     return merge(fly, host) if host else fly
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fly_core.compiler.construction import set_weights
 from fly_core.compiler.coupling import couple, norm_names
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
 from fly_core.hosts.files import HostFiles, unembedding
@@ -15,11 +15,11 @@ def merge(fly: Weights, host: HostFiles) -> Weights:
     layout, tensors = Layout(fly.layout.labels, fly.layout.adapt, host.describe()), host.tensors()
     gains = {name: tensors[name].float().numpy() for name in norm_names(layout)}
     move_rows = unembedding(tensors)[[layout.host.words[word] for word in MOVES]].float().numpy()
-    circuit = replace(read_circuit(fly), coupling=couple(layout, gains, move_rows, fly.calibration))
-    return Weights(layout, set_weights(circuit, layout), fly.origin, host, fly.calibration)
+    parameters = replace(read_parameters(fly), coupling=couple(layout, gains, move_rows, fly.calibration))
+    return Weights(layout, set_weights(parameters, layout), fly.origin, host, fly.calibration)
 
 
 def fly_alone(merged: Weights) -> Weights:
     layout = Layout(merged.layout.labels, merged.layout.adapt)
-    tensors = set_weights(replace(read_circuit(merged), coupling=None), layout)
+    tensors = set_weights(replace(read_parameters(merged), coupling=None), layout)
     return Weights(layout, tensors, merged.origin, None, merged.calibration and replace(merged.calibration, host=None))

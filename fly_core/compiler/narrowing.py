@@ -3,8 +3,8 @@
 import math
 
 from fly_core import dynamics
-from fly_core.compiler.circuit import mode
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.parameters import mode
 from fly_core.compiler.weights import Tensor, Weights
 from fly_core.support.errors import WeightsError
 

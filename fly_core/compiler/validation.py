@@ -1,11 +1,11 @@
-"""The conditions under which a circuit's arithmetic is exact in the layers."""
+"""The conditions under which the parameters' arithmetic is exact in the layers."""
 
 import numpy as np
 from scipy import sparse
 
 from fly_core.compiler import leaks
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.coupling import Coupling
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.support import limits
 from fly_core.support.errors import WeightsError
@@ -13,31 +13,33 @@ from fly_core.support.errors import WeightsError
 MOST_DRIVE_UNITS = 2**24 // LEVEL_PARTS
 
 
-def validate(circuit: Circuit) -> None:
+def validate(parameters: NeuronParameters) -> None:
     """The ranges keep every stored value small enough for SiLU's linear centre, and clear of denormals."""
-    _require(circuit.counts.shape[0] <= limits.NEURONS, f"there are more than {limits.NEURONS:,} neurons")
-    _require(_whole(circuit.counts), "a synapse count is not a whole number")
+    _require(parameters.counts.shape[0] <= limits.NEURONS, f"there are more than {limits.NEURONS:,} neurons")
+    _require(_whole(parameters.counts), "a synapse count is not a whole number")
     sizes = sparse.csr_array(
-        (abs(circuit.counts.data), circuit.counts.indices, circuit.counts.indptr), circuit.counts.shape
+        (abs(parameters.counts.data), parameters.counts.indices, parameters.counts.indptr), parameters.counts.shape
     )
     most_input = np.max(sizes.sum(axis=0))  # an fp32 sum is exact up to the limit, and stays past it
     _require(most_input < limits.INPUT_SYNAPSES, "a neuron's input could reach 2^24 synapses")
-    _require(_whole(circuit.gains) and (circuit.gains.data > 0).all(), "a gain is not a positive number of sixteenths")
-    _require(np.max(circuit.gains.sum(axis=0)) * TOP_LEVEL <= MOST_DRIVE_UNITS, "a neuron's drive is too strong")
-    _require((circuit.members.data == 1).all(), "a readout weighs one of its members differently")
+    _require(
+        _whole(parameters.gains) and (parameters.gains.data > 0).all(), "a gain is not a positive number of sixteenths"
+    )
+    _require(np.max(parameters.gains.sum(axis=0)) * TOP_LEVEL <= MOST_DRIVE_UNITS, "a neuron's drive is too strong")
+    _require((parameters.members.data == 1).all(), "a readout weighs one of its members differently")
 
-    modes = [mode for mode in (circuit.slow, circuit.fast, circuit.adaptation) if mode]
-    for logit in (*(mode.logit for mode in modes), circuit.readout_logit):
+    modes = [mode for mode in (parameters.slow, parameters.fast, parameters.adaptation) if mode]
+    for logit in (*(mode.logit for mode in modes), parameters.readout_logit):
         _require(-8 <= logit <= -2, f"the leak logit {logit} is out of range")
         _require(leaks.is_steady(logit), f"the sigmoid of the leak logit {logit} depends on the device")
     _require(all(2**-4 <= mode.lift <= 32 for mode in modes), "an input scale is out of range")
-    lifts = circuit.readout_lifts
+    lifts = parameters.readout_lifts
     _require(((lifts >= 2**-12) & (lifts <= 512)).all(), "a readout scale is out of range")
-    _require(2**-10 <= circuit.drive_synapses <= 1, "the unit of drive is out of range")
-    _require(circuit.kick_synapses == 0 or 1 <= circuit.kick_synapses <= 2**16, "the kick is out of range")
-    _require(2**-10 <= circuit.threshold <= 2**10, "the threshold is out of range")
-    if circuit.coupling:
-        _validate_coupling(circuit.coupling)
+    _require(2**-10 <= parameters.drive_synapses <= 1, "the unit of drive is out of range")
+    _require(parameters.kick_synapses == 0 or 1 <= parameters.kick_synapses <= 2**16, "the kick is out of range")
+    _require(2**-10 <= parameters.threshold <= 2**10, "the threshold is out of range")
+    if parameters.coupling:
+        _validate_coupling(parameters.coupling)
 
 
 def _validate_coupling(coupling: Coupling) -> None:

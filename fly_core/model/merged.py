@@ -13,7 +13,7 @@ from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 from transformers.modeling_outputs import CausalLMOutputWithPast
 
 from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.joining import HOST_PREFIX
 from fly_core.compiler.weights import Weights
 from fly_core.engines.state import State, check_state
@@ -86,7 +86,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def _objection_to(self, weights: Weights) -> str | None:
         """Why the fast path would not compute what these weights do."""
         try:
-            coupling = read_circuit(weights).coupling
+            coupling = read_parameters(weights).coupling
             assert coupling
             self.host.require_widened_from_these(coupling, self.layout)
         except WeightsError as error:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from fly_core.compiler.circuit import Circuit, Leak
 from fly_core.compiler.compiling import lay_out
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.parameters import Leak, NeuronParameters
 from fly_core.connectomes.shuffling import shuffled
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.active.neurons import ActiveNeurons
@@ -68,7 +68,7 @@ class Trials:
     """Wiring 0 is the connectome's own, and the others are its shuffles."""
 
     layout: Layout
-    circuit: Circuit
+    parameters: NeuronParameters
     writes: list[Write]
     settings: Sequence[Setting]
     trials: int
@@ -84,8 +84,8 @@ class Trials:
     def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
         case.progress("compiling", 0, None)
         targets = [write.target for write in case.writes]
-        layout, circuit = lay_out(case.connectome, targets, True, UNPERTURBED.excited)
-        job = cls(layout, circuit, list(case.writes), settings, trials, seed, **options)
+        layout, parameters = lay_out(case.connectome, targets, True, UNPERTURBED.excited)
+        job = cls(layout, parameters, list(case.writes), settings, trials, seed, **options)
         if job.units > limits.CAMPAIGN_TRIALS:
             raise InputError(f"{job.units:,} trials in all are more than the limit of {limits.CAMPAIGN_TRIALS:,}")
         return job
@@ -141,20 +141,22 @@ class Trials:
         return {"neurons": neurons, "counts": counts, "series": series}
 
     def _new_active(self, wiring: int, adaptation: float) -> ActiveNeurons:
-        assert self.circuit.adaptation
-        leak = Leak(self.circuit.adaptation.logit, self.circuit.adaptation.lift * adaptation) if adaptation else None
-        circuit = replace(self.circuit, counts=self._wiring(wiring), adaptation=leak)
-        return ActiveNeurons(Layout(self.layout.labels, bool(leak)), circuit, threads=self.threads)
+        assert self.parameters.adaptation
+        leak = (
+            Leak(self.parameters.adaptation.logit, self.parameters.adaptation.lift * adaptation) if adaptation else None
+        )
+        parameters = replace(self.parameters, counts=self._wiring(wiring), adaptation=leak)
+        return ActiveNeurons(Layout(self.layout.labels, bool(leak)), parameters, threads=self.threads)
 
     def _wiring(self, number: int) -> sparse.csr_array:
         if not number:
-            return self.circuit.counts
+            return self.parameters.counts
         with self._here.lock:
             wirings = self._here.wirings
             if number not in wirings:
                 for old in list(wirings)[: 1 - KEPT_WIRINGS]:
                     del wirings[old]
-                wirings[number] = shuffled(self.circuit.counts, self.seed, number)
+                wirings[number] = shuffled(self.parameters.counts, self.seed, number)
             return wirings[number]
 
 

@@ -41,9 +41,9 @@ def mutate(
     used = choose_device(device)
     possible = [each for each in chosen if used == "cuda" or campaign.group_of(each) != GPU_FAULTS]
     with own_packages_first():  # faults are planted by name
-        controls, trials = campaign.Campaign(used, every_check, progress or no_progress).run(possible)
+        controls, outcomes = campaign.Campaign(used, every_check, progress or no_progress).run(possible)
 
-    gpu, checks = find_gpu(), {check.name: check for check in campaign.verdicts(controls, trials)}
+    gpu, checks = find_gpu(), {check.name: check for check in campaign.verdicts(controls, outcomes)}
     selected = {"unchanged", *map(campaign.group_of, chosen)} - (
         {GPU_FAULTS} if device == "cpu" and gpu.present else set()
     )
@@ -57,13 +57,13 @@ def mutate(
         describe_device(used),
         excused=(GPU_FAULTS,) * (GPU_FAULTS in selected and not gpu.present),
         narrowed=len(chosen) < len(campaign.MUTANTS),
-        details={"mutants": [asdict(trial) for trial in trials]},
+        details={"mutants": [asdict(outcome) for outcome in outcomes]},
     )
     with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
         with Path(evidence, "mutants.csv").open("w", newline="", encoding="utf-8") as file:
             table = csv.writer(file)
             table.writerow(["area", "mutant", "harmless", *campaign.CHECK_ORDER, "problem"])
             table.writerows(
-                [each.area, each.name, each.harmless, *each.checks.values(), each.problem] for each in trials
+                [each.area, each.name, each.harmless, *each.checks.values(), each.problem] for each in outcomes
             )
         return report.publish(result, Path(evidence), {"properties": campaign.SEED})

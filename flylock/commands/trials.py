@@ -37,7 +37,7 @@ STARTS = 20
 
 
 @dataclass(frozen=True)
-class Trial:
+class EpisodeRow:
     """A row of trials.csv."""
 
     task: str
@@ -79,13 +79,13 @@ def trials(
     options = {"task": tasks, "condition": conditions, "starts": starts, "seed": seed, "memory": check_memory(memory)}
     report = Report("trials", out, overwrite, key, **inputs.options() | options)
     with inputs.open(progress) as setup:
-        case, done = setup.case, list[tuple[Trial, Episode]]()
+        case, done = setup.case, list[tuple[EpisodeRow, Episode]]()
         pilots = {condition: CONDITIONS[condition](setup, memory) for condition in conditions}
         for task, condition, start in product(tasks, conditions, range(starts)):
             case.progress("episodes", len(done), len(tasks) * len(conditions) * starts)
             done.append(run_trial(setup.loop, pilots[condition], task, condition, start, seed))
         rows, episodes = [row for row, _ in done], [episode for _, episode in done]
-        write_rows(case.evidence / "trials.csv", (each.name for each in fields(Trial)), map(astuple, rows))
+        write_rows(case.evidence / "trials.csv", (each.name for each in fields(EpisodeRow)), map(astuple, rows))
         names = case.source.portable_name, str(case.model.absolute()) if case.model else None
         write_episodes(Episodes(*names, setup.calibration, episodes), case.evidence / EPISODES)
         firsts = read_episodes(case.evidence / EPISODES).episodes[::starts]
@@ -111,7 +111,7 @@ def _chosen(kind: str, names: Iterable[str], known: Collection[str]) -> list[str
     return [name for name in known if name in names or not names]
 
 
-def run_trial(loop: Loop, pilot: Pilot, name: str, condition: str, start: int, seed: int) -> tuple[Trial, Episode]:
+def run_trial(loop: Loop, pilot: Pilot, name: str, condition: str, start: int, seed: int) -> tuple[EpisodeRow, Episode]:
     task, random = TASKS[name], Random(f"{seed} {name} {start}")
     bodies, message, success = [first := task.start(random)], task.message(random), False
     recorder = Recorder(f"{name} {condition} {start}", first)
@@ -126,4 +126,4 @@ def run_trial(loop: Loop, pilot: Pilot, name: str, condition: str, start: int, s
         if success:
             break
     pose = round(first.x, 3), round(first.y, 3), round(first.heading, 3)
-    return Trial(name, condition, start, int(success), len(bodies) - 1, *pose, message), recorder.episode()
+    return EpisodeRow(name, condition, start, int(success), len(bodies) - 1, *pose, message), recorder.episode()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.layout import Layout
 from fly_core.connectomes import loading
 from fly_core.connectomes.connectome import Connectome
@@ -100,10 +100,10 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 
 def check_the_shortcut(case: Case) -> CheckResult:
     """Trials step only the neurons that come near their threshold. Here they do so however many those are."""
-    labels, circuit = case.weights.layout.labels, read_circuit(case.weights)
+    labels, parameters = case.weights.layout.labels, read_parameters(case.weights)
     if len(case.perturbed.silenced):  # trials start from the whole wiring, and silence by a way of their own
-        circuit = replace(circuit, counts=case.connectome.counts.astype(np.float32))
-    active = ActiveNeurons(Layout(replace(labels, excited=UNPERTURBED.excited), case.adapt), circuit, most_share=1)
+        parameters = replace(parameters, counts=case.connectome.counts.astype(np.float32))
+    active = ActiveNeurons(Layout(replace(labels, excited=UNPERTURBED.excited), case.adapt), parameters, most_share=1)
     active.perturb(labels.excited, case.perturbed.silenced)
     recording, usual = active.run(case.writes, case.steps), case.default_run.recording
     name = f"only the {len(active.neurons):,} active neurons"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.inputs.stimulus import kicks_of
 from oracles.case import Case, spikes_sha256
@@ -284,7 +284,7 @@ def _blame(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResul
 
 def _delivers_exact_counts(case: Case) -> bool:
     """Compare the weights with the files and the engine with the layers, as the bound can hide a synapse."""
-    if (read_circuit(case.weights).counts != case.experiment.network.synapses).nnz:
+    if (read_parameters(case.weights).counts != case.experiment.network.synapses).nnz:
         return False
     return stock.check(case).status != Status.FAILED
 

@@ -53,8 +53,8 @@ GPU_FAULTS = "gpu_faults"
 
 
 @dataclass
-class Trial:
-    """`checks` has None for a check that was not tried. `problem` is None if the trial went as it must."""
+class MutantResult:
+    """`checks` has None for a check that was not tried. `problem` is None if the checks did what they must."""
 
     area: str
     name: str
@@ -86,8 +86,8 @@ class Campaign:
         self._host = cache(find_host)
 
     def run(
-        self, mutants: Sequence[Mutant], keep: Callable[[Trial], None] = lambda trial: None
-    ) -> tuple[list[Trial], list[Trial]]:
+        self, mutants: Sequence[Mutant], keep: Callable[[MutantResult], None] = lambda outcome: None
+    ) -> tuple[list[MutantResult], list[MutantResult]]:
         """First the networks as they are, since a check that fails anyway would seem to catch every fault.
 
         `keep` gets each mutant's result as soon as it is known.
@@ -100,35 +100,35 @@ class Campaign:
             Mutant(in_circuits.AREA, f"the {network} circuit", network=network, harmless=True) for network in used
         ]
         controls = list(map(self._try, unchanged))
-        trials: list[Trial] = []
+        outcomes: list[MutantResult] = []
         for mutant in mutants if worst(each.status for each in controls) == Status.PASSED else ():
-            self._progress("mutants", len(trials), len(mutants))
-            trials.append(self._try(mutant))
-            keep(trials[-1])
-        return controls, trials
+            self._progress("mutants", len(outcomes), len(mutants))
+            outcomes.append(self._try(mutant))
+            keep(outcomes[-1])
+        return controls, outcomes
 
-    def _try(self, mutant: Mutant) -> Trial:
-        trial = Trial(mutant.area, mutant.name, mutant.harmless)
+    def _try(self, mutant: Mutant) -> MutantResult:
+        outcome = MutantResult(mutant.area, mutant.name, mutant.harmless)
         try_it = self._try_a_circuit if mutant.area == in_circuits.AREA else self._try_the_fly
         try:
             with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-                try_it(mutant, Path(scratch), trial)
+                try_it(mutant, Path(scratch), outcome)
         except Exception as error:
-            trial.status, trial.problem = Status.NOT_RUN, f"it could not be tried: {error!r}"
-        return trial
+            outcome.status, outcome.problem = Status.NOT_RUN, f"it could not be tried: {error!r}"
+        return outcome
 
-    def _try_a_circuit(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
+    def _try_a_circuit(self, mutant: Mutant, scratch: Path, outcome: MutantResult) -> None:
         checks = resolve_name("properties.mutants.circuit_checks:checks")  # late, since it needs PyTorch
         with mutant.plant():
             for result in checks(mutant.network, scratch, self._device, None if self._every_check else mutant.aimed_at):
-                trial.note(result.name, result)
-        trial.conclude()
+                outcome.note(result.name, result)
+        outcome.conclude()
 
-    def _try_the_fly(self, mutant: Mutant, scratch: Path, trial: Trial) -> None:
+    def _try_the_fly(self, mutant: Mutant, scratch: Path, outcome: MutantResult) -> None:
         (folder := scratch / "network").mkdir()
         networks.NETWORKS[mutant.network](folder)
         with mutant.plant():
-            self._run_checks(mutant, self._case(mutant, folder), trial)
+            self._run_checks(mutant, self._case(mutant, folder), outcome)
 
     def _case(self, mutant: Mutant, folder: Path) -> Case:
         """On the CPU, where the faults in its engines are. The cuda check compares the GPU with it."""
@@ -171,34 +171,34 @@ class Campaign:
             return (*QUICK_CHECKS, mutant.aimed_at), [name for name in SLOW_CHECKS if name != mutant.aimed_at]
         return QUICK_CHECKS, sorted(SLOW_CHECKS, key=lambda name: name != NEAREST_CHECK.get(mutant.area))
 
-    def _run_checks(self, mutant: Mutant, case: Case, trial: Trial) -> None:
+    def _run_checks(self, mutant: Mutant, case: Case, outcome: MutantResult) -> None:
         always, slow = self._checks(mutant, case)
         for name in (*always, *slow):
-            caught = Status.FAILED in trial.checks.values() and name in slow and not self._every_check
+            caught = Status.FAILED in outcome.checks.values() and name in slow and not self._every_check
             if not (caught or name in self._without):
                 there = case.on(self._device) if name in (*OWN_NETWORKS, *HOST_CHECKS) else case
-                trial.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
-        trial.conclude()
-        if mutant.harmless and trial.status == Status.PASSED:
+                outcome.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
+        outcome.conclude()
+        if mutant.harmless and outcome.status == Status.PASSED:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.default_run.recording)}
             self._plain = self._plain or digests
             same = (
                 mutant.network in ("demo", networks.EXCITED, networks.HOSTED, networks.EMBODIED)
                 or digests["spikes"] == self._plain["spikes"]
             )
-            trial.status, trial.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
+            outcome.status, outcome.problem = (Status.PASSED, None) if same else (Status.FAILED, "the spikes changed")
 
 
-def group_of(mutant: Mutant | Trial) -> str:
+def group_of(mutant: Mutant | MutantResult) -> str:
     return "harmless" if mutant.harmless else GPU_FAULTS if mutant.area == cuda.NAME else "faults"
 
 
-def verdicts(controls: list[Trial], trials: list[Trial]) -> list[CheckResult]:
+def verdicts(controls: list[MutantResult], outcomes: list[MutantResult]) -> list[CheckResult]:
     groups = {"unchanged": "networks pass their checks as they are", "faults": "faults each fail at least one check"}
     groups |= {"harmless": "harmless changes pass, with the same spikes", GPU_FAULTS: "faults on the GPU are caught"}
     results = []
     for name, words in groups.items():
-        members = controls if name == "unchanged" else [each for each in trials if group_of(each) == name]
+        members = controls if name == "unchanged" else [each for each in outcomes if group_of(each) == name]
         problems = [f"{each.name}: {each.problem}" for each in members if each.problem]
         summary = "; ".join(problems) or (f"all {len(members)} {words}" if members else "none was tried")
         figures = {"tried": len(members), "problems": len(problems)}

@@ -9,9 +9,9 @@ from unittest import mock
 import numpy as np
 from scipy import sparse
 
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.construction import set_weights
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.weights import Weights
 from oracles.neurons.directed import verdict as directed
 from properties.mutants.planting import Mutant, Plant, constant
@@ -29,17 +29,17 @@ def _given(name: str, change: Callable[[Weights], Weights]) -> Plant:
     return plant
 
 
-def _with_circuit(change: Callable[[Circuit], Circuit]) -> Callable[[Weights], Weights]:
-    return lambda weights: replace(weights, tensors=set_weights(change(read_circuit(weights)), weights.layout))
+def _with_parameters(change: Callable[[NeuronParameters], NeuronParameters]) -> Callable[[Weights], Weights]:
+    return lambda weights: replace(weights, tensors=set_weights(change(read_parameters(weights)), weights.layout))
 
 
 def _without_self_connections(*signs: int) -> Callable[[Weights], Weights]:
-    def drop(circuit: Circuit) -> Circuit:
-        own = circuit.counts.diagonal()
+    def drop(parameters: NeuronParameters) -> NeuronParameters:
+        own = parameters.counts.diagonal()
         dropped = sparse.diags_array(np.where(np.isin(np.sign(own), signs), own, 0))
-        return replace(circuit, counts=sparse.csr_array(circuit.counts - dropped))
+        return replace(parameters, counts=sparse.csr_array(parameters.counts - dropped))
 
-    return _with_circuit(drop)
+    return _with_parameters(drop)
 
 
 def _ignoring(number: str) -> Plant:
@@ -47,19 +47,21 @@ def _ignoring(number: str) -> Plant:
 
     def plant() -> Any:
         original = resolve_name(f"{FUSED}.numbers_of")
-        return mock.patch(f"{FUSED}.numbers_of", lambda circuit: original(circuit)._replace(**{number: np.float32(0)}))
+        return mock.patch(
+            f"{FUSED}.numbers_of", lambda parameters: original(parameters)._replace(**{number: np.float32(0)})
+        )
 
     return plant
 
 
 PLANTS = {
     "engines": {
-        "fused drops self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(1, -1)),
-        "fused drops exciting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(1)),
-        "fused drops inhibiting self-connections": _given(f"{FUSED}.read_circuit", _without_self_connections(-1)),
+        "fused drops self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(1, -1)),
+        "fused drops exciting self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(1)),
+        "fused drops inhibiting self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(-1)),
         "the layers drop self-connections": _given(f"{STOCK}.FlyForCausalLM", _without_self_connections(1, -1)),
         "the layers ignore kicks": _given(
-            f"{STOCK}.FlyForCausalLM", _with_circuit(lambda circuit: replace(circuit, kick_synapses=0.0))
+            f"{STOCK}.FlyForCausalLM", _with_parameters(lambda parameters: replace(parameters, kick_synapses=0.0))
         ),
         "fused ignores kicks": _ignoring("kick"),
         "fused ignores adaptation": _ignoring("adaptation_lift"),
@@ -67,7 +69,7 @@ PLANTS = {
     "loaders": {
         "silencing ignored": constant("fly_core.connectomes.connectome.Connectome.silenced", lambda same, _: same),
     },
-    "cuda": {"the GPU drops self-connections": _given(f"{CUDA}.read_circuit", _without_self_connections(1, -1))},
+    "cuda": {"the GPU drops self-connections": _given(f"{CUDA}.read_parameters", _without_self_connections(1, -1))},
 }
 MUTANTS = [
     Mutant(area, name, plant, aimed_at=directed.NAME)

@@ -15,7 +15,7 @@ import triton
 from triton.backends.compiler import GPUTarget
 
 import flylock
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.engines.cuda.stepper import Stepper
 
 capability, folder, forced = int(sys.argv[1]), Path(sys.argv[2]), {"enable_fp_fusion": True} if sys.argv[3:] else {}
@@ -44,4 +44,4 @@ def compiler(kernel, grid):
 triton.JITFunction.__getitem__ = compiler
 for adapt, rows, tile in ((False, 1, 512), (True, 1, 512), (True, 3, 512), (True, 4096, 512), (True, 16, 128)):
     weights = flylock.compile_fly("demo:300", adapt=adapt, excite=("sugar",) * (rows == 3))
-    Stepper(read_circuit(weights), weights.layout.labels, rows, torch.device("cpu"), tile, 19).run(1)
+    Stepper(read_parameters(weights), weights.layout.labels, rows, torch.device("cpu"), tile, 19).run(1)

@@ -11,7 +11,7 @@ from flylock import CheckResult, Status
 from flylock.benchmark import closed_loop, hosted
 from oracles.checks import CHECKS
 from oracles.neurons import determinism, lockstep
-from properties.mutants.campaign import Trial
+from properties.mutants.campaign import MutantResult
 from reports.schema.results import TrueIfPassed
 
 FAILURE = CheckResult("planted", Status.FAILED, "planted")
@@ -75,7 +75,7 @@ def test_a_benchmark_keeps_what_did_not_pass(network, monkeypatch):
 
 
 def test_a_harmless_change_that_fails_a_check_fails_its_trial():
-    trial = Trial("area", "name", harmless=True)
+    trial = MutantResult("area", "name", harmless=True)
     trial.note("wiring", CheckResult("wiring", Status.PASSED, ""))
     trial.note("lockstep", FAILURE)
     trial.conclude()

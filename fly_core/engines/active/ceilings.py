@@ -3,7 +3,7 @@
 import numpy as np
 
 from fly_core.compiler import leaks
-from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.engines.fused.jit import cached_from
 
 # By docs/checks.md, fp32 strays by less than 1/3,000 of the largest that the modes have been.
@@ -16,16 +16,16 @@ LONGEST_RISE = 50_000  # steps
 class Ceilings:
     """For neurons that have no drive and never spike, whose modes are then plain sums of decaying inputs."""
 
-    def __init__(self, circuit: Circuit) -> None:
-        modes = circuit.slow, circuit.fast
+    def __init__(self, parameters: NeuronParameters) -> None:
+        modes = parameters.slow, parameters.fast
         rates = np.array([leaks.rate(mode.logit) for mode in modes], np.float64)
         self._jumps, decays = rates * [mode.lift for mode in modes], 1 - rates
         slow, fast = decays[:, None] ** np.arange(LONGEST_RISE)
         self._rises = np.array([(slow - fast).max(), (fast - slow).max()])
         self._decays, self._span = decays, int(np.log(MOST_LEAKED) / -np.log(decays.min()))
-        self._wiring = circuit.counts.indptr, circuit.counts.indices, circuit.counts.data
-        self._modes = np.zeros((circuit.counts.shape[0], 2))
-        self._highest = np.zeros(circuit.counts.shape[0], np.float32)
+        self._wiring = parameters.counts.indptr, parameters.counts.indices, parameters.counts.data
+        self._modes = np.zeros((parameters.counts.shape[0], 2))
+        self._highest = np.zeros(parameters.counts.shape[0], np.float32)
         self._origin = 0
 
     def clear(self) -> None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.connectomes.connectome import without_rows
 from fly_core.engines.active.ceilings import Ceilings
 from fly_core.engines.engine import Recording, concatenate, play
@@ -30,17 +30,19 @@ class ActiveNeurons:
     So a run has the fused engine's spikes and readouts in every bit, whichever neurons were stepped for it.
     """
 
-    def __init__(self, layout: Layout, circuit: Circuit, *, threads: int = 1, most_share: float = MOST_SHARE) -> None:
+    def __init__(
+        self, layout: Layout, parameters: NeuronParameters, *, threads: int = 1, most_share: float = MOST_SHARE
+    ) -> None:
         """All neurons are stepped once more than `most_share` of them are, or once that would have cost less."""
-        self._layout, self._circuit, self._threads, self._most_share = layout, circuit, threads, most_share
-        self._ceilings, self._silenced = Ceilings(circuit), NOBODY
+        self._layout, self._parameters, self._threads, self._most_share = layout, parameters, threads, most_share
+        self._ceilings, self._silenced = Ceilings(parameters), NOBODY
         self._engine: CircuitEngine | None = None
         self.neurons, self._has_run = NOBODY, False
 
     def perturb(self, excited: np.ndarray, silenced: np.ndarray) -> None:
         """For the coming runs. The stepped neurons stay while the same ones are excited, since they will do again."""
         labels = self._layout.labels
-        assert self._circuit.kick_synapses or not len(excited)
+        assert self._parameters.kick_synapses or not len(excited)
         if not np.array_equal(excited, labels.excited):
             self._layout = Layout(replace(labels, excited=excited), self._layout.adapt)
             self.neurons, self._has_run = NOBODY, False
@@ -49,16 +51,16 @@ class ActiveNeurons:
         self._silenced, self._engine = silenced, None
 
     def run(self, writes: Sequence[Write], steps: int) -> Recording:
-        labels, gains = self._layout.labels, self._circuit.gains
+        labels, gains = self._layout.labels, self._parameters.gains
         driven = gains[np.unique([labels.register_indices[write.target] for write in writes]).astype(int)].indices
         self._join(np.concatenate([labels.excited, driven, [0]]))  # an engine needs a neuron
         spike_steps, neurons = self._spikes(writes, steps)
-        readout = Readout(self._circuit, resting_state(self._layout))
+        readout = Readout(self._parameters, resting_state(self._layout))
         return Recording(0, spike_steps, neurons, readout.follow(0, steps, spike_steps, neurons))
 
     def _spikes(self, writes: Sequence[Write], steps: int) -> tuple[np.ndarray, np.ndarray]:
         """In a first run the strides start short, since many neurons have yet to join."""
-        everyone, threshold, counts = len(self._layout.labels.ids), self._circuit.threshold, self._circuit.counts
+        everyone, threshold, counts = len(self._layout.labels.ids), self._parameters.threshold, self._parameters.counts
         budget = everyone * steps if self._most_share < 1 else np.inf
         engine, pieces, followed = self._at_rest(), list[Recording](), np.empty((2, 0), np.int64)
         until, self._has_run = steps * self._has_run, True
@@ -96,12 +98,12 @@ class ActiveNeurons:
         if self._engine:
             self._engine.restore(resting_state(self._engine.layout))
             return self._engine
-        labels, circuit, neurons = self._layout.labels, self._circuit, self.neurons
+        labels, parameters, neurons = self._layout.labels, self._parameters, self.neurons
         whole = len(neurons) == len(labels.ids)
-        counts = circuit.counts if whole else circuit.counts[neurons][:, neurons]
+        counts = parameters.counts if whole else parameters.counts[neurons][:, neurons]
         counts = without_rows(counts, np.flatnonzero(np.isin(neurons, self._silenced)))
         own = replace(labels, ids=labels.ids[neurons], roles=(), excited=np.searchsorted(neurons, labels.excited))
-        roleless = {"members": circuit.members[:0, : len(neurons)], "readout_lifts": circuit.readout_lifts[:0]}
-        part = replace(circuit, counts=counts, gains=circuit.gains[:, neurons], **roleless)
+        roleless = {"members": parameters.members[:0, : len(neurons)], "readout_lifts": parameters.readout_lifts[:0]}
+        part = replace(parameters, counts=counts, gains=parameters.gains[:, neurons], **roleless)
         self._engine = CircuitEngine(Layout(own, self._layout.adapt), part, threads=self._threads if whole else 1)
         return self._engine

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import LEVEL_PARTS, LOOK_BACK, REFRACTORY_STEPS
 from fly_core.engines.batch import Batch, Member, Stimuli
@@ -45,10 +45,12 @@ class CudaBatch(Batch):
         choose_device("cuda")
         first_use.prove(CudaBatch, self.layout, graphs=graphs, tile=tile)
 
-        circuit = read_circuit(weights)
-        self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the GPU's copy is enough
+        parameters = read_parameters(weights)
+        self._parameters = replace(
+            parameters, counts=sparse.csr_array(parameters.counts.shape)
+        )  # the GPU's copy is enough
         self._device, self._neurons = current_gpu(), len(self.layout.labels.ids)
-        self._stepper = Stepper(circuit, self.layout.labels, rows, self._device, tile, self.block)
+        self._stepper = Stepper(parameters, self.layout.labels, rows, self._device, tile, self.block)
         self._keep_books([resting_state(self.layout)] * rows)
         # No fly has an order yet, so the blocks that load the kernels are empty.
         self._launches: list[Launch] = [partial(self._stepper.run, blocks) for blocks in BLOCKS_PER_GRAPH]
@@ -60,7 +62,7 @@ class CudaBatch(Batch):
     def _keep_books(self, states: Sequence[State]) -> None:
         """Levels and readouts stay on the host: the first come from there, and the second feed nothing back."""
         self._schedules = [Schedule(self.layout.labels, state.levels) for state in states]
-        self._readouts = [Readout(self._circuit, state) for state in states]
+        self._readouts = [Readout(self._parameters, state) for state in states]
         self._kicked = [np.flatnonzero(state.kicks) for state in states]
 
     def _write(self, fly: int, register: int, level: float) -> None:
@@ -146,7 +148,7 @@ class CudaBatch(Batch):
 
     def _spike_logits(self, fly: int) -> np.ndarray:
         excess = self.membranes(fly) - self.adaptations(fly) if self.layout.adapt else self.membranes(fly)
-        return excess.cpu().numpy() - np.float32(self._circuit.threshold)
+        return excess.cpu().numpy() - np.float32(self._parameters.threshold)
 
     def _snapshot(self, fly: int) -> State:
         cells, excited = self._stepper.cells, self.layout.labels.excited
@@ -172,7 +174,7 @@ class CudaBatch(Batch):
             tensor.zero_()
         cells.wait.fill_(-1)
         for fly, state in enumerate(states):
-            waits, drive = waits_of(state), (state.levels @ self._circuit.gains * LEVEL_PARTS).astype(np.int32)
+            waits, drive = waits_of(state), (state.levels @ self._parameters.gains * LEVEL_PARTS).astype(np.int32)
             histories = histories_of(state.ring[self.layout.labels.excited], self.step).astype(np.int32)
             homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive, stepper.excited.histories
             arrays = state.slow, state.fast, state.adaptation, waits, drive, histories

@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.layout import Labels
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.dynamics import LEVEL_PARTS
 from fly_core.engines.cuda import buffers, kernels
 from fly_core.engines.fused.forms import block_spikes, numbers_of
@@ -17,13 +17,15 @@ DELIVERY_PROGRAMS_PER_PROCESSOR = 16
 
 class Stepper:
     def __init__(
-        self, circuit: Circuit, labels: Labels, rows: int, device: torch.device, tile: int, block: int
+        self, parameters: NeuronParameters, labels: Labels, rows: int, device: torch.device, tile: int, block: int
     ) -> None:
-        registers, neurons = circuit.gains.shape
-        self._rows, self._tile, self._block, self._adapt = rows, tile, block, circuit.adaptation is not None
+        registers, neurons = parameters.gains.shape
+        self._rows, self._tile, self._block, self._adapt = rows, tile, block, parameters.adaptation is not None
         self._width = -(-neurons // tile) * tile
-        self._wiring, self._gains = (buffers.upload_rows(each, device) for each in (circuit.counts, circuit.gains))
-        numbers = np.array([*numbers_of(circuit), circuit.drive_synapses / LEVEL_PARTS], np.float32)
+        self._wiring, self._gains = (
+            buffers.upload_rows(each, device) for each in (parameters.counts, parameters.gains)
+        )
+        numbers = np.array([*numbers_of(parameters), parameters.drive_synapses / LEVEL_PARTS], np.float32)
         self._numbers = torch.from_numpy(numbers).to(device)
         processors = torch.cuda.get_device_properties(device).multi_processor_count
         self._delivery_programs = processors * DELIVERY_PROGRAMS_PER_PROCESSOR

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from fly_core.compiler.circuit import Circuit
-from fly_core.compiler.decoding import read_circuit
+from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.scales import FLOOR
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import LOOK_BACK, REFRACTORY_STEPS
@@ -64,7 +64,13 @@ class CircuitEngine(Engine):
     _kicked: np.ndarray  # the places of the excited neurons that the last step kicked
 
     def __init__(
-        self, layout: Layout, circuit: Circuit, *, threads: int | None, tile: int | None = None, block: int = LOOK_BACK
+        self,
+        layout: Layout,
+        parameters: NeuronParameters,
+        *,
+        threads: int | None,
+        tile: int | None = None,
+        block: int = LOOK_BACK,
     ) -> None:
         super().__init__(layout)
         self._neurons = neurons = len(self.layout.labels.ids)
@@ -78,9 +84,11 @@ class CircuitEngine(Engine):
         tiles = -(-neurons // tile)
         self.threads, self.tile, self.block = min(threads, tiles), tile, check_block(block)
 
-        self._circuit = replace(circuit, counts=sparse.csr_array(circuit.counts.shape))  # the packed copy is enough
-        self._numbers = numbers_of(circuit)
-        self._wiring = pack(circuit.counts, tiles, tile)
+        self._parameters = replace(
+            parameters, counts=sparse.csr_array(parameters.counts.shape)
+        )  # the packed copy is enough
+        self._numbers = numbers_of(parameters)
+        self._wiring = pack(parameters.counts, tiles, tile)
         self._set_up()
 
     def twin(self) -> Self:
@@ -108,7 +116,7 @@ class CircuitEngine(Engine):
         return self._levels
 
     def _write(self, register: int, level: float) -> None:
-        gains = self._circuit.gains
+        gains = self._parameters.gains
         entries = slice(gains.indptr[register], gains.indptr[register + 1])
         members = gains.indices[entries]
         self._drive[members] += gains.data[entries] * (np.float32(level) - self._levels[register])
@@ -117,8 +125,10 @@ class CircuitEngine(Engine):
         self._cells.busy[members // WIDTH] = True
 
     def _set_tonic(self, neurons: np.ndarray | slice) -> None:
-        self._cells.tonic[neurons] = self._drive[neurons] * np.float32(self._circuit.drive_synapses) + np.float32(FLOOR)
-        self._excited.drive[:] = self._drive[self._excited.neurons] * np.float32(self._circuit.drive_synapses)
+        self._cells.tonic[neurons] = self._drive[neurons] * np.float32(self._parameters.drive_synapses) + np.float32(
+            FLOOR
+        )
+        self._excited.drive[:] = self._drive[self._excited.neurons] * np.float32(self._parameters.drive_synapses)
 
     def _advance(self, steps: int, kicks: Kicks) -> Recording:
         team, excited = self._team, self._excited
@@ -189,8 +199,8 @@ class CircuitEngine(Engine):
         check_state(state, self.layout)
         cells, real = self._cells, slice(self._neurons)
         self.step, self._levels = int(state.step), state.levels.copy()
-        self._drive = (self._levels @ self._circuit.gains).astype(np.float32)
-        self._readout = Readout(self._circuit, state)
+        self._drive = (self._levels @ self._parameters.gains).astype(np.float32)
+        self._readout = Readout(self._parameters, state)
         for array in cells:
             array.fill(0)
         cells.slow[real], cells.fast[real], self.adaptations[:] = state.slow, state.fast, state.adaptation
@@ -210,9 +220,9 @@ class CircuitEngine(Engine):
 
 
 class FusedEngine(CircuitEngine):
-    """Steps the circuit that these weights hold, and refuses weights that hold anything else."""
+    """Steps the neurons that these weights hold, and refuses weights that hold anything else."""
 
     def __init__(
         self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK
     ) -> None:
-        super().__init__(weights.layout, read_circuit(weights), threads=threads, tile=tile, block=block)
+        super().__init__(weights.layout, read_parameters(weights), threads=threads, tile=tile, block=block)

@@ -1,10 +1,10 @@
-"""A circuit's numbers and a state's ring, in the forms that the CPU's and the GPU's kernels keep them."""
+"""The neuron parameters and a state's ring, in the forms that the CPU's and the GPU's kernels keep them."""
 
 import numpy as np
 
 from fly_core.compiler import leaks
-from fly_core.compiler.circuit import Circuit
 from fly_core.compiler.layout import Labels
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.scales import FLOOR
 from fly_core.dynamics import EXCITED_SPIKES_PER_BLOCK, LOOK_BACK, PHASES, REFRACTORY_STEPS
 from fly_core.engines.fused.buffers import Numbers
@@ -12,10 +12,10 @@ from fly_core.engines.state import State, histories_of
 from fly_core.inputs.kicks import Kicks
 
 
-def numbers_of(circuit: Circuit) -> Numbers:
-    modes = (circuit.slow, circuit.fast, circuit.adaptation or circuit.slow)
+def numbers_of(parameters: NeuronParameters) -> Numbers:
+    modes = (parameters.slow, parameters.fast, parameters.adaptation or parameters.slow)
     numbers = [number for mode in modes for number in (mode.lift, leaks.rate(mode.logit))]
-    return Numbers(*np.array([*numbers, FLOOR, circuit.threshold, circuit.kick_synapses], np.float32))
+    return Numbers(*np.array([*numbers, FLOOR, parameters.threshold, parameters.kick_synapses], np.float32))
 
 
 def block_spikes(labels: Labels) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fly_core.compiler import leaks
-from fly_core.compiler.circuit import Circuit
+from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.scales import FLOOR
 from fly_core.dynamics import PHASES
 from fly_core.engines.fused.jit import cached
@@ -11,13 +11,13 @@ from fly_core.engines.state import State
 
 
 class Readout:
-    def __init__(self, circuit: Circuit, state: State) -> None:
-        self._roles = circuit.members.tocsc()
-        self._lifts, self._rate = np.ascontiguousarray(circuit.readout_lifts), leaks.rate(circuit.readout_logit)
+    def __init__(self, parameters: NeuronParameters, state: State) -> None:
+        self._roles = parameters.members.tocsc()
+        self._lifts, self._rate = np.ascontiguousarray(parameters.readout_lifts), leaks.rate(parameters.readout_logit)
         self.rates = state.readouts.copy()
         self._tally = np.zeros((PHASES + 1, len(self.rates)), np.int64)  # spikes by phase and role, then their sum
         for phase in range(PHASES):
-            self._tally[phase] = circuit.members @ (state.ring & 1 << phase > 0)
+            self._tally[phase] = parameters.members @ (state.ring & 1 << phase > 0)
         self._tally[PHASES] = self._tally.sum(axis=0)
 
     def follow(self, first_step: int, steps: int, spike_steps: np.ndarray, neurons: np.ndarray) -> np.ndarray:

@@ -16,19 +16,19 @@ def try_gpu_mutants(send, progress):
     mutants = [each for each in campaign.MUTANTS if campaign.group_of(each) == campaign.GPU_FAULTS]
     tried = []
 
-    def keep(trial):
-        tried.append(trial)
+    def keep(outcome):
+        tried.append(outcome)
         send(SoFar(_result([], tried, len(mutants))))
 
-    controls, trials = campaign.Campaign("cuda", False, progress, without=LEFT_OUT).run(mutants, keep)
-    return _result(controls, trials, len(mutants))
+    controls, outcomes = campaign.Campaign("cuda", False, progress, without=LEFT_OUT).run(mutants, keep)
+    return _result(controls, outcomes, len(mutants))
 
 
-def _result(controls, trials, total):
-    statuses = [each.status for each in (*controls, *trials)]
-    if len(trials) < total:
+def _result(controls, outcomes, total):
+    statuses = [each.status for each in (*controls, *outcomes)]
+    if len(outcomes) < total:
         statuses.append(Status.NOT_RUN)
-    caught = sum(each.status == Status.PASSED for each in trials)
-    problems = [f"{each.name}: {each.problem}" for each in (*controls, *trials) if each.problem]
+    caught = sum(each.status == Status.PASSED for each in outcomes)
+    problems = [f"{each.name}: {each.problem}" for each in (*controls, *outcomes) if each.problem]
     summary = "; ".join([f"{caught} of {total} faults on the GPU are caught", *problems])
-    return CheckResult(NAME, worst(statuses), summary, {"mutants": [asdict(each) for each in trials]})
+    return CheckResult(NAME, worst(statuses), summary, {"mutants": [asdict(each) for each in outcomes]})

@@ -21,7 +21,7 @@ class Leak:
 
 
 @dataclass(frozen=True)
-class Circuit:
+class NeuronParameters:
     """A membrane is a slow mode less a fast one, u = slow - fast with fast = g / 3, so each only leaks."""
 
     counts: sparse.csr_array  # [pre, post], signed
@@ -38,10 +38,12 @@ class Circuit:
     coupling: Coupling | None = None
 
 
-def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool) -> Circuit:
+def describe(
+    connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool
+) -> NeuronParameters:
     mode_mv = dynamics.SYNAPSE_MV * connectome.scale / 3
     counts, (members, readout_lifts) = connectome.counts, readouts(roles, len(connectome))
-    return Circuit(
+    return NeuronParameters(
         counts=sparse.csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape),
         gains=_rows(targets, [gains(connectome, members) for members in targets], len(connectome)),
         members=members,
@@ -57,7 +59,7 @@ def describe(connectome: Connectome, targets: list[np.ndarray], roles: list[np.n
 
 
 def readouts(roles: list[np.ndarray], neurons: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """A circuit's `members` and `readout_lifts`."""
+    """The parameters' `members` and `readout_lifts`."""
     window_seconds = dynamics.REFRACTORY_STEPS / dynamics.STEPS_PER_MS / 1000
     lifts = np.array([1 / len(members) / window_seconds for members in roles], np.float32)
     return _rows(roles, [np.ones(len(members)) for members in roles], neurons), lifts
