@@ -1,6 +1,9 @@
 from functools import cache
 from pathlib import Path
 
+from helpers import STORED
+
+import flylock
 from fly_core.circuits.files import save_circuit
 from oracles.circuits import topology
 from properties.mutants import circuit_checks
@@ -34,3 +37,18 @@ def gradients_of(model, inputs):
     outputs = model(inputs)
     outputs.masked_fill(outputs.isinf(), 0).square().sum().backward()
     return {name: each.grad.cpu() for name, each in model.named_parameters()}
+
+
+STORED_RUN = STORED / "circuit-v1"
+
+
+TINY = {
+    "recall": {"settings": {"batches": 1}},
+    "cartpole": {"settings": {"long_steps": 20}},
+    "xox": {"settings": {"updates": 2, "games": 2}},
+    "platformer": {"settings": {"rounds": 2, "environments": 256, "attempt_decisions": 3}},
+}
+
+
+def tiny(name, **options):
+    return flylock.circuit(name, **{"quick": True, "seeds": 1, "conditions": "connectome"} | TINY[name] | options)

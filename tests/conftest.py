@@ -24,8 +24,10 @@ else:  # workers share only what is slow to make, or one test could resume anoth
 # Idle PyTorch threads would otherwise spin on the cores that other workers need.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
+from cache_helpers import own_cache  # noqa: F401
 from helpers import run_python
 from imitation.machine import imitate_driver, imitate_gpu
+from release_server import release_server  # noqa: F401
 
 from fly_core.hosts import tiny
 from fly_core.support.devices import find_gpu

@@ -12,6 +12,8 @@ from fly_core.engines.engine import play
 from oracles.compare.differences import recording_difference
 
 TESTS = Path(__file__).parent
+STORED = TESTS / "stored"
+PAIR, WALKER = STORED / "pair", STORED / "walker"
 CHECKOUT = os.pathsep.join([str(TESTS.parent), str(TESTS)])  # as a PYTHONPATH
 
 

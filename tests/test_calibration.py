@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import edit_json
+from helpers import STORED, edit_json
 
 import flylock
 from fly_core.connectomes.loading import load
@@ -20,7 +20,6 @@ from fly_core.world.calibration.file import read_calibration, write_calibration
 from flylock.tasks.movement import check_movement
 from properties.networks import write_network
 
-STORED = Path(__file__).with_name("stored")
 NAMED = {1: "DNp09", 2: "DNa02", 3: "DNa02", 4: "MDN", 5: "DNp01", 6: "DNg02", 7: "DNg12_e", 8: "LB3c", 9: "LB1a"}
 NAMED |= {10: "JO-CM", 11: "TTMn", 12: "TTMn", 13: "DLMn", 14: "MN9", **dict.fromkeys(range(21, 28), "relay")}
 PATHS = [(1, 21, 150), (2, 22, 150), (3, 23, 150), (4, 24, 150), (7, 25, 150), (5, 11, 300), (5, 12, 300)]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from helpers import after, assert_equal_steps, run_python, spike_rows
+from helpers import STORED, after, assert_equal_steps, run_python, spike_rows
 from scipy import sparse
 
 import flylock
@@ -18,8 +18,6 @@ from fly_core.support.storage import file_sha256
 from flylock import InputError
 from oracles.checks import run_check
 from properties.networks import write_table
-
-STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from circuit_helpers import FILE, as_if_trained
-from helpers import after
+from helpers import STORED, after
 
 import flylock
 from fly_core.circuits import engine
@@ -22,7 +22,6 @@ from oracles.circuits.tape import Tape
 from properties.mutants.circuit_checks import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC
 
-STORED = Path(__file__).with_name("stored")
 CIRCUIT = "circuit-connectome-240.safetensors"
 LEAKY = OF_ARITHMETIC["a leak 0.1% off"][1]
 

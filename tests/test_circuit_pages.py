@@ -7,14 +7,16 @@ import re
 import gymnasium
 import numpy as np
 import pytest
-from test_circuits import STORED, tiny
-from test_viewer_page import expect, static_server
+from circuit_helpers import STORED_RUN, tiny
+from viewer_helpers import static_server
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 import flylock
 from fly_core.circuits.model import Player
 from properties.mutants.circuit_checks import inputs_for
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 RUN_ALONE = """async ([file, inputs, restart]) => {
   const engine = await (await import("./local.js")).localEngine(await (await import("./circuit.js")).loadCircuit(file));
@@ -57,7 +59,7 @@ def test_an_export_computes_what_python_does_with_and_without_webgpu(page, name)
 def test_the_cart_is_gymnasiums_and_falls_without_its_gains(page):
     cart, pushes = gymnasium.make("CartPole-v1").unwrapped, [1, 1, 0, 1, 0, 0, 0, 1]
     cart.reset(seed=0)
-    with flylock.serve(STORED, port=0) as viewer:
+    with flylock.serve(STORED_RUN, port=0) as viewer:
         telling, start = paused_at(page, viewer.url), cart.state.tolist()
         list(map(cart.step, pushes))
         script = "async ([start, pushes]) => pushes.reduce((await import('./cartpole.js')).pushed, start)"
@@ -124,7 +126,7 @@ def test_the_platformer_shows_what_the_eye_sees(page):
 
 def test_the_socket_steps_the_saved_model_and_refuses_anything_else():
     name, shown = "circuit-connectome-240.safetensors", [0.5, -0.4, 0.03, 0.2, 1, 1, 1, 1, 1]
-    player = Player(flylock.load_circuit(STORED / name), 1)
+    player = Player(flylock.load_circuit(STORED_RUN / name), 1)
     bad = [
         {"shown": shown},
         {"model": "../results.json"},
@@ -133,7 +135,7 @@ def test_the_socket_steps_the_saved_model_and_refuses_anything_else():
         [],
         "x",
     ]
-    with flylock.serve(STORED, port=0) as viewer:
+    with flylock.serve(STORED_RUN, port=0) as viewer:
         with connect(address := viewer.url.replace("http", "ws") + "live") as socket:
             for request in ({"model": name}, {}):
                 socket.send(json.dumps(request | {"shown": shown}))

@@ -16,6 +16,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 import torch
+from circuit_helpers import STORED_RUN, tiny
 from helpers import after, eventually, run_flylock, run_python, slow
 
 import flylock
@@ -25,19 +26,8 @@ from properties.mutants.in_circuits import OF_WIRING
 from properties.mutants.planting import rewritten
 from properties.networks import write_network
 
-STORED = Path(__file__).with_name("stored") / "circuit-v1"
 STRIPES = "pixel_game:Stripes-v0"
 # The least that goes through each experiment's code.
-TINY = {
-    "recall": {"settings": {"batches": 1}},
-    "cartpole": {"settings": {"long_steps": 20}},
-    "xox": {"settings": {"updates": 2, "games": 2}},
-    "platformer": {"settings": {"rounds": 2, "environments": 256, "attempt_decisions": 3}},
-}
-
-
-def tiny(name, **options):
-    return flylock.circuit(name, **{"quick": True, "seeds": 1, "conditions": "connectome"} | TINY[name] | options)
 
 
 def scores(folder):
@@ -236,7 +226,7 @@ def test_wiring_that_no_shuffle_can_change_is_refused_at_once():
         (["platformer", "--env", "CartPole-v1"], "it must show RGB bytes"),
         (["platformer", "--env", "Nothing-v0"], "Gymnasium cannot make it"),
         (["platformer", "--env", STRIPES, "--env", "flylock/Level1-v0"], "frames of the same size"),
-        (["export", STORED.with_name("report-v1"), "--out", "page"], "is not a run of `flylock circuit`"),
+        (["export", STORED_RUN.with_name("report-v1"), "--out", "page"], "is not a run of `flylock circuit`"),
     ],
 )
 def test_bad_input_is_refused_before_any_training(flylock_, arguments, words):
@@ -251,26 +241,26 @@ def test_without_the_extra_it_says_how_to_get_it(flylock_, monkeypatch):
 
 
 def test_a_stored_run_opens_and_its_circuit_computes_what_it_did():
-    model, shown = flylock.load_circuit(STORED / "circuit-connectome-240.safetensors"), [0.5, -0.4, 0.03, 0.2]
+    model, shown = flylock.load_circuit(STORED_RUN / "circuit-connectome-240.safetensors"), [0.5, -0.4, 0.03, 0.2]
     outputs = model(torch.tensor([[[*shown, *model.gains]]]))
-    assert outputs.tolist() == [pytest.approx(json.loads((STORED / "outputs.json").read_text()), rel=1e-5)]
-    assert flylock.verify_report(STORED, STORED / "signer.pub.pem", require=["lockstep", "wiring"])
-    assert (flylock.export_circuit(STORED, "page") / "index.html").exists()
+    assert outputs.tolist() == [pytest.approx(json.loads((STORED_RUN / "outputs.json").read_text()), rel=1e-5)]
+    assert flylock.verify_report(STORED_RUN, STORED_RUN / "signer.pub.pem", require=["lockstep", "wiring"])
+    assert (flylock.export_circuit(STORED_RUN, "page") / "index.html").exists()
 
 
 def test_an_export_replaces_only_an_earlier_export_and_only_when_asked():
     Path("page").mkdir()
     Path("page/index.html").write_text("mine")
     with pytest.raises(flylock.InputError, match="holds other files"):
-        flylock.export_circuit(STORED, "page", overwrite=True)
-    flylock.export_circuit(STORED, "other")
+        flylock.export_circuit(STORED_RUN, "page", overwrite=True)
+    flylock.export_circuit(STORED_RUN, "other")
     with pytest.raises(flylock.InputError, match="add --overwrite"):
-        flylock.export_circuit(STORED, "other")
+        flylock.export_circuit(STORED_RUN, "other")
     flylock.export_circuit(tiny("cartpole", first_seed=1).folder, "other", overwrite=True)
     assert [path.name for path in Path("other").glob("*.safetensors")] == ["circuit-connectome-1.safetensors"]
     Path("other/results.json").touch()
     with pytest.raises(flylock.InputError, match="holds other files"):
-        flylock.export_circuit(STORED, "other", overwrite=True)
+        flylock.export_circuit(STORED_RUN, "other", overwrite=True)
     assert Path("page/index.html").read_text() == "mine"
 
 

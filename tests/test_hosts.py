@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from helpers import edit_json, edit_tensors
+from helpers import STORED, edit_json, edit_tensors
 from transformers import AutoModelForCausalLM, AutoTokenizer, Qwen3_5Config, Qwen3_5ForConditionalGeneration
 
 import flylock
@@ -15,7 +15,6 @@ from fly_core.hosts.finding import find_host
 from fly_core.support.storage import file_sha256
 from flylock import InputError
 
-STORED = Path(__file__).with_name("stored")
 UP = "model.language_model.layers.0.mlp.up_proj.weight"
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import torch
-from helpers import slow
+from helpers import STORED, slow
 
 import flylock
 from fly_core.engines.engine import play
@@ -22,7 +22,6 @@ from references.neurons.brian2_run import run_brian2_trials
 from references.neurons.float64 import Float64
 from references.neurons.mistakes import Mistaken, Rules
 
-STORED = Path(__file__).with_name("stored")
 EXCITE, SILENCE = {"type:A": 150, "type:D": 3000}, "type:B"
 STIMULUS = ("time_ms", "target", "level")
 FLOOD = 9000  # fires its receiver within a step of arriving

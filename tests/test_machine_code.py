@@ -1,10 +1,9 @@
 """The kernels compile for each supported GPU, to instructions that round as the CPU's do."""
 
 import re
-from pathlib import Path
 
 import pytest
-from helpers import run_python, slow
+from helpers import TESTS, run_python, slow
 
 pytest.importorskip("triton")
 
@@ -23,7 +22,7 @@ INEXACT_MACHINE_CODE = r"\b(?:FFMA|MUFU|\w+(?:\.\w+)*\.FTZ)\b"
 
 
 def compiled(folder, capability, *options):
-    script = Path(__file__).with_name("imitation") / "compile_ahead.py"
+    script = TESTS / "imitation" / "compile_ahead.py"
     process = run_python("-P", script, capability, folder, *options, TRITON_CACHE_DIR=str(folder / "cache"))
     assert process.returncode == 0, process.stderr
     ptx, machine_code = ("".join(path.read_text() for path in folder.glob(f"*.{kind}")) for kind in ("ptx", "sass"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers import STORED
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -184,4 +185,4 @@ def test_the_same_seed_gives_the_same_examples():
 
 
 def test_a_version_1_example_replays():
-    assert flylock.replay(Path(__file__).with_name("stored") / "counterexample-properties-v1.json")
+    assert flylock.replay(STORED / "counterexample-properties-v1.json")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 from circuit_helpers import FILE, as_if_trained, audited, generated_cut, gradients_of, lockstep_of
-from helpers import after
+from helpers import STORED, after
 
 import flylock
 from fly_core.circuits import engine
@@ -249,6 +249,6 @@ def test_the_audit_sees_the_model_as_training_left_it():
 def test_a_damaged_or_foreign_file_is_refused():
     save_circuit(as_if_trained("cartpole"), FILE)
     FILE.write_bytes((whole := FILE.read_bytes())[:-1] + bytes([whole[-1] ^ 1]))
-    for path, words in ((FILE, "damaged"), (Path(__file__).with_name("stored") / "state-v1.safetensors", "some other")):
+    for path, words in ((FILE, "damaged"), (STORED / "state-v1.safetensors", "some other")):
         with pytest.raises(flylock.InputError, match=words):
             flylock.load_circuit(path)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
+from helpers import STORED
 
 import flylock
 from fly_core import dynamics
@@ -232,7 +233,7 @@ def test_a_run_without_the_signing_libraries_is_signed_elsewhere(verify, monkeyp
 
 
 def test_a_version_1_report_is_accepted_compared_and_signed_again(network):
-    stored = Path(__file__).with_name("stored") / "report-v1"
+    stored = STORED / "report-v1"
     assert flylock.verify_report(stored, stored / "signer.pub.pem", require="lockstep")
     again = flylock.verify(stored.with_name("pair"), ms=10, only="lockstep", baseline=stored)
     assert again.passed

@@ -1,17 +1,13 @@
 """Every control of the page, in Chromium. A test fails on any console error, or any request to another server."""
 
 import re
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from helpers import eventually
-from test_viewer_server import WALKER, recorded
+from helpers import WALKER, eventually
+from viewer_helpers import recorded, static_server
 
 import flylock
 from fly_core.world.pilots.rules import levels_of
@@ -21,16 +17,6 @@ api = pytest.importorskip("playwright.sync_api")
 expect = api.expect
 expect.set_options(timeout=60_000)
 MARKUP = '<img src=x onerror="console.error(1)">'
-
-
-@contextmanager
-def static_server(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
 
 
 class Visitor:

@@ -1,6 +1,5 @@
 """The viewer's server, recordings and live reference, without a browser."""
 
-import gzip
 import http.client
 import json
 import shutil
@@ -18,7 +17,8 @@ import pyarrow as pa
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
-from helpers import after, eventually, run_flylock
+from helpers import WALKER, after, eventually, run_flylock
+from viewer_helpers import decoded, recorded
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -29,29 +29,6 @@ from fly_core.connectomes.sources import find_source
 from fly_core.engines.fused.engine import FusedEngine
 from flylock.viewer import anatomy
 from flylock.viewer.controls import Controls
-
-WALKER = Path(__file__).with_name("stored") / "walker"
-
-
-def decoded(data):
-    """Each frame's facts, with its spikes by neuron."""
-    frames = []
-    while data:
-        text, words = np.frombuffer(data, "<u4", 2).tolist()
-        gaps, counts = np.divmod(np.frombuffer(data, "<u4", words, 8 + text), 16)
-        frames.append(
-            json.loads(data[8 : 8 + text]) | {"fired": dict(zip(gaps.cumsum().tolist(), counts, strict=True))}
-        )
-        data = data[8 + text + 4 * words :]
-    return frames
-
-
-def recorded(folder):
-    frames = [
-        each for path in sorted(Path(folder).glob("frames-*")) for each in decoded(gzip.decompress(path.read_bytes()))
-    ]
-    assert json.loads(Path(folder, "scene.json").read_text())["frames"] == len(frames)
-    return frames
 
 
 def get(viewer, path, **headers):

@@ -3,12 +3,11 @@
 import json
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from connectome_helpers import write_files
-from helpers import after, spike_rows
+from helpers import STORED, after, spike_rows
 
 import flylock
 from fly_core.compiler import compiling
@@ -19,7 +18,6 @@ from flylock import InputError
 from flylock.campaigns.trials import Trials
 from references.blueprints.blueprint import CONNECTOME
 
-STORED = Path(__file__).parents[1] / "stored"
 SIGNS = "a guess for 3 neurons (75.0% of the synapses); from the transmitter for 1 neuron (25.0% of the synapses)"
 
 

@@ -1,15 +1,13 @@
 """The closed loop on a GPU."""
 
-from pathlib import Path
-
 import pytest
 from conftest import REAL_GPU
+from helpers import STORED
 
 import flylock
 from fly_core.world.loop.episodes import Recorder, replays_exactly
 
 pytestmark = pytest.mark.usefixtures("gpu")
-STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_an_episode_on_the_gpu_replays_on_the_cpu(monkeypatch):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import STORED
 
 import flylock
 from flylock import InputError
@@ -18,7 +19,6 @@ from references.neurons.experiment import read_experiment
 from references.neurons.float64 import Float64
 from reports.render.text import in_ranges
 
-STORED = Path(__file__).parents[1] / "stored"
 MS, SEED, TRIALS = 30, 5, 4
 EXCITE = {1: 400}
 KICK_SOURCES = ["unknown", "seed", "table"]

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from helpers import PAIR
 
 import flylock
 from fly_core import dynamics
 from flylock import InputError
 from flylock.benchmark.baseline import read_baseline
 
-PAIR = Path(__file__).parents[1] / "stored" / "pair"
 OTHER = "0" * 64
 
 

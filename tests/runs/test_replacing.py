@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
-from helpers import edit_json
+from helpers import PAIR, STORED, WALKER, edit_json
 
 import flylock
 from fly_core.support.destination import files_under
@@ -22,8 +22,7 @@ from flylock.runs.report import Report
 from flylock.viewer.controls import Controls
 from reports.signing import keys
 
-STORED = Path(__file__).parents[1] / "stored"
-PAIR, WALKER, OLD = STORED / "pair", STORED / "walker", STORED / "folders-0.4.0"
+OLD = STORED / "folders-0.4.0"
 DRIVE = "time_ms,target,level\n0,id:1,15\n"
 AGAIN = {"out": "run", "overwrite": True}
 

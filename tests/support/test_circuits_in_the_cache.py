@@ -1,13 +1,15 @@
 """A circuit's campaign in a cache that is damaged or full."""
 
 import pytest
+from cache_helpers import files_limited_to, flip_a_bit, put_a_folder
+from circuit_helpers import tiny
 from helpers import after
-from test_cache import cache, files_limited_to, flip_a_bit, put_a_folder  # noqa: F401
-from test_circuits import tiny
 
 from fly_core.support.errors import CacheError
 from fly_core.support.storage import cache_folder
 from flylock.circuits import unit
+
+pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def interrupt(*_):

@@ -1,11 +1,13 @@
 """A loaded connectome in a cache that is damaged or full."""
 
 import pytest
-from test_cache import DAMAGES, assert_named_once, cache, files_limited_to  # noqa: F401
+from cache_helpers import DAMAGES, assert_named_once, files_limited_to
 
 from fly_core.connectomes import loading
 from fly_core.connectomes.sources import find_source
 from fly_core.support.storage import cache_folder
+
+pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def name_an_unknown_compression(path):

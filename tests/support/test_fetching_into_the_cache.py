@@ -1,14 +1,13 @@
 """Downloads into a cache that is damaged or cannot be written."""
 
 import pytest
-from test_cache import DAMAGES, files_limited_to, hashes
-from test_fetch import server  # noqa: F401
+from cache_helpers import DAMAGES, files_limited_to, hashes
 
 import flylock
 from fly_core.connectomes.sources import find_source
 from fly_core.support.storage import cache_folder
 
-pytestmark = pytest.mark.usefixtures("server")
+pytestmark = pytest.mark.usefixtures("release_server")
 
 
 @pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
