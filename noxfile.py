@@ -12,7 +12,7 @@ nox.options.sessions = ["tests", "lint", "types"]
 nox.options.default_venv_backend = "venv"
 
 OLDEST_TRANSFORMERS = "transformers==5.17.0"
-LAYER_TESTS = ("test_model.py", "test_merged.py", "test_hosts.py", "model")
+LAYER_TESTS = ("fly_core/model", "fly_core/hosts")
 
 
 def install(session: nox.Session, *packages: str) -> None:
@@ -73,7 +73,7 @@ def rehearsal(session: nox.Session) -> None:
         env = {"HF_HUB_OFFLINE": "1", "PYTHONPATH": folder, "FLYLOCK_CACHE": None}
         with session.chdir(folder):
             # The imitation only interprets the kernels, so this Triton must also be seen to compile them.
-            session.run("pytest", "--quiet", "tests/test_machine_code.py", "tests/test_imitation.py", env=env)
+            session.run("pytest", "--quiet", "tests/fly_core/engines/test_machine_code.py", "tests/imitation", env=env)
             session.run("python", "tests/gpu/rehearse.py", "--out", str(out), *session.posargs, env=env)
 
 

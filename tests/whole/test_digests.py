@@ -1,4 +1,4 @@
-"""Weights, spikes and results keep their bits. A change that is meant to move them renews tests/digests.json.
+"""Weights, spikes and results keep their bits. A change that is meant to move them renews digests.json.
 
 The runs go through the public API alone. They leave out a host's own arithmetic, whose last bits depend on the CPU.
 """
