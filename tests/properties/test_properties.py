@@ -35,7 +35,8 @@ def test_any_network_stays_within_the_bound_and_keeps_its_bits(size, seed, adapt
         files = write_random_network(Path(folder), size, seed, steps=600)
         with Inputs(*files, 60, adapt).open(None, cached=False) as case:
             result = run_check(case, "lockstep")
-            assert result.status == "passed" or not len(case.default_run.recording.spike_steps), result.summary
+            spike_steps, _, _ = case.reference().run(case.steps)  # float64 says whether to expect any, not the engine
+            assert result.status == ("passed" if len(spike_steps) else "not run"), result.summary
             other = case.finish(FusedEngine(case.weights, threads=threads, tile=64, block=block))
             assert other.final.digest() == case.default_run.final.digest()
 
