@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 import torch
-from imitation.counts import LAUNCHES, STEPS, SYNCHRONISATIONS
-from imitation.graphs import CaptureError
 
 import flylock
 from fly_core.engines.cuda.graphs import capture
+from imitation.counts import LAUNCHES, STEPS, SYNCHRONISATIONS
+from imitation.graphs import CaptureError
 
 pytestmark = pytest.mark.usefixtures("imitation")
 
