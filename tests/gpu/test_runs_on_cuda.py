@@ -55,7 +55,7 @@ def test_bench_times_eager_and_graphs_by_batch_size(pair, flylock_, monkeypatch,
         assert row["fly_seconds_per_second"] == flies / row["seconds_per_simulated_second"]
         assert (row["capture_seconds"] is None) == (mode == "eager")
         assert json.loads(Path(f"out/trace-{engine}-{mode}-{flies}.json").read_text())["traceEvents"]
-    assert 0 < rows[engine, "graphs", 1]["launches_per_step"] < (rows[engine, "eager", 1]["launches_per_step"] or 100)
+    assert 0 < rows[engine, "graphs", 1]["launches_per_step"] < rows[engine, "eager", 1]["launches_per_step"]
     assert record["device"]["gpu"]["name"] in text
     assert Path("out/bench.png").read_bytes().startswith(b"\x89PNG")
 

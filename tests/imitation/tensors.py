@@ -111,6 +111,9 @@ class SeparateMemory(TorchFunctionMode):
         """An operation counts as one launch if it writes a tensor. A view writes none."""
         if IN_PLACE.fullmatch(name) or not all(map(on_gpu, tensors_in(result))):
             self._recorder.count(LAUNCHES)
+            if torch.autograd._profiler_enabled():
+                with torch.profiler.record_function("cudaLaunchKernel"):
+                    pass
 
     def _moved(self, tensor, args, kwargs):
         copy, other = kwargs.pop("copy", False), args[0] if args and isinstance(args[0], torch.Tensor) else None
