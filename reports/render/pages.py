@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from reports.render import overview, tables
 from reports.render.text import in_markdown, printable
 from reports.schema.reading import Record
-from reports.schema.results import Status
+from reports.schema.results import Status, worst
 from reports.signing.envelope import input_hashes
 
 PAGES = HTML, JUNIT, SUMMARY = "report.html", "junit.xml", "summary.md"
@@ -41,10 +41,18 @@ def html(record: Record, plots: Path) -> str:
         return base64.b64encode((plots / name).read_bytes()).decode() if (plots / name).is_file() else None
 
     statuses = {check["name"]: check["status"] for check in record["checks"]}
-    chain = [(*link, statuses.get(link[0], Status.NOT_RUN)) for link in CHAIN] if "stock" in statuses else []
+    chain = [(*link, _link_status(link[0], statuses)) for link in CHAIN] if "stock" in statuses else []
     names = {"overview": overview, "tables": tables, "hashes": list(input_hashes(record["inputs"]))}
     files = {path.name for path in plots.iterdir()}
     return str(_template().render(record=record, chain=chain, image=image, files=files, **names))
+
+
+def _link_status(check: str, statuses: dict[str, Status]) -> Status:
+    """The GPU command runs a check in parts, such as "cuda, fused". A link needs it whole, or for both engines."""
+    if Status.FAILED in (status for name, status in statuses.items() if name.partition(", ")[0] == check):
+        return Status.FAILED
+    needed = [check] if check in statuses else [f"{check}, fused", f"{check}, stock"]
+    return worst(statuses.get(name, Status.NOT_RUN) for name in needed)
 
 
 def junit(record: Record) -> str:

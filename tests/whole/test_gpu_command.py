@@ -1,6 +1,7 @@
 """tests/gpu/run.py: its stages, its budget, and what it leaves when something goes wrong."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -106,6 +107,14 @@ def test_a_chosen_stage_runs_what_it_rests_on_and_is_partial(command):
     assert result.partial
     flylock.sign_report("out")
     assert not flylock.verify_report("out", "out/signer.pub.pem")
+
+
+@pytest.mark.parametrize(("stages", "status"), [(["fused"], "not run"), (["fused", "stock"], "passed")])
+def test_the_page_links_cuda_only_for_both_engines(command, stages, status):
+    turns = [alone("fused", "cuda, fused"), alone("stock", "cuda, stock", "stock"), alone("tests", "cuda, excited")]
+    command(turns, *(f"--only={stage}" for stage in stages))
+    flylock.sign_report("out")
+    assert re.search(rf"<small>{status}</small></span>\s*<b>CUDA</b>", Path("out/report.html").read_text())
 
 
 def test_a_failure_fails_the_run_and_stops_nothing(command):
