@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import assert_equal_steps, run_python, slow
+from helpers import STORED, assert_equal_steps, run_python, slow
 from scipy import sparse
 
 import flylock
@@ -58,8 +58,8 @@ def test_state_moves_between_engines_and_through_a_file(open_case, network, tmp_
     assert state_difference(engines[0].snapshot(), case.default_run.final, labels) is None
 
 
-def test_a_version_1_state_file_opens(request):
-    state = State.load(request.path.with_name("stored") / "state-v1.safetensors")
+def test_a_version_1_state_file_opens():
+    state = State.load(STORED / "state-v1.safetensors")
     assert (state.step, state.levels.tolist(), state.ring.tolist()) == (40, [15], [1 << 33 % 23, 0])
 
 

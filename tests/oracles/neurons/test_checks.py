@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import after, slow
+from helpers import STORED, after, slow
 
 import flylock
 from fly_core import dynamics
@@ -190,10 +190,9 @@ def test_a_wrong_count_is_named_and_replayed(network, monkeypatch, open_case):
     assert flylock.replay(counterexample, out=counterexample.with_name("mended")).passed
 
 
-def test_a_version_1_counterexample_replays(request):
-    stored = request.path.with_name("stored")
+def test_a_version_1_counterexample_replays():
     assert (
-        flylock.replay(stored / "counterexample-v1.json", connectome=stored / "pair")["lockstep"].figures["spikes"] == 2
+        flylock.replay(STORED / "counterexample-v1.json", connectome=STORED / "pair")["lockstep"].figures["spikes"] == 2
     )
 
 
