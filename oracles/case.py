@@ -20,14 +20,14 @@ from fly_core.engines.choice import new_fused
 from fly_core.engines.engine import Engine, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.hosts.files import HostFiles
-from fly_core.inputs.conditions import UNPERTURBED, Condition, PerturbedNeurons
 from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.perturbations import UNPERTURBED, Perturbation, PerturbedNeurons
 from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
 from fly_core.world.calibration import record
 from fly_core.world.calibration.pools import calibrate_body, require_types
 from oracles.compare.outcome import Outcome
 from oracles.merged.hosted import Hosted
-from references.neurons import conditions
+from references.neurons import perturbations
 from references.neurons.experiment import Experiment, read_experiment
 from references.neurons.float64 import Float64
 from references.neurons.float64_gpu import GpuFloat64
@@ -48,13 +48,13 @@ def no_progress(task: str, done: int, total: int | None) -> None:
 class Trial:
     """One run under a condition. Its kicks are drawn from its seed and number, unless they are given."""
 
-    condition: Condition
+    perturbation: Perturbation
     seed: int = 0
     number: int = 0
     kicks: Kicks | None = None
 
 
-FIRST_TRIAL = Trial(Condition())
+FIRST_TRIAL = Trial(Perturbation())
 
 
 @dataclass
@@ -80,14 +80,14 @@ class Case:
 
     def with_stimulus(self, stimulus: Path) -> "Case":
         """The same connectome under another stimulus, without kicks."""
-        skip = self.trial.condition.skip_absent
+        skip = self.trial.perturbation.skip_absent
         writes = read_stimulus(stimulus, self.connectome, skip_absent=skip)
         skipped = absent_ids(stimulus, self.connectome) if skip else ()
         return replace(self, stimulus=stimulus, writes=writes, skipped=skipped)
 
     def under(self, trial: Trial) -> "Case":
         """The same files and stimulus, which the references need not read again."""
-        perturbed = trial.condition.resolve(self.connectome)
+        perturbed = trial.perturbation.resolve(self.connectome)
         kicks = (
             perturbed.kicks(self.connectome.ids, self.steps, trial.seed, trial.number)
             if trial.kicks is None
@@ -105,7 +105,7 @@ class Case:
     @cached_property
     def unperturbed(self) -> "Case":
         """Compiled afresh if the weights have excited or silenced neurons."""
-        if not self.trial.condition:
+        if not self.trial.perturbation:
             return self
         other = self.under(FIRST_TRIAL)
         other.model = None
@@ -169,13 +169,15 @@ class Case:
     @cached_property
     def experiment(self) -> Experiment:
         trial, experiment = self.trial, self.unperturbed_experiment
-        if named := trial.condition:
+        if named := trial.perturbation:
             drawn = trial.seed, trial.number, self.steps
-            experiment = conditions.under(
+            experiment = perturbations.under(
                 experiment, named.excite, named.silence, *drawn, skip_absent=named.skip_absent
             )
         if trial.kicks is not None:
-            experiment = conditions.with_given_kicks(experiment, trial.kicks.steps.tolist(), trial.kicks.ids.tolist())
+            experiment = perturbations.with_given_kicks(
+                experiment, trial.kicks.steps.tolist(), trial.kicks.ids.tolist()
+            )
         return experiment
 
     @cached_property

@@ -23,7 +23,7 @@ BODY_CHECKS = (body.NAME, loop.NAME)  # a body is calibrated on the whole fly
 
 
 def run_check(case: Case, name: str) -> CheckResult:
-    if name not in BODY_CHECKS or not case.trial.condition:
+    if name not in BODY_CHECKS or not case.trial.perturbation:
         return guarded(name, lambda: CHECKS[name](case))
     result = run_check(case.unperturbed, name)
     return replace(result, summary=f"with no neuron excited or silenced: {result.summary}")

@@ -9,7 +9,7 @@ import numpy as np
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.engines.fused.engine import FusedEngine
 from fly_core.engines.state import State
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from oracles.case import Case, Trial
 from oracles.compare.batch_stimuli import delayed
 from oracles.compare.differences import Difference, recording_difference, spike_difference, state_difference
@@ -154,11 +154,11 @@ def excitation(subject: Subject, network: Network, rates: list[list[int]], silen
     """Under kicks and silencing, fused follows float64, and a batch and the active neurons alone have fused's bits."""
     assert subject.batch
     ids = [int(id) for id, *_ in network.neurons]
-    condition = Condition.of(
+    perturbation = Perturbation.of(
         {ids[place % len(ids)]: hz for place, hz in rates}, [ids[place % len(ids)] for place in silenced]
     )
     with network.opened() as unperturbed:
-        case = unperturbed.under(Trial(condition, seed))
+        case = unperturbed.under(Trial(perturbation, seed))
         _require_no_failure(lockstep.check(case))
         _require_no_failure(determinism.check_the_shortcut(case))
         batch = subject.batch(case.weights, 2)

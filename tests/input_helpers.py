@@ -9,7 +9,7 @@ import numpy as np
 
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
-from references.neurons import conditions
+from references.neurons import perturbations
 from references.neurons.experiment import read_experiment
 
 FOLDER = Path("five")
@@ -65,7 +65,7 @@ def rates_on_both_sides(condition):
     kicks = perturbed.kicks(connectome.ids, STEPS, seed=0, trial=0)
     unperturbed = read_experiment(FOLDER, written("none.csv", "time_ms,target,level\n"), False)
     arguments = condition.excite, condition.silence, 0, 0, STEPS
-    theirs = conditions.under(unperturbed, *arguments, skip_absent=condition.skip_absent)
+    theirs = perturbations.under(unperturbed, *arguments, skip_absent=condition.skip_absent)
     assert np.array_equal(theirs.network.excited, perturbed.excited)
     their_kicks = [(step, theirs.ids[each]) for step, neurons in sorted(theirs.kicks.items()) for each in neurons]
     assert their_kicks == list(zip(kicks.steps, kicks.ids, strict=True))

@@ -13,7 +13,7 @@ from fly_core.compiler.validation import validate
 from fly_core.compiler.weights import Weights
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.groups import Targets, roles
-from fly_core.inputs.conditions import UNPERTURBED, PerturbedNeurons
+from fly_core.inputs.perturbations import UNPERTURBED, PerturbedNeurons
 
 
 def compile_fly(

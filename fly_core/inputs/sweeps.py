@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from fly_core.inputs import cells, quantities
-from fly_core.inputs.conditions import DEFAULT_HZ, UNRATED, Condition, rate_words, split_rate
+from fly_core.inputs.perturbations import DEFAULT_HZ, UNRATED, Perturbation, rate_words, split_rate
 from fly_core.inputs.tables import Batch, Table, read_table, read_whole
 from fly_core.support import limits
 from fly_core.support.errors import InputError
@@ -21,7 +21,7 @@ CONTROL = "control"
 @dataclass(frozen=True)
 class Row:
     name: str
-    condition: Condition
+    perturbation: Perturbation
     where: str  # for messages
 
 
@@ -38,20 +38,20 @@ def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
         zip(names, *(_texts(batch, each, LONGEST_CELL) for each in COLUMNS), strict=True)
     ):
         try:
-            condition = Condition.of(_targets(written[0]), _targets(written[1]), folder or path.parent)
+            perturbation = Perturbation.of(_targets(written[0]), _targets(written[1]), folder or path.parent)
         except InputError as error:
             raise batch.error(index, str(error)) from None
-        name = name or _default_name(written[0], written[1], condition)
+        name = name or _default_name(written[0], written[1], perturbation)
         if name in rows:
             raise batch.error(index, f"the condition {name[:60]!r} is there twice; give each row a name of its own")
-        rows[name] = Row(name, condition, f"{path}, row {batch.rows[index]}")
+        rows[name] = Row(name, perturbation, f"{path}, row {batch.rows[index]}")
     return list(rows.values())
 
 
-def _default_name(excite: str, silence: str, condition: Condition) -> str:
+def _default_name(excite: str, silence: str, perturbation: Perturbation) -> str:
     """Return the row as it is written, but with every rate unless all are the default and none is written."""
     targets = [each.strip() for each in _targets(excite)]
-    rates = [rate for _, rate in condition.excite]
+    rates = [rate for _, rate in perturbation.excite]
     rated = [split_rate(each)[1] is not UNRATED for each in targets]
     if not all(rated) and (any(rated) or any(rate != DEFAULT_HZ for rate in rates)):
         spelled = zip(targets, rates, rated, strict=True)

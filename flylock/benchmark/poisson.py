@@ -21,8 +21,8 @@ from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import play
-from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.devices import usable_cores
 from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
@@ -42,8 +42,8 @@ def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats
     """Each side's first trial must be the one that was checked, and flylock's runs must all be the same."""
     if unmet := [name for name in NEEDED_CHECKS if checks[name].status != Status.PASSED]:
         return CheckResult(NAME, Status.NOT_RUN, f"{unmet[0]} did not pass")
-    condition, cores, ms = case.trial.condition, case.threads or usable_cores(), case.steps / STEPS_PER_MS
-    job = [str(case.source.path.absolute()), condition.excite_words, list(condition.silence), ms, case.adapt]
+    perturbation, cores, ms = case.trial.perturbation, case.threads or usable_cores(), case.steps / STEPS_PER_MS
+    job = [str(case.source.path.absolute()), perturbation.excite_words, list(perturbation.silence), ms, case.adapt]
     job += [trials, case.trial.seed, cores, case.source.protocol.options]
     seconds, digests = dict[str, list[float]](), dict[str, list[list[str]]]()
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch, mock.patch.dict(os.environ, FLYLOCK_CACHE=scratch):
@@ -86,7 +86,7 @@ def _digests(path: Path, trials: int) -> list[str]:
 def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
     """What leaving the silent neurons out is worth, on one thread, once the active ones are known."""
     job = Trials.of(
-        case, [Setting("", case.trial.condition, case.perturbed, case.steps, case.adapt)], 1, case.trial.seed
+        case, [Setting("", case.trial.perturbation, case.perturbed, case.steps, case.adapt)], 1, case.trial.seed
     )
     job.play(0)
     every = [_timed(partial(list, play(case.fused(threads=1), case.writes, case.steps))) for _ in range(repeats)]
@@ -106,8 +106,8 @@ def _simulate(out: Path, case: Case, trials: int, cores: int) -> None:
         case.steps / STEPS_PER_MS,
         *["--adapt"] * case.adapt,
     ]
-    words += [f"--excite={each}" for each in case.trial.condition.excite_words]
-    words += [f"--silence={each}" for each in case.trial.condition.silence]
+    words += [f"--excite={each}" for each in case.trial.perturbation.excite_words]
+    words += [f"--silence={each}" for each in case.trial.perturbation.silence]
     words += [f"--{name.replace('_', '-')}={value}" for name, value in case.source.protocol.options.items()]
     if case.absent:
         words.append("--skip-absent")
@@ -133,7 +133,7 @@ def brian2_trials(
 ) -> None:
     """It gets the connectome from the same cache and the same kicks, and writes only Shiu's table."""
     loaded, steps = load_cached(find_source(connectome, Protocol(**protocol))), round(ms * STEPS_PER_MS)
-    perturbed = Condition.of(excite, silence, skip_absent=True).resolve(loaded)
+    perturbed = Perturbation.of(excite, silence, skip_absent=True).resolve(loaded)
     network = Network([], loaded.silenced(perturbed.silenced).counts, loaded.scale, excited=perturbed.excited.tolist())
     by_trial = [dict[int, list[int]]() for _ in range(trials)]
     for trial, by_step in enumerate(by_trial):

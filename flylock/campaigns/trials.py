@@ -15,8 +15,8 @@ from fly_core.connectomes.shuffling import shuffled
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.active.neurons import ActiveNeurons
 from fly_core.engines.engine import Recording
-from fly_core.inputs.conditions import UNPERTURBED, Condition, PerturbedNeurons
 from fly_core.inputs.kicks import Kicks
+from fly_core.inputs.perturbations import UNPERTURBED, Perturbation, PerturbedNeurons
 from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support import limits
 from fly_core.support.errors import InputError
@@ -49,7 +49,7 @@ def trials_for(asked: int | None, excites: bool) -> int:
 @dataclass(frozen=True)
 class Setting:
     name: str
-    condition: Condition
+    perturbation: Perturbation
     perturbed: PerturbedNeurons
     steps: int
     adaptation: float  # as a multiple of the model's

@@ -9,7 +9,7 @@ from typing import Any
 from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.hosts.finding import PILOT
-from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.perturbations import Named, Rated
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.world.calibration.pools import require_types
@@ -132,9 +132,9 @@ def bench(
     saved = None if baseline is None else read_baseline(baseline)
     inputs = Inputs(connectome, stimulus, ms, adapt, threads, device=device, host=host)
     inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    if inputs.trial.condition or trials is not None:
+    if inputs.trial.perturbation or trials is not None:
         others = asked, batches, profile, stimulus, host, baseline, device == "cuda"
-        if any(others) or not inputs.trial.condition.excite:
+        if any(others) or not inputs.trial.perturbation.excite:
             raise InputError("trials are timed with --excite, on the CPU, and without a stimulus or other benchmarks")
         check_duration(ms)
         trials = trials_for(trials, excites=True)

@@ -6,7 +6,7 @@ from fly_core.checkpoint.files import checkpoint_destination, write_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.merging import merge
 from fly_core.hosts.shards import HOST_FILES
-from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tour import toured_targets
 from fly_core.world.calibration.file import CALIBRATION
 from flylock.outputs import require_writable
@@ -45,7 +45,7 @@ def build(
     require_writable(folder)
     inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host)
     inputs = inputs.under(excite, silence, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    require_whole_for_a_body(inputs.trial.condition, body or calibration is not None)
+    require_whole_for_a_body(inputs.trial.perturbation, body or calibration is not None)
     others = [CALIBRATION] if body or calibration is not None else []
     if host is not None:
         others += HOST_FILES

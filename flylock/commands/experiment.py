@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from fly_core.inputs.conditions import Condition, Named
+from fly_core.inputs.perturbations import Named, Perturbation
 from fly_core.support.errors import InputError
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.studies import latch, legs, rhythm, shiu
@@ -39,7 +39,7 @@ def experiment(
     """
     if name not in DESIGNS:
         raise InputError(f"unknown experiment {name!r}; choose from {', '.join(DESIGNS)}")
-    if (drunk := Condition.of((), water).silence) and name != "shiu":
+    if (drunk := Perturbation.of((), water).silence) and name != "shiu":
         raise InputError("only shiu has a use for the water neurons")
     if adapt and name == "latch":
         raise InputError("latch sets the adaptation itself")

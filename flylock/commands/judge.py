@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import describe_device
@@ -116,7 +116,7 @@ def _run_record(run: JudgedRun, names: list[str | Path], kicks: str | Path | Non
     record = {"spike_table": table}
     if kicks is not None:
         record["kick_table"] = _file_record(kicks) | {"trial": trial}
-    if run.case.trial.condition or kicks is not None:
+    if run.case.trial.perturbation or kicks is not None:
         record["condition"] = run.condition_record()
     return record
 

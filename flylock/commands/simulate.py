@@ -11,7 +11,7 @@ import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
 from fly_core.engines.choice import COMPILED_ENGINES
-from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tables import check_file
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
@@ -61,7 +61,7 @@ def simulate(
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
     inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
     inputs, cluster_spec = _for_the_engine(inputs, engine, 1), ClusterSpec(scheduler, workers)
-    if inputs.trial.condition or (trials, name, cluster_spec) != (None, None, ClusterSpec()):
+    if inputs.trial.perturbation or (trials, name, cluster_spec) != (None, None, ClusterSpec()):
         output = _output_folder(out, overwrite, {"": inputs}, SIMULATION_IN_TRIALS)
         return simulate_trials(inputs, engine, trials, name, cluster_spec, output, progress)
     return _simulate({"": inputs}, engine, _output_folder(out, overwrite, {"": inputs}, SIMULATION), progress)[0]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from fly_core.connectomes.groups import roles
 from fly_core.inputs.absent import Absent, absent_error, refuse_absent, skipped_notes
-from fly_core.inputs.conditions import Condition, Named, Rated
+from fly_core.inputs.perturbations import Named, Perturbation, Rated
 from fly_core.inputs.selections import select
 from fly_core.inputs.sweeps import Row, read_conditions
 from fly_core.support.errors import InputError
@@ -48,15 +48,15 @@ def sweep(
     """
     inputs = Inputs(connectome, stimulus and Path(stimulus).expanduser(), ms, adapt, device="cpu")
     inputs = inputs.under((), (), skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    common = Condition.of(excite, silence, skip_absent=skip_absent)
-    watched = Condition.of((), watch).silence
+    common = Perturbation.of(excite, silence, skip_absent=skip_absent)
+    watched = Perturbation.of((), watch).silence
     if len(watched) > MOST_WATCHED:
         raise InputError(f"at most {MOST_WATCHED} targets can be watched; neurons.parquet has every neuron's rate")
     if isinstance(conditions, str | Path):
         rows = read_conditions(table := Path(conditions).expanduser())
     else:
         rows, table = _rows_of(conditions), Path("a-DataFrame")
-    excites = any(each.excite for each in (common, *(row.condition for row in rows)))
+    excites = any(each.excite for each in (common, *(row.perturbation for row in rows)))
     if not excites and stimulus is None:
         raise InputError("no condition excites a neuron, so none could spike; add --excite or --stimulus")
     own = {"stimulus": stimulus, "ms": float(ms), "adapt": bool(adapt), "watch": list(watched)}
@@ -72,14 +72,14 @@ def _rows_of(frame: "pd.DataFrame") -> list[Row]:
         return read_conditions(path, Path())
 
 
-def _design(rows: list[Row], common: Condition, watched: tuple[str, ...], case: Case) -> Design:
+def _design(rows: list[Row], common: Perturbation, watched: tuple[str, ...], case: Case) -> Design:
     named = roles(case.connectome)
     watching = {each: select(each, case.connectome, case.targets) for each in watched if each not in named}
     absent = _absent_from(common, case)
     absent += [each for selection in watching.values() for each in selection.absent]
     for row in rows:
         with _blaming(row):
-            absent += _absent_from(row.condition, case)
+            absent += _absent_from(row.perturbation, case)
     refuse_absent(absent, case.connectome, skip=common.skip_absent)
 
     groups = {each: named[each] if each in named else watching[each].neurons for each in watched}
@@ -93,15 +93,15 @@ def _design(rows: list[Row], common: Condition, watched: tuple[str, ...], case: 
     common.resolve(case.connectome, case.targets)  # so that its faults are not blamed on a row
     settings = []
     for row in rows:
-        excite, silence = common.excite + row.condition.excite, common.silence + row.condition.silence
+        excite, silence = common.excite + row.perturbation.excite, common.silence + row.perturbation.silence
         with _blaming(row):
             settings.append(setting(case, row.name, replace(common, excite=excite, silence=silence)))
     notes = skipped_notes((each.id for each in absent), case.connectome)
     return Design(settings, groups or named, partial(_analyse, bool(watched), notes))
 
 
-def _absent_from(condition: Condition, case: Case) -> list[Absent]:
-    return [each for target in condition.targets for each in select(target, case.connectome, case.targets).absent]
+def _absent_from(perturbation: Perturbation, case: Case) -> list[Absent]:
+    return [each for target in perturbation.targets for each in select(target, case.connectome, case.targets).absent]
 
 
 @contextmanager
@@ -128,13 +128,13 @@ def _analyse(asked_for: bool, notes: list[str], measured: Measured) -> Results:
 
 def _doses(settings: list[Setting]) -> tuple[str, list[float | None]]:
     """If the conditions differ in nothing but one target's rate, they make a curve."""
-    rates = [dict(each.condition.excite) for each in settings]
+    rates = [dict(each.perturbation.excite) for each in settings]
     varied = [
         target
         for target in {name for each in rates for name in each}
         if len({each.get(target, 0) for each in rates}) > 1
     ]
-    if len(varied) != 1 or len({each.condition.silence for each in settings}) > 1:
+    if len(varied) != 1 or len({each.perturbation.silence for each in settings}) > 1:
         return "", [None] * len(settings)
     doses = [each.get(varied[0], 0.0) for each in rates]
     single = [dose for dose in doses if not isinstance(dose, tuple)]

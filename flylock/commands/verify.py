@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from fly_core.connectomes.sources import find_source
-from fly_core.inputs.conditions import Named, Rated
+from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import choose_device, describe_device, find_gpu
 from fly_core.support.errors import InputError

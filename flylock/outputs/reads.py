@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from fly_core.inputs.conditions import FILE
+from fly_core.inputs.perturbations import FILE
 
 
 def files_named(words: Sequence[str]) -> Iterator[Path]:

@@ -13,8 +13,8 @@ from fly_core.connectomes.protocol import Protocol
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
 from fly_core.hosts.finding import BUILT_IN, find_host
-from fly_core.inputs.conditions import FILE, Condition
 from fly_core.inputs.kicks import check_counter
+from fly_core.inputs.perturbations import FILE, Perturbation
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import check_device_name
 from fly_core.support.errors import InputError
@@ -68,11 +68,11 @@ def _of_the_case(case: Case) -> dict[str, Any]:
         record["protocol"] = case.source.protocol.options
     if case.absent:
         record["skip_absent"] = True
-    if condition := case.trial.condition:
-        record["trial"] = {"excite": condition.excite, "silence": condition.silence}
+    if perturbation := case.trial.perturbation:
+        record["trial"] = {"excite": perturbation.excite, "silence": perturbation.silence}
         record["trial"] |= {"seed": case.trial.seed, "number": case.trial.number}
         record["trial"]["files"] = {
-            name: base64.b64encode(Path(name).read_bytes()).decode() for name in condition.files
+            name: base64.b64encode(Path(name).read_bytes()).decode() for name in perturbation.files
         }
     return record
 
@@ -125,7 +125,7 @@ def stimulus_of(path: Path, record: dict[str, Any], scratch: Path) -> Path:
 def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
     """Its files of IDs are written into `scratch`."""
     if "trial" not in record:
-        return Trial(Condition(skip_absent=bool(record.get("skip_absent"))))
+        return Trial(Perturbation(skip_absent=bool(record.get("skip_absent"))))
     with _parsing(path):
         saved, moved = record["trial"], dict[str, Path]()
         for name, text in dict(saved["files"]).items():
@@ -133,8 +133,8 @@ def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
             file.write_bytes(base64.b64decode(text, validate=True))
         excite = {moved.get(target, target): rate for target, rate in saved["excite"]}
         silence = [moved.get(target, target) for target in saved["silence"]]
-        condition = Condition.of(excite or (), silence, skip_absent=record.get("skip_absent", False))
-        return Trial(condition, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
+        perturbation = Perturbation.of(excite or (), silence, skip_absent=record.get("skip_absent", False))
+        return Trial(perturbation, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
 
 
 def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:

@@ -22,8 +22,8 @@ from fly_core.connectomes.sources import Source, find_source
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.fused.engine import check_threads
 from fly_core.hosts.finding import BUILT_IN, PILOT, find_host
-from fly_core.inputs.conditions import Condition, Named, Rated
 from fly_core.inputs.kicks import check_counter
+from fly_core.inputs.perturbations import Named, Perturbation, Rated
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.inputs.tables import check_file
 from fly_core.inputs.tour import write_tour
@@ -94,7 +94,7 @@ class Inputs:
         self, excite: Rated, silence: Named, seed: int = 0, trial: int = 0, skip_absent: bool = False
     ) -> "Inputs":
         numbers = check_counter("seed", seed), check_counter("trial", trial)
-        return replace(self, trial=Trial(Condition.of(excite, silence, skip_absent=skip_absent), *numbers))
+        return replace(self, trial=Trial(Perturbation.of(excite, silence, skip_absent=skip_absent), *numbers))
 
     def __post_init__(self) -> None:
         if not 0.1 <= self.ms <= limits.DURATION_MS:
@@ -116,7 +116,7 @@ class Inputs:
     @property
     def toured(self) -> bool:
         """Excitation takes the place of the default stimulus."""
-        return self.tour and self.stimulus is None and not self.trial.condition.excite
+        return self.tour and self.stimulus is None and not self.trial.perturbation.excite
 
     @contextmanager
     def open(self, progress: Progress | None, *, cached: bool) -> Iterator[Case]:
@@ -125,7 +125,7 @@ class Inputs:
         stimulus = None if self.stimulus is None else Path(self.stimulus).expanduser()
         if stimulus:
             check_file(stimulus)
-        for file in self.trial.condition.files:
+        for file in self.trial.perturbation.files:
             check_file(Path(file))
         device = choose_device(self.device)
         host = None if self.host is None else cache(partial(find_host, self.host))
@@ -149,11 +149,11 @@ class Inputs:
 
     def options(self) -> dict[str, Any]:
         """By the names of the command's options."""
-        condition, plain = self.trial.condition, {"ms": float(self.ms), "adapt": bool(self.adapt)}
+        perturbation, plain = self.trial.perturbation, {"ms": float(self.ms), "adapt": bool(self.adapt)}
         named = {
-            "excite": condition.excite_words,
-            "silence": list(condition.silence),
-            "skip_absent": condition.skip_absent,
+            "excite": perturbation.excite_words,
+            "silence": list(perturbation.silence),
+            "skip_absent": perturbation.skip_absent,
             "trial": self.trial.number or None,
         }
         return (
@@ -167,7 +167,9 @@ class Inputs:
     def seeds(self) -> dict[str, int]:
         kind, *numbers = self.connectome.split(":") if isinstance(self.connectome, str) else [""]
         seeds = {"the demo fly": int(numbers[1]) if len(numbers) > 1 else 0} if kind == "demo" else {}
-        return seeds | ({"kicks": self.trial.seed} if self.trial.condition.excite and self.trial.kicks is None else {})
+        return seeds | (
+            {"kicks": self.trial.seed} if self.trial.perturbation.excite and self.trial.kicks is None else {}
+        )
 
     def record(self, case: Case) -> dict[str, Any]:
         connectome = connectome_record(self.connectome, case.source, case.connectome)
@@ -186,15 +188,19 @@ class Inputs:
             "steps": case.steps,
             "adapt": case.adapt,
             **({"model": model_record(self.model)} if self.model else {}),
-            **({"condition": condition_record(case)} if case.trial.condition or case.trial.kicks is not None else {}),
+            **(
+                {"condition": condition_record(case)} if case.trial.perturbation or case.trial.kicks is not None else {}
+            ),
         }
 
 
 def condition_record(case: Case) -> dict[str, Any]:
     trial, perturbed, ids, kicks = case.trial, case.perturbed, case.connectome.ids, kicks_of(case.writes)
     return {
-        "excite": trial.condition.excite_words if trial.kicks is None else [name for name, _ in trial.condition.excite],
-        "silence": list(trial.condition.silence),
+        "excite": trial.perturbation.excite_words
+        if trial.kicks is None
+        else [name for name, _ in trial.perturbation.excite],
+        "silence": list(trial.perturbation.silence),
         "excited": len(np.union1d(ids[perturbed.excited], kicks.ids)),
         "silenced": len(perturbed.silenced),
         "sha256": arrays_sha256(ids[perturbed.excited], perturbed.rates_hz, ids[perturbed.silenced]),
@@ -294,8 +300,8 @@ def canonical_targets(connectome: Connectome, targets: Iterable[str]) -> list[st
         raise InputError(str(error)) from None
 
 
-def require_whole_for_a_body(condition: Condition, body: bool) -> None:
-    if condition and body:
+def require_whole_for_a_body(perturbation: Perturbation, body: bool) -> None:
+    if perturbation and body:
         raise InputError("a fly with excited or silenced neurons cannot be calibrated for a body")
 
 
@@ -319,13 +325,13 @@ def compile_fly(
     The neurons of `excite` take kicks, at whatever rate is drawn later. Those of `silence` lose their output.
     With `body`, or with a calibration's file, they are calibrated for a `Loop`.
     """
-    condition = Condition.of(excite, silence, skip_absent=skip_absent)
-    require_whole_for_a_body(condition, body or calibration is not None)
+    perturbation = Perturbation.of(excite, silence, skip_absent=skip_absent)
+    require_whole_for_a_body(perturbation, body or calibration is not None)
     files = None if host is None else find_host(host)
     source = find_source(connectome, USUAL.but(unknown_sign, min_synapses))
     loaded = load_cached(source)
     names = canonical_targets(loaded, [targets] if isinstance(targets, str) else targets)
-    perturbed = condition.resolve(loaded)
+    perturbed = perturbation.resolve(loaded)
     weights = with_origin(
         compiling.compile_fly(loaded, names, adapt=adapt, perturbed=perturbed), source, perturbed.absent
     )

@@ -17,14 +17,14 @@ from oracles.judge.following import NO_NEURONS, Spikes
 
 def with_kick_table(inputs: Inputs) -> Inputs:
     """Return the inputs of a run whose kicks are in a table, so that no rate counts and none is drawn."""
-    condition = inputs.trial.condition
-    unrated = replace(condition, excite=tuple((target, 0.0) for target, _ in condition.excite))
-    return replace(inputs, trial=replace(inputs.trial, condition=unrated, kicks=NO_KICKS), tour=False)
+    perturbation = inputs.trial.perturbation
+    unrated = replace(perturbation, excite=tuple((target, 0.0) for target, _ in perturbation.excite))
+    return replace(inputs, trial=replace(inputs.trial, perturbation=unrated, kicks=NO_KICKS), tour=False)
 
 
 def with_unknown_kicks(inputs: Inputs) -> Inputs:
     """Return the inputs of a run whose kicks were not recorded, and cannot be drawn again."""
-    if not inputs.trial.condition.excite:
+    if not inputs.trial.perturbation.excite:
         return inputs
     return replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS))
 
@@ -74,7 +74,7 @@ class JudgedRun:
 
     def case_of(self, number: int) -> Case:
         """Return a trial's inputs. The references read the connectome once for all of them."""
-        is_drawn = self.case.trial.kicks is None and self.case.trial.condition.excite
+        is_drawn = self.case.trial.kicks is None and self.case.trial.perturbation.excite
         if not (self.kicks or is_drawn):
             return self.case
         _ = self.case.unperturbed_experiment
@@ -86,7 +86,7 @@ class JudgedRun:
         record = condition_record(self._under(first))
         is_unknown = self.case.trial.kicks is not None and not self.kicks
         if is_unknown:
-            record |= {"excite": self.case.trial.condition.excite_words, "given": len(given_neurons(self.case))}
+            record |= {"excite": self.case.trial.perturbation.excite_words, "given": len(given_neurons(self.case))}
         if others or is_unknown:  # these describe one trial's known kicks
             del record["kicks"], record["kicks_sha256"]
         if others:

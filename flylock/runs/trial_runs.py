@@ -11,7 +11,7 @@ from typing import Any
 
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.engines.engine import concatenate
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.support import limits
 from fly_core.support.devices import describe_device, usable_cores
@@ -41,10 +41,10 @@ def simulate_trials(
     progress: Progress | None,
 ) -> Simulation:
     """Trials are a campaign on CPUs, unless another engine, a checkpoint or the GPU is asked for by name."""
-    condition, began = inputs.trial.condition, time.perf_counter()
+    perturbation, began = inputs.trial.perturbation, time.perf_counter()
     check_duration(inputs.ms)
-    trials = trials_for(trials, bool(condition.excite))
-    name = default_name(condition) if name is None else name
+    trials = trials_for(trials, bool(perturbation.excite))
+    name = default_name(perturbation) if name is None else name
     if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
         raise InputError(f"the name must be printable text within the limit of {limits.LABEL_CHARACTERS} characters")
     shared_out = engine == "fused" and not inputs.model and inputs.device != "cuda"
@@ -73,9 +73,9 @@ def simulate_trials(
     return Simulation(output.path, record, files.rates)
 
 
-def default_name(condition: Condition) -> str:
+def default_name(perturbation: Perturbation) -> str:
     """Notebooks tell experiments apart by it, so one that is cut short ends in a hash of the whole."""
-    name = "_".join([*condition.excite_words, *(f"-{each}" for each in condition.silence)])
+    name = "_".join([*perturbation.excite_words, *(f"-{each}" for each in perturbation.silence)])
     if len(name) <= LONGEST_DEFAULT_NAME and name.isprintable():
         return name
     return f"{printable(name)[:LONGEST_DEFAULT_NAME]}~{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
@@ -95,7 +95,7 @@ def _shared_out(
     if cluster_spec.scheduler is None:
         cluster_spec = ClusterSpec(workers=min(cluster_spec.workers or cores, trials))
     threads = max(1, cores // cluster_spec.local_workers) if cluster_spec.scheduler is None else case.threads or 1
-    setting = Setting("", case.trial.condition, case.perturbed, case.steps, float(case.adapt))
+    setting = Setting("", case.trial.perturbation, case.perturbed, case.steps, float(case.adapt))
     job = Trials.of(case, [setting], trials, case.trial.seed, keeps_spikes=True, threads=threads)
     facts["compile_seconds"], began = time.perf_counter() - began, time.perf_counter()
     campaign = kept.enter_context(open_campaign(job.identity(case), cluster_spec, case.progress))

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from fly_core.dynamics import ADAPTATION_MV, STEPS_PER_MS
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from flylock.studies.legs import LEGS, leg_pools
 from flylock.studies.panels import Estimate, Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting
@@ -20,7 +20,7 @@ FRONT = "front legs"
 
 
 def design(case: Case) -> Design:
-    pools, groom = leg_pools(case), Condition.of("groom")
+    pools, groom = leg_pools(case), Perturbation.of("groom")
     settings = [
         setting(
             case,

@@ -6,7 +6,7 @@ import numpy as np
 
 from fly_core.connectomes.groups import LEG_SUBCLASSES, SIDE_NAMES, roles
 from fly_core.hosts.words import COMMANDS
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
 from flylock.studies.panels import Panel, Point, Results
 from flylock.studies.study import Design, Measured, setting
@@ -30,7 +30,7 @@ def design(case: Case) -> Design:
     pools, commands = leg_pools(case), [name for name in COMMANDS if name in case.targets.named]
     if not commands:
         raise InputError("this experiment needs command neurons, and this connectome has none")
-    settings = [setting(case, name, Condition.of(name)) for name in commands]
+    settings = [setting(case, name, Perturbation.of(name)) for name in commands]
     return Design(settings, pools, partial(_analyse, case.source.published))
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
 from flylock.studies.legs import LEGS, leg_pools
 from flylock.studies.panels import Estimate, Panel, Point, Results
@@ -29,7 +29,7 @@ def design(case: Case) -> Design:
         f"{leg} {name}": pool[types[pool] == kind] for leg, pool in pools.items() for name, kind in ANTAGONISTS.items()
     }
     steps = (SETTLING_MS + MEASURED_MS) * STEPS_PER_MS
-    settings = [setting(case, name, Condition.of(f"type:{kind}"), steps=steps) for name, kind in drivers.items()]
+    settings = [setting(case, name, Perturbation.of(f"type:{kind}"), steps=steps) for name, kind in drivers.items()]
     notes = [f"Not run, {name}: the connectome has no such type." for name in DRIVERS if name not in drivers]
     unpaired = [leg for leg in LEGS if not all(len(groups[f"{leg} {name}"]) for name in ANTAGONISTS)]
     notes += [f"These legs lack a promotor or a remotor: {', '.join(unpaired)}."] * bool(unpaired)

@@ -11,7 +11,7 @@ from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source
 from fly_core.connectomes.water import water_ids
 from fly_core.inputs.absent import find_ids, skipped_notes
-from fly_core.inputs.conditions import DEFAULT_HZ, Condition, Named, Target
+from fly_core.inputs.perturbations import DEFAULT_HZ, Named, Perturbation, Target
 from fly_core.support.errors import InputError
 from flylock.studies import shiu_neurons
 from flylock.studies.panels import Panel, Point, Results
@@ -67,7 +67,7 @@ class Step:
     part: str
     name: str
     rate_hz: int | None
-    condition: Condition
+    perturbation: Perturbation
 
 
 def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
@@ -76,12 +76,12 @@ def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
     neurons = _shius_own(connectome) or _annotated(case)
     groups = {MN9: neurons.mn9, FAMILY: np.flatnonzero(np.strings.startswith(connectome.types, "DNg12"))}
     senses = neurons.tastes | {"antenna": ()}
-    senses["water"] = Condition.of((), water).silence or senses["water"] or tuple(water_ids(case.source, connectome))
+    senses["water"] = Perturbation.of((), water).silence or senses["water"] or tuple(water_ids(case.source, connectome))
     if "antenna" in case.targets.named and len(groups[FAMILY]):
         senses["antenna"] = ("antenna",)
 
     steps = _dose_steps(senses, neurons.rates_hz, skip_absent) + _silencing_steps(case, senses["sugar"], neurons.mn9)
-    settings = [setting(case, step.name, step.condition) for step in steps]
+    settings = [setting(case, step.name, step.perturbation) for step in steps]
 
     notes = [*neurons.notes, *(f"Not run, {part}: {LACKING[part]}." for part in senses if not senses[part])]
     notes += skipped_notes((absent for each in settings for absent in each.perturbed.absent), connectome)
@@ -119,7 +119,7 @@ def _dose_steps(senses: dict[str, tuple[Target, ...]], rates_hz: tuple[int, ...]
             name, excite = f"{part}@{rate}", {senses[part]: rate}
             if part == "bitter":
                 name, excite = f"sugar + {name}", {senses["sugar"]: SUGAR_BESIDE_BITTER_HZ} | excite
-            steps.append(Step(part, name, rate, Condition.of(excite, skip_absent=skip_absent)))
+            steps.append(Step(part, name, rate, Perturbation.of(excite, skip_absent=skip_absent)))
     return steps
 
 
@@ -128,7 +128,7 @@ def _silencing_steps(case: Case, sugar: tuple[Target, ...], mn9: np.ndarray) -> 
     silenced = {"with all its inputs": [], **{f"without {name}": [each] for name, each in inputs.items()}}
     if len(inputs) > 1:
         silenced[f"without all {len(inputs)}"] = list(inputs.values())
-    return [Step("silencing", name, None, Condition.of({sugar: DEFAULT_HZ}, ids)) for name, ids in silenced.items()]
+    return [Step("silencing", name, None, Perturbation.of({sugar: DEFAULT_HZ}, ids)) for name, ids in silenced.items()]
 
 
 def _strongest_inputs(case: Case, motor_neurons: np.ndarray) -> dict[str, int]:

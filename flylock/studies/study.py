@@ -15,8 +15,8 @@ import pyarrow.parquet as pq
 
 from fly_core.connectomes.folders import would_be_confused_by
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.inputs.conditions import Condition
 from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
@@ -95,9 +95,11 @@ class Measured:
         return np.asarray(spikes * STEPS_PER_SECOND / steps / len(self.design.groups[group]))
 
 
-def setting(case: Case, name: str, condition: Condition, **changes: Any) -> Setting:
+def setting(case: Case, name: str, perturbation: Perturbation, **changes: Any) -> Setting:
     """By default with the case's duration and adaptation."""
-    made = Setting(name, condition, condition.resolve(case.connectome, case.targets), case.steps, float(case.adapt))
+    made = Setting(
+        name, perturbation, perturbation.resolve(case.connectome, case.targets), case.steps, float(case.adapt)
+    )
     check_rates(made.perturbed.rates_hz, made.steps)
     return replace(made, **changes)
 
@@ -142,7 +144,9 @@ def run_study(
     report = Report(command[0], out, overwrite, key, *command[1:], **recorded)
     with inputs.open(progress, cached=False) as case:
         job = plan.job(case, design := design_for(case))
-        report.spare(*case.source.files.values(), *(file for each in design.settings for file in each.condition.files))
+        report.spare(
+            *case.source.files.values(), *(file for each in design.settings for file in each.perturbation.files)
+        )
         with open_campaign(job.identity(case), cluster_spec, case.progress) as campaign:
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)
@@ -177,7 +181,7 @@ def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
 
 def _conditions(job: Trials) -> list[dict[str, Any]]:
     return [
-        {"name": each.name, "excite": each.condition.excite_words, "silence": list(each.condition.silence)}
+        {"name": each.name, "excite": each.perturbation.excite_words, "silence": list(each.perturbation.silence)}
         | {
             "excited": len(each.perturbed.excited),
             "silenced": len(each.perturbed.silenced),

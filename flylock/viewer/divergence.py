@@ -11,7 +11,7 @@ import numpy as np
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.protocol import Protocol
 from fly_core.connectomes.sources import find_source
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.spikes import as_kicks, read_spike_table
 from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
@@ -71,15 +71,15 @@ class Divergence:
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
         stimulus = None if stimulus in (TOUR, NO_STIMULUS) else stimulus
         skip_absent = "skipped_ids" in inputs
-        trial = Trial(Condition(skip_absent=skip_absent))
+        trial = Trial(Perturbation(skip_absent=skip_absent))
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
             name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
             number = check["figures"].get("failed_trial", named.get("trial"))
-            condition = Condition.of(tuple(named["excite"]), named["silence"], skip_absent=skip_absent)
-            trial = Trial(condition, named["seed"] or 0, number)
+            perturbation = Perturbation.of(tuple(named["excite"]), named["silence"], skip_absent=skip_absent)
+            trial = Trial(perturbation, named["seed"] or 0, number)
         found = Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
         found = replace(found, protocol=Protocol(**inputs["connectome"].get("protocol", {})))
         if "kick_table" in inputs:

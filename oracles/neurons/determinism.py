@@ -21,7 +21,7 @@ from fly_core.engines.choice import new_batch
 from fly_core.engines.engine import Engine, Recording, concatenate, play
 from fly_core.engines.fused.engine import TILE_GRAIN, tile_for
 from fly_core.engines.state import State
-from fly_core.inputs.conditions import UNPERTURBED
+from fly_core.inputs.perturbations import UNPERTURBED
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
@@ -92,7 +92,7 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
 
     for name, read_again in (("shuffling the rows", _read_with_shuffled_rows), ("the cache", _read_through_the_cache)):
         connectome, writes = read_again(case)
-        perturbed = case.trial.condition.resolve(connectome)
+        perturbed = case.trial.perturbation.resolve(connectome)
         weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt, perturbed=perturbed)
         changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.compiled.digest())
         yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None

@@ -231,10 +231,10 @@ def follow(case: Case) -> CheckResult:
         f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
         f"{counted(figures['ties'], 'tie')}, at most {figures['largest_distance_mv']:.1e} mV apart"
     )
-    if case.trial.condition:
+    if case.trial.perturbation:
         figures["kicks"] = len(kicks_of(case.writes).within(0, case.steps)[0])
         figures["silenced_spikes"] = int(np.isin(default_run.recording.spike_neurons, case.perturbed.silenced).sum())
-        summary += f", with {counted(figures['kicks'], 'kick')}" * bool(case.trial.condition.excite)
+        summary += f", with {counted(figures['kicks'], 'kick')}" * bool(case.trial.perturbation.excite)
         summary += f"; silenced neurons gave {figures['silenced_spikes']:,} of the spikes" * bool(
             len(case.perturbed.silenced)
         )

@@ -66,7 +66,7 @@ def check(case: Case) -> CheckResult:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     inputs = figures["register_writes"], figures["kicks"]
     if figures["phases"] < PHASES or not any(inputs):
-        wanted = f"all {PHASES} phases and a register write{' or a kick' * bool(case.trial.condition.excite)}"
+        wanted = f"all {PHASES} phases and a register write{' or a kick' * bool(case.trial.perturbation.excite)}"
         return CheckResult(NAME, Status.NOT_RUN, f"the run must cover {wanted}", figures)
     extent = f"all {case.steps:,}" if len(steps) == case.steps else f"{len(steps):,} sampled of {case.steps:,}"
     summary = f"the Qwen3.5 layers equal fused in every bit on {extent} steps, with {figures['spikes']:,} spikes"

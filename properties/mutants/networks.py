@@ -9,7 +9,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from fly_core.connectomes.demo import FEWEST_NEURONS, write_demo
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from oracles.case import Trial
 from properties.mutants.planting import Mutant
 from properties.networks import with_commands, write_network, write_random_network, write_table
@@ -17,7 +17,7 @@ from properties.strategies import one_of_everything
 
 STEPS, PLAIN_NEURONS = 110, 130
 HOSTED, EMBODIED, EXCITED = "hosted", "embodied", "excited"
-TRIAL = Trial(Condition.of({"type:C": 2000, "type:B": 300}, "type:A"), seed=3, number=2)
+TRIAL = Trial(Perturbation.of({"type:C": 2000, "type:B": 300}, "type:A"), seed=3, number=2)
 DESCRIPTION = (
     f"synthetic wiring: {PLAIN_NEURONS} random neurons as plain tables, also excited and silenced, "
     f"a demo fly of {FEWEST_NEURONS}, alone and with a body and the small pilot, "

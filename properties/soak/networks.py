@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fly_core.dynamics import STEPS_PER_MS, TOP_LEVEL
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from oracles.case import Case, Trial
 from properties.networks import FIRST_ID, read_case, write_table
 
@@ -74,9 +74,9 @@ def _write_stimulus(path: Path, random: np.random.Generator, targets: list[str],
     return write_table(path, ("time_ms", "target", "level"), rows)
 
 
-def _condition(random: np.random.Generator, targets: list[str]) -> Condition:
+def _condition(random: np.random.Generator, targets: list[str]) -> Perturbation:
     """Types do not overlap, so each can have a rate of its own."""
     kind = str(random.choice(["type:", "id:"]))
     excitable = [target for target in targets if target.startswith(kind)]
     excite = {str(each): float(random.choice(RATES_HZ)) for each in random.permutation(excitable)[: random.integers(3)]}
-    return Condition.of(excite or (), random.permutation(targets)[: random.integers(3)].tolist())
+    return Perturbation.of(excite or (), random.permutation(targets)[: random.integers(3)].tolist())

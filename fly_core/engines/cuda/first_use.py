@@ -17,8 +17,8 @@ from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Stimuli
 from fly_core.engines.fused.batch import FusedBatch
 from fly_core.engines.state import State, phases_before, resting_state
-from fly_core.inputs.conditions import UNPERTURBED
 from fly_core.inputs.kicks import draw_kicks
+from fly_core.inputs.perturbations import UNPERTURBED
 from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support.errors import DeviceError, InexactDeviceError
 

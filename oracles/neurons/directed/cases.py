@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.stimulus import read_stimulus
 from oracles.case import Case, Trial
 
@@ -33,7 +33,7 @@ class DirectedCase:
 # A spike returns over a self-connection within the refractory period, so only an excited neuron hears it.
 # Neurons 1 and 2 are such, with a connection of each sign, and neuron 5 must lose its own.
 EVERY_RULE = Path(__file__).with_name("every_rule")
-KICKED = Trial(Condition.of({1: 400, 2: 0, 3: 400, 4: 400}, [4, 6]), seed=2)
+KICKED = Trial(Perturbation.of({1: 400, 2: 0, 3: 400, 4: 400}, [4, 6]), seed=2)
 STEPS = 140
 CASES = (
     DirectedCase(

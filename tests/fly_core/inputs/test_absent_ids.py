@@ -9,7 +9,7 @@ import pytest
 from input_helpers import FOLDER, rates_on_both_sides, write_five, written
 
 import flylock
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.stimulus import read_stimulus
 from flylock import InputError
 
@@ -18,7 +18,7 @@ QUICK = {"ms": 20, "trials": 1, "shuffles": 0, "workers": 1}
 
 
 def test_one_message_names_every_absent_id_the_data_set_and_the_way_on():
-    condition = Condition.of([written("stale.txt", "1\n777\n999\n"), 555], ["id:444", written("more.txt", "2\n333")])
+    condition = Perturbation.of([written("stale.txt", "1\n777\n999\n"), 555], ["id:444", written("more.txt", "2\n333")])
     with pytest.raises(InputError) as raised:
         condition.resolve(write_five())
     assert str(raised.value) == (
@@ -29,12 +29,12 @@ def test_one_message_names_every_absent_id_the_data_set_and_the_way_on():
 
 def test_a_very_long_list_ends_in_a_count():
     with pytest.raises(InputError, match="1199 and 50 more"):
-        Condition.of(range(1000, 1250)).resolve(write_five())
+        Perturbation.of(range(1000, 1250)).resolve(write_five())
 
 
 def test_both_sides_go_on_without_them():
     files = written("stale.txt", "1\n777\n"), written("rates.csv", "id,hz\n888,10\n3,900\n")
-    condition = Condition.of([*files, "555@20", "2@400"], [444, 50], skip_absent=True)
+    condition = Perturbation.of([*files, "555@20", "2@400"], [444, 50], skip_absent=True)
     assert rates_on_both_sides(condition) == {1: 150, 2: 400, 3: 900}
     perturbed = condition.resolve(connectome := write_five())
     assert perturbed.absent == (444, 555, 777, 888)
@@ -43,14 +43,14 @@ def test_both_sides_go_on_without_them():
 
 def test_nothing_left_to_excite_is_an_error():
     with pytest.raises(InputError, match=r"IDs 777, 999 .*no neuron is left to excite"):
-        Condition.of([777, 999], 1, skip_absent=True).resolve(write_five())
+        Perturbation.of([777, 999], 1, skip_absent=True).resolve(write_five())
 
 
 @pytest.mark.parametrize("rounded", [str(ROUNDED), "7.20576E+17"])
 def test_a_rounded_id_is_never_skipped(rounded):
     for target in (rounded, written("ids.txt", f"1\n{rounded}\n")):
         with pytest.raises(InputError, match="rounded"):
-            Condition.of([2, target], skip_absent=True).resolve(write_five())
+            Perturbation.of([2, target], skip_absent=True).resolve(write_five())
 
 
 def test_a_stimulus_names_all_its_absent_ids():
@@ -85,6 +85,6 @@ def test_flywire_783_lacks_one_of_shius_sugar_neurons(shared):
     ids = np.sort(pd.read_csv(shared / "published/shiu/Completeness_783.csv").iloc[:, 0].to_numpy())
     labels = dict.fromkeys(("types", "sides", "superclasses", "subclasses"), np.full(len(ids), ""))
     connectome = replace(write_five(), ids=ids, **labels)
-    perturbed = Condition.of(shared / "published/shiu/sugar-630.txt", skip_absent=True).resolve(connectome)
+    perturbed = Perturbation.of(shared / "published/shiu/sugar-630.txt", skip_absent=True).resolve(connectome)
     assert perturbed.absent == (720575940620900446,)
     assert len(perturbed.excited) == 20

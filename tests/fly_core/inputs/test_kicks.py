@@ -263,7 +263,7 @@ def test_what_was_stored_with_kicks_still_opens():
 
 def test_float64_and_the_loaders_draw_the_same_kicks(open_case, network):
     case = open_case(network[0], excite=EXCITE)
-    case = case.under(Trial(case.trial.condition, 2**63 - 1, 2**40))
+    case = case.under(Trial(case.trial.perturbation, 2**63 - 1, 2**40))
     steps, neurons, _ = Float64(case.experiment).run(case.steps)
     recording = case.default_run.recording
     assert (steps.tolist(), neurons.tolist()) == (recording.spike_steps.tolist(), recording.spike_neurons.tolist())

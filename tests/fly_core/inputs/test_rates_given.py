@@ -8,7 +8,7 @@ import pytest
 from input_helpers import FOLDER, rates_on_both_sides, write_five, written, written_workbook
 
 import flylock
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.sweeps import read_conditions
 from flylock import InputError
 from flylock.runs.counterexamples import self_contained, trial_of
@@ -27,7 +27,7 @@ NEURONS = pd.DataFrame({"root_id": [1, 2, 50, 100], "rate_khz": [0.1, 0.05, 0, 0
 )
 def test_a_column_of_rates_by_any_plain_name(name):
     file = written("rates.csv", f"substrate,{name},id,std_hz\nx,20,1,7\ny,300,2,9\n")
-    assert rates_on_both_sides(Condition.of(file)) == {1: 20, 2: 300}
+    assert rates_on_both_sides(Perturbation.of(file)) == {1: 20, 2: 300}
 
 
 @pytest.mark.parametrize(
@@ -40,19 +40,19 @@ def test_a_column_of_rates_by_any_plain_name(name):
     ],
 )
 def test_rates_in_other_units_and_spellings(text):
-    assert rates_on_both_sides(Condition.of(written("rates.csv", text))) == {1: 20.5, 2: 300}
+    assert rates_on_both_sides(Perturbation.of(written("rates.csv", text))) == {1: 20.5, 2: 300}
 
 
 def test_a_neurons_other_columns_are_passed_over():
     file = written("ids.csv", "Root ID,Alternative Cell Type(s),length,end_x,frequent partner\n1,a,7,3,2\n")
-    assert rates_on_both_sides(Condition.of(file)) == {1: 150}
+    assert rates_on_both_sides(Perturbation.of(file)) == {1: 150}
 
 
 def test_workbooks_and_parquet_files():
     pd.DataFrame({"id": [1, 2], "rate": [20.5, 300]}).to_parquet("rates.parquet")
     for file in ("rates.parquet", written_workbook("rates.xlsx", [["ID", "Rate (Hz)"], [1, 20.5], ["2", 300]])):
-        assert rates_on_both_sides(Condition.of(file)) == {1: 20.5, 2: 300}
-    assert rates_on_both_sides(Condition.of(written_workbook("bare.xlsx", [[1], [3]]))) == {1: 150, 3: 150}
+        assert rates_on_both_sides(Perturbation.of(file)) == {1: 20.5, 2: 300}
+    assert rates_on_both_sides(Perturbation.of(written_workbook("bare.xlsx", [[1], [3]]))) == {1: 150, 3: 150}
 
 
 @pytest.mark.parametrize(
@@ -78,19 +78,19 @@ def test_workbooks_and_parquet_files():
 )
 def test_what_is_not_plain_is_refused_by_name(text, cause):
     with pytest.raises(InputError, match=cause):
-        Condition.of(written("rates.csv", text))
+        Perturbation.of(written("rates.csv", text))
 
 
 @pytest.mark.parametrize("excite", ["rates.csv@150", {"rates.csv": 20}, "rates.csv@20..200"])
 def test_a_second_rate_for_a_file_of_rates_is_refused(excite):
     written("rates.csv", RATES)
     with pytest.raises(InputError, match="rate"):
-        Condition.of(excite)
+        Perturbation.of(excite)
 
 
 def test_a_files_rates_must_agree_with_other_targets():
     with pytest.raises(InputError, match=r"neuron 2 is excited at 300 Hz by file:rates.csv, and at 150 Hz"):
-        Condition.of([2, written("rates.csv", RATES)]).resolve(write_five())
+        Perturbation.of([2, written("rates.csv", RATES)]).resolve(write_five())
 
 
 def test_a_files_rates_are_in_the_record_and_read_back():
@@ -99,7 +99,7 @@ def test_a_files_rates_are_in_the_record_and_read_back():
     words = result.inputs["condition"]["excite"]
     assert result.passed
     assert words == ["file:rates.csv@20..300"]
-    assert Condition.of(words) == Condition.of("rates.csv")
+    assert Perturbation.of(words) == Perturbation.of("rates.csv")
 
 
 def test_a_files_rates_survive_in_a_counterexample(open_case, tmp_path):
@@ -107,14 +107,14 @@ def test_a_files_rates_survive_in_a_counterexample(open_case, tmp_path):
     case = open_case(FOLDER, excite=written("rates.csv", RATES))
     record = json.loads(json.dumps(self_contained(case, CheckResult("lockstep", Status.FAILED, ""))))
     Path("rates.csv").unlink()
-    assert rates_on_both_sides(trial_of(Path("saved.json"), record, tmp_path).condition) == {1: 20, 2: 300}
+    assert rates_on_both_sides(trial_of(Path("saved.json"), record, tmp_path).perturbation) == {1: 20, 2: 300}
 
 
 @pytest.mark.parametrize(
     "text", ["# columns: type, id\n1 # P9, root_id\n", "# id\n1\n", "# valid rates\n1\n", "[1]  # id, 2\n"]
 )
 def test_a_comment_is_no_header(text):
-    assert rates_on_both_sides(Condition.of(written("ids.txt", text))) == {1: 150}
+    assert rates_on_both_sides(Perturbation.of(written("ids.txt", text))) == {1: 150}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_comment_is_no_header(text):
     ],
 )
 def test_a_series_of_rates(series):
-    assert rates_on_both_sides(Condition.of(series)) == {1: 100, 2: 50}
+    assert rates_on_both_sides(Perturbation.of(series)) == {1: 100, 2: 50}
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_series_of_rates(series):
     ],
 )
 def test_a_column_of_ids_is_still_one(series):
-    assert rates_on_both_sides(Condition.of(series)) == {50: 150, 100: 150}
+    assert rates_on_both_sides(Perturbation.of(series)) == {50: 150, 100: 150}
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ def test_a_column_of_ids_is_still_one(series):
 )
 def test_an_ambiguous_series_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
-        Condition.of(**options)
+        Perturbation.of(**options)
 
 
 def test_a_sweeps_labels_hide_no_rate():

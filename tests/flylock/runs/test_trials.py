@@ -12,12 +12,12 @@ import pytest
 import flylock
 from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from flylock import InputError
 from flylock.runs.trial_runs import default_name
 from oracles.case import spikes_sha256
 from properties.networks import FIRST_ID, write_network
-from references.neurons import conditions
+from references.neurons import perturbations
 from references.neurons.experiment import read_experiment
 
 ONE, TWO = FIRST_ID, FIRST_ID + 3
@@ -83,9 +83,9 @@ def test_a_type_that_looks_like_a_formula_stays_text(tmp_path):
 )
 def test_a_file_of_ids_as_people_save_it(network, name, text):
     Path(name).write_text(text, "utf-8")
-    condition, connectome = Condition.of(name), load(find_source(network[0]))
+    condition, connectome = Perturbation.of(name), load(find_source(network[0]))
     assert connectome.ids[condition.resolve(connectome).excited].tolist() == [ONE, TWO]
-    read = conditions.under(read_experiment(*network, False), condition.excite, (), 0, 0, 10)
+    read = perturbations.under(read_experiment(*network, False), condition.excite, (), 0, 0, 10)
     assert read.ids[read.network.excited].tolist() == [ONE, TWO]
 
 
@@ -109,14 +109,14 @@ def test_a_bad_file_of_ids_names_its_fault(network, text, cause):
 
 
 def test_long_lists_that_differ_only_at_their_end_get_different_names():
-    names = {default_name(Condition.of(range(ONE, ONE + 21), silence)) for silence in ((), ONE, TWO)}
+    names = {default_name(Perturbation.of(range(ONE, ONE + 21), silence)) for silence in ((), ONE, TWO)}
     assert (len(names), max(map(len, names)) < 80) == (3, True)
 
 
 def test_targets_from_python():
     expected = ((f"id:{ONE}", 150.0), (f"id:{TWO}", 150.0))
     for ids in ([ONE, TWO], np.array([ONE, TWO]), pd.Series([ONE, TWO]), {(ONE, TWO): 150}, [f"{ONE}@150.0", str(TWO)]):
-        assert Condition.of(ids).excite == expected
+        assert Perturbation.of(ids).excite == expected
 
 
 @pytest.mark.parametrize(

@@ -264,7 +264,7 @@ def test_rhythm_tells_an_oscillation_from_noise_a_slope_and_fast_steady_firing()
 
 def test_another_strength_of_adaptation_is_float64s_with_that_constant(open_case, monkeypatch):
     case = open_case(SMALL, ms=200, adapt=True, excite="groom")
-    strong = replace(latch.setting(case, "", case.trial.condition), adaptation=2)
+    strong = replace(latch.setting(case, "", case.trial.perturbation), adaptation=2)
     recording, _ = Trials.of(case, [strong], 1, 0).play(0)
     monkeypatch.setattr("references.neurons.float64.ADAPTATION_MV", 32.0)
     assert recording.spike_steps.tolist() == case.reference().run(case.steps)[0].tolist()

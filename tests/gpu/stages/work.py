@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import flylock
 from fly_core.dynamics import STEPS_PER_MS
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.devices import describe_device, find_gpu
 from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
@@ -148,7 +148,7 @@ class Work:
     def _excited(self):
         settings = self._settings
         short = replace(self._case, steps=min(self._case.steps, round(settings.excited_ms * STEPS_PER_MS)), host=None)
-        return short.under(Trial(Condition.of(settings.excite, settings.silence)))
+        return short.under(Trial(Perturbation.of(settings.excite, settings.silence)))
 
     def _lockstep(self):
         """Reading the files takes as long for any duration, so it is left out of the time that the aim is for."""

@@ -7,7 +7,7 @@ import pytest
 from helpers import slow
 
 import flylock
-from fly_core.inputs.conditions import Condition
+from fly_core.inputs.perturbations import Perturbation
 from flylock import Status
 from oracles.case import spikes_sha256
 from oracles.checks import run_check
@@ -52,10 +52,10 @@ def test_a_self_connection_of_each_sign_decides_a_spike_unless_it_arrives_refrac
 
 @each_case
 def test_adaptation_the_kicks_and_each_silenced_neuron_decide_a_spike(directed, tmp_path):
-    excite, silence = directed.trial.condition.excite, directed.trial.condition.silence
-    conditions = [Condition(tuple((target, 0.0) for target, _ in excite), silence)]
-    conditions += [Condition(excite, tuple(each for each in silence if each != heard)) for heard in silence]
-    others = [replace(directed, trial=replace(directed.trial, condition=each)) for each in conditions]
+    excite, silence = directed.trial.perturbation.excite, directed.trial.perturbation.silence
+    conditions = [Perturbation(tuple((target, 0.0) for target, _ in excite), silence)]
+    conditions += [Perturbation(excite, tuple(each for each in silence if each != heard)) for heard in silence]
+    others = [replace(directed, trial=replace(directed.trial, perturbation=each)) for each in conditions]
     assert float64_sha256(directed, tmp_path) == directed.brian2_sha256
     for other in (*others, replace(directed, adapt=not directed.adapt)):
         assert float64_sha256(other, tmp_path) != directed.brian2_sha256, other

@@ -48,7 +48,7 @@ UNPERTURBED = PerturbedNeurons(np.empty(0, np.int64), np.empty(0), np.empty(0, n
 
 
 @dataclass(frozen=True)
-class Condition:
+class Perturbation:
     """Each target is one that a stimulus could name, or `file:PATH`."""
 
     excite: tuple[tuple[str, Rate], ...] = ()
@@ -58,7 +58,7 @@ class Condition:
     @classmethod
     def of(
         cls, excite: Rated = (), silence: Named = (), folder: Path = HERE, *, skip_absent: bool = False
-    ) -> "Condition":
+    ) -> "Perturbation":
         """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping or a Series of rates."""
         rated = []
         for written, rate in _with_rates(excite):
