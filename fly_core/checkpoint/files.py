@@ -17,10 +17,10 @@ from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.hosts import shards
 from fly_core.hosts.resaving import unchanged_tokenizer_files
-from fly_core.inputs.tables import check_file
 from fly_core.support import limits
 from fly_core.support.destination import Destination
 from fly_core.support.errors import InputError
+from fly_core.support.limits import check_file
 from fly_core.support.storage import file_sha256, hidden_folder
 from fly_core.world.calibration.file import CALIBRATION, read_calibration, write_calibration
 

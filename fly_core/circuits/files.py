@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import torch
@@ -17,11 +17,20 @@ from fly_core.circuits.models.cartpole import Cartpole
 from fly_core.circuits.models.platformer import Platformer
 from fly_core.circuits.models.recall import Recall
 from fly_core.circuits.models.xox import Xox
+from fly_core.support.documents import Format, convert, parse
 from fly_core.support.errors import InputError
 from fly_core.support.storage import arrays_sha256, read_sealed, write_sealed
 
-FORMAT, VERSION = "flylock.circuit", 1
+FORMAT = Format("flylock.circuit", 1)
 MODELS: dict[str, Any] = {"recall": Recall, "cartpole": Cartpole, "xox": Xox, "platformer": Platformer}
+
+
+class _About(TypedDict):
+    experiment: str
+    cut: str
+    sizes: dict[str, Any]
+    types: list[str]
+    sides: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,19 +67,15 @@ def save_circuit(model: CircuitModel, path: Path) -> None:
     about |= {"types": circuit.types.tolist(), "sides": circuit.sides.tolist()}
     contents = _Contents(json.dumps(about), {name: np.ascontiguousarray(each) for name, each in arrays.items()})
     write_sealed(
-        path,
-        partial(_serialized, contents.arrays),
-        FORMAT,
-        VERSION,
-        {"about": contents.about, "sha256": contents.digest()},
+        path, partial(_serialized, contents.arrays), FORMAT, {"about": contents.about, "sha256": contents.digest()}
     )
 
 
 def load_circuit(path: str | Path, device: str = "cpu") -> CircuitModel:
     """A model that `flylock circuit` saved, as a PyTorch module."""
-    contents = read_sealed(path, "numpy", FORMAT, VERSION, lambda facts, arrays: _Contents(facts["about"], arrays))
+    contents = read_sealed(path, "numpy", FORMAT, lambda saved: _Contents(saved["about"], saved["tensors"]))
     try:
-        about, arrays, state = json.loads(contents.about), contents.arrays, contents.under("model.")
+        about, arrays, state = convert(parse(contents.about), _About), contents.arrays, contents.under("model.")
         neurons = arrays["ids"], np.array(about["types"]), np.array(about["sides"]), arrays["copies"]
         edges = state["wires.pre"], state["wires.post"], state["wires.weights"]
         circuit = Circuit(about["cut"], *neurons, *edges, contents.under("roles."), contents.under("places."))

@@ -10,8 +10,8 @@ from fly_core.connectomes.folders import find_files
 from fly_core.connectomes.forms import CODEX, CODEX_CNS, MALECNS, NEUPRINT, Form
 from fly_core.connectomes.protocol import USUAL, Protocol
 from fly_core.connectomes.releases import RELEASES, Release
-from fly_core.inputs.tables import check_file
 from fly_core.support.errors import InputError
+from fly_core.support.limits import check_file
 from fly_core.support.storage import cache_folder, file_sha256
 
 

@@ -10,10 +10,17 @@ import safetensors.numpy
 
 from fly_core.compiler.layout import Layout
 from fly_core.dynamics import LEVEL_PARTS, PHASES, TOP_LEVEL
+from fly_core.support.documents import Fields, Format
 from fly_core.support.errors import InputError
 from fly_core.support.storage import read_sealed, write_sealed
 
-FORMAT, VERSION = "flylock.state", 2  # which is version 1 with kicks
+
+def _with_kicks(fields: Fields) -> Fields:
+    """Upgrade version 1, which had no excited neurons."""
+    return fields | {"tensors": {"kicks": np.empty(0, np.float32)} | fields["tensors"]}
+
+
+FORMAT = Format("flylock.state", 2, upgrades={1: _with_kicks})
 
 
 @dataclass(frozen=True)
@@ -41,13 +48,12 @@ class State:
 
     def save(self, path: str | Path) -> None:
         facts = {"labels": self.labels, "step": self.step, "sha256": self.digest()}
-        arrays = {name: array for name, array in self.arrays().items() if name != "kicks" or len(array)}
-        write_sealed(path, partial(safetensors.numpy.save, arrays), FORMAT, VERSION if len(self.kicks) else 1, facts)
+        write_sealed(path, partial(safetensors.numpy.save, self.arrays()), FORMAT, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "State":
         return read_sealed(
-            path, "numpy", FORMAT, VERSION, lambda facts, arrays: cls(facts["labels"], int(facts["step"]), **arrays)
+            path, "numpy", FORMAT, lambda saved: cls(saved["labels"], int(saved["step"]), **saved["tensors"])
         )
 
 

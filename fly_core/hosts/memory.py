@@ -12,10 +12,11 @@ import torch
 from transformers import DynamicCache
 
 from fly_core.compiler.layout import Host
+from fly_core.support.documents import Fields, Format
 from fly_core.support.errors import InputError
 from fly_core.support.storage import read_sealed, write_sealed
 
-FORMAT, VERSION = "flylock.host-state", 1
+FORMAT = Format("flylock.host-state", 1)
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,15 @@ class HostState:
     def save(self, path: str | Path) -> None:
         tensors = {name: tensor.cpu().contiguous() for name, tensor in self.tensors.items()}
         facts = {"host": self.host, "tokens": self.tokens, "sha256": self.digest()}
-        write_sealed(path, partial(safetensors.torch.save, tensors), FORMAT, VERSION, facts)
+        write_sealed(path, partial(safetensors.torch.save, tensors), FORMAT, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "HostState":
-        def make(facts: dict[str, str], tensors: dict[str, torch.Tensor]) -> "HostState":
-            return cls(facts["host"], int(facts["tokens"]), {name: each.clone() for name, each in tensors.items()})
+        def make(saved: Fields) -> "HostState":
+            tensors = {name: each.clone() for name, each in saved["tensors"].items()}
+            return cls(saved["host"], int(saved["tokens"]), tensors)
 
-        return read_sealed(path, "pt", FORMAT, VERSION, make)
+        return read_sealed(path, "pt", FORMAT, make)
 
 
 class HostMemory:

@@ -9,10 +9,11 @@ import pyarrow as pa
 
 from fly_core.inputs import cells, quantities
 from fly_core.inputs.kicks import STEPS_PER_SECOND
-from fly_core.inputs.tables import Batch, Table, check_file, read_table, read_whole
+from fly_core.inputs.tables import Batch, Table, read_table, read_whole
 from fly_core.inputs.workbooks import WORKBOOK, read_sheets
 from fly_core.support import limits
 from fly_core.support.errors import InputError
+from fly_core.support.limits import check_file
 
 ID_COLUMNS = ("id", "flywire_id", "root_id", "bodyId", "body_id")
 SIZES = ("length", "len", "width")  # beside IDs and without a unit of time, these are the neurons' own

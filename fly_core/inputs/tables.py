@@ -21,8 +21,8 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from fly_core.inputs.workbooks import WORKBOOK, read_sheets
-from fly_core.support import limits
 from fly_core.support.errors import InputError
+from fly_core.support.limits import check_file
 
 FIRST_COLUMN = "first column"  # asks for a column by position, whatever its name
 DELIMITERS = ",;\t|"
@@ -70,13 +70,6 @@ class Batch:
 
 
 Reader = Callable[[Table], Iterator[Batch]]
-
-
-def check_file(path: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path}: {'is not a file' if path.exists() else 'no such file'}")
-    if path.stat().st_size > limits.FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {limits.FILE_BYTES // 2**30} GiB")
 
 
 def read_table(table: Table) -> Iterator[Batch]:

@@ -1,42 +1,102 @@
-"""JSON files with a format and a version, read into typed records."""
+"""Stored documents: the one place that writes and reads a format's name and version, and upgrades older versions."""
 
 import json
 import math
-import types
-from functools import cache
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias, TypeVar
 
-from fly_core.inputs.tables import check_file
+import msgspec
+
+from fly_core.support import limits
 from fly_core.support.errors import InputError
 
+Fields: TypeAlias = dict[str, Any]
 Record = TypeVar("Record")
-_NAMES = {float: "a number", int: "a whole number", str: "text in quotes", bool: "true or false"}
-_fields_of = cache(get_type_hints)
+
+_TYPE_WORDS = {
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "an object",
+    "null": "null",
+}
 
 
-def read_document(path: Path, form: str, version: int, kind: type[Record], most_bytes: int) -> Record:
-    check_file(path)
-    if path.stat().st_size > most_bytes:
-        raise InputError(f"{path}: is larger than the limit of {most_bytes // 2**20:,} MB for a {form} file")
-    return decode_document(path.read_bytes(), path, form, version, kind)
+@dataclass(frozen=True)
+class Format:
+    """A kind of stored document. The newest version is always written, and every older one can be read."""
+
+    name: str
+    version: int  # the newest
+    # By version: turns its fields into those of the next. A version without an entry needs no change.
+    upgrades: Mapping[int, Callable[[Fields], Fields]] = field(default_factory=dict)
+    most_bytes: int = limits.DOCUMENT_BYTES
+
+    def headed(self, fields: Mapping[str, Any]) -> Fields:
+        """Return the document to write: the format's name and version, and then the fields."""
+        return {"format": self.name, "version": self.version, **fields}
+
+    def upgraded(self, document: Fields) -> Fields:
+        """Return a document's fields as the newest version has them.
+
+        Raises ValueError if it has another format, or a version that this flylock does not know.
+        """
+        fields = dict(document)
+        name, version = fields.pop("format", None), fields.pop("version", None)
+        if name != self.name:
+            raise ValueError(f"its format is not {self.name}")
+        if type(version) is not int or version < 1:
+            raise ValueError(f"version must be a whole number from 1 up, not {_shown(version)}")
+        if version > self.version:
+            raise ValueError(f"its format version {version} needs a newer flylock")
+        for older in range(version, self.version):
+            if older in self.upgrades:
+                fields = self.upgrades[older](fields)
+        return fields
+
+    def read(self, path: Path, kind: type[Record]) -> Record:
+        """Read a JSON file as `kind`, which is made of dataclasses, Structs, TypedDicts and built-in types.
+
+        An unknown key is refused. A dataclass needs every key, and a `msgspec.Struct` those without a default.
+        Raises InputError, which names the file and the place in it.
+        """
+        limits.check_file(path)
+        if path.stat().st_size > self.most_bytes:
+            raise InputError(
+                f"{path}: is larger than the limit of {self.most_bytes // 2**20:,} MB for a {self.name} file"
+            )
+        return self.decode(path.read_bytes(), path, kind)
+
+    def decode(self, content: bytes, path: Path, kind: type[Record]) -> Record:
+        """Do as `read` does, with content that was kept at `path`."""
+        try:
+            return convert(self.upgraded(parse(content)), kind)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}: cannot be used: {error}") from error
+
+    def is_format_of(self, path: Path) -> bool:
+        """Whether a JSON file says that it has this format, in any version."""
+        try:
+            return parse(path.read_bytes()).get("format") == self.name
+        except (OSError, ValueError, RecursionError):
+            return False
 
 
-def decode_document(content: bytes, path: Path, form: str, version: int, kind: type[Record]) -> Record:
-    try:
-        document = json.loads(content, object_pairs_hook=_without_repeats)
-        if not isinstance(document, dict) or document.pop("format", None) != form:
-            raise ValueError(f"its format is not {form}")
-        if (found := _typed(document.pop("version", None), int, "version")) > version:
-            raise ValueError(f"its format version {found} needs a newer flylock")
-        record: Record = _typed(document, kind, "")
-    except (ValueError, OverflowError, RecursionError) as error:
-        raise InputError(f"{path}: cannot be used: {error}") from error
-    return record
+def parse(content: bytes | str) -> Fields:
+    """Parse a JSON object. msgspec's parser would accept a repeated key, and refuse a file that was saved as UTF-16."""
+    document = json.loads(content, object_pairs_hook=_without_repeats)
+    if not isinstance(document, dict):
+        raise ValueError("it is not a JSON object")
+    return document
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Fields:
+    found: Fields = {}
     for key, value in pairs:
         if key in found:
             raise ValueError(f"it has {key!r} twice in one place")
@@ -44,24 +104,74 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _typed(value: Any, kind: Any, where: str) -> Any:
-    outer, inner = get_origin(kind), get_args(kind)
-    if outer is types.UnionType:
-        return None if value is None else _typed(value, inner[0], where)
-    if kind in _NAMES:
-        if type(value) not in ((int, float) if kind is float else (kind,)) or (
-            kind is float and not math.isfinite(value)
-        ):
-            raise ValueError(f"{where} must be {_NAMES[kind]}, not {json.dumps(value)[:40]}")
-        return kind(value)
-    if outer in (list, tuple):
-        if not isinstance(value, list) or (outer is tuple and len(value) != len(inner)):
-            raise ValueError(f"{where} must be a list" + f" of {len(inner)}" * (outer is tuple))
-        return outer(_typed(each, inner[index % len(inner)], f"{where}[{index}]") for index, each in enumerate(value))
-    if not isinstance(value, dict):
-        raise ValueError(f"{where} must be an object")
-    fields = dict.fromkeys(value, inner[1]) if outer is dict else _fields_of(kind)
-    if odd := sorted(value.keys() ^ fields.keys()):
-        raise ValueError(f"{where or 'it'} {'has the unknown key' if odd[0] in value else 'lacks'} {odd[0]!r}")
-    entries = {key: _typed(value[key], each, f"{where}.{key}".lstrip(".")) for key, each in fields.items()}
-    return entries if outer is dict else kind(**entries)
+def convert(fields: Fields, kind: type[Record]) -> Record:
+    """Convert parsed JSON to `kind`. Raises ValueError, which names the place."""
+    try:
+        record = msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(_explained(str(error), fields, kind)) from error
+    _check_keys_and_numbers(fields, record, "")
+    return record
+
+
+def _check_keys_and_numbers(stored: Any, converted: Any, place: str) -> None:
+    """Refuse what msgspec lets through: an unknown key, a dataclass's missing key, NaN and infinity."""
+    if isinstance(stored, float) and not math.isfinite(stored):
+        raise ValueError(f"{place} must be a number, not {_shown(stored)}")
+    if isinstance(stored, list):
+        for index, (each, counterpart) in enumerate(zip(stored, converted, strict=False)):
+            _check_keys_and_numbers(each, counterpart, _inside(place, index))
+    elif isinstance(stored, dict):
+        entries = _entries(converted)
+        if unknown := stored.keys() - entries.keys():
+            raise ValueError(f"{place or 'it'} has the unknown key {min(unknown)!r}")
+        if is_dataclass(converted) and (missing := entries.keys() - stored.keys()):
+            raise ValueError(f"{place or 'it'} lacks {min(missing)!r}")
+        for key, each in stored.items():
+            _check_keys_and_numbers(each, entries[key], _inside(place, key))
+
+
+def _entries(converted: Any) -> Mapping[str, Any]:
+    if isinstance(converted, msgspec.Struct):
+        return msgspec.structs.asdict(converted)
+    if is_dataclass(converted):
+        return {name: getattr(converted, name) for name in converted.__dataclass_fields__}
+    return dict(converted)
+
+
+def _explained(error: str, fields: Fields, kind: type) -> str:
+    """Reword msgspec's error for someone who edits the file. It leaves `fields` cut down to the fault."""
+    problem, _, path = error.partition(" - at `$")
+    place, value = "", fields
+    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
+        key: Any = name or (_key_at_fault(value, error, fields, kind) if index == "..." else int(index))
+        place, value = _inside(place, key), value[key]
+    if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
+        return f"{place or 'it'} lacks {missing[1]!r}"
+    if expected := re.fullmatch(r"Expected `([^`]+)`, got `[^`]+`", problem):
+        words = " or ".join(_TYPE_WORDS.get(each, each) for each in expected[1].split(" | "))
+        return f"{place or 'it'} must be {words}, not {_shown(value)}"
+    return f"{place or 'it'} is malformed ({problem})"
+
+
+def _key_at_fault(mapping: Fields, error: str, fields: Fields, kind: type) -> str:
+    """Find the key that msgspec's error shows as `[...]`, by leaving one entry at a time in this part of `fields`."""
+    for key, value in list(mapping.items()):
+        mapping.clear()
+        mapping[key] = value
+        try:
+            msgspec.convert(fields, kind)
+        except msgspec.ValidationError as again:
+            if str(again) == error:
+                break
+    return key
+
+
+def _inside(place: str, key: str | int) -> str:
+    if isinstance(key, int):
+        return f"{place}[{key}]"
+    return f"{place}.{key}" if place else key
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(value)[:40]

@@ -1,5 +1,9 @@
 """Sizes past which input is refused. docs/inputs.md lists them."""
 
+from pathlib import Path
+
+from fly_core.support.errors import InputError
+
 NEURONS = 1_000_000
 CONNECTION_ROWS = 200_000_000
 ANNOTATION_ROWS = 5_000_000
@@ -27,7 +31,16 @@ MESSAGE_CHARACTERS = 200
 REMEMBERED_REPORTS = 100
 STARTS = 1000
 CALIBRATION_BYTES, EPISODES_BYTES = 2**22, 2**30
+DOCUMENT_BYTES = 2**28  # any other JSON file that flylock wrote
 
 FLIES = 4096
 BATCH_NEURONS = {"fused": 2**27, "stock": 2**22}  # flies times neurons
 SIMULATED_FLIES = 256  # each holds two files open
+
+
+def check_file(path: Path) -> None:
+    """Refuse a path that is not a file, or a file that is too large to be any input."""
+    if not path.is_file():
+        raise InputError(f"{path}: {'is not a file' if path.exists() else 'no such file'}")
+    if path.stat().st_size > FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {FILE_BYTES // 2**30} GiB")

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import safetensors
 
+from fly_core.support.documents import Fields, Format
 from fly_core.support.errors import CacheError, InputError
 
 Sealed = TypeVar("Sealed")
@@ -99,27 +100,28 @@ def sharded(sizes: Mapping[str, int], most_bytes: int) -> list[list[str]]:
     return groups
 
 
-def write_sealed(
-    path: str | Path, serialize: Callable[[dict[str, str]], bytes], form: str, version: int, facts: dict[str, Any]
-) -> None:
-    metadata = {key: str(fact) for key, fact in ({"format": form, "version": version} | facts).items()}
+def write_sealed(path: str | Path, serialize: Callable[[dict[str, str]], bytes], form: Format, facts: Fields) -> None:
+    """Write a safetensors file whose metadata has the format and the facts, as text."""
+    metadata = {key: str(fact) for key, fact in form.headed(facts).items()}
     with written_atomically(Path(path)) as scratch:
         scratch.write_bytes(serialize(metadata))
 
 
-def read_sealed(
-    path: str | Path, framework: str, form: str, version: int, make: Callable[[dict[str, str], dict[str, Any]], Sealed]
-) -> Sealed:
-    """A state from a safetensors file, whose metadata gives its format, its version and its `digest()`."""
+def read_sealed(path: str | Path, framework: str, form: Format, make: Callable[[Fields], Sealed]) -> Sealed:
+    """Read a safetensors file whose metadata gives its format, its version and, as "sha256", its `digest()`.
+
+    `make`, like the format's upgrades, gets the metadata, with the tensors under "tensors".
+    """
     try:
         with safetensors.safe_open(path, framework) as file:
-            facts = file.metadata() or {}
-            if facts.get("format") != form:
-                raise ValueError("it is some other safetensors file")
-            if int(facts["version"]) > version:
-                raise ValueError(f"its format version {facts['version']} needs a newer flylock")
-            state: Any = make(facts, {name: file.get_tensor(name) for name in file.offset_keys()})
-        if state.digest() != facts["sha256"]:
+            document: Fields = file.metadata() or {}
+            if document.get("version", "").isdecimal():
+                document["version"] = int(document["version"])
+            if document.get("format") == form.name:  # some other file may be far too large to load
+                document["tensors"] = {name: file.get_tensor(name) for name in file.offset_keys()}
+            fields = form.upgraded(document)
+            state: Any = make(fields)
+        if state.digest() != fields["sha256"]:
             raise ValueError("it is damaged")
     except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
         raise InputError(f"{path}: cannot be read as a saved state: {error}") from error

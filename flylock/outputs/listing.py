@@ -7,12 +7,13 @@ from enum import StrEnum
 from pathlib import Path
 
 from fly_core.support.destination import files_under
+from fly_core.support.documents import Format
+from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256, written_atomically
 from flylock.outputs.names import LIST
-from reports.schema.reading import read_bytes, versioned
 from reports.schema.results import write_json
 
-FORMAT, VERSION = "flylock.outputs", 1
+FORMAT = Format("flylock.outputs", 1)
 
 
 class Kind(StrEnum):
@@ -37,14 +38,12 @@ class Listing:
         return cls(kind, {name: file_sha256(stage / name) for name in files_under(stage)})
 
     def write(self, folder: Path) -> None:
-        record = {"format": FORMAT, "version": VERSION, "kind": self.kind, "files": self.files, "others": self.others}
         with written_atomically(folder / LIST) as scratch:
-            write_json(scratch, record)
+            write_json(scratch, FORMAT.headed(vars(self)))
 
 
 def read_listing(folder: Path) -> Listing | None:
     """Return the folder's list, or None if it has none that can be read."""
-    with suppress(OSError, KeyError, TypeError, ValueError):
-        record = versioned(read_bytes(folder / LIST), FORMAT, VERSION)
-        return Listing(Kind(record["kind"]), dict(record["files"]), tuple(map(str, record["others"])))
+    with suppress(OSError, InputError):
+        return FORMAT.read(folder / LIST, Listing)
     return None

@@ -22,7 +22,7 @@ from fly_core.world.loop.episodes import EPISODES
 from flylock.outputs import names
 from flylock.outputs.listing import Kind
 from flylock.outputs.names import CIRCUIT, LIST, RUN_RECORD
-from flylock.viewer.files import SCENE
+from flylock.viewer.files import CIRCUIT_PAGE, RECORDING, SCENE
 from oracles.audit.verdict import SIGNS
 from reports.render.pages import PAGES
 from reports.schema.reading import RESULTS, Record, read_bytes, read_results, versioned
@@ -121,7 +121,7 @@ def _batch(folder: Path) -> dict[str, str]:
 
 def _recording(folder: Path) -> dict[str, str]:
     with suppress(*UNREADABLE):
-        scene = versioned(read_bytes(folder / SCENE), "flylock.recording", 1)
+        scene = RECORDING.read(folder / SCENE, dict)
         chunks = {f"frames-{number:05}.bin" for number in range(-(-scene["frames"] // scene["chunk_frames"]))}
         data = [name for name in ("neurons.bin", "partners.bin", *sorted(chunks)) if _is_gzipped(folder / name)]
         return _as_they_are(folder, SCENE, [SCENE, *data]) | _page_hashes(Kind.RECORDING)
@@ -136,7 +136,7 @@ def _is_gzipped(path: Path) -> bool:
 
 def _export(folder: Path) -> dict[str, str]:
     with suppress(*UNREADABLE):
-        scene = versioned(read_bytes(folder / SCENE), "flylock.circuit-page", 1)
+        scene = CIRCUIT_PAGE.read(folder / SCENE, dict)
         circuits = filter(CIRCUIT.fullmatch, (each["file"] for each in scene["models"]))
         return _as_they_are(folder, SCENE, [SCENE, *circuits]) | _page_hashes(Kind.EXPORT)
     return {}

@@ -25,7 +25,7 @@ REPLAY = "replay"
 def holds_episodes(path: Path) -> bool:
     """Without parsing it, since the file may be large."""
     with path.open("rb") as file:
-        return f'"{FORMAT}"'.encode() in file.read(limits.EPISODES_BYTES).replace(b"\0", b"")
+        return f'"{FORMAT.name}"'.encode() in file.read(limits.EPISODES_BYTES).replace(b"\0", b"")
 
 
 def check_replays(loop: Loop, episodes: Sequence[Episode], recorded: int, progress: Progress) -> CheckResult:

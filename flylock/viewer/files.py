@@ -11,10 +11,12 @@ import numpy as np
 
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.sources import Source
+from fly_core.support.documents import Format
 from flylock.viewer import anatomy
 from reports.schema.results import strict
 
-FORMAT, VERSION = "flylock.recording", 1
+# The formats of scene.json: for the fly's page, and for a circuit's.
+RECORDING, CIRCUIT_PAGE = Format("flylock.recording", 1), Format("flylock.circuit-page", 1)
 SCENE, CHUNK_FRAMES, COUNT_BITS = "scene.json", 50, 4
 PAGE = Path(__file__).with_name("page")
 
@@ -68,5 +70,4 @@ def neuron_files(connectome: Connectome, source: Source) -> tuple[Files, dict[st
 
 
 def scene_of(mode: str, labels: Iterable[tuple[str, str]], neurons: dict[str, Any]) -> dict[str, Any]:
-    heading = {"format": FORMAT, "version": VERSION, "mode": mode, "labels": list(labels)}
-    return heading | {"chunk_frames": CHUNK_FRAMES, "neurons": neurons}
+    return RECORDING.headed({"mode": mode, "labels": list(labels), "chunk_frames": CHUNK_FRAMES, "neurons": neurons})

@@ -1,7 +1,6 @@
 """A folder that replays a show from any static web server."""
 
 import hashlib
-import json
 import re
 import shutil
 from collections.abc import Callable, Iterable
@@ -10,14 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from fly_core.support.destination import unused_path
-from fly_core.support.errors import InputError
 from fly_core.support.storage import written_atomically
 from fly_core.world.loop.loop import WINDOW_MS
 from flylock.outputs.folder import OutputFolder, require_its_own_folder
 from flylock.outputs.listing import Kind, Listing
-from flylock.viewer.files import CHUNK_FRAMES, FORMAT, SCENE, VERSION, Files, as_json, chunk_name, packed, page_files
+from flylock.viewer.files import CHUNK_FRAMES, RECORDING, SCENE, Files, as_json, chunk_name, packed, page_files
 from flylock.viewer.show import Frame
-from reports.schema.reading import versioned
 from reports.schema.results import TrueIfPassed
 
 MOST_MS = 3_600_000
@@ -40,18 +37,12 @@ class Recorded(TrueIfPassed):
 
 
 def is_a_recording(folder: Path) -> bool:
-    try:
-        return bool(json.loads((folder / SCENE).read_bytes())["format"] == FORMAT)
-    except (OSError, ValueError, TypeError, KeyError):
-        return False
+    return RECORDING.is_format_of(folder / SCENE)
 
 
 def recorded_files(folder: Path) -> Callable[[str], bytes | None]:
     """Its data, which may still be growing. Whatever else lies there, and whatever a link leads to, is not served."""
-    try:
-        versioned((folder / SCENE).read_bytes(), FORMAT, VERSION)
-    except ValueError as error:
-        raise InputError(f"{folder / SCENE}: {error}") from error
+    RECORDING.read(folder / SCENE, dict)  # which refuses a scene that the page would misread
 
     def read(name: str) -> bytes | None:
         is_own = DATA.fullmatch(name) and (folder / name).is_file() and not (folder / name).is_symlink()

@@ -9,17 +9,18 @@ from pathlib import Path
 
 from fly_core.hosts.words import COMMANDS, MOVES
 from fly_core.support import limits
-from fly_core.support.documents import decode_document, read_document
+from fly_core.support.documents import Format
 from fly_core.support.errors import InputError
 from fly_core.support.storage import written_atomically
 from fly_core.world.calibration.record import CONTROLLED, POOLED, TOP_HZ, Calibration, HostFit
 
-CALIBRATION, FORMAT, VERSION = "calibration.json", "flylock.calibration", 1
+CALIBRATION = "calibration.json"
+FORMAT = Format("flylock.calibration", 1, most_bytes=limits.CALIBRATION_BYTES)
 STEEPEST, THRESHOLD_PARTS, TOP_THRESHOLD = 64, 64, 63  # so that the bridge's constants lie on the levels' grid
 
 
 def encode_calibration(calibration: Calibration) -> bytes:
-    text = json.dumps({"format": FORMAT, "version": VERSION, **asdict(calibration)}, indent=2)
+    text = json.dumps(FORMAT.headed(asdict(calibration)), indent=2)
     on_one_line = re.sub(
         r'\[(?:\s+(?:"[0-9]+"|[-+.e0-9]+),?)+\s+\]', lambda each: json.dumps(json.loads(each[0])), text
     )
@@ -28,7 +29,7 @@ def encode_calibration(calibration: Calibration) -> bytes:
 
 def decode_calibration(content: bytes, path: Path) -> Calibration:
     """Decode what `encode_calibration` gave. `path` is where it was kept."""
-    return decode_document(content, path, FORMAT, VERSION, Calibration)
+    return FORMAT.decode(content, path, Calibration)
 
 
 def write_calibration(calibration: Calibration, path: Path) -> None:
@@ -37,7 +38,7 @@ def write_calibration(calibration: Calibration, path: Path) -> None:
 
 
 def read_calibration(path: Path) -> Calibration:
-    calibration = read_document(path, FORMAT, VERSION, Calibration, limits.CALIBRATION_BYTES)
+    calibration = FORMAT.read(path, Calibration)
     check_calibration(calibration, path)
     return calibration
 

@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, make_dataclass
 from pathlib import Path
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from fly_core.dynamics import LEVEL_PARTS, TOP_LEVEL
 from fly_core.hosts.words import COMMANDS
 from fly_core.support import limits
-from fly_core.support.documents import read_document
+from fly_core.support.documents import Format
 from fly_core.support.errors import InputError
 from fly_core.world.body.arena import PLACES
 from fly_core.world.body.body import Body
@@ -19,7 +20,8 @@ from fly_core.world.calibration.file import check_calibration
 from fly_core.world.calibration.record import Calibration
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Window
 
-EPISODES, FORMAT, VERSION = "episodes.json", "flylock.episodes", 1
+EPISODES = "episodes.json"
+FORMAT = Format("flylock.episodes", 1, most_bytes=limits.EPISODES_BYTES)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,21 @@ class Episodes:
     connectome: str
     model: str | None  # a checkpoint whose weights were stepped
     calibration: Calibration
-    episodes: list[Episode]
+    episodes: Sequence[Episode]
+
+
+# The file names each of a body's fields, and msgspec would read a named tuple from a list.
+_StoredBody: Any = make_dataclass("_StoredBody", get_type_hints(Body).items())
+
+
+@dataclass(frozen=True)
+class _StoredEpisode(Episode):
+    start: _StoredBody
+
+
+@dataclass(frozen=True)
+class _StoredEpisodes(Episodes):
+    episodes: Sequence[_StoredEpisode]
 
 
 class Recorder:
@@ -73,14 +89,16 @@ def replays_exactly(loop: Loop, episode: Episode) -> bool:
 
 
 def write_episodes(recorded: Episodes, path: Path) -> None:
-    record = {"format": FORMAT, "version": VERSION, **asdict(recorded)}
+    record = FORMAT.headed(asdict(recorded))
     for episode in record["episodes"]:
         episode["start"] = episode["start"]._asdict()
     path.write_text(json.dumps(record).replace('{"name": "', '\n{"name": "') + "\n", encoding="utf-8")
 
 
 def read_episodes(path: Path) -> Episodes:
-    recorded = read_document(path, FORMAT, VERSION, Episodes, limits.EPISODES_BYTES)
+    stored = FORMAT.read(path, _StoredEpisodes)
+    episodes = [Episode(each.name, Body(**asdict(each.start)), each.levels, each.sha256) for each in stored.episodes]
+    recorded = Episodes(stored.connectome, stored.model, stored.calibration, episodes)
     check_calibration(recorded.calibration, path)
     for episode in recorded.episodes:
         windows, levels = [count for count, _ in episode.levels], [each for _, each in episode.levels]

@@ -10,11 +10,10 @@ from fly_core.support.storage import file_sha256
 from flylock.circuits.design import CIRCUITS
 from flylock.outputs import CIRCUIT
 from flylock.runs.report import as_input_errors, as_malformed
-from flylock.viewer.files import SCENE, Files, as_json, page_files
+from flylock.viewer.files import CIRCUIT_PAGE, SCENE, Files, as_json, page_files
 from reports.render import overview
 from reports.schema.reading import RESULTS, read_results, run_folder
 
-FORMAT, VERSION = "flylock.circuit-page", 1
 PAGE, SHARED_FILES = Path(__file__).with_name("page"), ("dom.js", "theme.js", "style.css")
 
 
@@ -38,7 +37,7 @@ class Scene:
         """The page reads the circuits' own files, for the neurons and, when it runs alone, the weights."""
         files = {name: read for name, read in page_files().items() if name in SHARED_FILES} | page_files(PAGE)
         files |= {name: path.read_bytes for name, path in self.models.items()}
-        return files | {SCENE: lambda: as_json({"format": FORMAT, "version": VERSION, "mode": mode} | self.facts)}
+        return files | {SCENE: lambda: as_json(CIRCUIT_PAGE.headed({"mode": mode} | self.facts))}
 
 
 def find_scene(run: str | Path) -> Scene | None:

@@ -249,6 +249,6 @@ def test_the_audit_sees_the_model_as_training_left_it():
 def test_a_damaged_or_foreign_file_is_refused():
     save_circuit(as_if_trained("cartpole"), FILE)
     FILE.write_bytes((whole := FILE.read_bytes())[:-1] + bytes([whole[-1] ^ 1]))
-    for path, words in ((FILE, "damaged"), (STORED / "state-v1.safetensors", "some other")):
+    for path, words in ((FILE, "damaged"), (STORED / "state-v1.safetensors", "its format is not flylock.circuit")):
         with pytest.raises(flylock.InputError, match=words):
             flylock.load_circuit(path)

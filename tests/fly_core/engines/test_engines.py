@@ -71,7 +71,7 @@ def test_a_damaged_foreign_or_impossible_state_is_refused(open_case, network, tm
     for damaged, cause in (
         (intact[:-1] + bytes([intact[-1] ^ 1]), "damaged"),
         (intact[:-9], "cannot be read"),
-        (intact.replace(b'"version":"1"', b'"version":"3"'), "newer flylock"),
+        (intact.replace(b'"version":"2"', b'"version":"3"'), "newer flylock"),
     ):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match=cause):
