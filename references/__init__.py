@@ -1,1 +1,1 @@
-"""Independent truths. They restate the model and read the files themselves, so that they share no mistake with it."""
+"""Independent references. They restate the model and read the files themselves, so as to share no mistake with it."""

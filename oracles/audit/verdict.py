@@ -101,7 +101,7 @@ def as_declared(network: Network, checkpoint: Path) -> Network:
     """With the neurons that the checkpoint says are excited and silenced. The verdict says how many there are."""
     config, by_id = json.loads((checkpoint / "config.json").read_bytes()), Groups(network).by_id
     lists = config.get("excited", []), config["origin"].get("silenced", [])
-    return network.with_cast(*([by_id[int(id)] for id in ids if int(id) in by_id] for ids in lists))
+    return network.perturbed(*([by_id[int(id)] for id in ids if int(id) in by_id] for ids in lists))
 
 
 def _compare(network: Network, saved: Saved, connections: Connections, rest: Scaffolding, findings: Findings) -> None:

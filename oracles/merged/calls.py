@@ -49,7 +49,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     engine.read(ROWS[1])
     engine.follow(Stimulus(writes, Kicks([0] * len(kicked), kicked)), 1)
     answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], case.hosted.numbers)
-    pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.report(situation, words)]
+    pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.with_senses(situation, words)]
     compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
     room = min(LONG_TOKENS, model.config.max_position_embeddings - 2 * len(base.encode(ROWS[0])))

@@ -117,7 +117,7 @@ class Lockstep:
                 span = reference.step // self._span_steps
                 self._distances[span] = max(self._distances.get(span, 0), farthest)
             if not (share <= 1 and farthest <= cap):  # written so that NaN fails
-                index = int(np.argmin(reference.on_host((distance <= allowed) & (distance <= cap))))
+                index = int(np.argmin(reference.on_cpu((distance <= allowed) & (distance <= cap))))
                 values = float(found[index]), float(expected[index])
                 if float(distance[index]) <= float(allowed[index]):
                     self.excess = Excess(float(distance[index]), float(allowed[index]), cap, UNITS[unit])

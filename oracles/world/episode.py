@@ -69,7 +69,7 @@ class _Expectations:
         rates = dict(zip(self._roles, self._rates, strict=True))
         words = bridge.printed_words(rates, hosted.base.shape["words"], hosted.numbers)
         same_words(str(window.decision.words), str(words), "in the episode", self.body_pair.ms)
-        return reading.report(situation, words)
+        return reading.with_senses(situation, words)
 
     def follow(self, window: Window, levels: dict[str, float]) -> None:
         body_pair = self.body_pair

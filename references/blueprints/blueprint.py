@@ -8,16 +8,23 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-ON, ON_GRID, INTO_HEAD, FLOOR, BALLAST = 2.0**7, 2.0**19, 2.0**-55, 2.0**-26, 2.0**60
-PHASES, LEVELS, ONCE = range(23), range(16), [""]
+ON = 2.0**7
+ON_GRID = 2.0**19
+INTO_HEAD = 2.0**-55
+FLOOR = 2.0**-26
+BALLAST = 2.0**60
+PHASES = range(23)
+LEVELS = range(16)
+ONCE = [""]
 CONNECTOME = "layers.1.linear_attn.out_proj.weight"
 
 
 class Axis:
-    """Consecutive parts, each with a label per index. `axis.part` gives that part's indices."""
+    """One axis of a tensor: consecutive parts, each with a label per index. `axis.part` gives that part's indices."""
 
     def __init__(self, **parts: Sequence[object]) -> None:
-        self.parts, self.size = parts, sum(map(len, parts.values()))
+        self.parts = parts
+        self.size = sum(map(len, parts.values()))
         self._starts = dict(zip(parts, np.cumsum([0, *map(len, parts.values())]).tolist(), strict=False))
 
     def __getattr__(self, part: str) -> np.ndarray:
@@ -34,7 +41,10 @@ class Axis:
 
 @dataclass(frozen=True)
 class Expected:
-    """A tensor. One that is stored dense has `shape`, no columns, and its values as a single column."""
+    """What one tensor should hold.
+
+    One that is stored dense has `shape`, no columns, and its values as a single column.
+    """
 
     rows: Axis
     columns: Axis | None
@@ -43,7 +53,7 @@ class Expected:
 
 
 def matrix(rows: Axis, columns: Axis, *entries: tuple[Any, Any, Any]) -> Expected:
-    """Each entry is rows, columns and values, which broadcast."""
+    """Build a sparse matrix from entries, each of which is rows, columns and values that broadcast together."""
     flat = [[array.ravel() for array in np.broadcast_arrays(*entry)] for entry in (*entries, (0, 0, 0.0))]
     row, column, value = map(np.concatenate, zip(*flat, strict=True))
     values = sparse.csc_array((value.astype(np.float32), (row, column)), shape=(rows.size, columns.size))
@@ -56,16 +66,20 @@ def vector(axis: Axis, *entries: tuple[Any, Any], trailing: tuple[int, ...] = ()
 
 
 def leak(tau_ms: float) -> tuple[float, float, float]:
-    """The fp32 logit, its fp32 sigmoid and the exact rate. Of the logits whose exp is near a float, it is the best."""
-    exact, one = -math.expm1(-0.1 / tau_ms), np.float32(1)
+    """Return a leak's fp32 logit, that logit's fp32 sigmoid, and the exact share that leaks in a step.
+
+    Of the logits whose exp is near a float, so that every correct exp rounds it alike, it takes the most accurate.
+    """
+    exact = -math.expm1(-0.1 / tau_ms)
+    one = np.float32(1)
     middle = np.float32(math.log(exact / (1 - exact)))
-    rates = {}
+    sigmoids = {}
     for logit in (float(middle + ulps * np.spacing(middle)) for ulps in range(-8, 9)):
         power = np.float32(math.exp(-logit))
         if abs(math.exp(-logit) - float(power)) <= 0.3 * float(np.spacing(power)):
-            rates[logit] = float(one / (one + power))
-    best = min(rates, key=lambda logit: abs(rates[logit] - exact))
-    return best, rates[best], exact
+            sigmoids[logit] = float(one / (one + power))
+    best = min(sigmoids, key=lambda logit: abs(sigmoids[logit] - exact))
+    return best, sigmoids[best], exact
 
 
 class Blueprint:
@@ -79,9 +93,14 @@ class Blueprint:
         host: dict[str, Any] | None = None,
         hosts_channels: dict[str, Any] | None = None,
     ) -> None:
-        host, added = host or {"width": 0, "vocabulary": 0}, hosts_channels or {}
-        self.neurons, self.registers, self.roles, self.adapting = neurons, registers, roles, neurons * adapt
-        self._excited, self._kicked = np.array(excited, np.int64), [neurons[index] for index in excited]
+        host = host or {"width": 0, "vocabulary": 0}
+        added = hosts_channels or {}
+        self.neurons = neurons
+        self.registers = registers
+        self.roles = roles
+        self.adapting = neurons if adapt else []
+        self._excited = np.array(excited, np.int64)
+        self._kicked = [neurons[index] for index in excited]
         parts: dict[str, Sequence[object]] = {"host": range(host["width"]), "ballast": range(2)}
         parts |= dict.fromkeys(("one", "is_tick", "not_tick"), ONCE)
         parts |= {"tick_phase": PHASES, "write": registers, "level": registers, "spike": neurons, "kick": self._kicked}
@@ -100,9 +119,14 @@ class Blueprint:
     def tensors(
         self, scale: float, gains: list[tuple[list[int], list[float]]], members: list[list[int]]
     ) -> Iterator[tuple[str, Expected]]:
-        """`gains` has each register's neurons and their gains, and `members` each role's neurons."""
-        s, t = self.stream, self.tokens
-        ballast, mode_mv = s.ballast[: 1 + self._doublings % 2], 0.275 * scale / 3
+        """Yield each tensor's name and what it should hold.
+
+        `gains` has each register's neurons and their gains, and `members` each role's neurons.
+        """
+        s = self.stream
+        t = self.tokens
+        ballast = s.ballast[: 1 + self._doublings % 2]
+        mode_mv = 0.275 * scale / 3
         norm = vector(s, (s.all[len(s.host) :], BALLAST * math.sqrt(len(ballast) / s.size)))
         fly = t.all[len(t.host) :]
         yield "norm.weight", norm
@@ -141,8 +165,12 @@ class Blueprint:
     def _layer(
         self, heads: Axis, joint: Axis, mlp: Axis, head_gain: float, **entries: list[Any]
     ) -> dict[str, Expected]:
-        """A head keeps its state unless an entry of `a` says otherwise, and an unscaled channel has a 1."""
-        s, scaled = self.stream, entries.get("conv", [])
+        """Build one layer's tensors from their entries.
+
+        A head keeps its state unless an entry of `a` says otherwise, and an unscaled channel has a 1.
+        """
+        s = self.stream
+        scaled = entries.get("conv", [])
         unscaled = np.setdiff1d(joint.all, np.concatenate([[], *(rows for rows, _ in scaled)]))
         return {
             "linear_attn.in_proj_qkv.weight": matrix(joint, s, *entries["qkv"]),
@@ -160,7 +188,8 @@ class Blueprint:
         }
 
     def _registers(self) -> dict[str, Expected]:
-        s, h = self.stream, Axis(phase=PHASES, register=self.registers)
+        s = self.stream
+        h = Axis(phase=PHASES, register=self.registers)
         j = Axis(query=ONCE, key=ONCE, **h.parts)
         triggers = [(h.phase, s.is_tick, 2 * ON), (h.register, s.write, 2 * ON)]
         return self._layer(
@@ -176,7 +205,9 @@ class Blueprint:
         )
 
     def _ring(self, gains: list[tuple[list[int], list[float]]], mode_mv: float) -> dict[str, Expected]:
-        s, excited, ordinary = self.stream, self._excited, np.setdiff1d(range(len(self.neurons)), self._excited)
+        s = self.stream
+        excited = self._excited
+        ordinary = np.setdiff1d(range(len(self.neurons)), self._excited)
         further = math.ceil(2 * len(excited) / len(self.neurons))  # key heads, which read one slot back
         spare = range(further * len(self.neurons) - 2 * len(excited))
         h = Axis(delayed=self.neurons, recent=self.neurons, fired=self._kicked, kicked=self._kicked, unused=spare)
@@ -230,8 +261,10 @@ class Blueprint:
         )
 
     def _leaks(self, members: list[list[int]], mode_mv: float) -> dict[str, Expected]:
-        s, h = self.stream, Axis(slow=self.neurons, fast=self.neurons, adaptation=self.adapting, readout=self.roles)
-        j, m = Axis(query=ONCE, key=ONCE, **h.parts), Axis(adaptation=self.adapting, unused=ONCE)
+        s = self.stream
+        h = Axis(slow=self.neurons, fast=self.neurons, adaptation=self.adapting, readout=self.roles)
+        j = Axis(query=ONCE, key=ONCE, **h.parts)
+        m = Axis(adaptation=self.adapting, unused=ONCE)
         leaks = {"slow": leak(20), "fast": leak(5), "adaptation": leak(200), "readout": leak(30)}
         adapting = slice(len(self.adapting))
         return self._layer(

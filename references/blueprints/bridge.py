@@ -62,7 +62,10 @@ def unclipped_levels(logits: Mapping[str, float], numbers: Numbers) -> dict[str,
 
 
 def printed_words(rates: Mapping[str, float], tokens: Mapping[str, int], numbers: Numbers) -> dict[str, str]:
-    """A role that the connectome lacks is silent. Of two equal tastes, greedy decoding takes the lower token."""
+    """Return the word that the model must print for each sense, given the roles' rates.
+
+    A role that the connectome lacks is silent. Of two equal tastes, greedy decoding takes the lower token.
+    """
     above = {role: rates.get(role, 0) > threshold for role, threshold in numbers.thresholds_hz.items()}
     sugar, bitter = rates.get("sugar", 0), rates.get("bitter", 0)
     taste = "sweet" if (sugar, -tokens["sweet"]) > (bitter, -tokens["bitter"]) else "bitter"

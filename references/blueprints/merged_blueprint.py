@@ -11,7 +11,11 @@ from references.blueprints.blueprint import INTO_HEAD, ON, ON_GRID, ONCE, Axis, 
 from references.blueprints.bridge import FIT, RIVALS, Numbers
 from references.readers.host import BaseModel
 
-FLAG, MUTE, SILENT, TIE, SHIFT = 2.0**-30, -(2.0**14), -(2.0**40), 2.0**-40, 4096
+FLAG = 2.0**-30
+MUTE = -(2.0**14)
+SILENT = -(2.0**40)
+TIE = 2.0**-40
+SHIFT = 4096
 # By sense: its quiet word, and the role that each other word reads.
 SENSES = {
     "taste": ("nothing", {"sweet": "sugar", "bitter": "bitter"}),
@@ -31,9 +35,11 @@ class MergedBlueprint(Blueprint):
     def __init__(
         self, fly: tuple[list[str], list[str], list[str], bool, list[int]], base: BaseModel, numbers: Numbers
     ) -> None:
-        """`fly` is what a `Blueprint` is made from."""
-        self._fit, self._thresholds_hz = numbers.fit, numbers.thresholds_hz
-        self._base, self._terms = base, [f"{word} in {command}" for command, word, _, _ in TERMS]
+        """Add a host to the blueprint of a fly. `fly` holds the arguments that a `Blueprint` is made from."""
+        self._fit = numbers.fit
+        self._thresholds_hz = numbers.thresholds_hz
+        self._base = base
+        self._terms = [f"{word} in {command}" for command, word, _, _ in TERMS]
         channels: dict[str, Any] = dict.fromkeys(("word_next", "ends_report", "not_say"), ONCE)
         channels |= {"say": list(SENSES), "term": self._terms, "answer": list(FIT)}
         super().__init__(*fly, base.shape, channels)
@@ -41,7 +47,8 @@ class MergedBlueprint(Blueprint):
         self._commanded = {command: registers.index(command) for command in FIT if command in registers}
 
     def tensors(self, *fly: Any) -> Iterator[tuple[str, Expected]]:
-        additions, tensors = self._additions(), dict(super().tensors(*fly))
+        additions = self._additions()
+        tensors = dict(super().tensors(*fly))
         plain = tensors["norm.weight"]
         final = vector(self.stream, (self.stream.host, self._widened("norm.weight") - 1))
         tensors["norm.weight"] = final = replace(plain, values=plain.values + final.values)
@@ -57,7 +64,8 @@ class MergedBlueprint(Blueprint):
         return self._base.gain(name) * math.sqrt(len(self.stream.host) / self.stream.size)
 
     def _in_the_host(self) -> Iterator[tuple[str, Expected]]:
-        shape, dims = self._base.shape, Axis(host=range(len(self.stream.host)))
+        shape = self._base.shape
+        dims = Axis(host=range(len(self.stream.host)))
         heads = Axis(head=range(shape["state_heads"]))
         for index, kind in enumerate(shape["layers"]):
             for name in (f"layers.{index}.{norm}_layernorm.weight" for norm in ("input", "post_attention")):
@@ -71,8 +79,12 @@ class MergedBlueprint(Blueprint):
                 yield f"layers.{index}.self_attn.q_proj.mute", vector(rows, (gates, MUTE))
 
     def _additions(self) -> dict[str, list[Any]]:
-        s, t, words = self.stream, self.tokens, self._base.shape["words"]
-        fly, printed, head = t.all[len(t.host) :], [], []
+        s = self.stream
+        t = self.tokens
+        words = self._base.shape["words"]
+        fly = t.all[len(t.host) :]
+        printed = []
+        head = []
         for say, (quiet, roles) in zip(s.say, SENSES.values(), strict=True):
             for word in (quiet, *roles):
                 printed.append(words[word])
@@ -80,7 +92,8 @@ class MergedBlueprint(Blueprint):
                 head.append((words[word], say, -self._thresholds_hz[roles[word]] if word in roles else TIE))
                 if roles.get(word) in self.roles:
                     head.append((words[word], s.readout[self.roles.index(roles[word])], 1))
-        m, heads = self.clipping, Axis(phase=range(23), register=self.registers)
+        m = self.clipping
+        heads = Axis(phase=range(23), register=self.registers)
         places = [(list(FIT).index(command), register) for command, register in self._commanded.items()]
         return {
             "embed_tokens.weight": [
@@ -106,12 +119,14 @@ class MergedBlueprint(Blueprint):
         }
 
     def _bridge(self) -> dict[str, Expected]:
-        s, rows = self.stream, self._base.move_rows
+        s = self.stream
+        rows = self._base.move_rows
         h = m = Axis(term=self._terms, constant=ONCE)
         j = Axis(query=ONCE, key=ONCE, **h.parts)
         commands, words, signs, let_off = map(np.array, zip(*TERMS, strict=True))
         differences = np.array([rows[word] - rows[self._fit[word][0]] for word in words]).astype(np.float32)
-        slopes, at_the_end = np.array([15 / self._fit[command][2] for command in commands]), (h.term, s.ends_report, ON)
+        slopes = np.array([15 / self._fit[command][2] for command in commands])
+        at_the_end = (h.term, s.ends_report, ON)
         cleared = [(h.term[commands == name], s.write[r], 2 * ON) for name, r in self._commanded.items()]
         return self._layer(
             h,

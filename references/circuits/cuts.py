@@ -42,7 +42,7 @@ def _top(amounts: np.ndarray, count: int) -> set[int]:
 
 
 def _sign(cell: Cell) -> int:
-    """A stated sign, or else the agreed transmitter's, where only acetylcholine excites."""
+    """Return a neuron's stated sign, or else its agreed transmitter's, where only acetylcholine excites."""
     if cell.sign_source in ("sign column", "signed counts"):
         return cell.sign
     agreed = cell.transmitters[0] if cell.transmitters else ""
@@ -52,7 +52,8 @@ def _sign(cell: Cell) -> int:
 class Cut:
     def __init__(self, folder: Path, experiment: str, small: bool, given_roles: Mapping[str, Sequence[str]]) -> None:
         network = read_network(folder, edited=False)
-        self.cells, self.counts = network.cells, abs(network.synapses).astype(np.int64)
+        self.cells = network.cells
+        self.counts = abs(network.synapses).astype(np.int64)
         is_plain = network.form == "plain"
         self.name = {
             "recall": "hubs",
@@ -81,11 +82,12 @@ class Cut:
             self.held_roles = {role: self._mask(each) > 0 for role, each in self.roles.items()}
 
     def parts(self) -> list[tuple[set[int], set[int]]]:
-        """For each copy, the neurons that it must have and those that it may."""
+        """Return, for each copy, the neurons that it must have and those that it may have."""
         return [self._eyes.central()] if self.name == "centre" else [(each, each) for each in self._parts()]
 
     def _parts(self) -> list[set[int]]:
-        sent, roles = self.counts.sum(axis=1), self.roles
+        sent = self.counts.sum(axis=1)
+        roles = self.roles
         if self.name == "hubs":
             return [_top(sent + self.counts.sum(axis=0), 150)]
         if self.name == "paths":
@@ -106,18 +108,23 @@ class Cut:
         return np.isin(np.arange(len(self.cells)), list(neurons)).astype(np.int64)
 
     def _reach(self, edges: sparse.csr_array, origins: set[int]) -> list[set[int]]:
-        """Within 0, 1, 2 and 3 hops."""
+        """Return the neurons within 0, 1, 2 and 3 hops of the origins."""
         reached = [origins]
         for _ in range(3):
             reached.append(reached[-1] | set(np.flatnonzero(self._mask(reached[-1]) @ edges).tolist()))
         return reached
 
     def edges(self, neurons: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Senders and receivers, as places in `neurons`, and weights."""
-        among, is_optic = self.strong[neurons][:, neurons].tocoo(), self.name in ("eyes", "centre", "patches")
-        pre, post, weights = among.row, among.col, among.data * self.signs[neurons[among.row]].astype(float)
+        """Return the cut's connections: senders and receivers, as indices into `neurons`, and weights."""
+        among = self.strong[neurons][:, neurons].tocoo()
+        is_optic = self.name in ("eyes", "centre", "patches")
+        pre = among.row
+        post = among.col
+        weights = among.data * self.signs[neurons[among.row]].astype(float)
         kept = (among.data > 0) & (copies[pre] == copies[post]) & ((not is_optic) | (pre != post) & (weights != 0))
-        pre, post, weights = pre[kept], post[kept], weights[kept]
+        pre = pre[kept]
+        post = post[kept]
+        weights = weights[kept]
         if self.name == "patches":
             return pre, post, weights / np.bincount(post, abs(weights))[post]
         if is_optic:

@@ -13,8 +13,9 @@ NEAR = 1e-9
 
 
 def joined_to(anchors: np.ndarray, counts: sparse.csr_array, cells: list[Cell]) -> np.ndarray:
-    """By connections in either direction that stay on one side."""
-    sides, (pre, post) = np.array([cell.side for cell in cells]), counts.nonzero()
+    """Mark the neurons that are joined to an anchor, by connections in either direction that stay on one side."""
+    sides = np.array([cell.side for cell in cells])
+    (pre, post) = counts.nonzero()
     within = sides[pre] == sides[post]
     graph = sparse.coo_array((np.ones(within.sum()), (pre[within], post[within])), shape=counts.shape)
     component = connected_components(graph, directed=False)[1]
@@ -41,7 +42,8 @@ class Eyes:
         columns -= columns.mean(axis=0)
         turned = (columns @ np.linalg.eigh(columns.T @ columns)[1]).round(9)
         self._is_central = stats.rankdata((turned**2).sum(axis=1).round(9), "ordinal") <= 100
-        self._columns, self._places = stats.rankdata(turned, axis=0) / len(columns), np.zeros((len(cells), 2))
+        self._columns = stats.rankdata(turned, axis=0) / len(columns)
+        self._places = np.zeros((len(cells), 2))
         self._places[self.placed] = self._columns[column]
         for whom, partners in ((inputs, counts), (lobe, counts + counts.T)):
             synapses = partners @ self.placed.astype(int)
@@ -50,7 +52,10 @@ class Eyes:
             self.placed = self.placed | new
 
     def central(self) -> tuple[set[int], set[int]]:
-        """Those whose nearest column is central; and with them those that are as near to another."""
+        """Return the neurons that are surely central, and those that may be.
+
+        A neuron is central if its nearest column is. One that is as near to another column may go either way.
+        """
         surely, perhaps = set(), set()
         for neuron in np.flatnonzero(self.placed & (self._sides == self._side)).tolist():
             distances = np.hypot(*(self._columns - self._places[neuron]).T)

@@ -24,7 +24,10 @@ def affine(matrix: Any, x: Summed, bias: Any = 0.0) -> Summed:
 
 
 def for_long_sums(lengths: np.ndarray) -> np.ndarray:
-    """A factor for the terms. Equal terms all round the same way, so n of them can lose n / 2^24 of their total."""
+    """Return the factor by which to widen the terms of sums of these lengths.
+
+    Equal terms all round the same way, so n of them can lose n / 2^24 of their total.
+    """
     return np.asarray(np.maximum(1, (lengths[:, None] + 8) / 2**24 / TOLERANCE))
 
 
@@ -33,15 +36,19 @@ def exact(x: np.ndarray) -> Summed:
 
 
 class Model:
-    steps, s, chaotic = 4, 0.0, False
+    steps = 4
+    s = 0.0
+    chaotic = False
     a: Any
     k: Any
     b: Any = 0.0
 
     def __init__(self, saved: Saved) -> None:
-        self.saved, self.size = saved, len(saved.ids)
+        self.saved = saved
+        self.size = len(saved.ids)
         self.w = self.matrix(saved.weights)
-        self.w_abs, self.long = abs(self.w), for_long_sums(np.bincount(saved.post, minlength=self.size))
+        self.w_abs = abs(self.w)
+        self.long = for_long_sums(np.bincount(saved.post, minlength=self.size))
 
     def matrix(self, weights: np.ndarray) -> sparse.csr_array:
         return sparse.csr_array((weights, (self.saved.post, self.saved.pre)), shape=(self.size, self.size))
@@ -56,10 +63,14 @@ class Model:
         return self.w @ r, self.long * (self.w_abs @ abs(r))
 
     def step(self, v: np.ndarray, u: Summed) -> tuple[np.ndarray, np.ndarray]:
-        """The next state, and how far from it fp32 may be. phi is monotone, so its ends bound what it passes on."""
+        """Return the next state, and how far from it fp32 may be.
+
+        phi is monotone, so its values at the ends of an interval bound the error that it passes on.
+        """
         m, m_terms = self.m(r := self.g(v))
         x = self.s * r + self.k * m + self.b + u[0]
-        slack, y = TOLERANCE * (self.s * abs(r) + self.k * m_terms + abs(self.b) + u[1]), self.phi(x)
+        slack = TOLERANCE * (self.s * abs(r) + self.k * m_terms + abs(self.b) + u[1])
+        y = self.phi(x)
         passed_on = np.maximum(self.phi(x + slack) - y, y - self.phi(x - slack))
         return (1 - self.a) * v + self.a * y, self.a * passed_on + TOLERANCE * (abs(v) + self.a * abs(y)) + UNDERFLOW
 
@@ -70,7 +81,7 @@ class Model:
         raise NotImplementedError
 
     def read(self, v: np.ndarray) -> Summed:
-        """By action and batch."""
+        """Return the model's outputs and their terms, as [action, batch]."""
         raise NotImplementedError
 
     def took(self, actions: np.ndarray) -> None:
@@ -78,7 +89,10 @@ class Model:
 
 
 class Recall(Model):
-    steps, a, s, k = 1, 1.0, 0.95, 0.02
+    steps = 1
+    a = 1.0
+    s = 0.95
+    k = 0.02
 
     def __init__(self, saved: Saved) -> None:
         super().__init__(saved)
@@ -102,7 +116,8 @@ class Recall(Model):
 
 
 class Cartpole(Model):
-    a, k = 0.5, 1.0
+    a = 0.5
+    k = 1.0
 
     def __init__(self, saved: Saved) -> None:
         super().__init__(saved)
@@ -123,27 +138,31 @@ class Cartpole(Model):
 class Xox(Model):
     def __init__(self, saved: Saved) -> None:
         super().__init__(saved)
-        self.a, self.k, self.b = (
-            1 / (1 + np.exp(-saved["leak_logits"])),
-            3 * np.exp(saved["log_gains"]),
-            saved["biases"],
-        )
+        self.a = 1 / (1 + np.exp(-saved["leak_logits"]))
+        self.k = 3 * np.exp(saved["log_gains"])
+        self.b = saved["biases"]
 
     def phi(self, x: np.ndarray) -> np.ndarray:
         return np.asarray(x / (1 + abs(x)))
 
     def drive(self, shown: np.ndarray) -> Summed:
-        self.taken, (state, square) = shown.T != 0, np.divmod(self.saved.arrays["model.channels"], 9)
+        self.taken = shown.T != 0
+        state, square = np.divmod(self.saved.arrays["model.channels"], 9)
         return exact(np.where(shown.T[square] == state[:, None], 2.0, -1.0) * self.saved.has_role("inputs")[:, None])
 
     def read(self, v: np.ndarray) -> Summed:
-        read, centres = v[self.saved.arrays["model.readers"]], self.saved["centres"]
+        read = v[self.saved.arrays["model.readers"]]
+        centres = self.saved["centres"]
         logits, terms = affine(self.saved["projection"].T, (read - centres, abs(read) + abs(centres)))
         return np.where(self.taken, -np.inf, logits), terms
 
 
 class Platformer(Model):
-    steps, a, k, b, chaotic = 6, 1 - np.exp(-1 / 3), 0.5, 0.5, True
+    steps = 6
+    a = 1 - np.exp(-1 / 3)
+    k = 0.5
+    b = 0.5
+    chaotic = True
 
     def g(self, v: np.ndarray) -> np.ndarray:
         return np.asarray(np.clip(v, 0, 1))
@@ -155,7 +174,8 @@ class Platformer(Model):
         self.actions: Any = -1
 
     def drive(self, shown: np.ndarray) -> Summed:
-        luma, arrays = shown @ np.array([299.0, 587.0, 114.0]), self.saved.arrays
+        luma = shown @ np.array([299.0, 587.0, 114.0])
+        arrays = self.saved.arrays
         rows, columns = (
             [*pairwise(np.arange(n + 1) * size // n)]
             for n, size in zip(arrays["places.retina"], luma.shape[1:], strict=True)
@@ -164,7 +184,8 @@ class Platformer(Model):
             [luma[:, top:bottom, left:right].std(axis=(1, 2)) for top, bottom in rows for left, right in columns]
         )
         c /= np.maximum(c.max(axis=0), UNDERFLOW)
-        d, self.contrast = c - (c if self.contrast is None else self.contrast), c
+        d = c - (c if self.contrast is None else self.contrast)
+        self.contrast = c
         parts = [c, -0.5 + 0 * c, 1.5 * d] if self.saved.cut == "patches" else [0.2 + 0 * c, 0.8 * c, 1.5 * d]
         u, terms = np.zeros((2, self.size, len(shown)))
         for whole, by_block in ((u, np.sum(parts, axis=0)), (terms, np.abs(parts).sum(axis=0))):
@@ -173,13 +194,16 @@ class Platformer(Model):
 
     def means(self, r: np.ndarray, role: str, places: str, shape: str) -> np.ndarray:
         arrays = self.saved.arrays
-        where, sums = arrays[f"places.{places}"], np.zeros((arrays[f"places.{shape}"].prod(), r.shape[1]))
+        where = arrays[f"places.{places}"]
+        sums = np.zeros((arrays[f"places.{shape}"].prod(), r.shape[1]))
         np.add.at(sums, where, r[arrays[f"roles.{role}"]])
         return np.asarray(sums / np.maximum(np.bincount(where, minlength=len(sums)), 1)[:, None])
 
     def read(self, v: np.ndarray) -> Summed:
-        saved, now = self.saved, self.means(self.g(v), "outputs", "cells", "map")
-        change, self.map = now - (now if self.map is None else self.map), now
+        saved = self.saved
+        now = self.means(self.g(v), "outputs", "cells", "map")
+        change = now - (now if self.map is None else self.map)
+        self.map = now
         features = np.vstack([now, change, self.means(self.g(v), "inputs", "blocks", "retina")])
         self.history = [*(self.history or [features] * 4)[1:], features]
         last = np.arange(len(saved["policy.head.bias"]))[:, None] == np.broadcast_to(self.actions, v.shape[1])

@@ -12,8 +12,11 @@ class Saved:
         with safe_open(path, "numpy") as file:
             about = json.loads(file.metadata()["about"])
             self.arrays: dict[str, np.ndarray] = {name: file.get_tensor(name) for name in file.offset_keys()}
-        self.experiment, self.cut = about["experiment"], about["cut"]
-        self.types, self.sides, self.ids = np.array(about["types"]), np.array(about["sides"]), self.arrays["ids"]
+        self.experiment = about["experiment"]
+        self.cut = about["cut"]
+        self.types = np.array(about["types"])
+        self.sides = np.array(about["sides"])
+        self.ids = self.arrays["ids"]
         self.pre, self.post = (self.arrays[f"model.wires.{end}"] for end in ("pre", "post"))
         self.weights = self["wires.weights"]
 

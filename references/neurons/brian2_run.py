@@ -40,16 +40,19 @@ def run_brian2(
 def run_brian2_trials(
     experiment: Experiment, trials: Sequence[Kicks], steps: int, lanes: int, poisson_hz: Sequence[float] = ()
 ) -> list[Brian2Result]:
-    """Trials without a stimulus, as fast as Brian2 can: one program is built, and each lane runs its share in a row.
+    """Run trials without a stimulus as fast as Brian2 can: it builds one program, and each lane runs its share in turn.
 
     With `poisson_hz`, by excited neuron, Brian2 draws kicks of its own. The times are those of a trial's whole lane.
     """
-    lanes, period = min(lanes, len(trials)), steps + GAP_STEPS
+    lanes = min(lanes, len(trials))
+    period = steps + GAP_STEPS
     job = _switches(experiment, 0) | _kicks(experiment, trials, steps, lanes)
     job |= {"period": period, "trial_steps": steps, "poisson_hz": poisson_hz}
-    whole, results = _run(experiment, -(-len(trials) // lanes) * period, job), []
+    whole = _run(experiment, -(-len(trials) // lanes) * period, job)
+    results = []
     for trial in range(len(trials)):
-        lane, start = whole[trial % lanes], trial // lanes * period
+        lane = whole[trial % lanes]
+        start = trial // lanes * period
         own = slice(*np.searchsorted(lane.spike_steps, [start, start + period]))
         results.append(replace(lane, spike_steps=lane.spike_steps[own] - start, spike_neurons=lane.spike_neurons[own]))
     return results
@@ -103,7 +106,7 @@ def _kicks(experiment: Experiment, trials: Sequence[Kicks], steps: int, lanes: i
 
 
 def _switches(experiment: Experiment, steps: int) -> dict[str, Any]:
-    """The stimulus as spikes of one source per (target, change of level), wired to add that change to the drive."""
+    """Express the stimulus as spikes of one source per (target, change of level), wired to add that change."""
     levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
     sources: dict[tuple[str, float], int] = {}
     events = []

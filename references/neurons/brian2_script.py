@@ -9,12 +9,17 @@ import numpy as np
 
 
 class Model:
-    """u, g, theta and drive are in mV."""
+    """The experiment's network as Brian2 objects. u, g, theta and drive are in mV."""
 
     def __init__(self, b2: Any, job: Any) -> None:
-        self._b2, self._job, self._step = b2, job, b2.defaultclock.dt
-        excited, period = job["excited"], int(job["period"])
+        self._b2 = b2
+        self._job = job
+        self._step = b2.defaultclock.dt
+        excited = job["excited"]
+        period = int(job["period"])
         threshold = "u > 7 + theta" if job["adapt"] else "u > 7"
+        if period:
+            threshold += f" and t_in_timesteps % {period} < {job['trial_steps']}"
         self.neurons = neurons = b2.NeuronGroup(
             len(job["starts"]) - 1,
             """
@@ -25,7 +30,7 @@ class Model:
             pause : second
             counted : 1
             """,
-            threshold=threshold + f" and t_in_timesteps % {period} < {job['trial_steps']}" * bool(period),
+            threshold=threshold,
             reset="u = 0; g = 0",
             refractory="pause" if len(excited) else 2.2 * b2.ms,
             method="exact",
@@ -53,8 +58,12 @@ class Model:
             self.network.add(b2.PoissonInput(neurons[neuron], "u", 1, hz * b2.Hz, 68.75))
 
     def _adapt(self) -> None:
-        """An excited neuron can have several recent spikes, which it counts."""
-        recent, excited = "(int(timestep(t - lastspike, dt) <= 22 and pause > 0 * ms) + counted)", self._job["excited"]
+        """Add the adaptive threshold.
+
+        An excited neuron can have several recent spikes, so synapses onto itself count them.
+        """
+        recent = "(int(timestep(t - lastspike, dt) <= 22 and pause > 0 * ms) + counted)"
+        excited = self._job["excited"]
         rule = f"theta = exp(-0.1 / 200) * theta + (1 - exp(-0.1 / 200)) * 16 * {recent}"
         self.neurons.run_regularly(rule, when="start")
         for change, steps in ((1, 0), (-1, 22)):
@@ -84,16 +93,20 @@ def main() -> None:
     b2.prefs.devices.cpp_standalone.openmp_threads = 0 if job["threads"] == 1 else int(job["threads"])
     b2.defaultclock.dt = step = 0.1 * b2.ms
     b2.seed(0)
-    model, watched, lanes = Model(b2, job), None, int(job["lanes"])
+    model = Model(b2, job)
+    watched = None
+    lanes = int(job["lanes"])
     if job["watch"] >= 0:
         watched = b2.StateMonitor(model.neurons, "u", [int(job["watch"])], when="before_thresholds")
         model.network.add(watched)
     model.network.run(int(job["steps"]) * step, namespace={})
     b2.device.build(directory="build", run=False)
-    compile_seconds, repeats, excited = time.perf_counter() - began, int(job["repeats"]), len(job["excited"])
+    compile_seconds = time.perf_counter() - began
+    repeats = int(job["repeats"])
+    excited = len(job["excited"])
 
     def run(lane: int) -> None:
-        """Each lane runs the one program, with only its own kicks switched on."""
+        """Run the built program with only this lane's kicks switched on, and save the result."""
         own = {model.kicks.w: 68.75 * (np.arange(lanes) == lane).repeat(excited)} if lanes > 1 and model.kicks else None
         step_seconds = []
         for _ in range(repeats):

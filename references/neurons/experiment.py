@@ -39,8 +39,12 @@ class Experiment:
         return np.array([cell.id for cell in self.network.cells], np.int64)
 
     def with_levels(self, levels: list[tuple[int, str, float]]) -> "Experiment":
-        """Each is a step, a target and a level, written after the stimulus's own at that step."""
-        groups, changes = Groups(self.network), {step: dict(each) for step, each in self.changes.items()}
+        """Return a copy with more writes.
+
+        Each is a step, a target and a level, and follows the stimulus's own at that step.
+        """
+        groups = Groups(self.network)
+        changes = {step: dict(each) for step, each in self.changes.items()}
         for step, name, level in levels:
             changes.setdefault(step, {})[name] = level
         added = dict(_target(groups, name) for name in {name for _, name, _ in levels})
@@ -84,7 +88,7 @@ def read_experiment(
 
 
 def _ends(stimulus: Path, starts: list[int]) -> Iterator[tuple[int, int]]:
-    """Each row that has a duration or an end, with the step from which its level is 0."""
+    """Yield each row that has a duration or an end, with the step from which its level is 0."""
     for name in header(stimulus, *COLUMNS):
         if not (found := re.fullmatch(END_COLUMN, re.sub(r"[\W_]+", " ", name.casefold()).strip())):
             continue

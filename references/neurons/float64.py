@@ -9,8 +9,12 @@ from references.neurons.experiment import Experiment
 
 A, B = math.exp(-0.1 / 20), math.exp(-0.1 / 5)
 C, D = math.exp(-0.1 / 30), math.exp(-0.1 / 200)
-DELAY, REFRACTORY = 18, 22
-THRESHOLD_MV, SYNAPSE_MV, ADAPTATION_MV, KICK_MV = 7.0, 0.275, 16.0, 68.75
+DELAY = 18
+REFRACTORY = 22
+THRESHOLD_MV = 7.0
+SYNAPSE_MV = 0.275
+ADAPTATION_MV = 16.0
+KICK_MV = 68.75
 NEVER = -1000
 
 Array: TypeAlias = Any  # NumPy's here, PyTorch's in float64_gpu.py
@@ -38,7 +42,10 @@ class Readout:
 
 
 class Float64:
-    """A step is `leak()`, then `finish(fired)`. Passing `crossings()` runs free; other spikes make it follow."""
+    """The model's state and its step, which is `leak()` and then `finish(fired)`.
+
+    Given its own `crossings()`, it runs free. Given another simulator's spikes, it follows that simulator.
+    """
 
     arrays: Any = np
     u: Array
@@ -53,7 +60,10 @@ class Float64:
         self.experiment = experiment
         size = len(experiment.network.cells)
         self.step = 0
-        self.u, self.g, self.theta, self.drive = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
+        self.u = np.zeros(size)
+        self.g = np.zeros(size)
+        self.theta = np.zeros(size)
+        self.drive = np.zeros(size)
         self.last = np.full(size, NEVER, np.int32)
         self.free = np.ones(size, bool)
         self.excited = np.array(experiment.network.excited, np.int64)
@@ -63,7 +73,7 @@ class Float64:
         self.added_to_g: Array = np.zeros(size)
         self.added_to_u: Array = np.zeros(size)
 
-    def on_host(self, array: Array) -> np.ndarray:
+    def on_cpu(self, array: Array) -> np.ndarray:
         return np.asarray(array)
 
     def where(self, mask: Array) -> np.ndarray:
@@ -81,7 +91,7 @@ class Float64:
         self.clear_vanishing()
 
     def clear_vanishing(self) -> None:
-        """Long silence would end in denormals, which are slow and decide nothing."""
+        """Set vanishing values to 0, since long silence would end in denormals, which are slow and decide nothing."""
         if self.step % 1000 == 0:
             for quantity in (self.u, self.g, self.theta):
                 quantity[abs(quantity) < 1e-200] = 0
@@ -118,7 +128,9 @@ class Float64:
 
     def run(self, steps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Run free. Returns the spikes' steps and neurons, and `rates[step, role]`."""
-        first, spikes, rates = self.step, [], []
+        first = self.step
+        spikes = []
+        rates = []
         for _ in range(steps):
             self.leak()
             spikes.append(self.crossings())

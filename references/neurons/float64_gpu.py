@@ -13,27 +13,34 @@ class GpuReferenceError(RuntimeError):
 
 
 class GpuFloat64(Float64):
-    """The readout and the levels follow from the spikes and the stimulus alone, so they are the NumPy run's."""
+    """`Float64` on a GPU, checked against a NumPy run that steps beside it.
+
+    The readout and the levels follow from the spikes and the stimulus alone, so they are the NumPy run's.
+    """
 
     def __init__(self, experiment: Experiment, steps: int) -> None:
         import torch
 
         super().__init__(experiment)
-        self.arrays, self._steps, self._numpy = torch, steps, Float64(experiment)
-        self.readout, self.levels = self._numpy.readout, self._numpy.levels
+        self.arrays = torch
+        self._steps = steps
+        self._numpy = Float64(experiment)
+        self.readout = self._numpy.readout
+        self.levels = self._numpy.levels
         for name in ("u", "g", "theta", "drive", "last", "free", "excited", "added_to_g", "added_to_u"):
             setattr(self, name, self._upload(getattr(self, name)))
         synapses = experiment.network.synapses
-        self._receivers, self._counts = self._upload(synapses.indices), self._upload(synapses.data)
+        self._receivers = self._upload(synapses.indices)
+        self._counts = self._upload(synapses.data)
 
     def _upload(self, array: np.ndarray) -> Array:
         return self.arrays.tensor(array, device="cuda")
 
-    def on_host(self, array: Array) -> np.ndarray:
+    def on_cpu(self, array: Array) -> np.ndarray:
         return array if isinstance(array, np.ndarray) else np.asarray(array.cpu().numpy())
 
     def where(self, mask: Array) -> np.ndarray:
-        return self.on_host(mask.nonzero()[:, 0])
+        return self.on_cpu(mask.nonzero()[:, 0])
 
     def leak(self) -> None:
         self._numpy.leak()
@@ -54,7 +61,8 @@ class GpuFloat64(Float64):
         self._numpy.finish(fired)
         if self.step in self.experiment.changes:
             self.drive = self._upload(self._numpy.drive)
-        network, spiking = self.experiment.network, self._upload(fired.astype(np.int64))
+        network = self.experiment.network
+        spiking = self._upload(fired.astype(np.int64))
         entries = self._upload(network.connections_from(self.in_flight.pop(0)))
         arrived = self.last.new_zeros(len(self.last)).index_add_(
             0, self._receivers[entries], self._counts[entries].int()
@@ -76,5 +84,5 @@ class GpuFloat64(Float64):
 
     def confirm(self) -> None:
         for name in ("u", "g", "theta", "last", "added_to_g", "added_to_u"):
-            if self.on_host(getattr(self, name)).tobytes() != getattr(self._numpy, name).tobytes():
+            if self.on_cpu(getattr(self, name)).tobytes() != getattr(self._numpy, name).tobytes():
                 raise GpuReferenceError(f"float64 on the GPU and in NumPy give different {name} by step {self.step}")

@@ -49,7 +49,7 @@ class Rules:
 
 
 def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """Each one's kind, its description and its rules. A wrong scale is fitted, so it is not among them."""
+    """Yield each usual mistake's kind, description and rules. A wrong scale is fitted, so it is not among them."""
     for change in (-1, 1):
         yield (
             "times",
@@ -61,21 +61,24 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
         yield "refractory", f"a refractory period of {period} steps, not {REFRACTORY}", {"refractory": period}
     kept = {"synaptic input": "g", "synaptic and drive input": "ug", "drive input": "u"}
     for what, leaking, own_step in product(kept, ("", "g", "ug"), (False, True)):
-        rules = {"keeps": kept[what], "keeps_when_spiking": kept[what] * own_step, "leaks_while_refractory": leaking}
+        when_spiking = kept[what] if own_step else ""
+        rules = {"keeps": kept[what], "keeps_when_spiking": when_spiking, "leaks_while_refractory": leaking}
         yield "kept input", f"{what} kept while refractory", rules
     for what, leaking in product(kept, ("", "g", "ug")):
         rules = {"keeps_when_spiking": kept[what], "leaks_while_refractory": leaking}
         yield "kept input", f"{what} kept in the step of a spike", rules
     for leaking, own_step in product(("", "g", "ug"), (False, True)):
-        rules = {"keeps_when_spiking": "g" * own_step, "leaks_while_refractory": leaking}
+        rules = {"keeps_when_spiking": "g" if own_step else "", "leaks_while_refractory": leaking}
         yield "reset", "g not reset after a spike", {"resets_g": False, **rules}
     for leaking, kept_too in product(("", "g", "ug"), ("g", "ug")):
         rules = {"keeps": kept_too, "keeps_when_spiking": "g", "leaks_while_refractory": leaking}
         yield "reset", "g not reset after a spike, and input kept while refractory", {"resets_g": False, **rules}
     for early, before in list(product((False, True), ("", "leak", "threshold")))[1:]:
-        parts = ["synaptic input added before the leak"] * early + [f"the drive added before the {before}"] * bool(
-            before
-        )
+        parts = []
+        if early:
+            parts.append("synaptic input added before the leak")
+        if before:
+            parts.append(f"the drive added before the {before}")
         yield (
             "order",
             f"another order: {', and '.join(parts)}",
@@ -107,23 +110,29 @@ def usual_mistakes(experiment: Experiment) -> Iterator[tuple[str, str, dict[str,
 
 
 class Mistaken:
-    """Steps as `Float64` does: `leak()`, then `finish(fired)`."""
+    """The model under mistaken rules. It steps as `Float64` does: `leak()`, then `finish(fired)`."""
 
     def __init__(self, experiment: Experiment, rules: Rules) -> None:
-        self._experiment, self._rules, network = experiment, rules, experiment.network
-        size, self.step = len(network.cells), 0
+        self._experiment = experiment
+        self._rules = rules
+        network = experiment.network
+        size = len(network.cells)
+        self.step = 0
         self.u, self.g, self.theta, self._drive = np.zeros((4, size))
-        self.last, self.free = np.full(size, NEVER), np.ones(size, bool)
+        self.last = np.full(size, NEVER)
+        self.free = np.ones(size, bool)
         self._levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
         self._in_flight = [np.empty(0, np.int64)] * rules.delay
         self._network = replace(network, synapses=network.synapses.T.tocsr()) if rules.transposed else network
-        self._signs, self._spikes = np.ones(size), Readout(experiment)
+        self._signs = np.ones(size)
+        self._spikes = Readout(experiment)
         if rules.exciting:
             self._signs[[bool(re.match(rules.exciting, cell.transmitter.lower())) for cell in network.cells]] = -1
 
     def _inputs(self) -> dict[str, np.ndarray]:
         """What this step adds to g and to u."""
-        rules, experiment = self._rules, self._experiment
+        rules = self._rules
+        experiment = self._experiment
         for name, level in experiment.changes.get(self.step, {}).items():
             members, mv_per_level = experiment.targets[name]
             unsided = (16 + np.resize(GAIN_OFFSETS, len(members))) / 1024
@@ -154,13 +163,17 @@ class Mistaken:
         getattr(self, name)[:] += self._waiting.pop(name) * hearing
 
     def leak(self) -> None:
-        rules, (uu, ug, gg) = self._rules, LEAKS[self._rules.leak]
+        rules = self._rules
+        (uu, ug, gg) = LEAKS[self._rules.leak]
         if self._experiment.adapt != rules.other_adaptation:
             self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * self._spikes.recent
-        self.free, self._waiting = self.last <= self.step - rules.refractory, self._inputs()
+        self.free = self.last <= self.step - rules.refractory
+        self._waiting = self._inputs()
         self.free[self._experiment.network.excited] |= not rules.excited_rest
-        for name in "g" * rules.synapses_before_the_leak + "u" * (rules.drive_before == "leak"):
-            self._take(name)
+        if rules.synapses_before_the_leak:
+            self._take("g")
+        if rules.drive_before == "leak":
+            self._take("u")
         np.copyto(self.u, uu * self.u + ug * self.g, where="u" in rules.leaks_while_refractory or self.free)
         np.copyto(self.g, gg * self.g, where="g" in rules.leaks_while_refractory or self.free)
         if rules.drive_before == "threshold":

@@ -30,8 +30,12 @@ def under(
     *,
     skip_absent: bool = False,
 ) -> Experiment:
-    """A target that has a range in place of a rate is a file with a column of rates."""
-    groups, kicks = Groups(experiment.network), defaultdict(list)
+    """Return the experiment under a perturbation: with these neurons excited and silenced, and one trial's kicks drawn.
+
+    A target that has a range in place of a rate is a file with a column of rates.
+    """
+    groups = Groups(experiment.network)
+    kicks = defaultdict(list)
     rates: dict[int, float] = {}
     for target, hz in excite:
         if isinstance(hz, tuple):
@@ -43,12 +47,13 @@ def under(
         for step in np.flatnonzero(np.random.Generator(stream).random(steps) < hz / 10_000).tolist():
             kicks[step].append(neuron)
     silenced = [neuron for target in silence for neuron in _members(groups, target, skip_absent)]
-    return replace(experiment, network=experiment.network.with_cast(rates, silenced), kicks=dict(kicks))
+    return replace(experiment, network=experiment.network.perturbed(rates, silenced), kicks=dict(kicks))
 
 
 def with_given_kicks(experiment: Experiment, steps: list[int], ids: list[int]) -> Experiment:
-    """In place of the drawn ones. Every neuron that is kicked is excited."""
-    by_id, kicks = Groups(experiment.network).by_id, defaultdict(list)
+    """Return the experiment with these kicks in place of the drawn ones. Every neuron that is kicked is excited."""
+    by_id = Groups(experiment.network).by_id
+    kicks = defaultdict(list)
     for step, id in zip(steps, ids, strict=True):
         kicks[step].append(by_id[id])
     excited = sorted({*experiment.network.excited, *(by_id[id] for id in ids)})

@@ -21,16 +21,22 @@ MAIN_CLASSES = 3
 
 class Anatomy:
     def __init__(self, network: Network, roles: dict[str, list[int]]) -> None:
-        self._cells, self._synapses, self._roles = network.cells, network.synapses, roles
+        self._cells = network.cells
+        self._synapses = network.synapses
+        self._roles = roles
         self.sides = np.array([cell.side if cell.side in ("L", "R") else "other" for cell in self._cells])
         self._class_names, self._classes = np.unique(
             [cell.superclass or cell.type or "unknown" for cell in self._cells], return_inverse=True
         )
 
     def outputs(self, members: list[int]) -> dict[str, Any]:
-        """Shares are of synapses. A neuron's class is its superclass or, without one, its type."""
+        """Describe where a group's output synapses go, as shares by side and by class.
+
+        A neuron's class is its superclass or, without one, its type.
+        """
         sent = self._synapses[members]
-        sizes, total = abs(sent.data), int(abs(sent.data).sum())
+        sizes = abs(sent.data)
+        total = int(abs(sent.data).sum())
         own = np.repeat(self.sides[members], np.diff(sent.indptr))
         on_own_side = int(sizes[(self.sides[sent.indices] == own) & (own != "other")].sum())
         by_class = np.bincount(self._classes[sent.indices], sizes)
@@ -42,17 +48,22 @@ class Anatomy:
         }
 
     def path(self, target: str, members: list[int]) -> dict[str, Any] | None:
-        """Of the paths with the fewest connections to the target's motor role, the one whose weakest is strongest."""
+        """Find a path from the members to the target's motor role, or None if there is none.
+
+        Of the paths with the fewest connections, it takes the one whose weakest connection is strongest.
+        """
         motor = {
             name: cells for name, cells in self._roles.items() if name not in (*SENSES, target) and name[:5] != "pool_"
         }
         named = {name: cells for name, cells in motor.items() if name.startswith(MOTOR_ROLES.get(target, ""))}
         role_of = {cell: name for name, cells in (named or motor).items() for cell in cells}
         goals = np.setdiff1d(list(role_of), members).astype(int)
-        weakest, layers = np.zeros(len(self._cells), np.int32), [np.array(members)]
+        weakest = np.zeros(len(self._cells), np.int32)
+        layers = [np.array(members)]
         weakest[members] = np.iinfo(np.int32).max
         while len(goals) and len(layers[-1]) and not weakest[goals].any():
-            sent, reached = self._synapses[layers[-1]], np.zeros_like(weakest)
+            sent = self._synapses[layers[-1]]
+            reached = np.zeros_like(weakest)
             strengths = np.minimum(np.repeat(weakest[layers[-1]], np.diff(sent.indptr)), abs(sent.data))
             np.maximum.at(reached, sent.indices, strengths)
             layers.append(np.flatnonzero((reached > 0) & (weakest == 0)))
@@ -60,11 +71,13 @@ class Anatomy:
         if not weakest[goals].any():
             return None
 
-        neurons, counts = [int(goals[weakest[goals].argmax()])], list[int]()
+        neurons = [int(goals[weakest[goals].argmax()])]
+        counts = list[int]()
         for senders in reversed(layers[:-1]):
             onto = self._synapses[senders, np.full(len(senders), neurons[0])]
             best = np.minimum(weakest[senders], abs(onto)).argmax()
-            neurons, counts = [int(senders[best]), *neurons], [int(onto[best]), *counts]
+            neurons = [int(senders[best]), *neurons]
+            counts = [int(onto[best]), *counts]
         return {
             "role": role_of[neurons[-1]],
             "sign": "excitatory" if np.prod(np.sign(counts)) > 0 else "inhibitory",

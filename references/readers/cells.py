@@ -36,7 +36,7 @@ class Cell:
 
     @property
     def transmitter(self) -> str:
-        """The first that has a sign, unless a more trusted column calls it unclear."""
+        """The first listed transmitter that has a sign, unless a more trusted column calls it unclear."""
         for written in self.transmitters:
             if sign_of(written) or written.lower() in ("unclear", "unknown"):
                 return written
@@ -66,7 +66,7 @@ def stated(written: str) -> int | None:
 
 
 def read_cells(form: Form, tables: list[tuple[File, Path]]) -> list[Cell]:
-    """By ascending ID."""
+    """Read the neurons from their tables, in order of ascending ID."""
     cells: dict[int, Cell] = {}
     if form.name == "shiu":
         cells = {id: Cell(id) for id in first_column_ids(tables[0][1])}

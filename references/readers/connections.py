@@ -24,11 +24,13 @@ class Connections:
 
 
 def read_connections(form: Form, path: Path, cells: list[Cell]) -> Connections:
-    """Only rows between two of the cells count."""
-    ids, file = np.array([cell.id for cell in cells], np.int64), form.connections
+    """Read the connections and sum them by pair. Only rows between two of the cells count."""
+    ids = np.array([cell.id for cell in cells], np.int64)
+    file = form.connections
     has_signs = "sign" in header(path, *file.needs)
     columns = [*file.needs, *(["sign"] if has_signs else []), *columns_of(file, path, "nt")]
-    kept, votes = [np.empty((3, 0), np.int32)], np.zeros(len(ids), np.int64)
+    kept = [np.empty((3, 0), np.int32)]
+    votes = np.zeros(len(ids), np.int64)
     for likely in _likely_rows(batches(path, *columns), ids, has_signs):
         ends = np.array([pc.index_in(end, pa.array(ids)).fill_null(-1).to_numpy() for end in likely[:2]])
         inside = (ends >= 0).all(axis=0)
@@ -43,7 +45,7 @@ def read_connections(form: Form, path: Path, cells: list[Cell]) -> Connections:
 
 
 def _likely_rows(tables: Iterator[list[pa.Array]], ids: np.ndarray, has_signs: bool) -> Iterator[list[np.ndarray]]:
-    """Pre, post, count and any transmitter's sign, for many rows at a time.
+    """Yield pre, post, count and any transmitter's sign, for many rows at a time.
 
     A row is passed over if no ID has the same remainder as one of its ends, which is much quicker than a lookup.
     """

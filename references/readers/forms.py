@@ -13,7 +13,7 @@ TRANSMITTER = "transmitter|neurotransmitter|nt|nt_type|consensus_nt|top_nt|predi
 
 @dataclass(frozen=True)
 class File:
-    """Alternatives are set apart by |, the preferred one first."""
+    """How to recognise one file of a connectome. Alternative columns are set apart by |, the preferred one first."""
 
     names: tuple[str, ...]  # patterns, tried in turn
     needs: tuple[str, ...]  # columns
@@ -98,7 +98,10 @@ FORMS = (
 
 
 def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
-    """From a folder, or a connections file in one: the form, its connections, and its tables of cells in order."""
+    """Recognise the connectome in a folder, or that of a connections file.
+
+    Returns its form, its connections file, and its tables of cells in order.
+    """
     folder = path if path.is_dir() else path.parent
     visible = sorted(each for each in folder.iterdir() if each.name[0] != "." and each.name[:2] != "~$")
     for form in FORMS:
@@ -108,9 +111,9 @@ def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
             connections = [path] if _has_its_columns(form.connections, path) else []
         cells = _find(form.cells, visible)
         if path.is_file() and (version := re.fullmatch("(edges|connections)(.+?)" + TABLE, path.name, re.IGNORECASE)):
-            twin = "neurons" + re.escape(version[2]) + TABLE
-            if form.name != "shiu" and any(re.fullmatch(twin, each.name, re.IGNORECASE) for each in visible):
-                cells = _find(File((twin,), form.cells.needs), visible)
+            same_version = "neurons" + re.escape(version[2]) + TABLE
+            if form.name != "shiu" and any(re.fullmatch(same_version, each.name, re.IGNORECASE) for each in visible):
+                cells = _find(File((same_version,), form.cells.needs), visible)
         if len(connections) == 1 and cells:
             tables = [(form.cells, cells), *((file, _find(file, visible)) for file in form.more)]
             return form, connections[0], [(file, _beside(connections[0], found)) for file, found in tables if found]
@@ -118,7 +121,7 @@ def find_form(path: Path) -> tuple[Form, Path, list[tuple[File, Path]]]:
 
 
 def columns_of(file: File, path: Path, attribute: str) -> list[str]:
-    """Those of the attribute's columns that this table has."""
+    """Return those of an attribute's columns that this table has."""
     present = header(path, *file.needs)
     return [name for name in file.holds.get(attribute, "").split("|") if name and key(name) in present]
 
@@ -138,7 +141,7 @@ def _has_its_columns(file: File, path: Path) -> bool:
 
 
 def _beside(connections: Path, tables: list[Path]) -> Path:
-    """The only table, or the one with the same numbers in its name."""
+    """Choose a connections file's table: the only one, or the one with the same numbers in its name."""
     if len(tables) > 1:
         tables = [each for each in tables if re.findall(r"\d+", each.name) == re.findall(r"\d+", connections.name)]
     (table,) = tables

@@ -24,7 +24,8 @@ GAIN_OFFSETS = (0, 1, -1, 2, -2, 3, -3)
 
 class Groups:
     def __init__(self, network: Network) -> None:
-        self.network, self.cells = network, network.cells
+        self.network = network
+        self.cells = network.cells
         self.by_type = defaultdict(list)
         for index, cell in enumerate(self.cells):
             self.by_type[cell.type].append(index)
@@ -45,7 +46,8 @@ class Groups:
     def target(self, written: str) -> tuple[str, list[int]]:
         """A target's canonical name and its members."""
         kind, _, value = written.partition(":")
-        kind, value = kind.strip().lower(), value.strip()
+        kind = kind.strip().lower()
+        value = value.strip()
         if kind == "id":
             return f"id:{int(number(value))}", [self.by_id[int(number(value))]]
         if kind == "type":

@@ -26,12 +26,13 @@ def load_tokenizer(folder: Path) -> Any:
 
 class BaseModel:
     def __init__(self, folder: Path) -> None:
-        self.folder, published = folder, json.loads((folder / "config.json").read_bytes())
+        self.folder = folder
+        published = json.loads((folder / "config.json").read_bytes())
         self.is_qwen = published["model_type"].startswith("qwen3_5")
 
     @cached_property
     def tensors(self) -> dict[str, Any]:
-        """Those that text passes through."""
+        """The model's tensors that text passes through, by their names within the language model."""
         files = [self.folder / "model.safetensors"]
         if not files[0].exists():
             index = json.loads((self.folder / "model.safetensors.index.json").read_bytes())
@@ -73,7 +74,7 @@ class BaseModel:
         }
 
     def gain(self, name: str = "norm.weight") -> np.ndarray:
-        """Qwen stores a gain less 1."""
+        """Return a norm's gain in float64. Qwen stores a gain less 1."""
         return np.asarray(self.tensors[name].double().numpy() + self.is_qwen)
 
     @cached_property
@@ -82,7 +83,10 @@ class BaseModel:
         return {word: unembedding[self.shape["words"][word]].double().numpy() for word in MOVE_WORDS}
 
     def load(self, dtype: str = "float32") -> Any:
-        """With SDPA attention. In fp32, a large model keeps its matrices as stored and widens each as it is used."""
+        """Load the model through transformers, with SDPA attention.
+
+        In fp32, a large model keeps its matrices as stored and widens each as it is used, to save memory.
+        """
         import torch
         from transformers import AutoModelForCausalLM, GenerationConfig
         from transformers.utils import logging

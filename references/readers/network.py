@@ -34,11 +34,12 @@ class Network:
         return self.form in ("shiu", "codex")
 
     def connections_from(self, senders: np.ndarray) -> np.ndarray:
-        """Their places in the arrays of `synapses`."""
+        """Return the indices, in the arrays of `synapses`, of these neurons' outgoing connections."""
         starts, ends = self.synapses.indptr[senders], self.synapses.indptr[senders + 1]
         return np.repeat(ends - np.cumsum(ends - starts), ends - starts) + np.arange((ends - starts).sum())
 
-    def with_cast(self, excited: Iterable[int], silenced: Iterable[int]) -> "Network":
+    def perturbed(self, excited: Iterable[int], silenced: Iterable[int]) -> "Network":
+        """Return a copy in which these neurons are excited, and the silenced ones have no output."""
         network = replace(self, excited=sorted(set(excited)), silenced=sorted(set(silenced)))
         if network.silenced:
             network.synapses = self.synapses.copy()
@@ -74,8 +75,9 @@ class Network:
 def edits_between(
     changes: dict[str, sparse.csr_array], pre: np.ndarray, post: np.ndarray
 ) -> tuple[list[int], list[str]]:
-    """For each pair, what the edits added to its count in the files, and which edits those were."""
-    added, reasons = np.zeros(len(pre), np.int64), [""] * len(pre)
+    """Return, for each pair, what the edits added to its count in the files, and which edits those were."""
+    added = np.zeros(len(pre), np.int64)
+    reasons = [""] * len(pre)
     for reason, change in changes.items() if len(pre) else ():
         amounts = change[pre, post]
         added += amounts
@@ -85,7 +87,10 @@ def edits_between(
 
 
 def read_network(path: Path, edited: bool = True, unknown_sign: str = "excite", min_synapses: int = 1) -> Network:
-    """From a folder, or a connections file in one. Unedited, it has every count of the files, with its sign."""
+    """Read a connectome from a folder, or from a connections file in one.
+
+    Unless `edited`, it has every count of the files, with its sign.
+    """
     form, connections_file, tables = find_form(path)
     cells = read_cells(form, tables)
     connections = read_connections(form, connections_file, cells)
@@ -131,7 +136,8 @@ def _follow_the_protocol(network: Network, unknown_sign: str, min_synapses: int)
 
 
 def _edit_the_malecns(network: Network) -> None:
-    cells, edges = network.cells, network.synapses.tocoo(copy=False)
+    cells = network.cells
+    edges = network.synapses.tocoo(copy=False)
     kenyon = np.array([cell.family == "Kenyon_Cell" for cell in cells])
     _drop(network, edges.row == edges.col, "self-connections", "self-connection")
     _drop(network, kenyon[edges.row] & kenyon[edges.col], "connections between Kenyon cells", "between Kenyon cells")

@@ -18,16 +18,17 @@ def beside_published(network: Network, groups: Groups, anatomy: Anatomy) -> list
 
 
 def _flywire(network: Network) -> list[tuple[str, str, str]]:
-    """Shiu et al.'s tables, for the version whose number of neurons is the nearer."""
+    """Compare with Shiu et al.'s tables, for the version whose number of neurons is the nearer."""
     counts = network.rules[-1]
     version = min(FLYWIRE, key=lambda each: abs(FLYWIRE[each]["neurons"] - counts["neurons"]))
     return [(f"{name} in {version}", f"{figure:,}", f"{counts[name]:,}") for name, figure in FLYWIRE[version].items()]
 
 
 def _malecns(network: Network, groups: Groups, anatomy: Anatomy) -> list[tuple[str, str, str]]:
-    """The release's own counts, and from the edited count on, the FlyWeight project's."""
+    """Compare with the release's own counts and, from the edited count on, with the FlyWeight project's."""
     _, read, without_selves, _, edited = network.rules
-    cells, synapses = network.cells, network.synapses
+    cells = network.cells
+    synapses = network.synapses
     steering = [anatomy.outputs([cell])["own_side_share"] or 0 for cell in groups.matching("DNa02")]
     backing = anatomy.outputs(groups.matching("MDN"))["main_classes"]
     interneurons = sum(each["share"] for each in backing if each["name"] == "vnc_intrinsic")

@@ -23,16 +23,22 @@ def give_signs(cells: list[Cell], connections: Connections) -> dict[str, Any]:
             evidence |= {int(balance > -total), -int(balance < total)}
         cell.dissent = {1, -1} <= evidence
         if cell.stated_signs:
-            cell.sign, cell.sign_source = cell.stated_signs[0], "sign column"
+            cell.sign = cell.stated_signs[0]
+            cell.sign_source = "sign column"
         elif connections.signed:
-            cell.sign, cell.sign_source = (balance > 0) - (balance < 0), "signed counts"
+            cell.sign = (balance > 0) - (balance < 0)
+            cell.sign_source = "signed counts"
         elif sign_of(cell.transmitter):
-            cell.sign, cell.sign_source = sign_of(cell.transmitter), "transmitter"
+            cell.sign = sign_of(cell.transmitter)
+            cell.sign_source = "transmitter"
         elif votes:
-            cell.sign, cell.sign_source = votes, "connection rows"
+            cell.sign = votes
+            cell.sign_source = "connection rows"
         elif cell.scored_signs:
-            cell.sign, cell.sign_source = cell.scored_signs[0], "scores"
-        cell.synapses, cell.voted_sign = total, votes
+            cell.sign = cell.scored_signs[0]
+            cell.sign_source = "scores"
+        cell.synapses = total
+        cell.voted_sign = votes
         neurons[cell.sign_source] += 1
         synapses[cell.sign_source] += total
 

@@ -19,7 +19,7 @@ import pyarrow.parquet as pq
 
 
 def batches(path: Path, *names: str) -> Iterator[list[pa.Array]]:
-    """The named columns, some rows at a time, without blank rows."""
+    """Yield the named columns, some rows at a time, without blank rows."""
     if path.suffix.lower() == ".parquet":
         records = pq.ParquetFile(path).iter_batches(2**20)
     elif path.suffix.lower() == ".feather":
@@ -39,7 +39,10 @@ def batches(path: Path, *names: str) -> Iterator[list[pa.Array]]:
 
 
 def header(path: Path, *names: str) -> list[str]:
-    """The names of all columns, in lower case and with spaces between words. A text table's header has `names`."""
+    """Return all columns' names, in lower case and with spaces between words.
+
+    In a text table, the header is the row that has `names`.
+    """
     if path.suffix.lower() == ".parquet":
         return [key(name) for name in pq.read_schema(path).names]
     if path.suffix.lower() == ".feather":
@@ -103,7 +106,8 @@ def sheets(path: Path) -> list[list[list[str]]]:
 
 def _text_batches(path: Path, names: tuple[str, ...]) -> Iterator[list[pa.Array]]:
     with _below_the_header(path, names) as (keys, lines, delimiter):
-        positions, labels = [keys.index(key(name)) for name in names], list(map(str, range(len(keys))))
+        positions = [keys.index(key(name)) for name in names]
+        labels = list(map(str, range(len(keys))))
         options = (
             pyarrow.csv.ReadOptions(column_names=labels, use_threads=False),
             pyarrow.csv.ParseOptions(delimiter=delimiter),
@@ -129,10 +133,12 @@ def _below_the_header(path: Path, names: tuple[str, ...]) -> Iterator[tuple[list
     """
     with ExitStack() as files:
         if path.suffix.lower() == ".xlsx":
-            texts, delimiters = [_as_csv(rows) for rows in sheets(path)], ","
+            texts = [_as_csv(rows) for rows in sheets(path)]
+            delimiters = ","
         else:
             opener = gzip.open if path.suffix.lower() == ".gz" else open
-            texts, delimiters = [files.enter_context(opener(path, "rt", encoding="utf-8-sig", newline=""))], ",;\t|"
+            texts = [files.enter_context(opener(path, "rt", encoding="utf-8-sig", newline=""))]
+            delimiters = ",;\t|"
         found = []
         for text in texts:
             top = list(islice(text, 100))

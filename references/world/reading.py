@@ -1,4 +1,4 @@
-"""The base model reading text between fly tokens, and a report's wording, restated from the docs."""
+"""The base model reading text between fly tokens, and a situation's wording, restated from the docs."""
 
 import cmath
 from collections.abc import Mapping, Sequence
@@ -28,8 +28,8 @@ def situation(body: IntegerBody, message: str) -> str:
     return text + (f' Visitor: "{message}".' if message else "")
 
 
-def report(situation: str, words: Mapping[str, str]) -> list[str | int]:
-    """Each 1 is a SAY token."""
+def with_senses(situation: str, words: Mapping[str, str]) -> list[str | int]:
+    """Return a situation with its printed senses and the question, as pieces for `read`. Each 1 is a SAY token."""
     return [
         f"{situation} Its neurons: taste",
         1,
@@ -44,11 +44,16 @@ def report(situation: str, words: Mapping[str, str]) -> list[str | int]:
 
 
 def read(base: BaseModel, model: Any, pieces: Sequence[str | int]) -> tuple[np.ndarray, Any]:
-    """The residual at the last report's end, and the logits after all. A number stands for that many fly tokens."""
+    """Run the base model over the pieces, where a number stands for that many fly tokens.
+
+    Returns the residual at the end of the last situation, and the logits after all pieces.
+    """
     import torch
     from transformers import DynamicCache
 
-    cache, tokens, residuals = DynamicCache(config=model.config), list[int](), []
+    cache = DynamicCache(config=model.config)
+    tokens = list[int]()
+    residuals = []
     with model.model.norm.register_forward_pre_hook(lambda _, inputs: residuals.append(inputs[0][0])):
         for piece in pieces:
             if isinstance(piece, str):
