@@ -24,14 +24,17 @@ def identity(x: Tensor) -> Tensor:
 
 
 def _gathered(x: Tensor, starts: Tensor, rows: Tensor, weights: Tensor) -> Tensor:
-    """A sparse product. Each sum has one order and no atomics, and on a CPU it is faster than `torch.sparse.mm`."""
+    """Multiply a sparse matrix by `x`.
+
+    Each sum has one order and no atomics, and on a CPU this is faster than `torch.sparse.mm`.
+    """
     return functional.embedding_bag(
         rows, x.contiguous(), starts, mode="sum", per_sample_weights=weights, include_last_offset=True
     )
 
 
 class Wires(nn.Module):
-    """The connections are buffers, so that no optimizer is ever given them."""
+    """A circuit's connections as a module. They are buffers, so that no optimizer is ever given them."""
 
     pre: Tensor
     post: Tensor
@@ -58,7 +61,7 @@ class Wires(nn.Module):
 
 
 class _Product(torch.autograd.Function):
-    """PyTorch's own backward pass would sort the connections at every step."""
+    """The sparse product with a backward pass of its own, since PyTorch's would sort the connections at every step."""
 
     @staticmethod
     def forward(context: Any, r: Tensor, weights: Tensor, wires: Wires) -> Tensor:
@@ -79,7 +82,7 @@ class _Product(torch.autograd.Function):
 
 @dataclass(frozen=True)
 class Dynamics:
-    """A constant is a number, or a column with one for each neuron."""
+    """The constants of this module's equation. Each is a number, or a column with one for each neuron."""
 
     wires: Wires
     steps: int  # for each input

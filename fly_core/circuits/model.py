@@ -9,7 +9,10 @@ from fly_core.circuits.engine import Dynamics, Wires
 
 
 class CircuitModel(nn.Module):
-    """`sizes` are what else its class must be given to take the saved parameters."""
+    """A circuit with its input and its readout.
+
+    `sizes` are what else its class must be given to take the saved parameters.
+    """
 
     def __init__(self, circuit: Circuit, **sizes: int) -> None:
         super().__init__()
@@ -19,18 +22,18 @@ class CircuitModel(nn.Module):
         raise NotImplementedError
 
     def drive(self, shown: Tensor) -> Tensor:
-        """u, from an input that has the batch first."""
+        """Return the drive u, from an input that has the batch first."""
         raise NotImplementedError
 
     def read(self, v: Tensor, shown: Tensor) -> Tensor:
-        """A figure for each action, with the batch first. The largest is chosen."""
+        """Return a score for each action, with the batch first. The largest is chosen."""
         raise NotImplementedError
 
     def at_rest(self, batch: int) -> Tensor:
         return torch.zeros(len(self.circuit), batch, device=self.wires.weights.device)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        """From rest through `inputs`, which have time first, to the readout after the last."""
+        """Run from rest through `inputs`, which have time first, and return the readout after the last."""
         dynamics, v = self.dynamics(), self.at_rest(inputs.shape[1])
         for shown in inputs:
             u = self.drive(shown)
@@ -40,7 +43,7 @@ class CircuitModel(nn.Module):
 
 
 class Watcher:
-    """Is told all that a player sees, computes and chooses."""
+    """Hooks that are told all that a player sees, computes and chooses, so that a check can follow it."""
 
     def began(self, batch: int) -> None:
         pass
@@ -68,7 +71,10 @@ class Player:
 
     @torch.no_grad()
     def show(self, shown: np.ndarray, raw: np.ndarray | None = None) -> None:
-        """`raw` is what the input was made from, if the watcher is to start from that."""
+        """Step the circuit on one input.
+
+        `raw` is what the input was made from, if the watcher is to start from that.
+        """
         self._watcher.shown(shown if raw is None else raw)
         self._shown = torch.tensor(shown, dtype=torch.float32, device=self.v.device)
         u = self.model.drive(self._shown)

@@ -23,7 +23,7 @@ def compile_fly(
     adapt: bool = False,
     perturbed: PerturbedNeurons = UNPERTURBED,
 ) -> Weights:
-    """The model gets a register for each named target of the connectome, and for each of `targets`."""
+    """Compile a connectome into weights, with a register for each of its named targets and for each of `targets`."""
     connectome = connectome.silenced(perturbed.silenced)
     layout, parameters = lay_out(connectome, targets, adapt, perturbed.excited)
     rules = [asdict(stage) for stage in connectome.stages]

@@ -43,7 +43,10 @@ def _embedding(layout: Layout) -> sparse.csc_array:
 
 
 def _head(parameters: NeuronParameters, layout: Layout) -> sparse.csc_array:
-    """The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1."""
+    """Build the output head.
+
+    The next TICK scores 0, a SPIKE its membrane's excess in mV, a MOVE its rate in Hz, and the rest -1.
+    """
     channels, tokens = layout.channels, layout.tokens
     head = Matrix(tokens.size, layout.width)
     for kind in ("PAD", "INIT", "TICK", "DRIVE", "SAY", "KICK"):
@@ -56,7 +59,10 @@ def _head(parameters: NeuronParameters, layout: Layout) -> sparse.csc_array:
 
 
 def _registers(layout: Layout) -> dict[str, Tensor]:
-    """Layer 1 holds which TICK came last and each register's level. A write first forgets, so any value is exact."""
+    """Build layer 1, which holds which TICK came last and each register's level.
+
+    A write first forgets, so any value is exact.
+    """
     channels, shape = layout.channels, layout.layers[0]
     layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
@@ -71,7 +77,7 @@ def _registers(layout: Layout) -> dict[str, Tensor]:
 
 
 def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
-    """Layer 2 keeps two copies of each neuron's last 23 steps, keyed by phase.
+    """Build layer 2, which keeps two copies of each neuron's last 23 steps, keyed by phase.
 
     A TICK clears its slot and a SPIKE marks it. One copy is read 19 slots back, through the connectome.
     The other is read whole, as the count of recent spikes, which is also the refractory flag.
@@ -118,7 +124,7 @@ def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
 
 
 def _excite(layer: Layer, parameters: NeuronParameters, layout: Layout, queries: np.ndarray) -> None:
-    """An excited neuron has two more rings, read one slot back: did it just spike, and was it kicked?
+    """Give each excited neuron two more rings, read one slot back: did it just spike, and was it kicked?
 
     Its floor comes with the kick, or alone after a spike, so that its drive is still a sum of two terms.
     """
@@ -138,7 +144,10 @@ def _excite(layer: Layer, parameters: NeuronParameters, layout: Layout, queries:
 
 
 def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row: int) -> sparse.csc_array:
-    """Fills the leading, empty columns of `rest` directly: a list of coordinates would triple the memory."""
+    """Put the counts into the leading, empty columns of `rest`.
+
+    It fills the sparse arrays directly, since a list of coordinates would triple the memory.
+    """
     indices = np.concatenate([counts.indices, rest.indices], dtype=np.int32)
     indices[: counts.nnz] += first_row
     starts = np.concatenate([counts.indptr[:-1], rest.indptr[counts.shape[0] :] + counts.nnz], dtype=np.int32)
@@ -146,7 +155,10 @@ def _with_connectome(rest: sparse.csc_array, counts: sparse.csr_array, first_row
 
 
 def _membranes(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
-    """Layer 3 holds everything that leaks. The write strength is the leak, and the convolution scales the input."""
+    """Build layer 3, which holds everything that leaks.
+
+    The write strength is the leak, and the convolution scales the input.
+    """
     channels, shape = layout.channels, layout.layers[2]
     layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON

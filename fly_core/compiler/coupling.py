@@ -25,7 +25,7 @@ class Coupling:
     thresholds_hz: np.ndarray  # by sense
 
     def unclipped_levels(self, normed: np.ndarray) -> np.ndarray:
-        """By command, from the host's residual after its final norm."""
+        """Return each command's level before clipping, from the host's residual after its final norm."""
         terms = np.rint(self.slopes * (self.rows @ normed) * LEVEL_PARTS) / LEVEL_PARTS
         return np.bincount(TERM_COMMANDS, TERM_SIGNS * np.maximum(terms - self.offsets, 0)) - self.thresholds
 
@@ -43,7 +43,10 @@ def norm_names(layout: Layout) -> list[str]:
 
 
 def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """A norm now averages over the whole stream. Qwen's norms, the final one among them, store the gain less 1."""
+    """Rescale the host's norm gains for a norm that averages over the whole stream.
+
+    Qwen's norms, the final one among them, store the gain less 1.
+    """
     host, gains = layout.host, {}
     less_one = host.family == "qwen3_5"
     for name in norm_names(layout):
@@ -55,7 +58,7 @@ def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str,
 def couple(
     layout: Layout, gains: Mapping[str, np.ndarray], move_rows: np.ndarray, calibration: Calibration | None
 ) -> Coupling:
-    """From the host's norm weights as it stores them, and the unembedding row of each move word."""
+    """Work out the coupling from the host's norm weights as it stores them, and each move word's unembedding row."""
     row = dict(zip(MOVES, move_rows, strict=True))
     fits = calibration.host.answer_bridge if calibration and calibration.host else PUBLISHED_FIT
     thresholds_hz = {name: sense.threshold_hz for name, sense in SENSES.items()}

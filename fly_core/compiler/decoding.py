@@ -16,7 +16,7 @@ from fly_core.support.errors import WeightsError
 
 
 def read_parameters(weights: Weights) -> NeuronParameters:
-    """The parameters whose construction gives exactly these weights."""
+    """Return the parameters whose construction gives exactly these weights. Raises WeightsError if there are none."""
     try:
         parameters = _decode(weights)
     except (KeyError, IndexError, ValueError, AttributeError) as error:
@@ -71,7 +71,7 @@ def _decode(weights: Weights) -> NeuronParameters:
 
 
 def decode_coupling(weights: Weights) -> Coupling:
-    """Only `read_parameters` says whether the weights hold anything else."""
+    """Read the coupling from merged weights. Only `read_parameters` says whether they hold anything else."""
     layout, tensors = weights.layout, weights.tensors
     channels, shape, width = layout.channels, layout.bridge, layout.host.width
     values, one = shape.first_value + shape.heads["term"], channels["one"]

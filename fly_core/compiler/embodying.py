@@ -16,7 +16,10 @@ from fly_core.world.calibration.record import POOLED, Calibration, pool_role
 
 
 def embody(weights: Weights, calibration: Calibration, host: HostFiles | None) -> Weights:
-    """Merged with that host by the calibration's fit, or alone. Earlier pools are replaced, and the rest is kept."""
+    """Return the fly with a readout for each of the calibration's pools.
+
+    With a host, it is merged by the calibration's fit. Earlier pools are replaced, and the rest is kept.
+    """
     parameters, labels = read_parameters(weights), weights.layout.labels
     pools = {pool_role(command): _indices(calibration.pools[command].neurons, labels.ids) for command in POOLED}
     kept = [index for index, role in enumerate(labels.roles) if role not in pools]

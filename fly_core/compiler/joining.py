@@ -16,7 +16,7 @@ HOST_PREFIX, BRIDGE_PREFIX = "host_", "bridge."
 
 
 def join(tensors: dict[str, Tensor], coupling: Coupling, layout: Layout) -> None:
-    """Adds to the fly's own weights."""
+    """Add the weights that a host needs to the fly's own, in place."""
     additions = {"embed_tokens.weight": _embedding(layout), "lm_head.weight": _head(coupling, layout)}
     for name, addition in (additions | _in_the_registers(layout)).items():
         tensors[name] = tensors[name] + addition.build()
@@ -28,14 +28,17 @@ def join(tensors: dict[str, Tensor], coupling: Coupling, layout: Layout) -> None
 
 
 def host_shapes(layout: Layout) -> dict[str, tuple[int, ...]]:
-    """Of what `join` adds to the host's layers."""
+    """Return the shapes of the tensors that `join` adds to the host's layers."""
     gains = {name: (layout.host.width,) for name in norm_names(layout) if name != FINAL_NORM}
     columns = {name: column.shape for name, column in _mute_columns(layout)}
     return {HOST_PREFIX + name: shape for name, shape in (gains | columns).items()}
 
 
 def _mute_columns(layout: Layout) -> Iterator[tuple[str, np.ndarray]]:
-    """Each reads the ballast, which only fly tokens have. The output gate needs none: it is SiLU of 0."""
+    """Yield the columns that shut the host's gates on fly tokens.
+
+    Each reads the ballast, which only fly tokens have. The output gate needs none: it is SiLU of 0.
+    """
     host = layout.host
     for index, kind in enumerate(host.layers if host.family == "qwen3_5" else ()):
         if kind == "linear_attention":
@@ -57,7 +60,10 @@ def _embedding(layout: Layout) -> Matrix:
 
 
 def _head(coupling: Coupling, layout: Layout) -> Matrix:
-    """Text and SAY silence the fly's tokens. A fly token silences the host's, except a SAY's own words."""
+    """Build the host's additions to the output head.
+
+    Text and SAY silence the fly's tokens. A fly token silences the host's, except a SAY's own words.
+    """
     channels, tokens, words, roles = layout.channels, layout.tokens, layout.host.words, layout.labels.roles
     head, printed = Matrix(tokens.size, layout.width), []
     head[np.arange(layout.host.vocabulary, tokens.size), channels["word_next"]] = SILENT
@@ -74,9 +80,10 @@ def _head(coupling: Coupling, layout: Layout) -> Matrix:
 
 
 def _bridge(coupling: Coupling, layout: Layout) -> dict[str, Tensor]:
-    """At a report's end each head stores one term's logit difference, in levels. Fly tokens add the terms up.
+    """Build the answer bridge's layer.
 
-    Text has no ballast, and so no constant to subtract an offset with. That is why this waits for a fly token.
+    At a situation's end each head stores one term's logit difference, in levels, and fly tokens add the terms up. That
+    waits for a fly token since text has no ballast, and so no constant to subtract an offset with.
     """
     channels, shape = layout.channels, layout.bridge
     layer, terms, one, end = Layer(layout, shape), shape.heads["term"], channels["one"], channels["ends_report"]
@@ -104,7 +111,10 @@ def _bridge(coupling: Coupling, layout: Layout) -> dict[str, Tensor]:
 
 
 def _in_the_registers(layout: Layout) -> dict[str, Matrix]:
-    """A report's end clears the command registers, and layer 1's MLP adds the clipped answers to them."""
+    """Build the additions to layer 1.
+
+    A situation's end clears the command registers, and the MLP adds the clipped answers to them.
+    """
     channels, shape, one = layout.channels, layout.layers[0], layout.channels["one"]
     forget, down = Matrix(shape.heads.size, layout.width), Matrix(layout.width, shape.mlp.size)
     gate, up = Matrix(shape.mlp.size, layout.width), Matrix(shape.mlp.size, layout.width)

@@ -8,12 +8,15 @@ from fly_core.compiler.weights import Matrix, Tensor
 
 
 def ballast(layout: Layout) -> np.ndarray:
-    """One dim or two, whichever makes the mean square a power of four."""
+    """Return the ballast's channels: one or two, whichever makes the mean square a power of four."""
     return layout.channels["ballast"][: 1 + (layout.width.bit_length() - 1) % 2]
 
 
 def identity_norm(layout: Layout) -> np.ndarray:
-    """Qwen's gain is 1 + weight, and at this size the 1 is lost."""
+    """Return the weights of a norm that leaves the fly's channels as they are.
+
+    Qwen's gain is 1 + weight, and at this size the 1 is lost.
+    """
     gain = np.zeros(layout.width, np.float32)
     gain[layout.host.width :] = BALLAST * (len(ballast(layout)) / layout.width) ** 0.5
     return gain

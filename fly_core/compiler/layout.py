@@ -49,7 +49,7 @@ class Host:
     state_heads: int = 0
     attention_heads: int = 0
     head_dims: int = 0
-    words: dict[str, int] = field(default_factory=dict)  # the tokens of the moves, the senses and a report's end
+    words: dict[str, int] = field(default_factory=dict)  # the tokens of the moves, the senses and a situation's end
 
     def __bool__(self) -> bool:
         return bool(self.family)
@@ -72,7 +72,7 @@ class Labels:
         return self.ids[self.excited]
 
     def places_of(self, ids: np.ndarray) -> np.ndarray:
-        """Among the excited neurons."""
+        """Return these neurons' indices among the excited ones. Raises InputError if one is not excited."""
         places = self.excited_ids.searchsorted(ids)
         if (others := ids[self.excited_ids.searchsorted(ids, "right") == places]).size:
             raise InputError(f"neuron {others[0]} cannot be kicked, since these weights do not have it excited")
@@ -90,7 +90,7 @@ class Labels:
 
 @dataclass(frozen=True)
 class LayerShape:
-    """Every head has one value dim."""
+    """The sizes of one layer's heads and MLP. Every head has one value dim."""
 
     key_heads: int
     key_dims: int
@@ -99,11 +99,13 @@ class LayerShape:
 
     @property
     def first_value(self) -> int:
-        """Queries and keys come before the values in the joint projection."""
+        """The row at which the values start in the joint projection, after the queries and keys."""
         return 2 * self.key_heads * self.key_dims
 
 
 class Layout:
+    """Where each channel, token and head of a fly lies, with a host or without."""
+
     def __init__(self, labels: Labels, adapt: bool, host: Host = NO_HOST) -> None:
         self.labels, self.adapt, self.host = labels, adapt, host
         neurons, registers, roles = len(labels.ids), len(labels.registers), len(labels.roles)
@@ -178,12 +180,15 @@ class Layout:
 
     @property
     def cached_layers(self) -> tuple[LayerShape, ...]:
-        """In the cache the bridge comes last, so that the fly's layers have the same places with a host or without."""
+        """The layers in the cache's order.
+
+        The bridge comes last, so that the fly's layers have the same indices with a host or without.
+        """
         return (*self.layers, self.bridge) if self.host else self.layers
 
     @property
     def command_registers(self) -> dict[int, int]:
-        """By the index of each command that the connectome has neurons for."""
+        """Each command's register, by the command's index, for those that the connectome has neurons for."""
         registers = self.labels.register_indices
         return {index: registers[name] for index, name in enumerate(COMMANDS) if name in registers}
 

@@ -28,7 +28,7 @@ def is_steady(logit: float) -> bool:
 
 
 def steady_logit(tau_ms: float) -> float:
-    """Of the steady fp32 logits, the one whose rate is nearest to the exact one."""
+    """Return the steady fp32 logit whose leak rate is nearest to the exact one."""
     wanted = exact_rate(tau_ms)
     nearest = np.float32(math.log(wanted / (1 - wanted)))
     candidates = [float(nearest + ulps * np.spacing(nearest)) for ulps in range(-8, 9)]

@@ -24,7 +24,7 @@ def require_unrounded(weights: Weights) -> None:
 
 
 def require_unrounded_lifts(convolution: Tensor, layout: Layout) -> None:
-    """The same for the convolution alone, which may be a PyTorch tensor. It reads only two numbers."""
+    """Raise if the convolution alone, which may be a PyTorch tensor, has been rounded. It reads only two numbers."""
     slow, fast = (float(convolution[layout.layers[2].first_value + head, 0, 0]) for head in _first_heads(layout))
     _require_unrounded_pair(slow, fast, SLOW.lift / FAST.lift)
 

@@ -22,7 +22,10 @@ class Leak:
 
 @dataclass(frozen=True)
 class NeuronParameters:
-    """A membrane is a slow mode less a fast one, u = slow - fast with fast = g / 3, so each only leaks."""
+    """The wiring and the constants of a fly's neurons.
+
+    A membrane is a slow mode less a fast one, u = slow - fast with fast = g / 3, so each only leaks.
+    """
 
     counts: sparse.csr_array  # [pre, post], signed
     gains: sparse.csr_array  # [register, neuron], in sixteenths
@@ -59,14 +62,17 @@ def describe(
 
 
 def readouts(roles: list[np.ndarray], neurons: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """The parameters' `members` and `readout_lifts`."""
+    """Return the parameters' `members` and `readout_lifts` for these roles."""
     window_seconds = dynamics.REFRACTORY_STEPS / dynamics.STEPS_PER_MS / 1000
     lifts = np.array([1 / len(members) / window_seconds for members in roles], np.float32)
     return _rows(roles, [np.ones(len(members)) for members in roles], neurons), lifts
 
 
 def mode(tau_ms: float, mode_mv: float) -> Leak:
-    """Input, then leak: (1 - rate)(s + x) is s + (x (1 - rate) / rate - s) rate."""
+    """Return the leak of one mode of the membrane.
+
+    The model adds input and then leaks, and (1 - rate)(s + x) is s + (x (1 - rate) / rate - s) rate.
+    """
     logit = leaks.steady_logit(tau_ms)
     lift = mode_mv * (1 - leaks.exact_rate(tau_ms)) / float(leaks.rate(logit))
     return Leak(logit, float(np.float32(lift)))

@@ -1,4 +1,4 @@
-"""The conditions under which the parameters' arithmetic is exact in the layers."""
+"""The limits within which the parameters' arithmetic is exact in the layers."""
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,10 @@ MOST_DRIVE_UNITS = 2**24 // LEVEL_PARTS
 
 
 def validate(parameters: NeuronParameters) -> None:
-    """The ranges keep every stored value small enough for SiLU's linear centre, and clear of denormals."""
+    """Raise WeightsError unless the layers can step these parameters exactly.
+
+    The ranges keep every stored value small enough for SiLU's linear centre, and clear of denormals.
+    """
     _require(parameters.counts.shape[0] <= limits.NEURONS, f"there are more than {limits.NEURONS:,} neurons")
     _require(_whole(parameters.counts), "a synapse count is not a whole number")
     sizes = sparse.csr_array(
@@ -43,7 +46,7 @@ def validate(parameters: NeuronParameters) -> None:
 
 
 def _validate_coupling(coupling: Coupling) -> None:
-    """A negative constant would give a cleared bridge a level."""
+    """Check the bridge's numbers. No constant may be negative, since that would give a cleared bridge a level."""
     parts = np.concatenate([coupling.offsets, coupling.thresholds]) * LEVEL_PARTS
     _require(
         ((parts == np.rint(parts)) & (parts >= 0) & (parts < 2**23)).all(), "a constant of the bridge is off its grid"

@@ -19,15 +19,27 @@ Tensor: TypeAlias = Any  # a NumPy array, or a scipy.sparse.csc_array for a matr
 
 @dataclass(frozen=True)
 class Weights:
-    """Matrices are [output, input] and stored by column, so a sender's connections lie together."""
+    """A compiled fly, with a host or without. `compile_fly` and `load_checkpoint` make one, and every engine takes it.
+
+    Matrices are [output, input] and stored by column, so a sender's connections lie together.
+
+    Attributes:
+        layout: Names for the channels, tokens and heads. `layout.labels` has the neurons' IDs, the registers and the
+            roles.
+        tensors: Each weight by its name in the model: a NumPy array, or a SciPy sparse matrix.
+        origin: Where the weights came from, as JSON. It changes no bit.
+        host: The language model's files, if there is one. Its own weights stay there until they are needed.
+        calibration: The source of the pools' readouts and of the bridge's fit, if there is one.
+    """
 
     layout: Layout
     tensors: dict[str, Tensor]
-    origin: dict[str, Any] = field(default_factory=dict)  # where they came from, as JSON; it changes no bit
-    host: "HostFiles | None" = None  # its own weights stay in their files until they are needed
-    calibration: Calibration | None = None  # the source of the pools' readouts and of the bridge's fit
+    origin: dict[str, Any] = field(default_factory=dict)
+    host: "HostFiles | None" = None
+    calibration: Calibration | None = None
 
     def digest(self) -> str:
+        """Return the SHA-256 of the labels and the tensors. A host's own weights are not part of it."""
         digest = hashlib.sha256(self.layout.labels.digest.encode())
         for name in sorted(self.tensors):
             digest.update(name.encode())

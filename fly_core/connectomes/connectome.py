@@ -21,7 +21,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class Connectome:
-    """Neurons are indexed by ascending ID. `counts[pre, post]` is the signed number of synapses."""
+    """A connectome's neurons, indexed by ascending ID. `counts[pre, post]` is the signed number of synapses."""
 
     format: str
     ids: np.ndarray
@@ -41,7 +41,7 @@ class Connectome:
         return len(self.ids)
 
     def silenced(self, neurons: np.ndarray) -> "Connectome":
-        """Without these neurons' outgoing connections."""
+        """Return a copy without these neurons' outgoing connections."""
         if not len(neurons):
             return self
         counts = without_rows(self.counts, neurons)
@@ -51,7 +51,7 @@ class Connectome:
         return replace(self, counts=counts, stages=(*self.stages, after), edits=(*self.edits, edit))
 
     def digest(self) -> str:
-        """Of what it is, however its files were saved."""
+        """Return a SHA-256 of the neurons and the wiring, which does not depend on how the files were saved."""
         counts = self.counts.copy()
         counts.eliminate_zeros()
         counts.sort_indices()

@@ -77,7 +77,7 @@ class Draws:
 
 
 def cached_folder(name: str) -> Path:
-    """The folder for `demo[:NEURONS[:SEED]]`, generated on first use."""
+    """Return the folder for `demo[:NEURONS[:SEED]]`, which is generated on first use."""
     match = re.fullmatch(r"demo(?::([0-9]{1,12})(?::([0-9]{1,12}))?)?", name)
     if not match:
         raise InputError(f"{name!r}: write demo, demo:NEURONS or demo:NEURONS:SEED")
@@ -99,7 +99,7 @@ def write_demo(folder: Path, size: int = DEFAULT_NEURONS, seed: int = 0) -> None
 def write_release(
     folder: Path, ids: np.ndarray, cells: dict[str, np.ndarray], bundles: list[Bundle], name: bytes
 ) -> None:
-    """In the MaleCNS's format, marked as synthetic."""
+    """Write a connectome in the MaleCNS's format, marked as synthetic."""
     pre, post, weight = map(np.concatenate, zip(*bundles, strict=True))
     transmitters = cells.pop("transmitter")
     sensory = cells["superclass"] == "cb_sensory"

@@ -118,7 +118,7 @@ def _fits(file: File, path: Path) -> bool:
 
 
 def _only(paths: list[Path], connections: Path) -> Path:
-    """Of several files for one part, return the one whose name has the connections file's version."""
+    """Choose among several files for one part: the one whose name has the connections file's version."""
 
     def version(path: Path) -> list[str]:
         return re.findall("[0-9]+", path.name)

@@ -75,7 +75,7 @@ def roles(connectome: Connectome) -> dict[str, np.ndarray]:
 
 
 def gains(connectome: Connectome, members: np.ndarray) -> np.ndarray:
-    """Each member's gain in sixteenths, by its rank among the members of its side."""
+    """Return each member's gain in sixteenths, by its rank among the members of its side."""
     sides = connectome.sides[members]
     ranks = np.empty(len(members), np.int64)
     for same_side in (sides == "L", sides == "R", (sides != "L") & (sides != "R")):

@@ -70,7 +70,10 @@ def _as_in_the_files(source: Source, read: Reader) -> tuple[Connectome, np.ndarr
 
 
 def load_cached(source: Source) -> Connectome:
-    """The key covers the files' bytes and the loaders' code. A damaged or unwritable cache only costs time."""
+    """Load a source, from the cache if it is there.
+
+    The key covers the files' bytes and the loaders' code. A damaged or unwritable cache only costs time.
+    """
     code = code_digest("connectomes", "inputs", "support/limits.py")
     key = json.dumps([source.form.name, source.hashes, source.protocol.options, code])
     path = cache_folder("connectomes", hashlib.sha256(key.encode()).hexdigest()[:32] + ".npz")

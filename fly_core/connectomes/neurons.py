@@ -35,7 +35,7 @@ class Neurons:
 
 
 def read_neurons(form: Form, files: dict[str, Path], read: Reader, also: tuple[str, ...] = ()) -> Neurons:
-    """`also` names further columns to keep in the first table, if it has them."""
+    """Read the neurons and their labels. `also` names further columns to keep in the first table, if it has them."""
 
     def rows_of(file: File, most_rows: int, extra: tuple[str, ...] = ()) -> Batch:
         optional = (*chain(*file.labels.values()), *file.transmitters, SIGN, *extra)
@@ -70,7 +70,7 @@ def _first_filled(tables: list[NeuronTable], label: str, size: int) -> np.ndarra
 
 
 def _sides(labels: np.ndarray, instances: np.ndarray) -> np.ndarray:
-    """Without a side of its own, a neuron has the one that its instance's name ends in."""
+    """Spell the sides L and R. A neuron without one has the side that its instance's name ends in."""
     lower = np.strings.lower(labels)
     for side, word in (("L", "left"), ("R", "right")):
         by_instance = (lower == "") & np.strings.endswith(instances, f"_{side}")
@@ -91,7 +91,7 @@ def in_id_order(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
 
 
 def neuron_rows(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
-    """`in_id_order` for the table that says which neurons there are."""
+    """Check the table that says which neurons there are, and return its rows and IDs in ascending order."""
     if not len(batch):
         raise InputError(f"{batch.path}: there are no neurons in it")
     if len(batch) > limits.NEURONS:
@@ -101,7 +101,10 @@ def neuron_rows(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
 
 
 def _refuse_rounded(batch: Batch, column: str, ids: np.ndarray) -> None:
-    """A spreadsheet keeps 15 digits and pads the rest with zeros. One such ID can be chance; all of them cannot."""
+    """Refuse IDs that a spreadsheet has rounded to 15 digits.
+
+    One that ends in zeros can be chance; all of them cannot.
+    """
     long = np.flatnonzero(ids >= 10**17)
     if len(long) >= 3 and not (ids[long] % 1000).any():
         raise batch.error(long[0], f"{column} {ids[long[0]]}, like every other long ID here, {cells.ROUNDED}")

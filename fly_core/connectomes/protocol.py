@@ -12,7 +12,7 @@ UNKNOWN_SIGNS = ("excite", "inhibit", "zero", "refuse")
 
 @dataclass(frozen=True)
 class Protocol:
-    """The defaults are Shiu et al.'s."""
+    """How a connectome's files become wiring. The defaults are Shiu et al.'s."""
 
     unknown_sign: str = "excite"  # what a neuron does if nothing gives its sign
     min_synapses: int = 1  # weaker pairs are dropped
@@ -41,7 +41,7 @@ class Protocol:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Those that differ from the defaults. `Protocol(**options)` is this protocol."""
+        """The choices that differ from the defaults. `Protocol(**options)` is this protocol."""
         return {name: value for name, value in asdict(self).items() if value != getattr(USUAL, name)}
 
 

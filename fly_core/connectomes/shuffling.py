@@ -11,7 +11,7 @@ SWAPS = 10
 
 
 def shuffled(counts: sparse.csr_array, seed: int, number: int) -> sparse.csr_array:
-    """Each count stays with its sender, and every neuron keeps its number of connections in and out.
+    """Shuffle the receivers. Each count stays with its sender, and every neuron keeps its degrees in and out.
 
     A connection that lands on its sender, or on a pair that has one, swaps receivers with another. Only in wiring so
     dense that no swap is found does it stay, and then the pair's counts add up.
@@ -29,7 +29,10 @@ def shuffled(counts: sparse.csr_array, seed: int, number: int) -> sparse.csr_arr
 
 @cached_from("connectomes/shuffling.py")
 def _mend(starts: np.ndarray, receivers: np.ndarray, first: int, marks: np.ndarray, partners: np.ndarray) -> int:
-    """Goes through the senders from `first` on, and returns the one at which it has used up `partners`."""
+    """Swap away self-connections and repeated pairs, for the senders from `first` on.
+
+    Returns the sender at which it has used up `partners`.
+    """
     used = 0
     for sender in range(first, len(marks)):
         if used >= len(partners):

@@ -19,7 +19,7 @@ SCORE_DECIMALS = 9  # so that the order of a sum cannot decide a tie
 
 @dataclass(frozen=True)
 class Signs:
-    """One entry for each neuron."""
+    """Each neuron's sign, and where it comes from."""
 
     values: np.ndarray  # 1, -1 or 0; a guess is 1
     sources: np.ndarray  # indices into SOURCES

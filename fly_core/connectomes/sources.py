@@ -32,7 +32,7 @@ class Source:
 
     @property
     def portable_name(self) -> str:
-        """One that finds it again from any working folder."""
+        """A name that finds this source again from any working folder."""
         return self.alias or str(self.path.absolute())
 
     @property
@@ -80,9 +80,10 @@ class Source:
 
 
 def find_source(name: str | Path, protocol: Protocol = USUAL) -> Source:
-    """`name` is a folder, a connections file in one, `demo[:NEURONS[:SEED]]`, or a release that has been fetched.
+    """Find and hash a connectome's files.
 
-    A Path is always a path.
+    `name` is a folder, a connections file in one, `demo[:NEURONS[:SEED]]`, or a release that has been fetched. A Path
+    is always a path.
     """
     alias = None
     if isinstance(name, str) and name.partition(":")[0] == "demo":

@@ -60,7 +60,10 @@ def signs(batch: Batch, column: str, excitatory: set[str] = EXCITATORY) -> np.nd
 
 
 def _may_be_misspelt(words: set[str]) -> bool:
-    """Beside a listed transmitter, any other word may stand, such as a peptide, unless it is nearly a listed one."""
+    """Whether a cell's words may hold a misspelt transmitter.
+
+    Beside a listed one any other word may stand, such as a peptide, unless it is nearly a listed one.
+    """
     listed = INHIBITORY | EXCITATORY
     unknown = words - listed - WITHOUT_SIGN
     if words.isdisjoint(listed):

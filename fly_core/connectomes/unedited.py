@@ -20,7 +20,7 @@ HEX_COLUMNS = ("assignedOlHex1", "assignedOlHex2")
 
 @dataclass(frozen=True)
 class Unedited:
-    """Neurons are indexed by ascending ID."""
+    """A connectome's counts and signs as its files have them. Neurons are indexed by ascending ID."""
 
     form: str
     ids: np.ndarray
@@ -52,7 +52,10 @@ def read_unedited(source: Source) -> Unedited:
 
 
 def _circuit_signs(source: Source, neurons: Neurons, edges: Edges) -> signs.Signs:
-    """A stated sign counts, or else an agreed transmitter, of which only acetylcholine excites. The rest get 0."""
+    """Return each neuron's sign in a circuit.
+
+    A stated sign counts, or else an agreed transmitter, of which only acetylcholine excites. The rest get 0.
+    """
     usual, counts = signs.find_signs(neurons, edges), edges.counts
     mixed = (usual.sources == signs.BY_COUNTS) & (
         abs(by_sender(counts, counts.data)) != by_sender(counts, abs(counts.data))

@@ -15,7 +15,7 @@ from fly_core.support.storage import cache_folder
 
 
 def water_ids(source: Source, connectome: Connectome) -> list[int]:
-    """Return none, unless FlyWire's annotations lie beside the connectome or have been fetched."""
+    """Return the water neurons' IDs, if FlyWire's annotations lie beside the connectome or have been fetched."""
     if source.form != MALECNS or not (types := _water_types(source.folder)):
         return []
     table = Table(
@@ -31,7 +31,7 @@ def water_ids(source: Source, connectome: Connectome) -> list[int]:
 
 
 def _water_types(beside: Path) -> list[str]:
-    """Return them from the first annotations that have any. Those before version 3.2.0 have none."""
+    """Return the water types from the first annotations that have any. Those before version 3.2.0 have none."""
     name = next(file.name for file in RELEASES["flywire"].files if file.part == "annotations")
     for path in filter(Path.is_file, (beside / name, cache_folder("releases", "flywire") / name)):
         rows = read_whole(Table(path, ("cell_type", "cell_sub_class"), limits.ANNOTATION_ROWS), read_table)

@@ -29,7 +29,14 @@ def check_flies(flies: int, neurons: int, engine: str) -> int:
 
 
 class Batch(ABC):
-    """Its first `flies` rows hold a fly. The rest are padding, so that a smaller batch needs no new graph."""
+    """Independent flies that share their weights and are always at the same step. `new_batch` makes one.
+
+    Attributes:
+        layout: The weights' layout.
+        step: The next step to run.
+        rows: How many flies it has room for.
+        flies: How many of the first rows hold a fly. The rest are padding, so that a smaller batch needs no new graph.
+    """
 
     engine: str
     stride: int  # as an engine's
@@ -41,10 +48,31 @@ class Batch(ABC):
         self.rows = self.flies = check_flies(rows, len(layout.labels.ids), self.engine)
 
     def drive(self, fly: int, target: str, level: float) -> None:
+        """Set a register of one fly, as `Engine.drive` does.
+
+        Args:
+            fly: The fly's index in the batch.
+            target: The register's name.
+            level: A multiple of 1/2048 from 0 to 15.
+
+        Raises:
+            InputError: There is no such fly or register, or no register can hold that level.
+        """
         self._write(self._checked(fly), *check_write(self.layout.labels, target, level))
 
     def advance(self, steps: int, stimuli: Iterable[Iterable[Write]] | None = None) -> list[Recording]:
-        """A write's step counts from the start of the run. Those outside these steps are passed over."""
+        """Run every fly, and return each one's recording.
+
+        Args:
+            steps: How many steps of 0.1 ms to run.
+            stimuli: For each fly, its writes in any order, or a `Stimulus` with kicks. Steps count from the start of
+                the run, and writes and kicks outside these steps are passed over.
+
+        Raises:
+            InputError: `steps` is not a whole number from 1 on, there is not one stimulus for each fly, a write or a
+                kick does not fit the weights, or the weights have excited neurons and every stimulus is an empty plain
+                list. No step has run then.
+        """
         until = self.step + check_steps(steps)
         given = [Stimulus()] * self.flies if stimuli is None else list(stimuli)
         ordered = [self._ordered(writes) for writes in given]
@@ -61,17 +89,28 @@ class Batch(ABC):
         return [concatenate(pieces) for pieces in zip(*self.play(ordered, until), strict=True)]
 
     def play(self, stimuli: Stimuli, until: int) -> Iterator[list[Recording]]:
+        """Yield every fly's recording a stride at a time, up to the step `until`. Writes must be in order of time."""
         while self.step < until:
             yield self.follow(stimuli, min(until, self.step + self.stride))
 
     def spike_logits(self, fly: int) -> np.ndarray:
+        """Return `Engine.spike_logits` for the fly with that index. Raises InputError if there is none."""
         return self._spike_logits(self._checked(fly))
 
     def snapshot(self, fly: int) -> State:
+        """Return the state of the fly with that index. Raises InputError if there is none."""
         return self._snapshot(self._checked(fly))
 
     def restore(self, states: Sequence[State]) -> None:
-        """The batch then has as many flies as there are states."""
+        """Replace the flies. The batch then has as many as there are states.
+
+        Args:
+            states: From one to `rows` states, all at the same step.
+
+        Raises:
+            InputError: There are too few or too many, they are at different steps, or `Engine.restore` would refuse
+                one.
+        """
         if not 1 <= len(states) <= self.rows:
             raise InputError(f"this batch takes from 1 to {self.rows} states, not {len(states)}")
         if len({state.step for state in states}) > 1:
@@ -100,7 +139,7 @@ class Batch(ABC):
 
     @abstractmethod
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
-        """As an engine's, for every fly."""
+        """Run every fly at least one step and at most up to `end`, each under its own writes in order of time."""
 
     @abstractmethod
     def _write(self, fly: int, register: int, level: float) -> None: ...

@@ -25,7 +25,22 @@ def new_batch(
     graphs: bool = True,
     threads: int | None = None,
 ) -> Batch:
-    """That many flies at rest. The device defaults to CUDA where there is one; `graphs` applies only there."""
+    """Make a batch of flies at rest.
+
+    Args:
+        weights: The compiled fly.
+        flies: How many flies.
+        engine: "fused", or "stock" for the Qwen3.5 layers themselves.
+        device: "cpu" or "cuda". The default is CUDA where there is a GPU.
+        graphs: Whether to step by CUDA graphs. It applies only on a GPU.
+        threads: How many CPU threads to use. The stock engine sets this for all of PyTorch in the process.
+
+    Raises:
+        InputError: The engine or the device is unknown, or `flies` or `threads` is out of range.
+        WeightsError: The engine cannot step these weights exactly.
+        DeviceError: A GPU was asked for and cannot be used.
+        InexactDeviceError: The device would round differently from the model's definition.
+    """
     if engine not in COMPILED_ENGINES:
         raise InputError(f"only {' and '.join(COMPILED_ENGINES)} step compiled weights, not {engine!r}")
     device = choose_device(device)
@@ -48,12 +63,12 @@ def new_engine(
     graphs: bool = True,
     threads: int | None = None,
 ) -> Engine:
-    """One fly at rest, with the options of `new_batch`."""
+    """Make one fly at rest. The arguments and the errors are those of `new_batch`."""
     return Member(new_batch(weights, 1, engine, device=device, graphs=graphs, threads=threads))
 
 
 def new_fused(weights: Weights, device: str, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
-    """For the checks, which read its membranes and vary its tile and block."""
+    """Make a fused engine whose membranes can be read and whose tile and block can be set, as the checks need."""
     if device == "cpu":
         return FusedEngine(weights, threads=threads, **shape)
     from fly_core.engines.cuda.batch import CudaEngine

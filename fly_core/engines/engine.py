@@ -19,7 +19,14 @@ from fly_core.support.errors import InputError
 
 @dataclass(frozen=True)
 class Recording:
-    """Consecutive steps: their spikes, sorted by step and then neuron index, and `readouts[step, role]` in Hz."""
+    """What consecutive steps of a fly gave.
+
+    Attributes:
+        first_step: The first of the steps.
+        spike_steps: Each spike's step. Spikes are sorted by step and then by neuron.
+        spike_neurons: Each spike's neuron, as an index into `layout.labels.ids`.
+        readouts: Each role's rate in Hz, as [step, role].
+    """
 
     first_step: int
     spike_steps: np.ndarray
@@ -28,6 +35,7 @@ class Recording:
 
     @property
     def end_step(self) -> int:
+        """The step after the last recorded one."""
         return self.first_step + len(self.readouts)
 
 
@@ -42,7 +50,7 @@ def concatenate(recordings: Sequence[Recording]) -> Recording:
 
 
 def check_write(labels: Labels, target: str, level: float) -> tuple[int, float]:
-    """The register's index and the level."""
+    """Return a write's register index and level. Raises InputError if the model cannot take it."""
     if target not in labels.register_indices:
         raise InputError(f"no register is named {target!r}; this model has {', '.join(labels.registers[:30])}")
     if not (isinstance(level, Real) and 0 <= float(level) <= TOP_LEVEL and (float(level) * LEVEL_PARTS).is_integer()):
@@ -51,7 +59,7 @@ def check_write(labels: Labels, target: str, level: float) -> tuple[int, float]:
 
 
 def check_kicks(labels: Labels, kicks: Kicks, start: int, end: int) -> None:
-    """Before any step, so that a refusal leaves the fly as it was."""
+    """Refuse kicks that the model cannot take. Call it before any step, so that a refusal leaves the fly as it was."""
     if not isinstance(kicks, Kicks):
         raise InputError(f"kicks must be given as Kicks(steps, ids), not as {type(kicks).__name__}")
     if len(kicks):
@@ -70,11 +78,16 @@ def writes_within(writes: Sequence[Write], start: int, end: int, most: int | Non
 
 
 def end_at_a_write(writes: Sequence[Write], start: int, end: int) -> int:
-    """Where a run from `start` to `end` must first stop, for a write to be made."""
+    """Return where a run from `start` to `end` must first stop, for a write to be made."""
     return next((write.step + 1 for write in writes_within(writes, start, end, most=1)), end)
 
 
 class Engine(ABC):
+    """One fly that can be driven, stepped, saved and restored. `new_engine` makes one.
+
+    Call an engine from one thread at a time, and only in the process that made it.
+    """
+
     step: int  # the next step to run
     stride: int  # steps that take a moment, between which progress shows and an interrupt is heard
 
@@ -82,11 +95,29 @@ class Engine(ABC):
         self.layout = layout
 
     def drive(self, target: str, level: float) -> None:
-        """Set a register. The level is in force from the step that has just run, so the next step delivers it."""
+        """Set a register. The level is in force from the step that has just run, so the next step delivers it.
+
+        Args:
+            target: The register's name, one of `layout.labels.registers`.
+            level: A multiple of 1/2048 from 0 to 15.
+
+        Raises:
+            InputError: There is no such register, or no register can hold that level.
+        """
         self._write(*check_write(self.layout.labels, target, level))
 
     def advance(self, steps: int, kicks: Kicks = NO_KICKS) -> Recording:
-        """A kick's step counts from the start of the run. Those outside these steps are passed over."""
+        """Run the fly, and return its spikes and readouts.
+
+        Args:
+            steps: How many steps of 0.1 ms to run.
+            kicks: Kicks to excited neurons. Their steps count from the start of the run, and those outside these steps
+                are passed over.
+
+        Raises:
+            InputError: `steps` is not a whole number from 1 on, `kicks` is not a `Kicks`, or a kicked neuron is not
+                excited. No step has run then.
+        """
         end, recordings = self.step + check_steps(steps), []
         check_kicks(self.layout.labels, kicks, self.step, end)
         while self.step < end:
@@ -109,13 +140,23 @@ class Engine(ABC):
 
     @abstractmethod
     def spike_logits(self) -> np.ndarray:
-        """Each membrane's excess over its threshold in the step that has just run, before any reset, in mV."""
+        """Return each membrane's excess over its threshold in the step that has just run, before any reset, in mV."""
 
     @abstractmethod
-    def snapshot(self) -> State: ...
+    def snapshot(self) -> State:
+        """Return a copy of the fly's state, which any engine can restore."""
 
     @abstractmethod
-    def restore(self, state: State) -> None: ...
+    def restore(self, state: State) -> None:
+        """Put the fly into a state.
+
+        Args:
+            state: From any engine's `snapshot`, or from `State.load`.
+
+        Raises:
+            InputError: The state is of a model with other neurons, registers, roles, excited neurons or adaptation, or
+                no run can reach it.
+        """
 
 
 def play(engine: Engine, writes: Sequence[Write], until: int, stride: int | None = None) -> Iterator[Recording]:

@@ -28,19 +28,41 @@ from fly_core.support.errors import InputError, WeightsError
 
 @dataclass(frozen=True)
 class Answer:
-    """What the bridge made of a report's last token."""
+    """What the bridge made of a situation's last token.
+
+    Attributes:
+        residual: The host's residual at that token, before its final norm.
+        unclipped: Each command's level before it is clipped to 0 to 15.
+        activations: Those of the host's MLPs there, as [layer, neuron], if they were asked for.
+    """
 
     residual: np.ndarray
     unclipped: np.ndarray
-    activations: np.ndarray | None = None  # [layer, neuron] of the host's MLPs, if `read_report` was asked
+    activations: np.ndarray | None = None
 
     @property
     def levels(self) -> dict[str, float]:
+        """Each command's level, as its register holds it."""
         return dict(zip(COMMANDS, clipped(self.unclipped).tolist(), strict=True))
 
 
 class MergedEngine(Engine):
-    """`snapshot` and `restore` are the fly's alone. The host has its own."""
+    """A fly with its host: an `Engine` that also reads text, and sets the command registers from it.
+
+    `snapshot` and `restore` cover the fly alone. `snapshot_host` and `restore_host` cover the host.
+
+    Args:
+        weights: A fly that was compiled or built with a host.
+        device: "cpu" or "cuda". The default is CUDA where there is a GPU.
+        dtype: The host's arithmetic, float32 (the default) or bfloat16.
+        threads: How many CPU threads step the fly.
+        host: Another engine's or model's `host`, to share its weights.
+
+    Raises:
+        InputError: The weights have no host, the dtype is another, or the host to share is not theirs.
+        WeightsError: The weights are not of the form that it computes exactly.
+        DeviceError: A GPU was asked for and cannot be used.
+    """
 
     def __init__(
         self,
@@ -51,7 +73,6 @@ class MergedEngine(Engine):
         threads: int | None = None,
         host: HostReader | None = None,
     ) -> None:
-        """`dtype` is the host's arithmetic, by default float32. `host` is another engine's or model's, to share it."""
         super().__init__(weights.layout)
         device = choose_device(device)
         self.host = shared_or_new(host, weights, dtype)
@@ -67,7 +88,18 @@ class MergedEngine(Engine):
         self._question = self.host.files.encode(QUESTION)
 
     def read(self, text: str | Iterable[int]) -> Answer | None:
-        """Text, or the host's and SAY tokens. Each report's end sets the command registers; the last is returned."""
+        """Give the host text to read. Where a situation ends, with `):`, the bridge sets the command registers.
+
+        Args:
+            text: A string, or the host's tokens and SAY tokens.
+
+        Returns:
+            The answer to the last situation that ends in it, or None if none does.
+
+        Raises:
+            InputError: A token is neither the host's nor a SAY, or the host's context would be too long.
+            WeightsError: The host's norm gains have been edited, or its residual is not finite.
+        """
         tokens = self.host.files.encode(text) if isinstance(text, str) else self._checked(text)
         words = [token for token in tokens if token < self.layout.host.vocabulary]
         self.host.require_unedited_gains()
@@ -83,7 +115,14 @@ class MergedEngine(Engine):
         return self.answer(residuals[-1 - tokens[::-1].index(end)].float().cpu().numpy().copy())
 
     def read_report(self, tokens: list[int], *, activations: bool = False) -> Answer:
-        """As `read`, for tokens that end as `report_tokens` do. A small host reads them far faster here."""
+        """Read tokens that end as `report_tokens` do, and return the answer.
+
+        A small host reads them far faster here than through `read`. The errors are those of `read`.
+
+        Args:
+            tokens: The host's tokens and SAY tokens.
+            activations: Whether the answer is to hold the activations of the host's MLPs.
+        """
         if not self._small:
             with self.host.watching(activations) as seen:
                 answer = self.read(tokens)
@@ -106,7 +145,15 @@ class MergedEngine(Engine):
         return checked
 
     def answer(self, residual: np.ndarray) -> Answer:
-        """The bridge alone, on the residual of a report's last token."""
+        """Run the bridge alone, set the command registers, and return the answer.
+
+        Args:
+            residual: The host's residual at a situation's last token, before its final norm.
+
+        Raises:
+            InputError: It does not have the host's width.
+            WeightsError: It is not finite.
+        """
         if np.shape(residual) != (self.layout.host.width,):
             raise InputError(f"a residual has {self.layout.host.width} numbers, not the shape {np.shape(residual)}")
         if not np.isfinite(residual).all():
@@ -118,7 +165,14 @@ class MergedEngine(Engine):
         return answer
 
     def word_logits(self, sense: str) -> dict[str, float]:
-        """After that sense's SAY. No other token can win there."""
+        """Return the logit of each word that a sense can print after its SAY. No other token can win there.
+
+        Args:
+            sense: "taste", "proboscis", "antennae" or "wings".
+
+        Raises:
+            InputError: The sense is none of these.
+        """
         if sense not in SENSES:
             raise InputError(f"unknown sense {sense!r}; choose from {', '.join(SENSES)}")
         rates = dict(zip(self.layout.labels.roles, self._rates, strict=True))
@@ -127,7 +181,7 @@ class MergedEngine(Engine):
         return excess | {SENSES[sense].quiet: WINS_A_TIE}
 
     def senses(self) -> dict[str, str]:
-        """The word that each sense would print now. As in greedy decoding, a tie goes to the lower token."""
+        """Return the word that each sense would print now. As in greedy decoding, a tie goes to the lower token."""
         tokens, choices = self.layout.host.words, {sense: self.word_logits(sense) for sense in SENSES}
         return {
             sense: min((-logit, tokens[word], word) for word, logit in logits.items())[2]
@@ -135,32 +189,47 @@ class MergedEngine(Engine):
         }
 
     def report_tokens(self, situation: str, words: Mapping[str, str] | None = None) -> list[int]:
-        """The situation, each sense's prompt with its SAY and its printed word, and the question."""
+        """Return the tokens of a situation, of each sense's prompt with its SAY and its word, and of the question.
+
+        Args:
+            situation: The text that describes the body's situation.
+            words: Each sense's word. The default is `senses()`.
+        """
         tokens, layout = self.host.files.encode(situation), self.layout
         for sense, word in (words or self.senses()).items():
             tokens += [*self._prompts[sense], layout.say_token(sense), layout.host.words[word]]
         return tokens + self._question
 
     def report(self, situation: str) -> Answer:
+        """Read the text `situation` with the printed senses and the question, and return the answer.
+
+        The errors are those of `read`.
+        """
         return self.read_report(self.report_tokens(situation))
 
     def move_logits(self, residual: np.ndarray) -> dict[str, float]:
+        """Return each move word's logit, from the host's residual before its final norm."""
         return dict(zip(MOVES, (self.host.move_rows() @ self.host.normed(residual)).tolist(), strict=True))
 
     def logits(self) -> np.ndarray:
-        """The host's, after the last token of text."""
+        """Return the host's logits after the last token of text. Raises InputError if it has read none."""
         if self._memory.last is None:
             raise InputError("the host has read no text yet")
         return self.host.logits(self._memory.last[:, None])[0, 0].cpu().numpy()
 
     def snapshot_host(self) -> HostState:
+        """Return what the host remembers of the text so far."""
         return self._memory.snapshot()
 
     def restore_host(self, state: HostState) -> None:
+        """Put the host back into a state from `snapshot_host`.
+
+        Raises InputError for a state of another host or dtype.
+        """
         self._memory.restore(state, self.host.device)
 
     def forget(self) -> None:
-        """The host has then read nothing."""
+        """Clear the host's memory, as if it had read nothing. The fly stays as it is."""
         self._memory.clear()
 
     def follow(self, writes: Sequence[Write], end: int) -> Recording:

@@ -41,7 +41,7 @@ def unembedding(tensors: Mapping[str, "torch.Tensor"]) -> "torch.Tensor":
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """The libraries that read a model's files raise errors of every kind."""
+    """Turn an error while reading `path` into an InputError, since the libraries raise errors of every kind."""
     try:
         yield
     except (InputError, MemoryError, ImportError):
@@ -131,7 +131,7 @@ class HostFiles:
             return (LlamaModel if config.model_type == "llama" else Qwen3_5TextModel)(config)
 
     def tensors(self) -> dict[str, "torch.Tensor"]:
-        """By their names in the text model, mapped from the files and not copied."""
+        """Return the weights by their names in the text model, mapped from the files and not copied."""
         from safetensors.torch import load_file
 
         found: dict[str, torch.Tensor] = {}
@@ -144,7 +144,7 @@ class HostFiles:
         return found | dict(self.edits)
 
     def describe(self) -> Host:
-        """Raises unless the weights fit the config, and the tokenizer has the words."""
+        """Return the host's shape. Raises unless the weights fit the config, and the tokenizer has the words."""
         return self._shape
 
     @cached_property
@@ -180,7 +180,10 @@ class HostFiles:
             raise InputError(f"{self.folder}: the host's weight {name} {problem}")
 
     def _words(self, vocabulary: int) -> dict[str, int]:
-        """Each is tried where it will stand, since a tokenizer may cut a word otherwise at the start of a text."""
+        """Return the token of each word that the bridge reads or a sense prints.
+
+        Each is tried where it will stand, since a tokenizer may cut a word otherwise at the start of a text.
+        """
         if len(self.tokenizer) > vocabulary:
             raise InputError(
                 f"{self.folder}: its tokenizer has {len(self.tokenizer):,} tokens, its model {vocabulary:,}"

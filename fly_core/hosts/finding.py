@@ -16,7 +16,10 @@ HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w./-]+))?")
 
 
 def find_host(name: str | Path) -> HostFiles:
-    """A Path is always a folder, and so is a name that a folder has. A Hub name may end in @REVISION."""
+    """Find, check and hash a host's files.
+
+    A Path is always a folder, and so is a name that a folder has. A Hub name may end in @REVISION.
+    """
     folder = Path(name).expanduser()
     if name == tiny.NAME:
         folder, description = tiny.cached_folder(), "the built-in host: random weights"
@@ -48,7 +51,7 @@ def find_host(name: str | Path) -> HostFiles:
 
 
 def _shard_names(folder: Path) -> list[str]:
-    """transformers prefers the single file too."""
+    """Return the names of the weights' files. A single file wins over an index, as in transformers."""
     if (folder / SINGLE).exists() or not (folder / INDEX).exists():
         return [SINGLE]
     with reading(folder / INDEX):
@@ -59,7 +62,10 @@ def _shard_names(folder: Path) -> list[str]:
 
 
 def _download(repository: str, revision: str | None) -> Path:
-    """The config comes first, so that a model which cannot be a host is refused before its weights are fetched."""
+    """Fetch a model from the Hub, and return its folder.
+
+    The config comes first, so that a model which cannot be a host is refused before its weights are fetched.
+    """
     from huggingface_hub import snapshot_download
 
     def fetch(*names: str) -> Path:

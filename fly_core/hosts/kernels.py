@@ -14,7 +14,10 @@ _helper = numba.njit(nogil=True, error_model="numpy")
 
 @_helper
 def _project(rows: np.ndarray, matrix: np.ndarray, onto: np.ndarray) -> np.ndarray:
-    """Adds to `onto`. BLAS would leave threads spinning on the cores that step the fly."""
+    """Add `rows @ matrix` to `onto`, by plain loops.
+
+    BLAS would leave threads spinning on the cores that step the fly.
+    """
     for row in range(len(rows)):
         sums = onto[row]
         for source in range(len(matrix)):
@@ -49,7 +52,7 @@ def _sigmoid(value: np.float32) -> np.float32:
 
 @cached_with_arrays
 def mlp(hidden: np.ndarray, eps: float, gain: np.ndarray, gate_and_up: np.ndarray, down: np.ndarray) -> np.ndarray:
-    """Returns the neurons' activations."""
+    """Add an MLP's output to `hidden`, and return its neurons' activations."""
     both, size = _read(hidden, gain, eps, gate_and_up), len(down)
     neurons = np.empty((len(hidden), size), np.float32)
     for row in range(len(hidden)):
@@ -74,7 +77,10 @@ def delta_net(
     head_gain: np.ndarray,
     outward: np.ndarray,
 ) -> None:
-    """`hidden` has text alone, and `fly_tokens` says how many come before each. `inward` gives qkv, z, b and a."""
+    """Add a gated delta net's output to `hidden`.
+
+    `hidden` has text alone, and `fly_tokens` says how many come before each token. `inward` gives qkv, z, b and a.
+    """
     (heads, key_dims, value_dims), (channels, span) = state.shape, window.shape
     keys_at = (channels - heads * value_dims) // 2
     gates_at, projected = channels + heads * value_dims, _read(hidden, gain, eps, inward)
@@ -145,7 +151,10 @@ def attention(
     frequencies: np.ndarray,
     outward: np.ndarray,
 ) -> None:
-    """`keys` and `values` end in room for these tokens. Those before `first_asking` get no output."""
+    """Add gated attention's output to `hidden`.
+
+    `keys` and `values` end in room for these tokens. Those before `first_asking` get no output.
+    """
     (groups, length, dims), projected = keys.shape, _read(hidden, gain, eps, inward)
     heads, scores = len(outward) // dims, np.empty(length, np.float32)
     shown = np.zeros((len(hidden), heads * dims), np.float32)

@@ -21,11 +21,20 @@ FORMAT = Format("flylock.host-state", 1)
 
 @dataclass(frozen=True)
 class HostState:
-    host: str  # the digest of the model and the arithmetic that it belongs to
-    tokens: int  # of text
+    """What a host remembers of the text so far, as `MergedEngine.snapshot_host` returns it.
+
+    Attributes:
+        host: The digest of the model and the arithmetic that it belongs to.
+        tokens: How many tokens of text the host has read.
+        tensors: Each layer's state, and the last token's residual.
+    """
+
+    host: str
+    tokens: int
     tensors: dict[str, torch.Tensor]
 
     def digest(self) -> str:
+        """Return the SHA-256 of the whole state."""
         digest = hashlib.sha256(f"{self.host} {self.tokens}".encode())
         for name, tensor in sorted(self.tensors.items()):
             digest.update(f"{name} {list(tensor.shape)} {tensor.dtype}".encode())
@@ -33,12 +42,18 @@ class HostState:
         return digest.hexdigest()
 
     def save(self, path: str | Path) -> None:
+        """Write the state to `path`, as a safetensors file with a checksum."""
         tensors = {name: tensor.cpu().contiguous() for name, tensor in self.tensors.items()}
         facts = {"host": self.host, "tokens": self.tokens, "sha256": self.digest()}
         write_sealed(path, partial(safetensors.torch.save, tensors), FORMAT, facts)
 
     @classmethod
     def load(cls, path: str | Path) -> "HostState":
+        """Read the state that `save` wrote to `path`.
+
+        Raises InputError if the file is missing, damaged or another kind.
+        """
+
         def make(saved: Fields) -> "HostState":
             tensors = {name: each.clone() for name, each in saved["tensors"].items()}
             return cls(saved["host"], int(saved["tokens"]), tensors)
@@ -47,7 +62,7 @@ class HostState:
 
 
 class HostMemory:
-    """Attention holds text alone. Only the short convolution windows see fly tokens, as zeros."""
+    """The host's cache. Attention holds text alone, and only the short convolution windows see fly tokens, as zeros."""
 
     def __init__(self, config: Any, host: Host, identity: Callable[[], str], rows: int) -> None:
         self._config, self._kinds, self._identity, self._rows = config, host.layers, identity, rows
@@ -68,7 +83,10 @@ class HostMemory:
         return "linear_attention" in self._kinds
 
     def require_harmless(self, live: torch.Tensor, first_run: int) -> None:
-        """`live` masks the text that is to come, whose first run has that length. A delta net cannot skip padding."""
+        """Refuse padding that would change a delta net's state, since a delta net cannot skip it.
+
+        `live` masks the text that is to come, whose first run has the length `first_run`.
+        """
         if not self.has_windows or not live.numel() or (self.mask is None and live.all()):
             return
         before = live.new_ones(len(live), self.tokens) if self.mask is None else self.mask.bool()
@@ -78,7 +96,7 @@ class HostMemory:
             raise InputError("in a Qwen3.5, padding can stand only right before a row's first text, or after its last")
 
     def skip(self, fly_tokens: int) -> None:
-        """For fly tokens that do not go through the host. The windows catch up when they are next needed."""
+        """Count fly tokens that do not go through the host. The windows catch up when they are next needed."""
         self._skipped += fly_tokens
 
     @property
@@ -93,14 +111,14 @@ class HostMemory:
         return self._cache
 
     def keep_only(self, is_text: torch.Tensor) -> None:
-        """Call once a mixed run has been through the layers. Its fly positions would be masked for ever."""
+        """Drop the fly tokens' keys and values after a mixed run, since they would be masked for ever."""
         kept = is_text.nonzero()[:, 0]
         for layer in self._layers("full_attention").values():
             layer.keys, layer.values = layer.keys[:, :, kept], layer.values[:, :, kept]
         self.tokens = len(kept)
 
     def snapshot(self) -> HostState:
-        """Keys and values are shared and not copied, since the layers never write into them."""
+        """Return the state. Keys and values are shared and not copied, since the layers never write into them."""
         if self.mask is not None:
             raise InputError("the state of a padded batch cannot be saved")
         if self._restored and not self._skipped and "_cache" not in vars(self):
@@ -125,7 +143,7 @@ class HostMemory:
 
     @cached_property
     def _cache(self) -> DynamicCache:
-        """Made once the layers need it, which a small host's reports never do."""
+        """The layers' cache. It is made only once they need it, which a small host that reads situations never does."""
         cache, tensors = DynamicCache(config=self._config), self._restored.tensors if self._restored else {}
         for index, kind in enumerate(self._kinds if self._restored and self._restored.tokens else ()):
             if kind == "linear_attention":

@@ -21,7 +21,7 @@ def through_layers(
     *,
     gated: bool,
 ) -> torch.Tensor:
-    """[1, length, width] in and out. Positions count text alone, and the mask hides fly tokens from it.
+    """Run [1, length, width] through the layers. Positions count text alone, and the mask hides fly tokens from it.
 
     Unless attention is `gated` shut on a fly token, that token attends to itself alone, and its value is 0.
     """
@@ -45,7 +45,7 @@ def through_layers(
 
 
 def read_mixed(host: HostReader, tokens: torch.Tensor, memory: HostMemory) -> torch.Tensor:
-    """On the host's own dims, where a fly token is all zeros. Its mute columns become a mask."""
+    """Read text and fly tokens on the host's own dims, where a fly token is all zeros and the mute columns a mask."""
     is_text = tokens < host.layout.host.vocabulary
 
     def mute(module: Any, inputs: Any, output: torch.Tensor) -> torch.Tensor:

@@ -78,7 +78,7 @@ class HostReader(nn.Module):
         self._edited_gains = UntilEdited[list[str]]([held[name] for name in self._stored_gains], [])
 
     def _held(self) -> dict[str, Any]:
-        """By the host's own names."""
+        """Return the parameters, by the host's own names."""
         own = {FINAL_NORM: self.norm.weight, "lm_head.weight": self.lm_head.weight}
         return dict(self.body.named_parameters()) | own
 
@@ -104,7 +104,7 @@ class HostReader(nn.Module):
         return self.body.embed_tokens.weight.device
 
     def require_widened_from_these(self, coupling: Coupling, layout: Layout) -> None:
-        """The fast path uses the base's gains, so it must refuse a model whose widened ones say anything else."""
+        """Refuse a coupling whose widened gains are not this host's, since the fast path uses the host's own."""
         for name, gain in widened_gains(layout, self._stored_gains).items():
             if not np.array_equal(gain, coupling.gains[name]):
                 raise WeightsError(f"the widened {name} is not the host's own; only the full forward runs any weights")
@@ -121,7 +121,7 @@ class HostReader(nn.Module):
             raise WeightsError(f"the host's {names[0]} has been edited, and its widened copy has not; merge it again")
 
     def identity(self) -> str:
-        """Of the weights as they are held, and the arithmetic."""
+        """Return a digest of the weights as they are held, and of the arithmetic."""
 
         def digest() -> str:
             found = hashlib.sha256(json.dumps([vars(self.layout.host), str(self.dtype)], sort_keys=True).encode())
@@ -142,7 +142,7 @@ class HostReader(nn.Module):
             raise InputError(f"{memory.tokens + tokens:,} tokens of text are past the host's limit of {most:,}")
 
     def read(self, tokens: torch.Tensor, memory: HostMemory, mask: torch.Tensor | None = None) -> torch.Tensor:
-        """[batch, length] text in, the residuals before the final norm out. `mask` is False on padding."""
+        """Read [batch, length] text, and return the residuals before the final norm. `mask` is False on padding."""
         seen, length = memory.tokens, tokens.shape[1]
         self.require_room(memory, length)
         positions = torch.arange(seen, seen + length, device=tokens.device).expand_as(tokens)
@@ -158,7 +158,7 @@ class HostReader(nn.Module):
 
     @contextmanager
     def watching(self, wanted: bool) -> Iterator[list[np.ndarray]]:
-        """If wanted, the list gets each MLP's activations at the last token of a read."""
+        """Yield a list that, if `wanted`, gets each MLP's activations at the last token of a read."""
         seen: list[np.ndarray] = []
 
         def note(module: nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
@@ -170,7 +170,7 @@ class HostReader(nn.Module):
             yield seen
 
     def move_rows(self) -> np.ndarray:
-        """The unembedding's, in the order of MOVES."""
+        """Return the unembedding's rows for the move words, in the order of MOVES."""
         weight, tokens = cast(torch.Tensor, self.lm_head.weight), [self.layout.host.words[word] for word in MOVES]
         return np.asarray(weight[tokens].float().cpu().numpy())
 
@@ -179,12 +179,12 @@ class HostReader(nn.Module):
             return self.lm_head(self.norm(residuals)).float()
 
     def normed(self, residual: np.ndarray) -> np.ndarray:
-        """In float64, for the bridge, whose slopes would magnify a rounding 64 times."""
+        """Apply the final norm in float64, since the bridge's slopes would magnify a rounding 64 times."""
         exact = residual.astype(np.float64)
         return exact / np.sqrt(np.mean(exact * exact) + self.layout.host.eps) * self._final_gain
 
     def export(self) -> HostFiles:
-        """With the tensors that have been edited since they were read."""
+        """Return the host's files, with the tensors that have been edited since they were read."""
         return replace(self.files, edits=dict(self.files.edits) | dict(self._edits()))
 
     def _edits(self) -> Iterator[tuple[str, torch.Tensor]]:

@@ -58,7 +58,7 @@ def write_host(host: HostFiles, folder: Path) -> None:
 
 
 def host_files_in(folder: Path) -> list[str]:
-    """By their paths from that folder."""
+    """Return the host's files in a checkpoint, as paths from its folder."""
     return sorted(path.relative_to(folder).as_posix() for pattern in HOST_FILES for path in folder.glob(pattern))
 
 

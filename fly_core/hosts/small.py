@@ -1,4 +1,4 @@
-"""Reads a report with a small Qwen3.5, by compiled loops on the CPU."""
+"""Reads a situation with a small Qwen3.5, by compiled loops on the CPU."""
 
 from typing import Any
 
@@ -56,7 +56,10 @@ class SmallReader:
         return _array(body.embed_tokens.weight), layers
 
     def read(self, tokens: list[int], before: HostState) -> tuple[HostState, np.ndarray]:
-        """Text and fly tokens, of which the last is text. Also returns the MLPs' activations there, by layer."""
+        """Read text and fly tokens, of which the last is text.
+
+        Returns the new state, and the MLPs' activations at that token, by layer.
+        """
         (embedding, layers), shape, config = self._packed.get(self._pack), self._host.layout.host, self._host.config
         places = np.flatnonzero(np.array(tokens) < shape.vocabulary)
         hidden, fly_tokens = embedding[np.array(tokens)[places]], np.diff(places, prepend=-1) - 1

@@ -50,7 +50,7 @@ def cached_folder() -> Path:
 
 
 def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, shard_bytes: int = 2**31) -> Path:
-    """Its logits are peaked and its norm gains uneven, as a trained model's are."""
+    """Write a host with random weights. Its logits are peaked and its norm gains uneven, as a trained model's are."""
     from safetensors.torch import save_file
 
     folder.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ QUESTION = f". Your move (one word{REPORT_END}"
 
 @dataclass(frozen=True)
 class Term:
-    """sign * max(0, the word's logit - its reference's logit - offset)"""
+    """One term of a command's level: sign * max(0, the word's logit - its reference's logit - offset)."""
 
     word: str
     sign: int = 1
@@ -32,7 +32,7 @@ MOVES = (*COMMANDS, "stop")
 
 @dataclass(frozen=True)
 class Sense:
-    """It prints the word of the role that is furthest above its threshold, or else the quiet one."""
+    """A sense that prints the word of the role that is furthest above its threshold, or else the quiet word."""
 
     prompt: str
     roles: dict[str, str]  # by word

@@ -23,7 +23,10 @@ def write_config(folder: Path, settings: dict[str, Any], **extra: Any) -> None:
 
 
 def write_tokenizer(folder: Path, text: str, phrases: Sequence[str] = ()) -> dict[str, int]:
-    """A token for each byte, and for each phrase, and for each word of the text and each that every host needs."""
+    """Write a tokenizer, and return its vocabulary.
+
+    It has a token for each byte, each phrase, each word of the text, and each word that every host needs.
+    """
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
     splitter, text = pre_tokenizers.ByteLevel(add_prefix_space=False), text + NEEDED_TEXT

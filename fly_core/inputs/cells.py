@@ -17,7 +17,7 @@ ROUNDED = "has been rounded, as spreadsheets and float columns do; export it aga
 
 
 def labels(batch: Batch, name: str, longest: int = limits.LABEL_CHARACTERS) -> np.ndarray:
-    """Text without surrounding spaces; an empty cell is ''."""
+    """Return a column as text without surrounding spaces. An empty cell is ''."""
     spellings, rows = distinct(batch, name, longest)
     return np.array(spellings, np.str_)[rows]
 
@@ -41,7 +41,7 @@ def scores(batch: Batch, name: str) -> np.ndarray:
 
 
 def texts(batch: Batch, name: str, longest: int) -> list[str]:
-    """As `labels`, for cells too long to pad."""
+    """Return a column as `labels` does, but as a list, for cells too long to pad."""
     return list(_checked_text(batch, name, longest).to_pylist())
 
 
@@ -92,7 +92,10 @@ def counts(batch: Batch, name: str) -> np.ndarray:
 
 
 def parse_integer(cell: str, delimiter: str | None = None) -> int:
-    """Raises ValueError with the rest of a sentence that starts with the column's name."""
+    """Parse a whole number exactly.
+
+    Raises ValueError with the rest of a sentence that starts with the column's name.
+    """
     if not cell:
         raise ValueError("is empty")
     refuse_grouped_digits(cell, points_too=delimiter not in (",", None))
@@ -109,7 +112,10 @@ def parse_integer(cell: str, delimiter: str | None = None) -> int:
 
 
 def refuse_grouped_digits(cell: str, *, points_too: bool) -> None:
-    """1,000 is one or a thousand; so is 1.000 in a file whose decimal mark may be the comma."""
+    """Refuse a number such as 1,000, which is one or a thousand.
+
+    So is 1.000 in a file whose decimal mark may be the comma, which `points_too` says.
+    """
     marks = ".," if points_too else ","
     if re.fullmatch(rf"[+-]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+([.,]\d*)?", cell):
         raise ValueError(f"{cell!r} is ambiguous; write it without a thousands separator or three decimals")

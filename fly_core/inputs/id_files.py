@@ -51,7 +51,11 @@ def read_id_file(path: Path, *, with_rates: bool = False) -> IdFile:
 
 
 def _bare_list(path: Path) -> Batch | None:
-    """One ID to a line, all on one line, or in brackets. Anything else could be a table that has lost its header."""
+    """Read a list of IDs without a header, or return None if the file is not one.
+
+    The IDs stand one to a line, all on one line, or in brackets. Anything else could be a table that has lost its
+    header.
+    """
     commented = _text_of(path)
     text = re.sub(COMMENT, "", commented)
     if not re.match(rf"({BETWEEN_IDS})?[-#0-9]", text) or re.search("(?i)id\\b", text):

@@ -14,7 +14,16 @@ DRAWN_AT_ONCE = 2**20
 
 
 class Kicks:
-    """A step and a neuron's ID for each, in any order. No neuron is kicked twice in one step."""
+    """When each excited neuron gets a kick. They are held sorted, as the read-only arrays `steps` and `ids`.
+
+    Args:
+        steps: Each kick's step, counted from the start of the run, in any order.
+        ids: Each kick's neuron, by its ID.
+
+    Raises:
+        InputError: The two are not integer arrays of one length, a step is negative, or a neuron is kicked twice in one
+            step.
+    """
 
     def __init__(self, steps: ArrayLike, ids: ArrayLike) -> None:
         steps, ids = np.asarray(steps), np.asarray(ids)
@@ -31,6 +40,7 @@ class Kicks:
         return len(self.steps)
 
     def within(self, start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the steps and the IDs of the kicks from step `start` up to, but without, step `end`."""
         first, last = self.steps.searchsorted((start, end))
         return self.steps[first:last], self.ids[first:last]
 
@@ -54,7 +64,19 @@ def check_rates(rates_hz: np.ndarray, steps: int) -> None:
 
 
 def draw_kicks(ids: ArrayLike, rates_hz: ArrayLike, steps: int, *, seed: int = 0, trial: int = 0) -> Kicks:
-    """Poisson kicks for steps 0 to `steps` - 1. A neuron's depend on nothing but the seed, the trial and its ID."""
+    """Draw one trial's Poisson kicks. A neuron's random numbers depend only on the seed, the trial and its ID.
+
+    Args:
+        ids: The excited neurons' IDs.
+        rates_hz: One rate for all of them, or one for each, from 0 to 10,000 Hz.
+        steps: Kicks are drawn for steps 0 to `steps` - 1.
+        seed: The seed that the trials of an experiment share.
+        trial: The trial's number.
+
+    Raises:
+        InputError: An ID is a float or is repeated, a rate, the seed or the trial is out of range, or there would be
+            more kicks or draws than the limits allow.
+    """
     ids = np.asarray(ids)
     Kicks(np.zeros(ids.shape, np.int64), ids)  # which refuses floats and repeats
     rates = np.broadcast_to(np.asarray(rates_hz, np.float64), ids.shape)

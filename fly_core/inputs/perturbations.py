@@ -33,7 +33,7 @@ UNRATED = object()  # in place of a rate that was not written
 
 @dataclass(frozen=True)
 class PerturbedNeurons:
-    """Neurons by ascending index."""
+    """The excited neurons with their rates, and the silenced ones, each by ascending index."""
 
     excited: np.ndarray
     rates_hz: np.ndarray
@@ -49,7 +49,7 @@ UNPERTURBED = PerturbedNeurons(np.empty(0, np.int64), np.empty(0), np.empty(0, n
 
 @dataclass(frozen=True)
 class Perturbation:
-    """Each target is one that a stimulus could name, or `file:PATH`."""
+    """Who is excited and who is silenced. Each target is one that a stimulus could name, or `file:PATH`."""
 
     excite: tuple[tuple[str, Rate], ...] = ()
     silence: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class Perturbation:
     def of(
         cls, excite: Rated = (), silence: Named = (), folder: Path = HERE, *, skip_absent: bool = False
     ) -> "Perturbation":
-        """From `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping or a Series of rates."""
+        """Parse `TARGET[@HZ]`, IDs and paths: one, several, or for `excite` a mapping or a Series of rates."""
         rated = []
         for written, rate in _with_rates(excite):
             target = _target(written, folder)
@@ -102,7 +102,7 @@ class Perturbation:
         return PerturbedNeurons(excited, rates[excited], silenced, tuple(sorted({each.id for each in absent})))
 
     def _rates_by_neuron(self, found: list[Selection], connectome: Connectome) -> np.ndarray:
-        """Return NaN for each neuron that is not excited."""
+        """Return each neuron's rate, or NaN if it is not excited."""
         rates = np.full(len(connectome), np.nan)
         for (target, rate), selection in zip(self.excite, found, strict=True):
             neurons = selection.neurons
@@ -188,7 +188,7 @@ def _rate(written: Any, target: object) -> float:
 
 
 def _target(written: Any, folder: Path) -> str:
-    """A name wins over a file of that name."""
+    """Return a target as text, with `id:` or `file:` where it needs one. A name wins over a file of that name."""
     if isinstance(written, Path):
         return f"{FILE}{folder / written.expanduser()}"
     if isinstance(written, Integral) and not isinstance(written, bool):

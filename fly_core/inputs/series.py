@@ -19,7 +19,7 @@ EITHER_FORM = "give series.tolist() for IDs, or series.to_dict() for rates in Hz
 
 
 def is_series(value: object) -> bool:
-    """Tell it by its shape, since pandas is slow to import."""
+    """Whether the value is a pandas Series. It is told by its shape, since pandas is slow to import."""
     return getattr(value, "ndim", None) == 1 and hasattr(value, "index") and hasattr(value, "items")
 
 

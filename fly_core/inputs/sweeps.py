@@ -26,7 +26,7 @@ class Row:
 
 
 def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
-    """A file that a cell names is looked for from `folder`, by default the table's."""
+    """Read a sweep's conditions. A file that a cell names is looked for from `folder`, by default the table's."""
     table = Table(path, (), limits.CONDITIONS, either=(COLUMNS,), optional=("name", "note"))
     rates = filter(quantities.means_a_rate, read_whole(table, read_table).header)
     quantities.refuse_columns(path, rates, "write each rate after its target, as in sugar@50")
@@ -72,7 +72,10 @@ def _texts(batch: Batch, column: str, longest: int) -> list[str]:
 
 
 def _targets(cell: str) -> tuple[str, ...]:
-    """Types can have spaces and commas in their names, so only bare IDs may be set apart by those."""
+    """Split a cell into targets.
+
+    Types can have spaces and commas in their names, so only bare IDs are split at those.
+    """
     if re.fullmatch(r"[0-9\s,\[\]]*", cell) and not re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", cell):
         return tuple(re.findall("[0-9]+", cell))
     return tuple(each for each in re.split(r"[;\n]", cell) if each.strip())

@@ -186,7 +186,7 @@ def _typed_batches(table: Table, schema: pa.Schema, records: Iterator[pa.RecordB
 
 
 def _plainly_stored(column: pa.Array) -> pa.Array:
-    """Not every kernel takes dictionaries or views, which pandas and Polars write."""
+    """Decode dictionaries and views, which pandas and Polars write and not every Arrow kernel takes."""
     if pa.types.is_dictionary(column.type):
         return _plainly_stored(column.dictionary).take(column.indices)
     return column.cast(pa.string()) if column.type in (pa.string_view(), pa.binary_view()) else column
@@ -293,7 +293,7 @@ def _filled(empty: Batch, rows: list[int], picked: list[tuple[str, ...]]) -> Bat
 
 
 def _check_odd_row(cells: list[str], header: list[str], delimiter: str) -> None:
-    """A row may differ from the header only by empty cells at the end, and span lines only for a note."""
+    """Refuse a row that differs from the header by more than empty cells at the end, or has a quote left open."""
     if any(line.count(delimiter) >= len(header) - 1 > 0 for cell in cells for line in cell.splitlines()[1:]):
         raise csv.Error("a quote is left open, and swallows the rows below")
     if "".join(header[len(cells) :] + cells[len(header) :]).strip():

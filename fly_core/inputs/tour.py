@@ -21,7 +21,10 @@ def toured_targets(connectome: Connectome) -> list[str]:
 
 
 def write_tour(path: Path, connectome: Connectome, milliseconds: float) -> None:
-    """Each second, every target in turn is driven hard, then weakly, then released. Neighbours overlap."""
+    """Write the tour as a stimulus file.
+
+    Each second, every target in turn is driven hard, then weakly, then released. Neighbours overlap.
+    """
     targets = toured_targets(connectome)
     slot = LAP_MS // (len(targets) + 3)
     with path.open("w", newline="", encoding="utf-8") as file:

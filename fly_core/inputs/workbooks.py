@@ -41,7 +41,10 @@ def read_sheets(path: Path) -> dict[str, str]:
 
 
 def _refuse_error_cells(path: Path) -> None:
-    """They are read as empty, so an ID that a formula failed to look up would be lost without a word."""
+    """Refuse cells such as #N/A.
+
+    They are read as empty, so an ID that a formula failed to look up would be lost without a word.
+    """
     with zipfile.ZipFile(path) as archive:
         for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
             if error := re.search(rb'<c r="(\w+)"[^>]* t="e"', archive.read(name)):
@@ -49,7 +52,10 @@ def _refuse_error_cells(path: Path) -> None:
 
 
 def _as_text(cell: object) -> str:
-    """A spreadsheet keeps 15 digits. A longer number gets an exponent, by which a rounded ID is refused."""
+    """Return a cell as text.
+
+    A spreadsheet keeps 15 digits, so a longer number gets an exponent, by which a rounded ID is refused.
+    """
     if type(cell) in (int, float):
         return f"{cell:.15g}"
     return str(cell)

@@ -10,9 +10,14 @@ from fly_core.support.errors import InputError
 
 @dataclass(frozen=True, order=True)
 class Write:
-    """The register named `target` holds `level` from `step` on.
+    """A level that a register holds from one step on.
 
     One that is taken from a `Stimulus` carries its kicks, since `sorted`, `list` and comprehensions give plain lists.
+
+    Attributes:
+        step: The step from which the level holds, counted from the start of the run.
+        target: The register's name.
+        level: A multiple of 1/2048 from 0 to 15.
     """
 
     step: int
@@ -27,7 +32,14 @@ class Write:
 class Stimulus(list[Write]):
     """Writes, with the kicks that go with them. It serves wherever a list of writes does.
 
-    Without `kicks`, it has those that `writes` bring. A slice, a copy and a sum have all of its kicks.
+    A slice, a copy and a sum have all of its kicks.
+
+    Args:
+        writes: The writes, in any order.
+        kicks: The kicks. The default is those that `writes` carry.
+
+    Raises:
+        InputError: `kicks` is not a `Kicks`.
     """
 
     def __init__(self, writes: Iterable[Write] = (), kicks: Kicks | None = None) -> None:

@@ -26,7 +26,7 @@ _SETTINGS_LOCK = threading.RLock()
 
 @contextmanager
 def exact_arithmetic(device: torch.device, widened: Collection[str], *, own_kernels: bool = True) -> Iterator[None]:
-    """Plain fp32, and the library's own PyTorch functions. Everything is put back afterwards.
+    """Run a block in plain fp32, with the library's own PyTorch functions. Everything is put back afterwards.
 
     `widened` comes from `check_device`. Without `own_kernels`, installed ones stay in use.
     """

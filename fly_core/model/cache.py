@@ -15,7 +15,10 @@ CACHE_ARGUMENT = "cache" if "cache" in inspect.signature(Qwen3_5DecoderLayer.for
 
 
 class FlyCache(DynamicCache):
-    """Starts with zeros in place of no state, which would send the first token down the chunked delta rule."""
+    """The fly's cache.
+
+    It starts with zeros, since having no state would send the first token down the chunked delta rule.
+    """
 
     is_compileable = False  # torch.compile would fuse operations, and round differently
 

@@ -12,7 +12,7 @@ class UntilEdited(Generic[Result]):
     """Keeps a function's result for as long as these tensors stay as they are."""
 
     def __init__(self, tensors: Iterable[torch.Tensor], *known: Result) -> None:
-        """`known` is the result as they are now, if there is one."""
+        """Watch these tensors. `known` is the result for them as they are, if there is one."""
         self._tensors = [each for each in tensors if not each.is_inference()]
         self._versions, self._results = self._now(), known
 

@@ -34,7 +34,10 @@ STREAM_ELEMENTS = 2**24  # that the full forward holds at once
 
 
 class MergedCache(FlyCache):
-    """The fly's part is made, and a report answered, only once something needs them. Text alone never does."""
+    """The cache of the host and the fly.
+
+    The fly's part is made, and a situation answered, only once something needs them. Text alone never does.
+    """
 
     def __init__(self, model: "MergedForCausalLM", batch: int) -> None:
         super().__init__(model.config, model.layout, batch, model.device)
@@ -50,7 +53,7 @@ class MergedCache(FlyCache):
         self._to_start_on = None
 
     def get_seq_length(self, layer_idx: int = 0) -> int:
-        """`tokens_seen` counts the fly's alone, since the host's part can be restored."""
+        """Return the fly's tokens plus the host's, which are counted apart since the host's part can be restored."""
         return self.tokens_seen + self.host.tokens
 
     def reset(self) -> None:
@@ -61,7 +64,19 @@ class MergedCache(FlyCache):
 
 
 class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
-    """The stack is `host_layers`, `fly.bridge` and `fly.layers`. `host` has the same matrices, on its own dims."""
+    """A host and a fly as one `transformers` model.
+
+    The stack is `host_layers`, `fly.bridge` and `fly.layers`. `host` has the same matrices, on its own dims.
+
+    Args:
+        weights: A fly that was compiled or built with a host.
+        dtype: The host's arithmetic, float32 (the default) or bfloat16. The fly's is always float32.
+        host: An engine's or another model's `host`, to share its weights.
+
+    Raises:
+        InputError: The weights have no host, the dtype is another, or the host to share is not theirs.
+        WeightsError: A tensor is missing, stray or of another shape, or the fly has been rounded to 16 bits.
+    """
 
     config_class, cache_class = FlyConfig, MergedCache
     _is_stateful = True
@@ -69,7 +84,6 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def __init__(
         self, weights: Weights, *, dtype: str | torch.dtype | None = None, host: HostReader | None = None
     ) -> None:
-        """`dtype` is the host's arithmetic, by default float32. `host` is an engine's, to share it."""
         super().__init__(fly_config(weights.layout))
         host = shared_or_new(host, weights, dtype)
         self.layout, self.fly, self.host = weights.layout, FlyForCausalLM(weights), host
@@ -84,7 +98,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         self._objection = UntilEdited(own.values(), self._objection_to(weights))
 
     def _objection_to(self, weights: Weights) -> str | None:
-        """Why the fast path would not compute what these weights do."""
+        """Return why the fast path would not compute what these weights do, or None if it would."""
         try:
             coupling = read_parameters(weights).coupling
             assert coupling
@@ -111,13 +125,23 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
 
     @classmethod
     def from_pretrained(cls, folder: str | Path, **options: Any) -> "MergedForCausalLM":
-        """From a checkpoint's folder. Of transformers' options, `dtype`, `device_map` and `subfolder` matter here."""
+        """Load a merged checkpoint.
+
+        Args:
+            folder: The checkpoint's folder.
+            **options: transformers' options, of which `dtype` (the host's), `device_map` and `subfolder` matter here.
+
+        Raises:
+            InputError: The checkpoint is damaged or has no host, or the options ask for quantization, for several
+                devices or for a dtype that a host cannot have.
+        """
         dtype = options.get("dtype") or options.get("torch_dtype") or "auto"
         device, weights = device_of(options), load_checkpoint(Path(folder, options.get("subfolder") or ""))
         model = cls(weights, dtype="float32" if dtype == "auto" else dtype)
         return model if device is None else model.to(device)
 
     def save_pretrained(self, save_directory: str | Path, **unused: Any) -> None:
+        """Save the weights, edits included, as a checkpoint in `save_directory`. The errors are `save_checkpoint`'s."""
         save_checkpoint(self.export_weights(), save_directory)
 
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *args: Any, **kwargs: Any) -> None:
@@ -127,16 +151,17 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
 
     def export_weights(self) -> Weights:
-        """The weights as they are now, edits included."""
+        """Return the weights as they are, edits included, in the form that the engines take."""
         weights = self.fly.export_weights()
         for name in [each for each in weights.tensors if each.startswith(HOST_PREFIX)]:
             weights.tensors[name] = self.get_parameter(name).detach().cpu().numpy().copy()
         return replace(weights, host=self.host.export())
 
     def tie_weights(self, *args: Any, **kwargs: Any) -> None:
-        """They are tied from the start if the host's are."""
+        """Do nothing, since the embedding and the head are tied from the start if the host's are."""
 
     def new_cache(self, batch: int = 1) -> MergedCache:
+        """Return an empty cache with `batch` rows."""
         return MergedCache(self, batch)
 
     def forward(
@@ -149,7 +174,24 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         full: bool = False,
         **unused: Any,
     ) -> CausalLMOutputWithPast:
-        """With `full`, every layer runs on every token of one stream. Otherwise only those that can matter do."""
+        """Read text and fly tokens, and return the logits and the cache.
+
+        Args:
+            input_ids: The tokens, as [batch, length]. All rows must have their fly tokens in the same places.
+            attention_mask: 0 on padding, as [batch, length]. Only text can be masked.
+            cache: From `new_cache` or an earlier call. It is updated in place.
+            past_key_values: Another name for `cache`.
+            logits_to_keep: For how many of the last tokens to return logits, or 0 for all.
+            full: Whether every layer runs on every token, which takes one row without padding. Otherwise only the
+                layers that can matter do.
+
+        Raises:
+            InputError: A token is out of range, the rows, the mask or the cache do not fit, the host's context would be
+                too long, or an argument would have no effect.
+            TypeError: The cache is not one of this model's.
+            WeightsError: The weights have been edited in a way that only the full forward can follow.
+            InexactDeviceError: The fly, or with `full` the host, is not in float32.
+        """
         self.fly.require_exact()
         refuse_unused(attention_mask, logits_to_keep, unused)
         own = self.cache_from(cache, past_key_values, len(input_ids))
@@ -212,7 +254,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     ) -> Iterator[torch.Tensor]:
         residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[REPORT_END]
         if (ends := (tokens == end) & live).any():
-            # Only a row's last report counts.
+            # Only a row's last situation counts.
             last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)
             chosen = residuals.gather(1, last[..., None].expand(-1, 1, residuals.shape[2]))[:, 0]
             self.answer(chosen, cache, ends.any(dim=1))
@@ -223,14 +265,20 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def answer(
         self, residuals: torch.Tensor | np.ndarray, cache: MergedCache, rows: torch.Tensor | None = None
     ) -> None:
-        """As if a report had ended with these residuals, in every row or in those of a mask."""
+        """Give the bridge residuals, as if a situation had just ended with them.
+
+        Args:
+            residuals: The host's, before its final norm, as [batch, host width].
+            cache: The cache that takes the answer.
+            rows: A mask of the rows to answer. The default is all of them.
+        """
         residuals = torch.as_tensor(residuals).to(self.device, torch.float32)
         rows = residuals.new_ones(len(residuals), dtype=torch.bool) if rows is None else rows
         earlier, had_one = cache.unanswered or (torch.zeros_like(residuals), rows)
         cache.unanswered = torch.where(rows[:, None], residuals, earlier), rows | had_one
 
     def _catch_up(self, cache: MergedCache) -> None:
-        """A report's last token goes through the bridge and the registers' layer. A row without one gets PAD."""
+        """Send each unanswered situation's last token through the bridge and layer 1. A row without one gets PAD."""
         cache.wake()
         if cache.unanswered:
             layout, (residuals, rows) = self.layout, cache.unanswered
@@ -241,7 +289,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             cache.unanswered = None
 
     def levels(self, cache: MergedCache) -> tuple[np.ndarray, np.ndarray]:
-        """For each row, every register's level, and each command's level from the bridge before it is clipped."""
+        """Return, for each row of the cache, every register's level and each command's level before it is clipped."""
         self._catch_up(cache)
         pads = torch.full((cache.rows,), self.layout.tokens.first("PAD"), device=self.device)
         hidden = self.fly.through(self.fly.stack[:2], self.fly.embed_tokens(pads), cache)
@@ -249,12 +297,15 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         return registers.cpu().numpy().copy(), answers.cpu().numpy().copy()
 
     def snapshot(self, cache: MergedCache, step: int, row: int = 0) -> State:
-        """The fly's state, as any engine takes it. `step` is the next one to run."""
+        """Return the fly's state in one `row` of the cache, as any engine takes it. `step` is the next one to run."""
         levels = self.levels(cache)[0][row]
         return replace(Heads(self.layout, cache, row).read(step), levels=levels)
 
     def restore(self, cache: MergedCache, state: State, row: int = 0) -> None:
-        """The host's part of the cache stays as it is."""
+        """Put a fly's state into one `row` of the cache.
+
+        The host's part stays as it is. Raises InputError for a state that `Engine.restore` would refuse.
+        """
         check_state(state, self.layout)
         self._catch_up(cache)
         Heads(self.layout, cache, row).write(state)

@@ -9,7 +9,10 @@ import torch
 
 @contextmanager
 def plain_fp32(device_type: str) -> Iterator[None]:
-    """No autocast, and no TF32 or bfloat16 inside a product. The settings are put back afterwards."""
+    """Run a block without autocast, and without TF32 or bfloat16 inside a product.
+
+    The settings are put back afterwards.
+    """
     backends: Any = torch.backends
     with torch.autocast(device_type, enabled=False), ExitStack() as undo:
         for backend in (backends.mkldnn.matmul, backends.mkldnn.conv, backends.cuda.matmul, backends.cudnn.conv):

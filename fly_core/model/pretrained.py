@@ -16,7 +16,7 @@ ONE_STREAM = ("num_beams", "num_return_sequences", "guidance_scale", "prompt_loo
 
 
 def device_of(options: dict[str, Any]) -> Any:
-    """Where `from_pretrained` is asked to put the model, if anywhere."""
+    """Return the device on which `from_pretrained` is asked to put the model, if any."""
     if options.get("quantization_config"):
         raise InputError("the fly is exact only in float32; load it without quantization")
     if isinstance(device := options.get("device_map"), dict):
@@ -25,7 +25,7 @@ def device_of(options: dict[str, Any]) -> Any:
 
 
 def refuse_unused(attention_mask: torch.Tensor | None, logits_to_keep: Any, unused: dict[str, Any]) -> None:
-    """An argument that was passed over would give a wrong result silently."""
+    """Refuse arguments of `forward` that would be passed over, and so give a wrong result silently."""
     given = [
         name for name, value in unused.items() if name not in HARMLESS and value is not None and value is not False
     ]
@@ -43,12 +43,15 @@ class OwnCache:
     generation_config: Any
 
     def __setstate__(self: Any, state: dict[str, Any]) -> None:
-        """A shallow copy must not cast through the model that it was copied from, which may be gone."""
+        """Bind a copy's guard against casts to the copy, since the model that it was copied from may be gone."""
         super().__setstate__(state)  # type: ignore[misc]
         keep_own_dtypes(self)
 
     def generate(self, inputs: torch.Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
-        """`transformers`' own `generate`, given a cache of ours."""
+        """Call `transformers`' own `generate`, with a cache of this model's.
+
+        Raises InputError for settings that would copy, rearrange or roll back a cache, such as `num_beams`.
+        """
         settings = self.generation_config.to_diff_dict()
         if config := kwargs.get("generation_config") or next(iter(args), None):
             settings |= config.to_diff_dict()

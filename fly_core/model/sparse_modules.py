@@ -42,7 +42,7 @@ class SparseWeight(nn.Module):
 
 
 def _times(matrix: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
-    """Row by row, so that a row meets the same library routine whatever its batch."""
+    """Multiply `x` by the matrix row by row, so that a row meets the same library routine whatever its batch."""
     rows = [torch.mv(matrix, row) for row in x.reshape(-1, x.shape[-1])]
     return (rows[0] if len(rows) == 1 else torch.stack(rows)).reshape(*x.shape[:-1], -1)
 
@@ -63,7 +63,7 @@ class SparseLinear(SparseWeight):
 
 
 class SparseEmbedding(SparseWeight):
-    """Held transposed, so that looking tokens up is a product, whose shape does not depend on the tokens."""
+    """An embedding held transposed, so that a lookup is a product, whose shape does not depend on the tokens."""
 
     def __init__(self, table: sparse.csc_array) -> None:
         super().__init__(table.T)

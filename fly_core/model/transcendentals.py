@@ -26,7 +26,7 @@ WIDE: dict[str, Function] = {
 
 
 class Widening(TorchFunctionMode):
-    """Like autocast, this changes how an operation is evaluated and leaves the layers' code as it is."""
+    """Evaluates the named functions through float64. Like autocast, it leaves the layers' code as it is."""
 
     def __init__(self, names: Collection[str]) -> None:
         super().__init__()

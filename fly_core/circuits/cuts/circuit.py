@@ -15,7 +15,10 @@ Weighing = Literal["counts", "shares", "inhibition x4", "rows sum to 1"]
 
 @dataclass(frozen=True)
 class Circuit:
-    """Connections are in order of receiver, then sender. One whose sender has no sign stays, with the weight 0."""
+    """A rate network's neurons, connections and roles.
+
+    Connections are in order of receiver, then sender. One whose sender has no sign stays, with the weight 0.
+    """
 
     cut: str
     ids: np.ndarray
@@ -45,7 +48,10 @@ class Circuit:
 
 
 def strong_edges(wiring: Unedited, fewest: int, *, acting_only: bool = False) -> sparse.csr_array:
-    """`acting_only` also leaves out loops, and connections without a sign."""
+    """Return the connections of at least `fewest` synapses.
+
+    `acting_only` also leaves out self-connections, and connections without a sign.
+    """
     edges = wiring.counts.tocoo()
     kept = edges.data >= fewest
     if acting_only:
@@ -61,7 +67,11 @@ def cut_out(
     weighing: Weighing,
     roles: Mapping[str, np.ndarray],
 ) -> Circuit:
-    """Each of `parts` is a set of neurons, and gets those of `edges` that lie within it. `roles` are masks."""
+    """Build a circuit from sets of neurons.
+
+    Each of `parts` is one such set, and gets those of `edges` that lie within it. `roles` are masks over the
+    connectome's neurons.
+    """
     kept = np.concatenate(parts)
     among = sparse.block_diag([edges[part][:, part] for part in parts], "coo")
     weights = among.data * wiring.signs[kept][among.row].astype(np.float64)

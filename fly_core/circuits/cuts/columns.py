@@ -21,7 +21,7 @@ DIGITS = 9  # places are compared after rounding, so that equal ones are equal o
 
 
 def in_strips(places: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """Equal strips from left to right, each cut into equal cells."""
+    """Assign each place to a cell of a grid: equal strips from left to right, each cut into equal cells."""
     cells, (across, down) = np.empty(len(places), np.int64), places.round(DIGITS).T
     for column, strip in enumerate(np.array_split(np.lexsort((down, across)), shape[1])):
         cells[strip[np.argsort(down[strip], kind="stable")]] = (
@@ -31,7 +31,7 @@ def in_strips(places: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
 
 
 def _pointed(vectors: np.ndarray) -> np.ndarray:
-    """An eigenvector's sign is the library's choice. Here its largest entry is positive."""
+    """Turn each eigenvector so that its largest entry is positive, since its sign is the library's choice."""
     return np.asarray(
         vectors * np.sign(vectors[abs(vectors).round(DIGITS).argmax(axis=0), np.arange(vectors.shape[1])])
     )
@@ -43,14 +43,14 @@ def _principal(points: np.ndarray) -> np.ndarray:
 
 
 def _ranks(values: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """From 0 to 1, for each axis. Equal values share their mean rank."""
+    """Rank the values from 0 to 1 along each axis. Equal values share their mean rank."""
     ordered = np.sort(among, axis=0).T
     ends = [[np.searchsorted(ordered[axis], values[:, axis], side) for axis in (0, 1)] for side in ("left", "right")]
     return np.asarray(np.clip((np.sum(ends, axis=0).T - 1) / 2 / max(len(among) - 1, 1), 0, 1))
 
 
 def _spread(places: np.ndarray, partners: sparse.csr_array, whom: np.ndarray) -> None:
-    """Those of `whom` without a place take the weighted mean of their partners that have one."""
+    """Give each of `whom` that lacks a place the weighted mean of its partners' places, in place."""
     placed = ~np.isnan(places[:, 0])
     totals = partners @ placed.astype(np.float64)
     new = whom & ~placed & (totals > 0)
@@ -91,7 +91,10 @@ def eyes(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
 
 
 def patches(wiring: Unedited, roles: Roles) -> Circuit:
-    """Each side that has anchors is a patch. Four copies, of one patch or of two in turn, fill the retina."""
+    """Cut the platformer's circuit from plain tables, where each side that has anchors is a patch.
+
+    Four copies, of one patch or of two in turn, fill the retina.
+    """
     sides = [side for side in "LR" if (roles["anchors"] & (wiring.labels["side"] == side)).any()]
     if not sides:
         raise InputError("no neuron of the role 'anchors' is on the left or the right")
@@ -111,7 +114,7 @@ def patches(wiring: Unedited, roles: Roles) -> Circuit:
 
 
 def _patch(counts: sparse.csr_array, anchors: np.ndarray) -> np.ndarray:
-    """Each neuron's cell of the patch, or -1 if no path leads to an anchor."""
+    """Return each neuron's cell of the patch, or -1 if no path leads to an anchor."""
     if len(anchors) < PATCH[0] * PATCH[1]:
         raise InputError(
             f"a patch needs {PATCH[0] * PATCH[1]} neurons of the role 'anchors', and one side has {len(anchors)}"

@@ -45,7 +45,7 @@ class Roles:
 
 
 def find_roles(experiment: str, wiring: Unedited, given: Patterns) -> Roles:
-    """A role that is given takes the place of its default."""
+    """Find the neurons of each of an experiment's roles. A role that is given takes the place of its default."""
     defaults = DEFAULTS.get((experiment, wiring.form), {})
     if unknown := [role for role in given if role not in defaults]:
         known = f"its roles are {', '.join(defaults)}" if defaults else "it has none"

@@ -19,7 +19,7 @@ SENSES = ("angle", "rate", "drift")
 
 
 def _greatest(amounts: np.ndarray, how_many: int) -> np.ndarray:
-    """Ties go to the lower ID, and a neuron with nothing is never taken."""
+    """Return the neurons with the greatest amounts. Ties go to the lower ID, and one with nothing is never taken."""
     ranked = np.argsort(-amounts, kind="stable")[:how_many]
     return np.sort(ranked[amounts[ranked] > 0])
 

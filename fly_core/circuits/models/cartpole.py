@@ -14,7 +14,10 @@ GAINS = ("angle", "rate", "drift", "position", "velocity")
 
 
 class Cartpole(CircuitModel):
-    """It is shown CartPole's four observations and then the five gains. `gains` holds those that tuning ended on."""
+    """The cartpole controller, whose input is CartPole's four observations and then the five gains.
+
+    `gains` holds those that tuning ended on.
+    """
 
     senses: Tensor
     steering: Tensor
@@ -46,7 +49,7 @@ class Cartpole(CircuitModel):
         return v.T @ self.steering
 
     def impulse_response(self, decisions: int) -> np.ndarray:
-        """Right minus left, by lag, gain and observation: after one decision with just those two at 1."""
+        """Return right minus left by lag, gain and observation, after one decision with just those two at 1."""
         shown = np.array([[*observed, *gains] for gains in np.eye(len(GAINS)) for observed in np.diag(RANGES)])
         player, steering = Player(self, len(shown)), []
         for lag in range(decisions):

@@ -17,7 +17,10 @@ NO_ACTION = -1
 
 
 class Policy(nn.Module):
-    """Its input is the last four feature vectors, oldest first, and then the last action."""
+    """The trained network that chooses an action.
+
+    Its input is the last four feature vectors, oldest first, and then the last action.
+    """
 
     means: Tensor
     variances: Tensor
@@ -36,8 +39,10 @@ class Policy(nn.Module):
 
 
 class Platformer(CircuitModel):
-    """It is shown each block's contrast and that contrast's change. Its features are a map, the map's change, and
-    the input cells by block."""
+    """An optic lobe whose input is each block's contrast and that contrast's change.
+
+    The features that it gives the policy are a map, the map's change, and the input cells by block.
+    """
 
     hearing: Tensor  # the block that each neuron hears; past the last for none
 
@@ -81,7 +86,7 @@ class Gamer:
         self.history = np.zeros((batch, HISTORY, model.policy.features))
 
     def restart(self, attempts: np.ndarray) -> None:
-        """`attempts` is a mask."""
+        """Start the attempts of a mask again from rest."""
         self._fresh |= attempts
         self.last_actions = np.where(attempts, NO_ACTION, self.last_actions)
         if self.player and attempts.any():
@@ -91,7 +96,10 @@ class Gamer:
         return contrast(frames, self.model.retina)
 
     def observe(self, frames: np.ndarray) -> np.ndarray:
-        """The policy's input. At an attempt's first frame nothing has changed, and the history is that frame's."""
+        """Return the policy's input for these frames.
+
+        At an attempt's first frame nothing has changed, and the history is that frame's.
+        """
         seen, fresh = self.look(frames), self._fresh[:, None]
         shown = np.stack([seen, np.where(fresh, 0, seen - self.contrast)], axis=1)
         if self.player and isinstance(self.model, Platformer):
@@ -109,7 +117,7 @@ class Gamer:
 
     @torch.no_grad()
     def act(self, frames: np.ndarray) -> np.ndarray:
-        """Greedily."""
+        """Return each attempt's best-scoring action for these frames."""
         policy = self.model.policy
         self.logits = policy(torch.tensor(self.observe(frames), device=policy.means.device)).cpu().numpy()
         self.last_actions = self.logits.argmax(axis=1)

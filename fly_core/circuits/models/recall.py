@@ -9,7 +9,7 @@ from fly_core.circuits.model import CircuitModel
 
 
 class Recall(CircuitModel):
-    """Scales are trained as logarithms, so that no connection can vanish or change its sign."""
+    """The recall model. Scales are trained as logarithms, so that no connection can vanish or change its sign."""
 
     def __init__(self, circuit: Circuit, channels: int) -> None:
         super().__init__(circuit, channels=channels)

@@ -6,7 +6,7 @@ from fly_core.engines.fused.jit import cached_from
 
 
 def contrast(frames: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """Each block's standard deviation of luma, divided by its frame's largest. `frames` are RGB bytes."""
+    """Return each block's standard deviation of luma, divided by its frame's largest. `frames` are RGB bytes."""
     batch, height, width, _ = frames.shape
     tops, lefts = (np.arange(blocks + 1) * size // blocks for blocks, size in zip(shape, (height, width), strict=True))
     deviations = np.empty((batch, shape[0] * shape[1]))
@@ -17,7 +17,10 @@ def contrast(frames: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
 
 @cached_from("circuits/models/retina.py")
 def _deviations(frames: np.ndarray, tops: np.ndarray, lefts: np.ndarray, scratch: np.ndarray, out: np.ndarray) -> None:
-    """Luma is a whole number, taken from its block's corner, so the sums are exact and a flat block gives 0."""
+    """Write each block's standard deviation of luma into `out`.
+
+    Luma is a whole number, taken from its block's corner, so the sums are exact and a flat block gives 0.
+    """
     corners, sums, squares, columns = scratch[0], scratch[1], scratch[2], len(lefts) - 1
     for frame in range(len(frames)):
         for row in range(len(tops) - 1):

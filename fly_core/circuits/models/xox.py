@@ -16,7 +16,7 @@ FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, READOUT_SCALE = 0.5, 2.0, 4.0
 
 
 class Senses(nn.Module):
-    """From boards to 27 channels, each 2 or -1, so that a square's three add up to 0. Only training hears the noise."""
+    """Encodes boards as 27 channels, each 2 or -1, so that a square's three add up to 0. Only training adds noise."""
 
     noise = 0.0
 
@@ -26,7 +26,7 @@ class Senses(nn.Module):
 
 
 class Xox(CircuitModel):
-    """It is shown boards: nine squares, each empty, mine or theirs."""
+    """The tic-tac-toe player, whose input is boards: nine squares, each empty, mine or theirs."""
 
     channels: Tensor  # the one that each neuron hears; past the last for none
     readers: Tensor

@@ -14,7 +14,10 @@ LONGEST_RISE = 50_000  # steps
 
 
 class Ceilings:
-    """For neurons that have no drive and never spike, whose modes are then plain sums of decaying inputs."""
+    """Upper bounds on the membranes of neurons that have no drive and never spike.
+
+    Such a neuron's modes are plain sums of decaying inputs.
+    """
 
     def __init__(self, parameters: NeuronParameters) -> None:
         modes = parameters.slow, parameters.fast
@@ -67,7 +70,10 @@ def _follow(
     modes: np.ndarray,
     highest: np.ndarray,
 ) -> None:
-    """n steps after an arrival the membrane is u * a^n + fast * (a^n - b^n), and each term has a highest value."""
+    """Add the spikes' arrivals to the modes, and raise the ceilings.
+
+    n steps after an arrival the membrane is u * a^n + fast * (a^n - b^n), and each term has a highest value.
+    """
     for spike in range(len(steps)):
         slow_left, fast_left = decays[0] ** steps[spike], decays[1] ** steps[spike]
         slow_jump, fast_jump = jumps[0] / slow_left, jumps[1] / fast_left

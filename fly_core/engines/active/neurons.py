@@ -25,22 +25,29 @@ NOBODY = np.empty(0, np.int64)
 
 
 class ActiveNeurons:
-    """While the others stay silent, the stepped neurons get the very inputs that they get in the whole network.
+    """Runs a fly from rest, stepping only the neurons that come near their threshold.
 
-    So a run has the fused engine's spikes and readouts in every bit, whichever neurons were stepped for it.
+    While the others stay silent, the stepped neurons get the very inputs that they get in the whole network. So a run
+    has the fused engine's spikes and readouts in every bit, whichever neurons were stepped for it.
     """
 
     def __init__(
         self, layout: Layout, parameters: NeuronParameters, *, threads: int = 1, most_share: float = MOST_SHARE
     ) -> None:
-        """All neurons are stepped once more than `most_share` of them are, or once that would have cost less."""
+        """Start with no neuron stepped.
+
+        All are stepped once more than `most_share` of them are, or once that would have cost less.
+        """
         self._layout, self._parameters, self._threads, self._most_share = layout, parameters, threads, most_share
         self._ceilings, self._silenced = Ceilings(parameters), NOBODY
         self._engine: CircuitEngine | None = None
         self.neurons, self._has_run = NOBODY, False
 
     def perturb(self, excited: np.ndarray, silenced: np.ndarray) -> None:
-        """For the coming runs. The stepped neurons stay while the same ones are excited, since they will do again."""
+        """Set who is excited and silenced in the coming runs.
+
+        The stepped neurons stay while the same ones are excited, since they are likely to be enough again.
+        """
         labels = self._layout.labels
         assert self._parameters.kick_synapses or not len(excited)
         if not np.array_equal(excited, labels.excited):
@@ -59,7 +66,10 @@ class ActiveNeurons:
         return Recording(0, spike_steps, neurons, readout.follow(0, steps, spike_steps, neurons))
 
     def _spikes(self, writes: Sequence[Write], steps: int) -> tuple[np.ndarray, np.ndarray]:
-        """In a first run the strides start short, since many neurons have yet to join."""
+        """Return a run's spikes, starting again with more neurons whenever an unstepped one might have spiked.
+
+        In a first run the strides start short, since many neurons have yet to join.
+        """
         everyone, threshold, counts = len(self._layout.labels.ids), self._parameters.threshold, self._parameters.counts
         budget = everyone * steps if self._most_share < 1 else np.inf
         engine, pieces, followed = self._at_rest(), list[Recording](), np.empty((2, 0), np.int64)

@@ -1,4 +1,4 @@
-"""The fused engine on a GPU. The host gives each fly its orders, launches blocks, and reads the spikes back once."""
+"""The fused engine on a GPU. The CPU gives each fly its orders, launches blocks, and reads the spikes back once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ BLOCKS_PER_GRAPH = (10, 1)
 
 
 class CudaBatch(Batch):
-    """Graphs, tile and block change the speed and never a bit."""
+    """A batch of fused flies on a GPU. Graphs, tile and block change the speed and never a bit."""
 
     engine, stride = "fused", STRIDE
 
@@ -60,7 +60,7 @@ class CudaBatch(Batch):
             self._stepper.run(1)
 
     def _keep_books(self, states: Sequence[State]) -> None:
-        """Levels and readouts stay on the host: the first come from there, and the second feed nothing back."""
+        """Set up what stays on the CPU: the levels, which come from there, and readouts, which feed nothing back."""
         self._schedules = [Schedule(self.layout.labels, state.levels) for state in states]
         self._readouts = [Readout(self._parameters, state) for state in states]
         self._kicked = [np.flatnonzero(state.kicks) for state in states]
@@ -100,7 +100,10 @@ class CudaBatch(Batch):
         self._stepper.excited.kicks.copy_(torch.from_numpy(words.view(np.int32)))
 
     def _run(self, behind: int, until: int, most_writes: int) -> tuple[torch.Tensor, int]:
-        """The spikes, and the step that all flies reached. A full log ends the run where the foremost fly stands."""
+        """Launch blocks, and return the spikes and the step that all flies reached.
+
+        A full log ends the run where the foremost fly stands.
+        """
         stepper, pieces = self._stepper, []
         while behind < until:
             stepper.tally.zero_()

@@ -33,7 +33,7 @@ class Rows(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """By fly and neuron, padded to whole tiles."""
+    """The neurons' state, by fly and neuron, padded to whole tiles."""
 
     slow: torch.Tensor
     fast: torch.Tensor
@@ -51,7 +51,10 @@ class Excited(NamedTuple):
 
 
 def upload_rows(matrix: sparse.csr_array, device: torch.device) -> Rows:
-    """One spare entry each, since a tensor without entries has no address to give a kernel."""
+    """Copy a sparse matrix to the GPU.
+
+    Each array gets a spare entry, since a tensor without entries has no address to give a kernel.
+    """
     arrays = (np.append(array.astype(np.int32), np.int32(0)) for array in (matrix.indptr, matrix.indices, matrix.data))
     return Rows(*(torch.from_numpy(array).to(device) for array in arrays))
 
@@ -63,7 +66,7 @@ def new_cells(rows: int, width: int, device: torch.device) -> Cells:
 
 
 def new_excited(rows: int, width: int, neurons: np.ndarray, device: torch.device) -> Excited:
-    """With a spare place, for the same reason as in `upload_rows`."""
+    """Allocate the excited neurons' buffers, with a spare place so that none is without an address."""
     places = np.full(width, -1, np.int32)
     places[neurons] = np.arange(len(neurons))
     histories = torch.zeros(rows, len(neurons) + 1, dtype=torch.int32, device=device)
@@ -71,5 +74,5 @@ def new_excited(rows: int, width: int, neurons: np.ndarray, device: torch.device
 
 
 def order_width(registers: int) -> int:
-    """Room for one unmade write to each register, besides those that are scheduled."""
+    """Return the length of a fly's order, with room for a pending write to each register besides the scheduled ones."""
     return FIRST_WRITE + 3 * (registers + SCHEDULED_WRITES) + 1

@@ -67,7 +67,7 @@ def _compare(make: Callable[..., Batch], adapt: bool, exciting: bool, options: d
 
 
 def _network(random: np.random.Generator) -> Connectome:
-    """The first few neurons reach all the others, which takes a kernel several rounds."""
+    """Make a random network. Its first few neurons reach all the others, which takes a kernel several rounds."""
     counts = random.integers(-30, 60, (NEURONS, NEURONS), np.int32)
     counts[8:] *= random.random((NEURONS - 8, NEURONS)) < 0.05
     types, blank = np.resize(["A", "B", "C"], NEURONS), np.full(NEURONS, "")

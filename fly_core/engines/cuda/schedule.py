@@ -12,7 +12,10 @@ from fly_core.inputs.stimulus import Write
 
 
 def end_that_fits(writes: Sequence[Write], start: int, end: int) -> int:
-    """The writes of a run's last step wait for the next run, so any number of them fit."""
+    """Return the last end, up to `end`, for which a run's writes fit into an order.
+
+    The writes of a run's last step wait for the next run, so any number of them fit.
+    """
     due = writes_within(writes, start, end, most=SCHEDULED_WRITES + 1)
     return due[-1].step + 1 if len(due) > SCHEDULED_WRITES else end
 
@@ -36,7 +39,7 @@ class Schedule:
         return [*order, NEVER]
 
     def note(self, writes: Sequence[Write], start: int, end: int) -> None:
-        """Call once these steps have run."""
+        """Bring the levels up to date, once these steps have run."""
         self._set(writes_within(writes, start, end - 1))
         self._on_device[:] = self.levels
         self._set(writes_within(writes, end - 1, end))

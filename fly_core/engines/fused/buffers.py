@@ -30,7 +30,7 @@ class Numbers(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """By neuron, padded to whole vectors."""
+    """The neurons' state, by neuron, padded to whole vectors."""
 
     slow: np.ndarray
     fast: np.ndarray
@@ -42,7 +42,7 @@ class Cells(NamedTuple):
 
 
 class Excited(NamedTuple):
-    """By excited neuron. Between blocks its modes lie in `Cells`, like any other's."""
+    """The excited neurons' further state. Between blocks their modes lie in `Cells`, like any other's."""
 
     neurons: np.ndarray
     tile_starts: np.ndarray  # where each tile's begin

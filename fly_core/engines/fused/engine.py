@@ -58,7 +58,10 @@ def tile_for(neurons: int, tiles: int) -> int:
 
 
 class CircuitEngine(Engine):
-    """Threads, tile and block change the speed and never a bit."""
+    """The fused engine on a CPU, made from neuron parameters.
+
+    Threads, tile and block change the speed and never a bit.
+    """
 
     stride = 100 * LOOK_BACK
     _kicked: np.ndarray  # the places of the excited neurons that the last step kicked
@@ -92,7 +95,7 @@ class CircuitEngine(Engine):
         self._set_up()
 
     def twin(self) -> Self:
-        """Another fly at rest, which shares this one's wiring."""
+        """Return another fly at rest, which shares this one's wiring."""
         twin = copy.copy(self)
         twin._set_up()
         return twin
@@ -113,6 +116,7 @@ class CircuitEngine(Engine):
 
     @property
     def levels(self) -> np.ndarray:
+        """Each register's level, in the order of `layout.labels.registers`."""
         return self._levels
 
     def _write(self, register: int, level: float) -> None:
@@ -166,7 +170,7 @@ class CircuitEngine(Engine):
         return Recording(first_step, spike_steps, neurons, self._readout.follow(first_step, done, spike_steps, neurons))
 
     def membranes(self) -> np.ndarray:
-        """What the threshold was applied to in the step that has just run, in mV above rest."""
+        """Return what the threshold was applied to in the step that has just run, in mV above rest."""
         cells, real = self._cells, slice(self._neurons)
         membranes, fired = cells.slow[real] - cells.fast[real], np.flatnonzero(cells.wait[real] == REFRACTORY_STEPS)
         membranes[fired] = cells.peak[fired]
@@ -174,6 +178,7 @@ class CircuitEngine(Engine):
 
     @property
     def adaptations(self) -> np.ndarray:
+        """How far adaptation has raised each neuron's threshold, in mV. It is empty without adaptation."""
         return self._cells.adaptation[: self._neurons * self.layout.adapt]
 
     def spike_logits(self) -> np.ndarray:
@@ -220,7 +225,18 @@ class CircuitEngine(Engine):
 
 
 class FusedEngine(CircuitEngine):
-    """Steps the neurons that these weights hold, and refuses weights that hold anything else."""
+    """The fast engine on a CPU. It steps the neurons that the weights hold, with the same bits as the stock layers.
+
+    Args:
+        weights: The compiled fly.
+        threads: How many threads step it. The default follows from the neurons and the usable cores.
+        tile: How many neurons a thread takes at a time, as a multiple of 64. It changes only the speed.
+        block: How many steps the threads run between meetings, from 1 to 19. It changes only the speed.
+
+    Raises:
+        InputError: `threads`, `tile` or `block` is out of range.
+        WeightsError: The weights hold anything but neurons that it can step exactly.
+    """
 
     def __init__(
         self, weights: Weights, *, threads: int | None = None, tile: int | None = None, block: int = LOOK_BACK

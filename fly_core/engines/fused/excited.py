@@ -11,7 +11,7 @@ NEVER = np.iinfo(np.int64).max
 
 
 def with_kicks(excited: Excited, steps: np.ndarray, places: np.ndarray) -> Excited:
-    """The steps are in order."""
+    """Return the buffers with these kicks queued for each excited neuron. The steps must be in order."""
     everyone = np.arange(len(excited.neurons))
     places, steps = np.append(places, everyone), np.append(steps, np.full(len(everyone), NEVER))
     order = np.argsort(places, kind="stable")
@@ -32,7 +32,10 @@ def step_excited(
     spikes: np.ndarray,
     written: int,
 ) -> int:
-    """As `step_vector`. It leaves the neuron's lane at rest and deaf, so that the vector finds no spike there."""
+    """Step one excited neuron through a block, as `step_vector` does a vector.
+
+    It leaves the neuron's lane at rest and refractory, so that the vector finds no spike there.
+    """
     neuron, zero, floor = excited.neurons[place], np.float32(0), numbers.floor
     slot = (neuron - first_in_tile) // WIDTH * LOOK_BACK * WIDTH + neuron % WIDTH
     slow, fast, adaptation = cells.slow[neuron], cells.fast[neuron], cells.adaptation[neuron]

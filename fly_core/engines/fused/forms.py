@@ -19,19 +19,19 @@ def numbers_of(parameters: NeuronParameters) -> Numbers:
 
 
 def block_spikes(labels: Labels) -> int:
-    """The most that a fly can have in one block."""
+    """Return the most spikes that a fly can have in one block."""
     return len(labels.ids) + (EXCITED_SPIKES_PER_BLOCK - 1) * len(labels.excited)
 
 
 def _aged(state: State) -> tuple[np.ndarray, np.ndarray]:
-    """For each spike in the ring, its neuron and how many steps before the last it came."""
+    """Return, for each spike in the ring, its neuron and how many steps before the last it came."""
     fired = np.flatnonzero(state.ring)
     places, ages = np.nonzero(histories_of(state.ring[fired], state.step)[:, None] >> np.arange(PHASES) & 1)
     return fired[places], ages
 
 
 def waits_of(state: State) -> np.ndarray:
-    """By neuron, the TICKs still to pass without input, or -1 once its last spike has left the ring."""
+    """Return each neuron's TICKs still to pass without input, or -1 once its last spike has left the ring."""
     waits, (neurons, ages) = np.full(len(state.ring), -1, np.int64), _aged(state)
     np.maximum.at(waits, neurons, REFRACTORY_STEPS - ages)
     return waits.astype(np.int32)
@@ -53,6 +53,9 @@ def travelling_spikes(state: State) -> tuple[np.ndarray, np.ndarray]:
 def coming_kicks(
     labels: Labels, kicked: np.ndarray, kicks: Kicks, start: int, end: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Steps, and places among the excited. Those in `kicked` come first: their step has run, and the next delivers."""
+    """Return the kicks still to be delivered: their steps, and their neurons' indices among the excited.
+
+    Those in `kicked` come first, since their step has run and the next one delivers them.
+    """
     steps, ids = kicks.within(start, end)
     return np.concatenate([np.full(len(kicked), start - 1), steps]), np.concatenate([kicked, labels.places_of(ids)])

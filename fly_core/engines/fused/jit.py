@@ -22,12 +22,12 @@ def cached(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def cached_from(source: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """For a function that calls into no other file than this one of fly_core's."""
+    """Return a decorator that compiles and caches a function which calls into no file of fly_core but `source`."""
     return partial(_cached, sources=(source,), options=_OPTIONS)
 
 
 def cached_with_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For a small host's layers, which allocate."""
+    """Compile and cache a function that may allocate, as a small host's layers do."""
     return _cached(function, ("hosts/kernels.py",), _OPTIONS | {"_nrt": True})
 
 

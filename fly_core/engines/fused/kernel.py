@@ -41,7 +41,7 @@ def run_thread(
     wiring: Wiring,
     team: Team,
 ) -> tuple[int, int]:
-    """Every thread runs this. Returns the steps run, and the spikes in this thread's row of `team.spikes`.
+    """Run one thread's share of the steps. Returns the steps run, and the spikes in its row of `team.spikes`.
 
     All stop early, between blocks, once any row lacks room for another block's spikes.
     """
@@ -105,7 +105,10 @@ def _sort_out_arrivals(workspace: Workspace, now: int, span: int) -> int:
 
 @inlined
 def _fill_inbox(workspace: Workspace, arriving: int, wiring: Wiring, tile: int) -> None:
-    """Senders' short runs of connections are first copied end to end, so that summing them never mispredicts."""
+    """Sum the arriving spikes' connections into one tile's inbox.
+
+    Senders' short runs of connections are first copied end to end, so that summing them never mispredicts.
+    """
     queued = 0
     for position in range(uint64(arriving)):
         spike = workspace.arriving[position]

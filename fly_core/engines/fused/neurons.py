@@ -30,7 +30,10 @@ def step_vector(
     spikes: np.ndarray,
     written: int,
 ) -> int:
-    """Empties the vector's part of the inbox, appends its spikes, and returns how many have now been written."""
+    """Step a vector through a block, and return how many spikes have been written in all.
+
+    It empties the vector's part of the inbox, and appends its spikes to `spikes`.
+    """
     first, done = vector * WIDTH, 0
     zero, floor, threshold = splat(0), splat(numbers.floor), splat(numbers.threshold)
     slow, fast = load(cells.slow, first), load(cells.fast, first)

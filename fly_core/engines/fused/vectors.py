@@ -51,7 +51,7 @@ def _splat(builder: Any, value: Any, width: int) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Typed:
-    """From an fp32 array, or converted from an int32 one."""
+    """Load a vector from an fp32 array, or convert one from an int32 array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.VectorType(context.get_data_type(array.dtype), WIDTH)

@@ -21,7 +21,7 @@ class Wiring(NamedTuple):
 
 
 def pack(counts: sparse.csr_array, tiles: int, tile: int) -> Wiring:
-    """A count too large for one word takes several."""
+    """Pack the counts for tiles of that size. A count too large for one word takes several."""
     large = counts.data[(counts.data > LARGEST_COUNT) | (counts.data < -LARGEST_COUNT)]
     size = counts.nnz + int((np.abs(large).astype(np.int64) // LARGEST_COUNT).sum())
     wiring = Wiring(np.empty((counts.shape[0], tiles + 1), np.uint32), np.zeros(size + WORDS, np.int32))

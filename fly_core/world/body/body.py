@@ -19,21 +19,37 @@ INWARD = {(-1, 0): 0, (-1, -1): 45, (0, -1): 90, (1, -1): 135, (1, 0): 180, (1, 
 
 
 class Body(NamedTuple):
+    """The body's state at one millisecond. The default stands in the middle of the floor.
+
+    Attributes:
+        x: Its centre, in mm from the middle of the arena.
+        y: The same, along the other axis.
+        heading: In degrees, anticlockwise from the x axis.
+        place: "floor", "air" or "perch".
+        z: Its height, in mm.
+        speed: Along the heading, in mm per ms.
+        climb: Upward, in mm per ms.
+        dust_ms: How long it would have to groom to be clean.
+        fed_ms: How long it has fed, up to 500 ms.
+    """
+
     x: float = 0.0
     y: float = 0.0
     heading: float = 0.0
     place: str = FLOOR
     z: float = 0.0
-    speed: float = 0.0  # along the heading, in mm per ms
+    speed: float = 0.0
     climb: float = 0.0
-    dust_ms: int = 0  # of grooming that it would take to be clean
+    dust_ms: int = 0
     fed_ms: int = 0
 
     def ahead(self, mm: float = HEAD) -> tuple[float, float]:
+        """Return the point that lies `mm` ahead of the centre. The default is the head."""
         east, north = direction(self.heading)
         return self.x + mm * east, self.y + mm * north
 
     def tastes(self) -> str | None:
+        """Return "sugar" or "bitter" if the head is on that drop, and else None."""
         head = self.ahead()
         return (
             None
@@ -46,6 +62,7 @@ class Body(NamedTuple):
         )
 
     def is_possible(self) -> bool:
+        """Whether the body is inside the arena, at a height that fits its place, and within every other range."""
         heights = {FLOOR: self.z == 0, AIR: 0 <= self.z <= LID, PERCHED: self.z == PERCH_TOP}
         return (
             heights.get(self.place, False)
@@ -93,7 +110,10 @@ def move(body: Body, efforts: Efforts) -> Body:
 
 
 def _swerved(heading: float, x: float, y: float) -> float:
-    """It ends exactly on the heading that is far enough away, so that small differences fade and do not grow."""
+    """Return the heading after a ms of swerving away from near walls.
+
+    A swerve ends exactly on the heading that is far enough away, so that small differences fade and do not grow.
+    """
     near = WALL - SWERVE_FROM
     sides = (x > near) - (x < -near), (y > near) - (y < -near)
     if sides == (0, 0):

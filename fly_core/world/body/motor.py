@@ -12,7 +12,10 @@ SILENT_HZ = 2**-10  # a silent pool's readout is not quite 0
 
 
 class Efforts(NamedTuple):
-    """Each number is a share of full strength."""
+    """What the muscles do in one millisecond. Each number is a share of full strength, from 0 to 1.
+
+    `jumping` says whether both jump muscles fire fast enough to take off, and `sucking` whether the proboscis feeds.
+    """
 
     forward: float = 0.0
     left: float = 0.0
@@ -45,7 +48,7 @@ class Motor:
 
 
 def _on_the_curve(curve: Curve, at: float) -> float:
-    """Straight lines from the origin through its points, and level after the last."""
+    """Interpolate a cross-talk curve: straight lines from the origin through its points, and level after the last."""
     x0 = y0 = 0.0
     for x1, y1 in curve:
         if at < x1:

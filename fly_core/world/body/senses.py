@@ -20,7 +20,7 @@ def sense_levels(body: Body) -> dict[str, int]:
 
 
 def settled_ms(body: Body) -> int:
-    """Whatever the fly does, no sense changes before the end of that many ms, so it can run them in one go."""
+    """Return for how many ms no sense can change, whatever the fly does, so that it can run them in one go."""
     x, y = body.ahead()
     gaps = [math.hypot(x - drop.x, y - drop.y) - drop.radius for drop in (SUGAR, BITTER)]
     ms = int(min(*gaps, wall_gap(*body.ahead(FEELERS))) / FASTEST_MM)

@@ -27,14 +27,14 @@ FIT_ORDER = (("groom",), ("left", "right"), ("forward",), ("back",), ("jump",), 
 
 @dataclass(frozen=True)
 class Readings:
-    """By report."""
+    """The host's move logits and the scripted pilot's levels, each with one entry for each situation."""
 
     logits: dict[str, np.ndarray]
-    wanted: dict[str, np.ndarray]  # the scripted pilot's levels
+    wanted: dict[str, np.ndarray]
 
 
 def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], reports: int = REPORTS) -> HostFit:
-    """The engine's own bridge plays no part."""
+    """Fit both bridges to the host's readings of made-up situations. The engine's own bridge plays no part."""
     pilot, answers, agreed, levels = HostPilot(engine), [], [], []
     for done, example in enumerate(islice(examples(Random(SEED), held_out=False), reports)):
         advanced(done, reports)
@@ -56,7 +56,10 @@ def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], repor
 
 
 def fit_answers(readings: Readings) -> dict[str, Fit]:
-    """Of references that fit equally well, stop is taken: against any other, stop cannot switch a command off."""
+    """Fit each command's reference word, threshold and slope.
+
+    Of references that fit equally well, stop is taken: against any other, stop cannot switch a command off.
+    """
     fits: dict[str, Fit] = {}
     for commands in FIT_ORDER:
         references = [word for word in reversed(MOVES) if word not in commands]
@@ -94,7 +97,10 @@ def _best_ramp(
 
 
 def fit_group(activations: np.ndarray, wanted: np.ndarray) -> Group:
-    """The neurons whose means, with the command and without it, lie the most deviations apart."""
+    """Fit one group of the control bridge.
+
+    It takes the neurons whose means, with the command and without it, lie the most deviations apart.
+    """
     flat, on = activations.reshape(len(wanted), -1).astype(np.float64), wanted > 0
     spread = np.sqrt((flat[on].var(axis=0) + flat[~on].var(axis=0)) / 2) + 1e-6
     apart = (flat[on].mean(axis=0) - flat[~on].mean(axis=0)) / spread

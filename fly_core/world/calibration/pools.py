@@ -36,7 +36,7 @@ def require_types(connectome: Connectome) -> None:
 
 
 def calibrate_body(engine: Engine, connectome: Connectome, advanced: Callable[[int, int], None]) -> Calibration:
-    """`advanced` is told how many runs are done, and of how many."""
+    """Drive the fly to find its pools and their rates. `advanced` is told how many runs are done, and of how many."""
     require_types(connectome)
     responses: dict[tuple[str, ...], Response] = {}
     sources = (*POOLED, "fly")

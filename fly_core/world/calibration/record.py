@@ -31,7 +31,7 @@ class Wings:
 
 @dataclass(frozen=True)
 class Fit:
-    """Of one command in the answer bridge."""
+    """One command's fit in the answer bridge."""
 
     reference: str
     threshold: float
@@ -52,7 +52,7 @@ PUBLISHED_FIT = {
 
 @dataclass(frozen=True)
 class Group:
-    """Of the control bridge. Its level is slope * (the weighted sum of its neurons - threshold)."""
+    """One group of the control bridge. Its level is slope * (the weighted sum of its neurons - threshold)."""
 
     neurons: list[tuple[int, int, float]]  # the layer, the neuron's place in that MLP, and its weight
     threshold: float
@@ -70,6 +70,16 @@ class HostFit:
 
 @dataclass(frozen=True)
 class Calibration:
+    """What fits a connectome to the body, and a host to the bridge. `calibrate` measures it.
+
+    Attributes:
+        wiring_sha256: The digest of the connectome that it was measured on.
+        adapt: Whether it was measured with adaptation.
+        wings: The wing motor neurons' full rate, and the rate above which the wings are said to beat.
+        pools: For each command that has a pool, its neurons, its full rates and its cross-talk.
+        host: The fit of the bridges, if it was measured with a host.
+    """
+
     wiring_sha256: str
     adapt: bool
     wings: Wings

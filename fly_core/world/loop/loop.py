@@ -24,15 +24,25 @@ WINDOW_MS = 20
 
 @dataclass(frozen=True)
 class Decision:
-    """The levels that a pilot has left in the command registers, and what it knows of why."""
+    """The levels that a pilot has left in the command registers, and what it knows of why.
+
+    Attributes:
+        levels: Each command's level.
+        move: The move word that the pilot chose.
+        words: Each sense's printed word.
+        residual: The host's residual that the answer bridge read.
+        unclipped: The levels that the bridge made of it, before clipping.
+        logits: Each move word's logit.
+        tokens: The situation as the host read it, with the senses and the question.
+    """
 
     levels: dict[str, float]
     move: str | None = None
-    words: dict[str, str] | None = None  # the printed senses
-    residual: np.ndarray | None = None  # that the answer bridge read
-    unclipped: np.ndarray | None = None  # what it made of that
-    logits: dict[str, float] | None = None  # of the move words
-    tokens: list[int] | None = None  # of the report
+    words: dict[str, str] | None = None
+    residual: np.ndarray | None = None
+    unclipped: np.ndarray | None = None
+    logits: dict[str, float] | None = None
+    tokens: list[int] | None = None
 
 
 class Pilot(Protocol):
@@ -40,10 +50,10 @@ class Pilot(Protocol):
     def engine(self) -> Engine: ...
 
     def start(self) -> None:
-        """An episode begins."""
+        """Begin an episode."""
 
     def steer(self, situation: Situation) -> Decision:
-        """Sets the command registers."""
+        """Set the command registers for this situation."""
 
 
 def require_a_host(engine: Engine) -> None:
@@ -52,7 +62,15 @@ def require_a_host(engine: Engine) -> None:
 
 
 class Held:
-    """Keeps these levels, whatever happens. A command that is not named has none."""
+    """A pilot that keeps fixed levels, whatever happens.
+
+    Args:
+        engine: The engine whose registers it sets.
+        levels: Levels by command. A command that is not named has the level 0.
+
+    Raises:
+        InputError: A command is unknown.
+    """
 
     def __init__(self, engine: Engine, levels: Mapping[str, float] | None = None) -> None:
         if unknown := sorted((levels or {}).keys() - COMMANDS.keys()):
@@ -70,16 +88,38 @@ class Held:
 
 @dataclass(frozen=True)
 class Window:
+    """What happened in 20 ms of the closed loop.
+
+    Attributes:
+        situation: What the pilot was told at the start.
+        decision: What the pilot made of it.
+        writes: The writes that changed a register, the senses' among them.
+        recording: The fly's spikes and readouts.
+        efforts: The muscles' efforts in each ms.
+        bodies: The body after each ms.
+    """
+
     situation: Situation
     decision: Decision
-    writes: list[Write]  # that changed a register
+    writes: list[Write]
     recording: Recording
-    efforts: list[Efforts]  # in each ms
-    bodies: list[Body]  # after each ms
+    efforts: list[Efforts]
+    bodies: list[Body]
 
 
 class Loop:
-    """It keeps no history. Between windows, `body` may be replaced, and `added` given levels to add to the senses."""
+    """The closed loop of a fly and its body, which a pilot steers a window at a time.
+
+    It keeps no history. Between windows, `body` may be replaced, and `added` given levels to add to the senses.
+
+    Args:
+        engine: An engine whose weights were compiled or built with a body. It is put back to rest.
+        calibration: Those weights' calibration.
+        body: Where the body starts. The default is `Body()`.
+
+    Raises:
+        InputError: The weights are not calibrated, or the body is not a possible one.
+    """
 
     def __init__(self, engine: Engine, calibration: Calibration | None, body: Body | None = None) -> None:
         if not calibration or not set(ROLES) <= set(engine.layout.labels.roles):
@@ -100,12 +140,24 @@ class Loop:
         self._body = body
 
     def start(self, body: Body) -> None:
-        """From rest. A level holds from the step that has just run, so step 0 runs before anything is written."""
+        """Begin an episode, with the fly at rest and this body. Raises InputError for a body that is not possible.
+
+        A level holds from the step that has just run, so step 0 runs before anything is written.
+        """
         self.body, self.levels = body, dict.fromkeys((*COMMANDS, *LEVELS), 0.0)
         self.engine.restore(resting_state(self.engine.layout))
         self.first_step = self.engine.advance(1)
 
     def window(self, pilot: Pilot, message: str = "") -> Window:
+        """Let the pilot steer once, then run the fly and the body for 20 ms.
+
+        Args:
+            pilot: A pilot of this loop's engine.
+            message: A visitor's words, which become part of the situation.
+
+        Raises:
+            InputError: The pilot steers another engine, or the message is not text or is too long.
+        """
         if pilot.engine is not self.engine:
             raise InputError("this pilot steers another engine than the loop's")
         situation = describe(self.body, check_message(message))

@@ -1,1 +1,1 @@
-"""Whatever reads the reports and sets the command registers."""
+"""Whatever reads the situations and sets the command registers."""

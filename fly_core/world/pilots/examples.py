@@ -1,4 +1,4 @@
-"""Made-up reports with the scripted pilot's move, spread evenly over its rules."""
+"""Made-up situations with the scripted pilot's move, spread evenly over its rules."""
 
 import zlib
 from collections.abc import Iterator
@@ -25,12 +25,12 @@ class Example:
 
 
 def is_held_out(situation: Situation) -> bool:
-    """The small pilot is never trained on these, whatever its seed, the printed words or the message."""
+    """Whether the small pilot never trains on this situation, whatever its seed, the senses or the message."""
     return zlib.crc32(str(situation._replace(message="")).encode()) % HELD_OUT_ONE_IN == 0
 
 
 def examples(random: Random, *, held_out: bool) -> Iterator[Example]:
-    """In rounds that have one for each rule, in any order."""
+    """Yield examples without end, in rounds that have one for each rule, in any order."""
     waiting: dict[str, Example] = {}
     for rule in (rule for _ in count() for rule in sorted(RULES, key=lambda _: random.random())):
         while rule not in waiting:
@@ -43,7 +43,7 @@ def examples(random: Random, *, held_out: bool) -> Iterator[Example]:
 
 
 def _body(random: Random) -> Body:
-    """Most are near the sugar or the perch and face it roughly, since that is where the rules change."""
+    """Draw a body. Most are near the sugar or the perch and face it roughly, since that is where the rules change."""
     place, goal, reach = pick([FLOOR] * 6 + [AIR] * 3 + [PERCHED], random), pick([SUGAR, PERCH], random), WALL - HEAD
     goal = goal if place == FLOOR else PERCH
     mm = random.uniform(0, PERCH.radius if place == PERCHED else pick([6, 16, 26, 60], random))
@@ -60,7 +60,7 @@ def _body(random: Random) -> Body:
 
 
 def _words(body: Body, situation: Situation, random: Random) -> dict[str, str]:
-    """The neurons lag behind the body, so now and then a word does not fit the place."""
+    """Draw the printed senses. The neurons lag behind the body, so now and then a word does not fit the place."""
     tasted = body.tastes()
     chances = {
         "sweet": 0.85 if tasted == "sugar" else 0.04,

@@ -37,7 +37,16 @@ class Reading:
 
 
 class HostPilot:
-    """Reads the instructions once. With a memory of N it also holds from N to 2N - 1 earlier reports and answers."""
+    """The host as the pilot. It clears the host's memory, and has it read the instructions once.
+
+    Args:
+        engine: A `MergedEngine`.
+        memory: With N, the host also holds from N to 2N - 1 earlier situations and its answers to them.
+        control: A calibration's `host.control_bridge`, to steer by it and not by the answer bridge.
+
+    Raises:
+        InputError: The engine has no host, or `memory` is out of range.
+    """
 
     def __init__(self, engine: "MergedEngine", memory: int = 0, control: dict[str, Group] | None = None) -> None:
         require_a_host(engine)
@@ -49,9 +58,11 @@ class HostPilot:
         self.start()
 
     def start(self) -> None:
+        """Begin an episode, by forgetting the earlier situations."""
         self._remembered: list[list[int]] = []  # each with its answer
 
     def steer(self, situation: Situation) -> Decision:
+        """Have the host read the situation with the fly's printed senses, and set the command registers from it."""
         words = self.engine.senses()
         reading = self.read(situation, words, activations=bool(self._control))
         answer = reading.answer
@@ -63,6 +74,13 @@ class HostPilot:
         )
 
     def read(self, situation: Situation, words: dict[str, str], *, activations: bool = False) -> Reading:
+        """Have the host read a situation, and return its answer and its move logits.
+
+        Args:
+            situation: The situation, with any visitor's message.
+            words: Each sense's printed word.
+            activations: Whether the answer is to hold the activations of the host's MLPs.
+        """
         engine = self.engine
         if situation.message != self._message[0]:
             self._message = situation.message, as_text(situation.message, engine.host.files)

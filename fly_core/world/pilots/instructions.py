@@ -1,4 +1,4 @@
-"""What a host reads before the first report."""
+"""What a host reads before the first situation."""
 
 from typing import Any
 
@@ -44,7 +44,7 @@ WORKED: tuple[tuple[Any, ...], ...] = (
 
 
 def instructions(host: HostFiles) -> str:
-    """A trained pilot has learnt the rules, and brings the few words that it was trained with."""
+    """Return the rules with worked examples, or for a trained pilot the few words that it was trained with."""
     return host.pilot_card["instructions"] if host.pilot_card else RULES + "".join(_worked(*each) for each in WORKED)
 
 

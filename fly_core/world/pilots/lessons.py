@@ -1,4 +1,4 @@
-"""What the small pilot is trained on: rows of reports, and the move logits that it should end each with."""
+"""What the small pilot is trained on: rows of situations, and the move logits that it should end each with."""
 
 from random import Random
 
@@ -15,20 +15,23 @@ from fly_core.world.pilots.situations import BEARING_STEP, FED_STEP
 INSTRUCTIONS = "You steer a fly."
 FLY_TOKEN, WINDOW = -1, 3
 FARTHEST_MM = 85
-REQUESTS, SMALL_TALK, NONSENSE = 0.2, 0.1, 0.05  # shares of the reports
+REQUESTS, SMALL_TALK, NONSENSE = 0.2, 0.1, 0.05  # shares of the situations
 # Logits. The two words that the published fit reads the others against idle higher, so that it suits the pilot too.
 CHOSEN, KEPT_ON, IDLE = 9.0, 6.0, {"stop": 2.0, "forward": 1.5}
 
 
 def spoken_text() -> str:
-    """Each of its words gets a token, at the start of a message and within one."""
+    """Return text with every word that needs a token, both at the start of a message and within one."""
     said = [*(each for asked in visitors.ASKED.values() for each in asked), *visitors.REFUSALS]
     said += [*visitors.OPENINGS[0], *visitors.ENDINGS[0], *visitors.SMALL_TALK[0]]
     return " ".join(["", *MOVES, *PRINTED, *(f"{each}\n{each}\n{each.capitalize()}" for each in said)])
 
 
 def phrases() -> list[str]:
-    """Each is one token, which shortens a report, and puts a thing's numbers in one window with its name."""
+    """Return the phrases that are one token each.
+
+    That shortens a situation, and puts a thing's numbers in one convolution window with its name.
+    """
     numbers = sorted({*range(FARTHEST_MM), *range(0, 181, BEARING_STEP), *range(0, FED_MS + 1, FED_STEP)})
     places = [f"\nThe fly is {place}" for place in ("on the floor.", "on the perch.", "in the air,")]
     things = ' Sugar| Bitter| Perch| Fed| Wall ahead| ahead,|° left,|° right,| mm.| mm up.| ms.| Visitor: "'
@@ -44,7 +47,7 @@ class Lessons:
         self._words = {word: files.encode(f" {word}")[0] for word in (*MOVES, *PRINTED)}
 
     def batch(self, rows: int, length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The tokens, a mask of the reports' ends, and the logits wanted there."""
+        """Return rows of tokens, a mask of the situations' ends, and the logits wanted there."""
         tokens, ends, wanted = np.full((rows, length), FLY_TOKEN), np.zeros((rows, length), bool), []
         for row in range(rows):
             read = list(self._instructions)
@@ -52,7 +55,7 @@ class Lessons:
                 read += lesson[0]
                 tokens[row, : len(read)], ends[row, len(read) - 1] = read, True
                 wanted.append(lesson[1])
-                # The fly runs before the answer is read, unless the reports are being read again.
+                # The fly runs before the answer is read, unless the situations are being read again.
                 answer = MOVES[np.argmax(lesson[1])]
                 read += [FLY_TOKEN] * WINDOW * (self._random.random() < 0.5) + [self._words[answer]]
         return tokens, ends, np.array(wanted, np.float32)

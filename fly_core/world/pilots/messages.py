@@ -1,4 +1,4 @@
-"""A visitor's words, made fit to stand inside a report."""
+"""A visitor's words, made fit to stand inside a situation."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ def check_message(message: str) -> str:
 
 
 def as_text(message: str, host: HostFiles) -> str:
-    """It cannot leave its line or its quotes, end the report, or spell a token that has a meaning of its own."""
+    """Return a message that cannot leave its line or its quotes, end the situation, or spell a special token."""
     text = unicodedata.normalize("NFKC", check_message(message)).replace('"', "'")
     text = "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
     text = " ".join(text.split())[: limits.MESSAGE_CHARACTERS]

@@ -1,4 +1,4 @@
-"""The rules that the scripted pilot follows. They use nothing that a report does not say."""
+"""The rules that the scripted pilot follows. They use nothing that a situation does not say."""
 
 from collections.abc import Mapping
 
@@ -67,6 +67,6 @@ def granted(request: str, place: str) -> str:
 
 
 def levels_of(move: str, place: str) -> dict[str, float]:
-    """The wings start with a jump, and go on through a turn in the air."""
+    """Return each command's level for a move. The wings start with a jump, and go on through a turn in the air."""
     with_wings = move == "jump" or (place == AIR and move != "stop")
     return {name: float(TOP_LEVEL * (name == move or (name == "fly" and with_wings))) for name in COMMANDS}

@@ -13,7 +13,14 @@ if TYPE_CHECKING:
 
 
 class ScriptedPilot:
-    """Follows the rules in code, and takes no notice of visitors."""
+    """A pilot that follows the rules in code, and takes no notice of visitors.
+
+    Args:
+        engine: A `MergedEngine`, whose printed senses the rules read.
+
+    Raises:
+        InputError: The engine has no host.
+    """
 
     def __init__(self, engine: "MergedEngine") -> None:
         require_a_host(engine)
@@ -28,7 +35,7 @@ class ScriptedPilot:
 
 
 class ConstantPilot:
-    """Gives the answer bridge the same residual for every report."""
+    """A control that gives the answer bridge the same residual in every situation."""
 
     def __init__(self, engine: "MergedEngine", residual: list[float]) -> None:
         self.engine, self._residual = engine, np.array(residual, np.float32)

@@ -1,4 +1,4 @@
-"""What a report says of the body, in numbers and in words."""
+"""The body's situation as a pilot is told it, in numbers and in words."""
 
 import math
 from typing import NamedTuple

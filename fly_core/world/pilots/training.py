@@ -1,4 +1,4 @@
-"""Trains the small pilot: a Qwen3.5 that has read nothing but made-up reports."""
+"""Trains the small pilot: a Qwen3.5 that has read nothing but made-up situations."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -39,12 +39,15 @@ SETTINGS: dict[str, Any] = {
 }
 NUMBER_DIMS = 40
 RATE, WARM_UP_STEPS, WEIGHT_DECAY = 6e-3, 100, 0.02
-# Rows and their length in tokens, in turn. A row's first report has no earlier ones, as without memory.
+# Rows and their length in tokens, in turn. A row's first situation has no earlier ones, as without memory.
 SHAPES = [(16, 128)] * 3 + [(8, 256)] * 2 + [(2, 1024)]
 
 
 def train(folder: Path, seed: int, steps: int, advanced: Callable[[int, int], None]) -> None:
-    """Writes the host's files into an empty folder. The same seed gives the same bytes on the same machine."""
+    """Train a pilot, and write its files into an empty folder.
+
+    The same seed gives the same bytes on the same machine.
+    """
     vocabulary = write_tokenizer(folder, spoken_text(), phrases())
     card = {"seed": seed, "steps": steps, "instructions": INSTRUCTIONS}
     write_config(folder, SETTINGS | {"vocab_size": len(vocabulary)}, **{PILOT_CARD: card})
@@ -76,7 +79,10 @@ def train(folder: Path, seed: int, steps: int, advanced: Callable[[int, int], No
 
 
 def _new_model(files: HostFiles) -> Any:
-    """transformers' own start forgets within a token or two, and learns these rules far more slowly."""
+    """Initialise a model with a long memory.
+
+    transformers' own start forgets within a token or two, and learns these rules far more slowly.
+    """
     model = Qwen3_5TextModel(files.config())
     with torch.no_grad():
         for name, parameter in model.named_parameters():
@@ -93,7 +99,7 @@ def _new_model(files: HostFiles) -> Any:
 
 
 def _read(model: Any, tokens: torch.Tensor) -> torch.Tensor:
-    """As the merged model does: a fly token is zeros in the convolution windows, and is nowhere else."""
+    """Read tokens as the merged model does: a fly token is zeros in the convolution windows, and is nowhere else."""
     is_text = tokens != FLY_TOKEN
     hidden, order = model.embed_tokens(tokens * is_text) * is_text[..., None], torch.arange(tokens.shape[1])
     mask = (order == order[:, None]) | ((order < order[:, None]) & is_text[:, None] & is_text[..., None])
@@ -113,7 +119,7 @@ def _gates(model: Any) -> Iterator[torch.nn.Module]:
 
 
 def _loss(logits: torch.Tensor, moves: list[int], wanted: torch.Tensor) -> torch.Tensor:
-    """The bridge reads differences of logits, so those are fitted too, beside the word itself."""
+    """Return the cross-entropy of the move word, plus the error in the logits' differences, which the bridge reads."""
     errors = logits[:, moves] - wanted
     on_the_words = torch.nn.functional.cross_entropy(logits, torch.tensor(moves)[wanted.argmax(dim=1)])
     return on_the_words + 0.3 * (errors - errors.mean(dim=1, keepdim=True)).square().mean()

@@ -39,7 +39,7 @@ LETTERS = "aaabcdeeefghiijklmnoopqrsstuuvwxyz0123456789#%&*?!é€"
 
 
 def pick(items: Sequence[Item], random: Random) -> Item:
-    """Only `random()` gives the same numbers in every Python."""
+    """Choose an item by `random()` alone, the only method that gives the same numbers in every Python."""
     return items[int(random.random() * len(items))]
 
 
@@ -62,5 +62,5 @@ def nonsense(random: Random) -> str:
 
 
 def _gibberish(random: Random) -> str:
-    """It also stands in for the words of a sentence that the small pilot does not know."""
+    """Return a random word, which also stands in for the words of a sentence that the small pilot does not know."""
     return "".join(pick(LETTERS, random) for _ in range(2 + int(5 * random.random())))
