@@ -87,10 +87,14 @@ class Player:
         return self.model.read(self.v, self._shown).cpu().numpy()
 
     def choose(self) -> np.ndarray:
-        actions = (outputs := self.outputs()).argmax(axis=1)
+        actions = _best_actions(outputs := self.outputs())
         self._watcher.chose(outputs, actions)
-        return np.asarray(actions)
+        return actions
 
     def act(self, shown: np.ndarray) -> np.ndarray:
         self.show(shown)
         return self.choose()
+
+
+def _best_actions(outputs: np.ndarray) -> np.ndarray:
+    return np.asarray(outputs.argmax(axis=1))

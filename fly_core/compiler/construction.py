@@ -102,8 +102,7 @@ def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     layer.out[channels["recent"], shape.heads["recent"]] = 8
 
     # The MLP takes a refractory neuron's input away again, and gives the others their drive.
-    deaf = channels["recent"]
-    deaf[layout.labels.excited] = channels["fired"]
+    deaf = _refractory_flags(layout)
     layer.gate[shape.mlp["mute"], deaf] = ON
     layer.up[shape.mlp["mute"], channels["input"]] = 1 / ON
     layer.down[channels["input"], shape.mlp["mute"]] = -1
@@ -121,6 +120,13 @@ def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     name = "linear_attn.out_proj.weight"
     tensors[name] = _with_connectome(tensors[name], parameters.counts, channels.first("input"))
     return tensors
+
+
+def _refractory_flags(layout: Layout) -> np.ndarray:
+    """Return each neuron's channel that is set while it ignores input. For an excited neuron that is one step."""
+    flags = layout.channels["recent"]
+    flags[layout.labels.excited] = layout.channels["fired"]
+    return flags
 
 
 def _excite(layer: Layer, parameters: NeuronParameters, layout: Layout, queries: np.ndarray) -> None:

@@ -112,7 +112,7 @@ class MergedEngine(Engine):
             tokens, residuals = words, self.host.read(torch.tensor([words], device=self.host.device), self._memory)[0]
         if (end := self.layout.host.words[REPORT_END]) not in tokens:
             return None
-        return self.answer(residuals[-1 - tokens[::-1].index(end)].float().cpu().numpy().copy())
+        return self.answer(residuals[_last_index(tokens, end)].float().cpu().numpy().copy())
 
     def read_report(self, tokens: list[int], *, activations: bool = False) -> Answer:
         """Read tokens that end as `report_tokens` do, and return the answer.
@@ -259,3 +259,7 @@ class MergedEngine(Engine):
     def restore(self, state: State) -> None:
         self._fly.restore(state)
         self.step, self._rates = self._fly.step, state.readouts.copy()
+
+
+def _last_index(tokens: list[int], token: int) -> int:
+    return len(tokens) - 1 - tokens[::-1].index(token)

@@ -27,13 +27,10 @@ def through_layers(
     """
     seen, text = memory.tokens, is_text.nonzero()[:, 0]
     host.require_room(memory, len(text))
-    positions = (seen + is_text.cumsum(dim=0) - 1).clamp(min=0)[None]
+    positions = _positions(seen, is_text)[None]
     positions = positions.expand(3, -1, -1) if host.layout.host.family == "qwen3_5" else positions  # an image's 3 axes
-    keys, visible = (
-        torch.arange(seen + len(is_text), device=hidden.device),
-        torch.cat([is_text.new_ones(seen), is_text]),
-    )
-    mask = (keys == keys[seen:, None]) | ((keys < keys[seen:, None]) & visible & (is_text[:, None] | gated))
+    visible = torch.cat([is_text.new_ones(seen), is_text])
+    mask = _attention_mask(seen, visible, is_text[:, None] | gated)
     with host.arithmetic():
         inputs = {"position_embeddings": host.body.rotary_emb(hidden, positions), CACHE_ARGUMENT: memory.cache}
         for layer, kind in zip(layers, host.layout.host.layers, strict=True):
@@ -42,6 +39,17 @@ def through_layers(
     if len(text):
         memory.last = hidden[:, text[-1:], : host.layout.host.width][:, 0]
     return hidden
+
+
+def _positions(seen: int, is_text: torch.Tensor) -> torch.Tensor:
+    """Return each token's position. A fly token has that of the text before it."""
+    return (seen + is_text.cumsum(dim=0) - 1).clamp(min=0)
+
+
+def _attention_mask(seen: int, visible: torch.Tensor, looks_back: torch.Tensor) -> torch.Tensor:
+    """Return [query, key]. A token sees itself and, if it `looks_back`, the earlier tokens that are `visible`."""
+    keys = torch.arange(len(visible), device=visible.device)
+    return (keys == keys[seen:, None]) | ((keys < keys[seen:, None]) & visible & looks_back)
 
 
 def read_mixed(host: HostReader, tokens: torch.Tensor, memory: HostMemory) -> torch.Tensor:

@@ -145,7 +145,7 @@ class HostReader(nn.Module):
         """Read [batch, length] text, and return the residuals before the final norm. `mask` is False on padding."""
         seen, length = memory.tokens, tokens.shape[1]
         self.require_room(memory, length)
-        positions = torch.arange(seen, seen + length, device=tokens.device).expand_as(tokens)
+        positions = _unpadded_positions(seen, tokens)
         if memory.mask is not None or (mask is not None and not mask.all()):
             before = tokens.new_ones(len(tokens), seen) if memory.mask is None else memory.mask
             memory.mask = torch.cat([before, torch.ones_like(tokens) if mask is None else mask.long()], dim=1)
@@ -192,3 +192,7 @@ class HostReader(nn.Module):
         for name, stored in self.files.tensors().items():
             if not torch.equal(now := held[name].detach().cpu(), stored.to(held[name].dtype)):
                 yield name, now.to(stored.dtype, copy=True) if torch.equal(now.to(stored.dtype), now) else now.clone()
+
+
+def _unpadded_positions(seen: int, tokens: torch.Tensor) -> torch.Tensor:
+    return torch.arange(seen, seen + tokens.shape[1], device=tokens.device).expand_as(tokens)

@@ -11,6 +11,7 @@ from fly_core.connectomes.shuffling import swapped
 from fly_core.connectomes.unedited import Unedited
 
 Weighing = Literal["counts", "shares", "inhibition x4", "rows sum to 1"]
+INHIBITION_FACTOR = 4
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,19 @@ def cut_out(
     """
     kept = np.concatenate(parts)
     among = sparse.block_diag([edges[part][:, part] for part in parts], "coo")
-    weights = among.data * wiring.signs[kept][among.row].astype(np.float64)
+    weights = _signed(among, wiring.signs[kept])
     if weighing == "shares":
         weights /= wiring.counts.sum(axis=0, dtype=np.int64)[kept][among.col]
     elif weighing == "inhibition x4":
-        weights[weights < 0] *= 4
+        weights[weights < 0] *= INHIBITION_FACTOR
     elif weighing == "rows sum to 1":
         weights /= np.bincount(among.col, abs(weights))[among.col]
     labels = wiring.ids[kept], wiring.labels["type"][kept], wiring.labels["side"][kept]
     copies = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     members = {role: np.flatnonzero(mask[kept]) for role, mask in roles.items()}
     return Circuit(name, *labels, copies, among.row, among.col, weights, members).rewired(among.row, among.col, weights)
+
+
+def _signed(counts: sparse.coo_array, signs: np.ndarray) -> np.ndarray:
+    """Return each connection's count with its sender's sign."""
+    return np.asarray(counts.data * signs[counts.row].astype(np.float64))

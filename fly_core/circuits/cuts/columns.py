@@ -57,6 +57,11 @@ def _spread(places: np.ndarray, partners: sparse.csr_array, whom: np.ndarray) ->
     places[new] = (partners @ np.nan_to_num(places))[new] / totals[new, None]
 
 
+def _fuller_side(sides: np.ndarray, counted: np.ndarray) -> str:
+    """Return the side with more of the neurons in the mask, or the right one in a tie."""
+    return max("RL", key=lambda side: np.sum(sides[counted] == side))
+
+
 def eyes(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
     inputs, edges = roles["inputs"], strong_edges(wiring, FEWEST_SYNAPSES, acting_only=True)
     lobe = roles["lobe"] & ~inputs
@@ -76,7 +81,7 @@ def eyes(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
         from scipy.spatial import KDTree
 
         sides = wiring.labels["side"]
-        kept &= placed & (sides == max("RL", key=lambda side: np.sum(sides[given] == side)))
+        kept &= placed & (sides == _fuller_side(sides, given))
         kept[kept] = np.isin(KDTree(centres).query(places[kept])[1], central)
         places[kept] = _ranks(places[kept].round(DIGITS), centres[central].round(DIGITS))
     retina, map_ = (SMALL_RETINA, SMALL_RETINA) if small else (RETINA, MAP)

@@ -10,6 +10,7 @@ from fly_core.circuits.engine import Dynamics
 from fly_core.circuits.model import CircuitModel, Player
 
 RANGES = (2.4, 3.0, 0.21, 3.5)  # of position, velocity, angle and its rate
+CLIP = 1  # of an observation, in units of its range
 GAINS = ("angle", "rate", "drift", "position", "velocity")
 
 
@@ -41,7 +42,7 @@ class Cartpole(CircuitModel):
         return Dynamics(self.wires, steps=4, a=0.5, k=1.0)
 
     def drive(self, shown: Tensor) -> Tensor:
-        position, velocity, angle, rate = (shown[:, :4] / self.ranges).clamp(-1, 1).T
+        position, velocity, angle, rate = (shown[:, :4] / self.ranges).clamp(-CLIP, CLIP).T
         g1, g2, g3, g4, g5 = shown[:, 4:].T
         return self.senses @ torch.stack([g1 * angle + g4 * position + g5 * velocity, g2 * rate, -g3 * velocity])
 

@@ -57,7 +57,7 @@ class Xox(CircuitModel):
             sums += v.sum(axis=1), (v**2).sum(axis=1)
         means = sums[0] / len(boards)
         variances = np.maximum(sums[1] / len(boards) - means**2, 0)
-        variances[inputs] = -1
+        _rank_last(variances, inputs)
         readers = np.sort(np.argsort(-variances, kind="stable")[:count])
         spread = np.sqrt(variances[readers].mean()) or 1.0  # without edges nothing varies
         self.readers.copy_(torch.tensor(readers))
@@ -74,3 +74,8 @@ class Xox(CircuitModel):
     def read(self, v: Tensor, shown: Tensor) -> Tensor:
         logits = (v.index_select(0, self.readers) - self.centres).T @ self.projection
         return logits.masked_fill(shown != EMPTY, -torch.inf)
+
+
+def _rank_last(variances: np.ndarray, neurons: np.ndarray) -> None:
+    """Put these neurons below every true variance, so that the readout passes them over."""
+    variances[neurons] = -1

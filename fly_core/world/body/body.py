@@ -7,7 +7,7 @@ from fly_core.world.body.motor import Efforts
 
 HEAD = 1.2  # mm ahead of the centre
 # Per ms.
-FORWARD_MM, BACK_MM, TURN_DEGREES = 0.014, 0.008, 0.16
+FORWARD_MM, BACK_MM, GROOMING_MM, TURN_DEGREES = 0.014, 0.008, 0.0, 0.16
 FLIGHT_MM, CLIMB_MM, JUMP_MM, SWERVE_DEGREES = 0.12, 0.15, 0.14, 1.5
 
 INERTIA_MS, DUST_MS, FED_MS = 100, 300, 500
@@ -90,7 +90,7 @@ def move(body: Body, efforts: Efforts) -> Body:
         climb += (min(max(wanted, -CLIMB_MM), CLIMB_MM) - climb) / INERTIA_MS
         heading = _swerved(heading + turn, x, y)
     elif efforts.groom >= LEAST_GROOMING:
-        speed, dust_ms = 0.0, max(dust_ms - 1, 0)
+        speed, dust_ms = GROOMING_MM, max(dust_ms - 1, 0)
     else:
         speed, heading = FORWARD_MM * efforts.forward - BACK_MM * efforts.back, heading + turn
 

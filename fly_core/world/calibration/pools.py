@@ -104,6 +104,11 @@ def _eligible(connectome: Connectome) -> np.ndarray:
     eligible: np.ndarray = (
         np.strings.startswith(classes, "vnc_") | (np.strings.find(classes, "scending") >= 0) | (classes == "").all()
     )
-    fixed = [members for role, members in roles(connectome).items() if role in FIXED_ROLES]
-    eligible[np.concatenate([*named_targets(connectome).values(), *fixed])] = False
+    eligible[_with_another_job(connectome)] = False
     return eligible
+
+
+def _with_another_job(connectome: Connectome) -> np.ndarray:
+    """Return the neurons that a named target drives or that a fixed role reads."""
+    fixed = [members for role, members in roles(connectome).items() if role in FIXED_ROLES]
+    return np.concatenate([*named_targets(connectome).values(), *fixed])

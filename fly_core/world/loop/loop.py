@@ -167,7 +167,7 @@ class Loop:
             writes += self._sense()
             ms = min(settled_ms(self.body), WINDOW_MS - len(bodies))
             recordings.append(self.engine.advance(ms * STEPS_PER_MS))
-            for rates in recordings[-1].readouts[STEPS_PER_MS - 1 :: STEPS_PER_MS, self._columns].tolist():
+            for rates in _at_each_ms_end(recordings[-1].readouts)[:, self._columns].tolist():
                 efforts.append(self._motor.efforts(rates))
                 self._body = move(self._body, efforts[-1])
                 bodies.append(self._body)
@@ -184,3 +184,7 @@ class Loop:
         writes = [Write(self.engine.step - 1, *each) for each in levels.items() if each not in self.levels.items()]
         self.levels.update(levels)
         return writes
+
+
+def _at_each_ms_end(readouts: np.ndarray) -> np.ndarray:
+    return readouts[STEPS_PER_MS - 1 :: STEPS_PER_MS]

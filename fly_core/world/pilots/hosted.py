@@ -86,7 +86,7 @@ class HostPilot:
             self._message = situation.message, as_text(situation.message, engine.host.files)
         report = engine.report_tokens(str(situation._replace(message=self._message[1])), words)
         if len(self._remembered) == 2 * self._memory or not self._remembered:
-            del self._remembered[: self._memory]
+            self._forget_the_older_half()
             engine.restore_host(self._instructed)
             unread = [token for earlier in self._remembered for token in earlier]
         else:
@@ -96,6 +96,9 @@ class HostPilot:
         if self._memory:
             self._remembered.append([*report, engine.layout.host.words[reading.move]])
         return reading
+
+    def _forget_the_older_half(self) -> None:
+        del self._remembered[: self._memory]
 
 
 def control_levels(groups: dict[str, Group], activations: np.ndarray | None) -> dict[str, float]:
