@@ -6,14 +6,14 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import safetensors
 import safetensors.numpy
 from scipy import sparse
 
-from fly_core.compiler.layout import NO_HOST, Host, Labels, Layout
+from fly_core.checkpoint.config import MODEL_TYPE, Config, encode_config, read_config_file
+from fly_core.compiler.layout import NO_HOST, Labels, Layout
 from fly_core.compiler.weights import Tensor, Weights, arrays_of
 from fly_core.hosts import shards
 from fly_core.hosts.resaving import unchanged_tokenizer_files
@@ -24,10 +24,6 @@ from fly_core.support.limits import check_file
 from fly_core.support.storage import file_sha256, hidden_folder
 from fly_core.world.calibration.file import CALIBRATION, read_calibration, write_calibration
 
-FORMAT, VERSION = "flylock.checkpoint", 3
-PLAIN, CALIBRATED, TOUCHED = 1, 2, 3  # each is saved as the oldest version that holds it
-MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
-CONFIG_KEYS = {"format", "version", "model_type", "architectures", "adapt", "registers", "roles", "host", "origin"}
 FILES = TENSORS, CONFIG, HASHES = "model.safetensors", "config.json", "SHA256SUMS"
 IDS = "neuron_ids"
 MATRIX_PARTS = ("column_starts", "rows", "values")
@@ -55,25 +51,10 @@ def checkpoint_destination(folder: str | Path, *, overwrite: bool, others: Itera
 
 def write_checkpoint(weights: Weights, destination: Destination) -> None:
     """Write every file before any replaces an old one. The config arrives last, so a part of them does not load."""
-    folder, layout = destination.folder.absolute(), weights.layout
-    touched = len(layout.labels.excited) or weights.origin.get("silenced")
-    if touched and weights.calibration:
-        raise InputError("a calibrated checkpoint cannot have excited or silenced neurons")
-    config = {
-        "format": FORMAT,
-        "version": TOUCHED if touched else CALIBRATED if weights.calibration else PLAIN,
-        "model_type": MODEL_TYPE,
-        "architectures": ARCHITECTURES[bool(layout.host)],
-        "adapt": layout.adapt,
-        "registers": layout.labels.registers,
-        "roles": layout.labels.roles,
-        **({"excited": [str(each) for each in layout.labels.excited_ids]} if touched else {}),
-        "host": shards.host_entry(weights),
-        "origin": weights.origin,
-    }
+    folder, config = destination.folder.absolute(), encode_config(weights)
     with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
         (stage / TENSORS).write_bytes(_serialized(weights))
-        (stage / CONFIG).write_text(f"{json.dumps(config, indent=2)}\n", encoding="utf-8")
+        (stage / CONFIG).write_bytes(config)
         if weights.host:
             shards.write_host(weights.host, stage)
         if weights.calibration:
@@ -113,7 +94,8 @@ def _listed_files(folder: Path) -> dict[str, str]:
 
 
 def _other_files_in(folder: Path) -> list[str]:
-    return [*[CALIBRATION] * (folder / CALIBRATION).exists(), *shards.host_files_in(folder)]
+    calibration = [CALIBRATION] if (folder / CALIBRATION).exists() else []
+    return calibration + shards.host_files_in(folder)
 
 
 def _serialized(weights: Weights) -> bytes:
@@ -128,56 +110,15 @@ def _serialized(weights: Weights) -> bytes:
     return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
 
 
-def read_config(folder: str | Path) -> dict[str, Any]:
-    """Without reading the weights."""
+def read_config(folder: str | Path) -> Config:
+    """Read the config in the newest version's form, without reading the weights."""
     folder = Path(folder).expanduser()
     if not folder.is_dir():
         cause = "is a file; give the checkpoint's folder" if folder.exists() else "no such folder"
         raise InputError(f"{folder}: {cause}")
-    check_file(path := folder / CONFIG)
-    try:
-        config = dict(json.loads(path.read_bytes()))
-        if config.get("format") != FORMAT:
-            raise InputError(f"{path}: not the config of a flylock checkpoint")
-        if config["version"] > VERSION:
-            raise InputError(f"{path}: its format version {config['version']} needs a newer flylock")
-        _check_config(config)
-    except InputError:
-        raise
-    except (ValueError, TypeError, KeyError) as error:
-        raise InputError(f"{path}: damaged ({error})") from error
+    config = read_config_file(folder / CONFIG)
     _check_hash(folder, CONFIG)
     return config
-
-
-def _check_config(config: dict[str, Any]) -> None:
-    """transformers reads this file too, and another model_type or an added key could make it load something else."""
-    if odd := sorted(config.keys() ^ (CONFIG_KEYS | ({"excited"} if config["version"] == TOUCHED else set()))):
-        raise ValueError(f"it {'has the unknown key' if odd[0] in config else 'lacks'} {odd[0]!r}")
-    host, origin = config["host"], config["origin"]
-    sound = {
-        "model_type": config["model_type"] == MODEL_TYPE,
-        "host": host is None or shards.is_host_entry(host),
-        "architectures": config["architectures"] == ARCHITECTURES[host is not None],
-        "adapt": isinstance(config["adapt"], bool),
-        "registers": _are_different_names(config["registers"]),
-        "roles": _are_different_names(config["roles"]),
-        "excited": _are_ids(config.get("excited", [])),
-        "origin": isinstance(origin, dict)
-        and _are_ids(origin.get("silenced", []))
-        and isinstance(origin.get("edits", []), list)
-        and isinstance(origin.get("files", {}), dict),
-    }
-    if malformed := [key for key in sound if not sound[key]]:
-        raise ValueError(f"its {malformed[0]} entry is malformed")
-
-
-def _are_different_names(names: Any) -> bool:
-    return isinstance(names, list) and len({name for name in names if isinstance(name, str)}) == len(names)
-
-
-def _are_ids(ids: Any) -> bool:
-    return _are_different_names(ids) and all(re.fullmatch("-?[0-9]{1,19}", each) for each in ids)
 
 
 def recorded_hashes(folder: Path) -> dict[str, str]:
@@ -203,7 +144,7 @@ def load_checkpoint(folder: str | Path) -> Weights:
     config, home = read_config(folder), Path(folder).expanduser()
     _check_hash(home, TENSORS)
     host = calibration = None
-    if config["version"] == CALIBRATED:
+    if config["calibrated"]:
         _check_hash(home, CALIBRATION)
         calibration = read_calibration(home / CALIBRATION)
     if config["host"]:
@@ -230,12 +171,12 @@ def load_checkpoint(folder: str | Path) -> Weights:
         raise InputError(f"{folder}: not a valid checkpoint: {error}") from error
 
 
-def _layout(config: dict[str, Any], ids: np.ndarray) -> Layout:
+def _layout(config: Config, ids: np.ndarray) -> Layout:
     if ids.dtype != np.int64 or ids.ndim != 1 or not 0 < len(ids) <= limits.NEURONS or (ids[1:] <= ids[:-1]).any():
         raise ValueError(f"{IDS} must be from 1 to {limits.NEURONS:,} ascending 64-bit integers")
-    host = Host(**config["host"]["shape"]) if config["host"] else NO_HOST
-    excited = np.flatnonzero(np.isin(ids, np.array(config.get("excited", []), np.int64)))
-    if [str(each) for each in ids[excited]] != config.get("excited", []):
+    host = config["host"]["shape"] if config["host"] else NO_HOST
+    excited = np.flatnonzero(np.isin(ids, np.array(config["excited"], np.int64)))
+    if [str(each) for each in ids[excited]] != config["excited"]:
         raise ValueError("its excited neurons must be among its neurons, in ascending order")
     return Layout(Labels(ids, tuple(config["registers"]), tuple(config["roles"]), excited), config["adapt"], host)
 

@@ -3,7 +3,7 @@
 import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from fly_core.compiler.layout import Host
 from fly_core.compiler.weights import Weights
@@ -18,24 +18,28 @@ HOST_FILES = ("host-*-of-*.safetensors", HOST_CONFIG, CONTENT_HASHES, *TOKENIZER
 SHARD_BYTES = 2**31
 
 
-def host_entry(weights: Weights) -> dict[str, Any] | None:
+class HostEntry(TypedDict):
+    """The host in a checkpoint's config."""
+
+    shape: Host
+    origin: dict[str, Any]
+
+
+def host_entry(weights: Weights) -> HostEntry | None:
     if bool(weights.layout.host) != bool(weights.host):
         raise InputError("a merged model's weights cannot be saved without their host, nor a fly's own with one")
-    return {"shape": vars(weights.layout.host), "origin": weights.host.origin} if weights.host else None
+    return {"shape": weights.layout.host, "origin": weights.host.origin} if weights.host else None
 
 
-def is_host_entry(entry: Any) -> bool:
-    if not (isinstance(entry, dict) and entry.keys() == {"shape", "origin"} and isinstance(entry["origin"], dict)):
-        return False
-    host, origin = Host(**entry["shape"]), entry["origin"]
+def is_sound_entry(entry: HostEntry) -> bool:
+    host, origin = entry["shape"], entry["origin"]
     sizes = host.width, host.vocabulary, host.state_heads, host.attention_heads, host.head_dims
     return (
         host.family in FAMILIES.values()
-        and all(type(size) is int and 0 <= size < 2**24 for size in sizes)
-        and type(host.eps) is float
+        and all(0 <= size < 2**24 for size in sizes)
         and set(host.layers) <= {"linear_attention", "full_attention"}
         and set(host.words) == {*MOVES, *PRINTED, REPORT_END}
-        and all(type(token) is int and 0 <= token < host.vocabulary for token in dict(host.words).values())
+        and all(0 <= token < host.vocabulary for token in host.words.values())
         and [type(origin.get(key)) for key in ("name", "description", "files")] == [str, str, dict]
     )
 
@@ -66,6 +70,6 @@ def is_host_file(name: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in HOST_FILES)
 
 
-def saved_host(folder: Path, entry: dict[str, Any]) -> HostFiles:
+def saved_host(folder: Path, entry: HostEntry) -> HostFiles:
     folder = folder.absolute()
     return HostFiles(folder / HOST_CONFIG, tuple(sorted(folder.glob(HOST_FILES[0]))), entry["origin"])

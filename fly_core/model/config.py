@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import PreTrainedConfig
 
-from fly_core.checkpoint.files import MODEL_TYPE
+from fly_core.checkpoint.config import MODEL_TYPE
 from fly_core.compiler.layout import LayerShape, Layout
 from fly_core.compiler.scales import NORM_EPS
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from wrapt import register_post_import_hook
 
-from fly_core.checkpoint.files import ARCHITECTURES, MODEL_TYPE, read_config
+from fly_core.checkpoint.config import ARCHITECTURES, MODEL_TYPE
+from fly_core.checkpoint.files import read_config
 
 
 def register_with_transformers() -> None:

@@ -34,6 +34,7 @@ class Format:
     name: str
     version: int  # the newest
     # By version: turns its fields into those of the next. A version without an entry needs no change.
+    # Among the fields, "version" is the one that the document was stored in.
     upgrades: Mapping[int, Callable[[Fields], Fields]] = field(default_factory=dict)
     most_bytes: int = limits.DOCUMENT_BYTES
 
@@ -47,7 +48,7 @@ class Format:
         Raises ValueError if it has another format, or a version that this flylock does not know.
         """
         fields = dict(document)
-        name, version = fields.pop("format", None), fields.pop("version", None)
+        name, version = fields.pop("format", None), fields.get("version")
         if name != self.name:
             raise ValueError(f"its format is not {self.name}")
         if type(version) is not int or version < 1:
@@ -57,7 +58,7 @@ class Format:
         for older in range(version, self.version):
             if older in self.upgrades:
                 fields = self.upgrades[older](fields)
-        return fields
+        return {key: each for key, each in fields.items() if key != "version"}
 
     def read(self, path: Path, kind: type[Record]) -> Record:
         """Read a JSON file as `kind`, which is made of dataclasses, Structs, TypedDicts and built-in types.

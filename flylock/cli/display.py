@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import flylock
-from fly_core.checkpoint.files import CALIBRATED, TENSORS, read_config, recorded_hashes
+from fly_core.checkpoint.files import TENSORS, read_config, recorded_hashes
 from fly_core.hosts.shards import host_files_in
 from fly_core.world.calibration.file import CALIBRATION
 from flylock import Status
@@ -120,7 +120,7 @@ def show_checkpoint(folder: Path) -> None:
     if host := config["host"]:
         size = sum((folder / name).stat().st_size for name in host_files_in(folder))
         say(f"Host: {overview.host_words(host['origin'])}, {size / 1e6:,.1f} MB", "bold")
-    if config["version"] == CALIBRATED:
+    if config["calibrated"]:
         say(f"Calibration: {folder / CALIBRATION}")
     say(f"Checkpoint: {folder}", "bold")
 

@@ -13,9 +13,12 @@ Calibration: TypeAlias = Mapping[str, Any]
 
 
 def in_checkpoint(folder: Path | None) -> Calibration | None:
-    if folder is None or json.loads((folder / "config.json").read_bytes())["version"] != 2:
+    """Return a checkpoint's calibration, if its config says that it has one. Before version 4, version 2 says so."""
+    if folder is None:
         return None
-    return dict(json.loads((folder / "calibration.json").read_bytes()))
+    config = json.loads((folder / "config.json").read_bytes())
+    calibrated = config["calibrated"] if config["version"] >= 4 else config["version"] == 2
+    return dict(json.loads((folder / "calibration.json").read_bytes())) if calibrated else None
 
 
 def all_roles(groups: Groups, calibration: Calibration | None) -> dict[str, list[int]]:

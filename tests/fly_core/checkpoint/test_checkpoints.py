@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from helpers import STORED, after, assert_equal_steps, run_python, spike_rows
+from helpers import STORED, after, assert_equal_steps, edit_json, run_python, spike_rows
 from scipy import sparse
 
 import flylock
@@ -106,19 +106,27 @@ def in_the_tensors(name, edit):
     ("damage", "cause"),
     [
         (lambda folder: flip_a_bit(folder / "model.safetensors"), r"model\.safetensors: damaged"),
-        (lambda folder: flip_a_bit(folder / "config.json"), r"config\.json: damaged"),
-        (lambda folder: (folder / "config.json").write_text("[1]"), r"config\.json: damaged"),
-        (lambda folder: (folder / "config.json").write_text("{}"), "not the config of a flylock checkpoint"),
+        (lambda folder: flip_a_bit(folder / "config.json"), r"config\.json: cannot be used"),
+        (
+            lambda folder: edit_json(folder / "config.json", lambda all: all.update(adapt=False)),
+            r"config\.json: damaged",
+        ),
+        (lambda folder: (folder / "config.json").write_text("[1]"), r"config\.json: .* not a JSON object"),
+        (lambda folder: (folder / "config.json").write_text("{}"), "its format is not flylock.checkpoint"),
         (lambda folder: (folder / "model.safetensors").unlink(), r"model\.safetensors: no such file"),
         (lambda folder: (folder / "SHA256SUMS").unlink(), "SHA256SUMS: no such file"),
         (lambda folder: (folder / "SHA256SUMS").write_text(""), "SHA256SUMS: damaged"),
-        (in_the_config(version=4), r"config\.json: its format version 4 needs a newer flylock"),
+        (in_the_config(version=5), r"config\.json: .* version 5 needs a newer flylock"),
         (in_the_config(registers=["a", "a"]), "its registers entry is malformed"),
         (in_the_config(model_type="llama"), "model_type"),
         (in_the_config(auto_map={}), "unknown key 'auto_map'"),
-        (in_the_config(host=[]), "its host entry"),
+        (in_the_config(host=[]), "host must be an object or null"),
         (in_the_config(origin={"edits": None}), "its origin entry"),
-        (in_the_config(adapt="no"), "malformed"),
+        (in_the_config(adapt="no"), "adapt must be true or false"),
+        (in_the_config(calibrated=1), "calibrated must be true or false"),
+        (in_the_config(calibrated=True), r"calibration\.json: no such file"),
+        (in_the_config(calibrated=True, excited=["1"]), "its excited entry is malformed"),
+        (in_the_config(version=3), "unknown key 'calibrated'"),
         (in_the_tensors("neuron_ids", lambda ids: ids[::-1].copy()), "ascending"),
         (in_the_tensors("lm_head.weight.rows", lambda rows: rows + 10**6), r"lm_head\.weight: "),
         (in_the_tensors("lm_head.weight.rows", lambda _: None), "it lacks"),
