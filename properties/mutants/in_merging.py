@@ -2,13 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
+from unittest import mock
 
-from fly_core.compiler.weights import Weights
+import numpy as np
+
+from fly_core.compiler.coupling import Coupling
+from fly_core.compiler.layout import Layout
+from fly_core.compiler.weights import Tensor, Weights
+from fly_core.engines.engine import Recording
 from fly_core.hosts.tiny import QWEN
 from fly_core.hosts.words import COMMANDS, PRINTED, SENSES, TERMS
 from oracles.case import Case
 from properties.mutants.networks import HOSTED
-from properties.mutants.planting import Mutant, Plant, rewritten
+from properties.mutants.planting import Mutant, Plant, argument_of, replaced, result_of, with_entries, wrapped
 
 MUTED = {
     "linear_attention": {"decay": "linear_attn.in_proj_a", "write": "linear_attn.in_proj_b"},
@@ -16,6 +23,7 @@ MUTED = {
 }
 MEMORY, ENGINE = "fly_core.hosts.memory:HostMemory", "fly_core.engines.merged:MergedEngine"
 MIXED, MODEL = "fly_core.hosts.mixed", "fly_core.model.merged:MergedForCausalLM"
+LAST_INDEX = "fly_core.engines.merged:_last_index"
 
 
 def _unmuted(name: str, weights: Weights, case: Case) -> None:
@@ -67,78 +75,120 @@ def _edits() -> Iterator[tuple[str, str, Callable[[Weights, Case], None]]]:
         yield f"the printed word {word} 0.01 Hz off", "bridge", partial(_word_moved, word)
 
 
+def _with_the_hosts_eps(widen: Callable[..., Any], host: Any, weights: Weights) -> Any:
+    with mock.patch.object(Layout, "widened_eps", weights.layout.host.eps):
+        return widen(host, weights)
+
+
+def _cut_to_bf16(gains: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {name: (gain.view(np.int32) & -(2**16)).view(np.float32) for name, gain in gains.items()}
+
+
+def _steps_not_skipped(note: Callable[..., Any], engine: Any, recording: Recording, kicks: Any) -> Any:
+    engine._memory.skip(-len(recording.readouts) - len(recording.spike_steps))
+    return note(engine, recording, kicks)
+
+
+def _first_rates_kept(note: Callable[..., Any], engine: Any, recording: Recording, kicks: Any) -> Any:
+    noted = note(engine, recording, kicks)
+    engine._rates = recording.readouts[0].copy()
+    return noted
+
+
+def _sharing_recurrent_states(snapshot: Callable[..., Any], memory: Any) -> Any:
+    state = snapshot(memory)
+    if state.tokens and state is not memory._restored:
+        for index, layer in memory._layers("linear_attention").items():
+            state.tensors[f"layer {index} recurrent state"] = layer.recurrent_states[0]
+    return state
+
+
+def _answering_a_lone_end(read: Callable[..., Any], model: Any, tokens: Any, live: Any, cache: Any, kept: int) -> Any:
+    """A report's end is answered only if no other text comes with it."""
+    before = cache.unanswered
+    logits = list(read(model, tokens, live, cache, kept))
+    if tokens.shape[1] > 1:
+        cache.unanswered = before
+    return logits
+
+
+def _text_alone(read: Callable[..., Any], reader: Any, tokens: list[int], before: Any) -> Any:
+    return read(reader, [token for token in tokens if token < reader._host.layout.host.vocabulary], before)
+
+
+def _first_row_for_all(catch_up: Callable[..., None], model: Any, cache: Any) -> None:
+    if cache.unanswered:
+        residuals, rows = cache.unanswered
+        cache.unanswered = residuals[:1].expand_as(residuals), rows
+    catch_up(model, cache)
+
+
+def _bridge_deaf_to_writes(bridge: Callable[..., Any], coupling: Coupling, layout: Layout) -> dict[str, Tensor]:
+    tensors, forget = bridge(coupling, layout), "linear_attn.in_proj_a.weight"
+    tensors[forget] = with_entries(tensors[forget], layout.bridge.heads["term"][:, None], layout.channels["write"], 0)
+    return tensors
+
+
+def _driving_a_whole_level(write: Callable[..., None], engine: Any, register: int, level: float) -> None:
+    write(engine, register, round(level))
+    engine.levels[register] = level
+
+
+def _one_weight_raised(tensors: dict[str, Any]) -> dict[str, Any]:
+    name = next(iter(tensors))
+    raised = tensors[name].clone()
+    raised[-1, -1] *= 1 + 2**-7
+    return tensors | {name: raised}
+
+
+# Each with the check that must catch it.
 CODE: dict[str, tuple[str, Plant]] = {
-    "the host's norms keep their eps": (
-        "text",
-        rewritten("fly_core.model.widened:widen", "layout.widened_eps", "layout.host.eps"),
+    "the host's norms keep their eps": ("text", wrapped("fly_core.model.widened:widen", _with_the_hosts_eps)),
+    "the widened gains kept in bf16": ("bridge", result_of("fly_core.compiler.coupling:widened_gains", _cut_to_bf16)),
+    "the mask lets text see fly tokens": (
+        "merged",
+        argument_of(f"{MIXED}:_attention_mask", "visible", lambda visible: visible | True),
     ),
-    "the widened gains kept in bf16": (
-        "bridge",
-        rewritten(
-            "fly_core.compiler.coupling:widened_gains",
-            ".astype(np.float32)",
-            ".astype(np.float32); gains[name].view(np.int32)[:] &= -(2**16)",
-        ),
-    ),
-    "the mask lets text see fly tokens": ("merged", rewritten(f"{MIXED}:through_layers", "& visible &", "&")),
     "positions count fly tokens": (
         "merged",
-        rewritten(f"{MIXED}:through_layers", "is_text.cumsum(dim=0)", "(is_text | True).cumsum(dim=0)"),
+        argument_of(f"{MIXED}:_positions", "is_text", lambda is_text: is_text | True),
     ),
-    "the host's windows miss the fly's steps": (
-        "merged",
-        rewritten(f"{ENGINE}._noted", "len(recording.readouts) + len(recording.spike_steps)", "0"),
-    ),
-    "the host's saved state goes on changing": (
-        "merged",
-        rewritten(f"{MEMORY}.snapshot", "recurrent_states[0].clone()", "recurrent_states[0]"),
-    ),
+    "the host's windows miss the fly's steps": ("merged", wrapped(f"{ENGINE}._noted", _steps_not_skipped)),
+    "the host's saved state goes on changing": ("merged", wrapped(f"{MEMORY}.snapshot", _sharing_recurrent_states)),
     "a restored host loses its windows": (
         "merged",
-        rewritten(f"{MEMORY}._cache.func", "update_conv_state(window,", "update_conv_state(0 * window,"),
+        wrapped(
+            "transformers:DynamicCache.update_conv_state",
+            lambda update, cache, window, *args, **kwargs: update(cache, 0 * window, *args, **kwargs),
+            within=f"{MEMORY}._cache.func",
+        ),
     ),
-    "the fast path skips a report's end": (
-        "merged",
-        rewritten(f"{MODEL}._read_text", "& live).any()", "& live).all()"),
-    ),
+    "the fast path skips a report's end": ("merged", wrapped(f"{MODEL}._read_text", _answering_a_lone_end)),
     "a small host's loops let fly tokens pass unseen": (
         "text",
-        rewritten("fly_core.hosts.small:SmallReader.read", "np.diff(places, prepend=-1) - 1", "0 * places"),
+        wrapped("fly_core.hosts.small:SmallReader.read", _text_alone),
     ),
-    "the engine answers a token early": ("merged", rewritten(f"{ENGINE}.read", "[-1 - tokens", "[-2 - tokens")),
-    "the engine answers at the first report of a text": (
-        "text",
-        rewritten(f"{ENGINE}.read", "-1 - tokens[::-1].index(end)", "tokens.index(end)"),
-    ),
-    "a report without its situation": ("text", rewritten(f"{ENGINE}.report_tokens", "encode(situation)", "encode('')")),
-    "a batch's rows get the first one's answer": (
-        "text",
-        rewritten(f"{MODEL}._catch_up", "+= residuals", "+= residuals[:1]"),
-    ),
+    "the engine answers a token early": ("merged", result_of(LAST_INDEX, lambda index: index - 1)),
+    "the engine answers at the first report of a text": ("text", replaced(LAST_INDEX, list.index)),
+    "a report without its situation": ("text", argument_of(f"{ENGINE}.report_tokens", "situation", lambda _: "")),
+    "a batch's rows get the first one's answer": ("text", wrapped(f"{MODEL}._catch_up", _first_row_for_all)),
     "positions wrap around": (
         "text",
-        rewritten("fly_core.hosts.reader:HostReader.read", ".expand_as(tokens)", ".expand_as(tokens) % 512"),
+        result_of("fly_core.hosts.reader:_unpadded_positions", lambda positions: positions % 512),
     ),
     "a DRIVE leaves the bridge's level": (
         "merged",
-        rewritten("fly_core.compiler.joining:_bridge", '["write"][register]] = 2 * ON', '["write"][register]] = 0'),
+        wrapped("fly_core.compiler.joining:_bridge", _bridge_deaf_to_writes),
     ),
-    "the engine prints from the rates of a call ago": (
-        "bridge",
-        rewritten(f"{ENGINE}._noted", "recording.readouts[-1]", "recording.readouts[0]"),
-    ),
+    "the engine prints from the rates of a call ago": ("bridge", wrapped(f"{ENGINE}._noted", _first_rates_kept)),
     "fused rounds a level": (
         "lockstep",
-        rewritten(
-            "fly_core.engines.fused.engine:FusedEngine._write", "(np.float32(level) -", "(np.float32(round(level)) -"
-        ),
+        wrapped("fly_core.engines.fused.engine:CircuitEngine._write", _driving_a_whole_level),
     ),
     "a host weight saved with another last bit": (
         "wiring",
-        rewritten(
-            "fly_core.hosts.shards:write_host",
-            "save_file({name: tensors[name] for",
-            "tensors[names[0]][-1, -1] *= 1 + 2**-7; save_file({name: tensors[name] for",
+        argument_of(
+            "safetensors.torch:save_file", "tensors", _one_weight_raised, within="fly_core.hosts.shards:write_host"
         ),
     ),
 }

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pkgutil import resolve_name
-from typing import Any
-from unittest import mock
 
 import numpy as np
 from scipy import sparse
@@ -14,19 +11,14 @@ from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.parameters import NeuronParameters
 from fly_core.compiler.weights import Weights
 from oracles.neurons.directed import verdict as directed
-from properties.mutants.planting import Mutant, Plant, constant
+from properties.mutants.planting import Mutant, Plant, argument_of, replaced, result_of
 
 FUSED, STOCK, CUDA = (f"fly_core.engines.{name}" for name in ("fused.engine", "stock.engine", "cuda.batch"))
 
 
 def _given(name: str, change: Callable[[Weights], Weights]) -> Plant:
-    """What has that name gets changed weights, while the saved ones stay right."""
-
-    def plant() -> Any:
-        original = resolve_name(name)
-        return mock.patch(name, lambda weights, **options: original(change(weights), **options))
-
-    return plant
+    """Give changed weights to what has that name, while the saved ones stay right."""
+    return argument_of(name, "weights", change)
 
 
 def _with_parameters(change: Callable[[NeuronParameters], NeuronParameters]) -> Callable[[Weights], Weights]:
@@ -43,33 +35,26 @@ def _without_self_connections(*signs: int) -> Callable[[Weights], Weights]:
 
 
 def _ignoring(number: str) -> Plant:
-    """Fused's kernel gets 0 for one of its numbers."""
-
-    def plant() -> Any:
-        original = resolve_name(f"{FUSED}.numbers_of")
-        return mock.patch(
-            f"{FUSED}.numbers_of", lambda parameters: original(parameters)._replace(**{number: np.float32(0)})
-        )
-
-    return plant
+    """Give the fused engine's kernel 0 for one of its numbers."""
+    return result_of(f"{FUSED}:numbers_of", lambda numbers: numbers._replace(**{number: np.float32(0)}))
 
 
 PLANTS = {
     "engines": {
-        "fused drops self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(1, -1)),
-        "fused drops exciting self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(1)),
-        "fused drops inhibiting self-connections": _given(f"{FUSED}.read_parameters", _without_self_connections(-1)),
-        "the layers drop self-connections": _given(f"{STOCK}.FlyForCausalLM", _without_self_connections(1, -1)),
+        "fused drops self-connections": _given(f"{FUSED}:read_parameters", _without_self_connections(1, -1)),
+        "fused drops exciting self-connections": _given(f"{FUSED}:read_parameters", _without_self_connections(1)),
+        "fused drops inhibiting self-connections": _given(f"{FUSED}:read_parameters", _without_self_connections(-1)),
+        "the layers drop self-connections": _given(f"{STOCK}:FlyForCausalLM", _without_self_connections(1, -1)),
         "the layers ignore kicks": _given(
-            f"{STOCK}.FlyForCausalLM", _with_parameters(lambda parameters: replace(parameters, kick_synapses=0.0))
+            f"{STOCK}:FlyForCausalLM", _with_parameters(lambda parameters: replace(parameters, kick_synapses=0.0))
         ),
         "fused ignores kicks": _ignoring("kick"),
         "fused ignores adaptation": _ignoring("adaptation_lift"),
     },
     "loaders": {
-        "silencing ignored": constant("fly_core.connectomes.connectome.Connectome.silenced", lambda same, _: same),
+        "silencing ignored": replaced("fly_core.connectomes.connectome:Connectome.silenced", lambda same, _: same),
     },
-    "cuda": {"the GPU drops self-connections": _given(f"{CUDA}.read_parameters", _without_self_connections(1, -1))},
+    "cuda": {"the GPU drops self-connections": _given(f"{CUDA}:read_parameters", _without_self_connections(1, -1))},
 }
 MUTANTS = [
     Mutant(area, name, plant, aimed_at=directed.NAME)

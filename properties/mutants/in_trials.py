@@ -1,35 +1,42 @@
 """Faults in excitation, silencing and the run on the active neurons alone."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from fly_core.dynamics import PHASES
 from properties.mutants.networks import EXCITED
-from properties.mutants.planting import Mutant, constant, in_the_gpu_kernels, rewritten
+from properties.mutants.planting import Mutant, argument_of, constant, in_the_gpu_kernels, replaced
 
 CONSTRUCTION, ENGINES = "fly_core.compiler.construction", "fly_core.engines"
 
 PLANTS = {
     "compiler": {
         "a kick 0.01% strong": constant("fly_core.dynamics.KICK_MV", 68.75 * 1.0001),
-        "a kick read a step late": rewritten(f"{CONSTRUCTION}:_excite", "(PHASES) - 1)", "(PHASES) - 2)"),
-        "an excited neuron deaf for 22 steps": rewritten(
-            f"{CONSTRUCTION}:_ring", 'deaf[layout.labels.excited] = channels["fired"]', "pass"
+        "a kick read a step late": argument_of(
+            f"{CONSTRUCTION}:_excite", "queries", lambda queries: np.roll(queries[:, :PHASES], 1, axis=1)
+        ),
+        "an excited neuron deaf for 22 steps": replaced(
+            f"{CONSTRUCTION}:_refractory_flags", lambda layout: layout.channels["recent"]
         ),
     },
     "loaders": {
-        "every trial gets the same kicks": rewritten(
-            "fly_core.inputs.kicks:draw_kicks", 'check_counter("trial", trial)', "0"
-        ),
-        "one silenced neuron still delivers": rewritten(
-            "fly_core.connectomes.connectome:without_rows", "kept[rows] =", "kept[rows[1:]] ="
+        "every trial gets the same kicks": argument_of("fly_core.inputs.kicks:draw_kicks", "trial", lambda _: 0),
+        "one silenced neuron still delivers": argument_of(
+            "fly_core.connectomes.connectome:without_rows", "rows", lambda rows: rows[1:]
         ),
     },
     "engines": {
-        "a restore loses the waiting kicks": rewritten(
-            f"{ENGINES}.fused.engine:CircuitEngine.restore", "(state.kicks)", "(0 * state.kicks)"
+        "a restore loses the waiting kicks": argument_of(
+            f"{ENGINES}.fused.engine:CircuitEngine.restore",
+            "state",
+            lambda state: replace(state, kicks=np.zeros_like(state.kicks)),
         ),
-        "the layers skip their KICK tokens": rewritten(
-            f"{ENGINES}.stock.engine:StockBatch._plan_kicks", "= True", "= False"
+        "the layers skip their KICK tokens": replaced(
+            f"{ENGINES}.stock.engine:StockBatch._plan_kicks", lambda *_: None
         ),
-        "trials forget the silencing": rewritten(
-            f"{ENGINES}.active.neurons:ActiveNeurons.perturb", "= silenced, None", "= silenced[:0], None"
+        "trials forget the silencing": argument_of(
+            f"{ENGINES}.active.neurons:ActiveNeurons.perturb", "silenced", lambda silenced: silenced[:0]
         ),
         "a neuron near its threshold is not stepped": constant(f"{ENGINES}.active.neurons.TOO_NEAR", 30),
     },

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,16 @@ import flylock
 from fly_core import dynamics
 from oracles import checks
 from properties.mutants import campaign
-from properties.mutants.planting import AREAS, Mutant, constant, rewritten
+from properties.mutants.planting import (
+    AREAS,
+    Mutant,
+    NeverCalledError,
+    argument_of,
+    constant,
+    in_the_kernel,
+    replaced,
+    result_of,
+)
 from reports.schema.results import CheckResult, Status
 
 
@@ -36,7 +46,7 @@ def test_every_mutant_can_be_planted(area):
     mutants = [each for each in campaign.MUTANTS if each.area == area]
     assert mutants
     for mutant in mutants:
-        with mutant.plant():
+        with suppress(NeverCalledError), mutant.plant():
             pass
 
 
@@ -62,6 +72,13 @@ def crash(case):
 
 
 STRONG = constant("fly_core.dynamics.SYNAPSE_MV", 0.3)
+UNREACHED = result_of("fly_core.world.body.body:move", abs)
+
+
+@contextmanager
+def strong_and_unreached():
+    with STRONG(), UNREACHED():
+        yield
 
 
 @pytest.mark.parametrize(
@@ -70,7 +87,12 @@ STRONG = constant("fly_core.dynamics.SYNAPSE_MV", 0.3)
         (Mutant("compiler", "it", STRONG), None, 0, None),
         (Mutant("compiler", "it"), None, 1, "no check failed"),
         (Mutant("compiler", "it", STRONG), crash, 1, "no check failed"),
-        (Mutant("compiler", "it", rewritten("fly_core.compiler.leaks:rate", "absent", "")), None, 3, "0 times"),
+        (Mutant("engines", "it", in_the_kernel("absent", "")), None, 3, "0 times"),
+        (Mutant("compiler", "it", replaced("fly_core.compiler.leaks:absent", abs)), None, 3, "is not there"),
+        (Mutant("compiler", "it", argument_of("fly_core.compiler.leaks:rate", "absent", abs)), None, 3, "no parameter"),
+        (Mutant("compiler", "it", UNREACHED), None, 3, "never called"),
+        (Mutant("compiler", "it", UNREACHED, harmless=True), None, 3, "never called"),
+        (Mutant("compiler", "it", strong_and_unreached), None, 3, "never called"),
         (Mutant("compiler", "it", STRONG, harmless=True), None, 1, "lockstep: step"),
         (Mutant("inputs", "it", harmless=True, options={"adapt": False}), None, 1, "the spikes changed"),
     ],

@@ -14,7 +14,7 @@ from fly_core.connectomes.demo import write_release
 from fly_core.connectomes.releases import RELEASES
 from flylock import InputError
 from properties.mutants.circuit_checks import cut, lockstep
-from properties.mutants.planting import constant, rewritten
+from properties.mutants.planting import constant, replaced, wrapped
 from properties.networks import write_network
 
 ACH, GABA = "acetylcholine", "gaba"
@@ -168,28 +168,22 @@ def test_the_small_eye_is_the_hundred_central_columns_of_one_side(eyes):
     assert audited("platformer", eyes, circuit).status == "passed"
 
 
+def spreading_only_downstream(spread, places, partners, whom):
+    if (partners != partners.T).nnz:
+        spread(places, partners, whom)
+
+
+def with_few_inputs(cut_out, name, wiring, parts, edges, weighing, roles):
+    return cut_out(name, wiring, parts, edges, weighing, roles | {"inputs": roles["inputs"] & (wiring.ids % 200 == 0)})
+
+
 @pytest.mark.parametrize(
     ("plant", "words"),
     [
         (constant("fly_core.circuits.cuts.columns.CENTRAL_COLUMNS", 99), "is missing"),
-        (
-            rewritten(
-                "fly_core.circuits.cuts.columns:eyes", 'max("RL", key', 'sides) | placed & (sides == max("RL", key'
-            ),
-            "is not in the cut",
-        ),
-        (
-            rewritten(
-                "fly_core.circuits.cuts.columns:eyes", "wiring.counts + wiring.counts.T, lobe", "wiring.counts, inputs"
-            ),
-            "is missing",
-        ),
-        (
-            rewritten(
-                "fly_core.circuits.cuts.columns:eyes", '"inputs": seeing', '"inputs": seeing & (wiring.ids % 200 == 0)'
-            ),
-            "lacks the role",
-        ),
+        (replaced("fly_core.circuits.cuts.columns:_fuller_side", lambda sides, _: sides), "is not in the cut"),
+        (wrapped("fly_core.circuits.cuts.columns:_spread", spreading_only_downstream), "is missing"),
+        (wrapped("fly_core.circuits.cuts.columns:cut_out", with_few_inputs), "lacks the role"),
     ],
 )
 def test_the_audit_finds_the_eyes_centre_itself(eyes, plant, words):

@@ -25,7 +25,7 @@ from oracles.circuits import findings, topology
 from oracles.circuits.lockstep import Lockstep
 from properties.mutants.circuit_checks import inputs_for
 from properties.mutants.in_circuits import OF_ARITHMETIC, OF_WIRING
-from properties.mutants.planting import rewritten
+from properties.mutants.planting import replaced
 from references.circuits.models import exact, model_of
 from references.circuits.saved import Saved
 
@@ -182,7 +182,7 @@ def test_a_shuffle_that_hardly_shuffles_or_is_not_drawn_anew_fails():
 
 
 def test_a_readout_on_the_inputs_themselves_fails_the_audit():
-    with rewritten(f"{RATES}.models.xox:Xox.connect", "variances[inputs] = -1", "pass")():
+    with replaced(f"{RATES}.models.xox:_rank_last", lambda *_: None)():
         circuit = generated_cut("xox").without_edges()
         assert "reads an input neuron" in audited("xox", generated.cached_folder(), circuit, wiring="no edges").summary
 

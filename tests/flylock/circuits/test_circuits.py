@@ -22,8 +22,8 @@ from helpers import after, eventually, run_flylock, run_python, slow
 import flylock
 from fly_core.support.storage import cache_folder
 from flylock.circuits import attempts, cartpole, design, unit
-from properties.mutants.in_circuits import OF_WIRING
-from properties.mutants.planting import rewritten
+from properties.mutants.in_circuits import CARTPOLE, OF_WIRING, dynamics_with
+from properties.mutants.planting import argument_of
 from properties.networks import write_network
 
 STRIPES = "pixel_game:Stripes-v0"
@@ -122,7 +122,7 @@ def test_finished_units_are_kept_unless_their_circuit_has_changed(monkeypatch):
 @pytest.mark.parametrize(
     ("plant", "failing"),
     [
-        (rewritten("fly_core.circuits.models.cartpole:Cartpole.dynamics", "k=1.0", "k=1.001"), "lockstep"),
+        (dynamics_with(f"{CARTPOLE}:Cartpole", k=1.001), "lockstep"),
         (OF_WIRING["shares halved"][1], "wiring"),
     ],
 )
@@ -135,7 +135,7 @@ def test_a_fault_fails_the_run_and_nothing_is_exported_from_it(plant, failing):
 
 
 def test_a_control_that_was_trained_as_the_connectome_fails_the_audit():
-    with rewritten("flylock.circuits.unit:run_unit", "circuit, condition, seed,", "circuit, 'connectome', seed,")():
+    with argument_of("flylock.circuits.unit:Unit.__init__", "condition", lambda _: "connectome")():
         assert "the shuffle moved 0 connections" in tiny("cartpole", conditions="shuffled")["wiring"].summary
 
 
