@@ -3,9 +3,30 @@
 import multiprocessing
 import os
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+# Brian2 writes dozens of small C++ files, and parsing these headers takes most of the time of each.
+STANDARD_HEADERS = (
+    "algorithm",
+    "climits",
+    "cmath",
+    "ctime",
+    "fstream",
+    "iostream",
+    "map",
+    "random",
+    "string",
+    "vector",
+)
+PRECOMPILING_RULES = """
+standard.h.gch:
+\t$(CXX) $(CXXFLAGS) -x c++-header standard.h -o $@
+$(OBJS): %.o: %.cpp standard.h.gch
+\t$(CXX) $(CXXFLAGS) -include standard.h $< -o $@
+"""
 
 
 class Model:
@@ -83,13 +104,24 @@ class Model:
         return synapses
 
 
+def _make_arguments() -> list[str]:
+    """Write the rules that compile the standard headers once, and return the arguments that give them to make.
+
+    The one build starts from nothing, so it needs no list of dependencies either.
+    """
+    Path("build").mkdir()
+    Path("build/standard.h").write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS))
+    Path("build/precompiling.mk").write_text(PRECOMPILING_RULES)
+    return [f"-j{min(os.cpu_count() or 1, 8)}", "-f makefile", "-f precompiling.mk", "DEPS="]
+
+
 def main() -> None:
     began = time.perf_counter()
     import brian2 as b2
 
     job = np.load("job.npz")
     b2.set_device("cpp_standalone", build_on_run=False)
-    b2.prefs.devices.cpp_standalone.extra_make_args_unix = [f"-j{min(os.cpu_count() or 1, 8)}"]
+    b2.prefs.devices.cpp_standalone.extra_make_args_unix = _make_arguments()
     b2.prefs.devices.cpp_standalone.openmp_threads = 0 if job["threads"] == 1 else int(job["threads"])
     b2.defaultclock.dt = step = 0.1 * b2.ms
     b2.seed(0)
