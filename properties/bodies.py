@@ -17,7 +17,7 @@ def _hertz(least: int, most: int) -> st.SearchStrategy[float]:
 
 
 def _fine(least: float, most: float) -> st.SearchStrategy[float]:
-    """On a grid that both bodies hold exactly, so that they start at the same place."""
+    """Draw numbers on a grid that both bodies hold exactly, so that they start at the same place."""
     return st.integers(int(1024 * least), int(1024 * most)).map(lambda parts: parts / 1024)
 
 
@@ -35,7 +35,10 @@ def calibrations(draw: st.DrawFn) -> Calibration:
 
 @st.composite
 def streams(draw: st.DrawFn, ms: int) -> Stream:
-    """The drawn stretches repeat until it is that long. Rates may lie exactly on a threshold, and stay there."""
+    """Draw a motor stream, whose stretches repeat until it is `ms` long.
+
+    Rates may lie exactly on a threshold, and stay there.
+    """
     shares = st.floats(0, 1.3).map(lambda less: 1.3 - less) | st.sampled_from([1.0, 0.42, 0.5, 0.55])
     gaits = st.sampled_from(GAITS[::-1]).flatmap(lambda names: st.fixed_dictionaries(dict.fromkeys(names, shares)))
     anything = st.dictionaries(st.sampled_from(MUSCLES), shares)
@@ -46,7 +49,9 @@ def streams(draw: st.DrawFn, ms: int) -> Stream:
         st.booleans(),
         st.sampled_from([0, 0.2]),
     )
-    drawn, stretches, left = draw(st.lists(stretch, min_size=1, max_size=MOST_STRETCHES)), list[Stretch](), ms
+    drawn = draw(st.lists(stretch, min_size=1, max_size=MOST_STRETCHES))
+    stretches: list[Stretch] = []
+    left = ms
     while left:
         each = drawn[len(stretches) % len(drawn)]
         stretches.append(replace(each, ms=min(each.ms, left)))

@@ -15,12 +15,18 @@ from properties.subjects import Subject, Violation
 
 
 def interleaving(subject: Subject, network: Network, host: list[Any], actions: list[list[Any]]) -> int:
-    """`host` is a family and a seed. The stream ends with steps and a word, to show what any action broke."""
+    """Play the actions on the merged model's three ways and on the fly alone, which must all agree.
+
+    `host` is a family and a seed. The stream ends with steps and a word, to show what any action broke.
+    """
     with with_commands(network).opened() as case:
         folder = tiny.write_random_host(case.scratch / "host", tiny.LLAMA if host[0] == "llama" else tiny.QWEN, host[1])
-        case.host, case.device = cache(partial(find_host, folder)), subject.device
-        hosted, alone = case.hosted, new_engine(case.weights, device=subject.device)
-        layout, start = hosted.weights.layout, lively_state(hosted.weights.layout)
+        case.host = cache(partial(find_host, folder))
+        case.device = subject.device
+        hosted = case.hosted
+        alone = new_engine(case.weights, device=subject.device)
+        layout = hosted.weights.layout
+        start = lively_state(hosted.weights.layout)
         try:
             stream = Stream(hosted.model, hosted.engine(), alone, start)
             saved = [(start, stream.save_host())]

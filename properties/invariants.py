@@ -102,7 +102,8 @@ def refractory_period(subject: Subject, network: Network) -> int:
 
 def lost_input(subject: Subject, start: int, adapt: bool) -> int:
     """Input that arrives 18 to 21 steps after a spike is lost, and at 22 it is kept."""
-    gaps, spike = range(DELAY, REFRACTORY + 1), start + FIRST_SPIKE_STEP
+    gaps = range(DELAY, REFRACTORY + 1)
+    spike = start + FIRST_SPIKE_STEP
     # The neuron whose ID is a gap spikes first, and that many steps later it hears from a sender of its own.
     onsets = dict.fromkeys(gaps, start) | {100 + gap: start + gap - DELAY for gap in gaps}
     writes = [
@@ -133,7 +134,8 @@ def all_at_once(subject: Subject, size: int, adapt: bool) -> int:
 def splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
     """Any split of a run equals the whole."""
     with network.opened() as case:
-        (whole, first), (split, second) = subject.run(case), subject.run(case, cuts)
+        whole, first = subject.run(case)
+        split, second = subject.run(case, cuts)
         return require_same_bits(case, Outcome(whole, first.snapshot()), split, second.snapshot(), "split")
 
 
@@ -141,7 +143,8 @@ def batching(subject: Subject, network: Network, delays: list[int]) -> int:
     """Each fly of a batch equals itself alone."""
     assert subject.batch
     with network.opened() as case:
-        stimuli, spikes = [delayed(case.writes, delay) for delay in (0, *delays)], 0
+        stimuli = [delayed(case.writes, delay) for delay in (0, *delays)]
+        spikes = 0
         batch = subject.batch(case.weights, len(stimuli))
         for fly, recording in enumerate(batch.advance(case.steps, stimuli)):
             alone = FusedEngine(case.weights)
@@ -173,11 +176,9 @@ def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
     from fly_core.model.causal_lm import FlyForCausalLM
 
     with network.opened() as case:
-        layout, run, tokens = (
-            case.weights.layout,
-            case.default_run.recording,
-            [case.weights.layout.tokens.first("INIT")],
-        )
+        layout = case.weights.layout
+        run = case.default_run.recording
+        tokens = [case.weights.layout.tokens.first("INIT")]
         for step in range(case.steps):
             writes = [
                 (layout.labels.register_indices[each.target], int(each.level))
@@ -187,7 +188,8 @@ def token_splitting(subject: Subject, network: Network, cuts: list[int]) -> int:
             fired = run.spike_neurons[run.spike_steps == step] + layout.tokens.first("SPIKE")
             tokens += [layout.tick_token(step), *fired.tolist(), *(layout.drive_token(*write) for write in writes)]
         model: Any = FlyForCausalLM(case.weights).to(subject.device)
-    stream, cache = torch.tensor([tokens[:STREAM_TOKENS]], device=model.device), model.new_cache()
+    stream = torch.tensor([tokens[:STREAM_TOKENS]], device=model.device)
+    cache = model.new_cache()
     bounds = sorted({0, *(cut % STREAM_TOKENS for cut in cuts), STREAM_TOKENS})
     pieces = torch.cat([model(stream[:, start:end], cache=cache).logits for start, end in pairwise(bounds)], dim=1)
     if pieces.cpu().numpy().tobytes() != model(stream).logits.cpu().numpy().tobytes():
@@ -226,7 +228,10 @@ def _require_spikes(subject: Subject, network: Network, expected: list[tuple[int
 
 
 def _require_same_spikes(subject: Subject, network: Network, found: Spikes, name: str, *, exact: bool = True) -> int:
-    """A simulator's sums may depend on their order, so its two runs may part at a decision too close to call."""
+    """Raise Violation unless `found` are the subject's spikes on this network.
+
+    A simulator's sums may depend on their order, so its two runs may diverge at a decision too close to call.
+    """
     with network.opened() as case:
         expected = subject.spikes(case)
         difference = spike_difference(expected, found)

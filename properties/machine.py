@@ -11,11 +11,15 @@ from properties.invariants import require_same_bits
 from properties.networks import Network
 from properties.subjects import EngineMaker, Subject
 
-WARM_UP_STEPS, LAST_STEPS = 40, 25
+WARM_UP_STEPS = 40
+LAST_STEPS = 25
 
 
 class Machine:
-    """Its model is the list of drives and steps that led here. A new engine must get the same bits from that alone."""
+    """Applies actions to an engine, and keeps the drives and steps that led to its state.
+
+    A new engine must get the same bits from that history alone.
+    """
 
     def __init__(self, subject: Subject, case: Case) -> None:
         assert subject.engine
@@ -25,7 +29,9 @@ class Machine:
             partial(FusedEngine, threads=2, tile=TILE_GRAIN, block=5),
         ]
         self._engines = [cache(partial(make, case.weights)) for make in makers]
-        self._case, self._engine, self.spikes = case, self._engines[0](), 0
+        self._case = case
+        self._engine = self._engines[0]()
+        self.spikes = 0
         self._history: list[tuple[Any, ...]] = []
         self._saved = [(self._engine.snapshot(), [*self._history])]
 
@@ -60,12 +66,16 @@ class Machine:
         self._history = [*history]
 
     def switch(self, place: int) -> None:
-        state, self._engine = self._engine.snapshot(), self._engines[place % len(self._engines)]()
+        state = self._engine.snapshot()
+        self._engine = self._engines[place % len(self._engines)]()
         self._engine.restore(state)
 
 
 def any_sequence(subject: Subject, network: Network, actions: list[list[Any]]) -> int:
-    """It starts once the first spikes are under way, and ends with enough steps to show what any action broke."""
+    """After any sequence of actions, an engine has the bits that its history alone gives.
+
+    The sequence starts once the first spikes are under way, and ends with enough steps to show what any action broke.
+    """
     with network.opened() as case:
         machine = Machine(subject, case)
         rules: dict[str, Any] = {

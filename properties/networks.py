@@ -24,7 +24,7 @@ FIRST_ID = 720575940620900446  # past 2^53, so that a float anywhere on its way 
 
 @dataclass(frozen=True)
 class Network:
-    """In the form that JSON keeps, so IDs are text."""
+    """A small network with its stimulus, in a form that JSON keeps, so IDs are text."""
 
     neurons: list[list[Any]]  # ID, type, side, transmitter
     edges: list[list[Any]]  # pre, post, count
@@ -69,14 +69,14 @@ def write_network(
     edges: Iterable[Sequence[object]],
     stimulus: Iterable[Sequence[object]],
 ) -> tuple[Path, Path]:
-    """Returns the connectome's folder and the stimulus file."""
+    """Write plain tables and a stimulus, and return the connectome's folder and the stimulus file."""
     write_table(folder / "neurons.csv", ("id", "type", "side", "transmitter"), neurons)
     write_table(folder / "edges.csv", ("pre", "post", "count"), edges)
     return folder, write_table(folder / "stimulus.csv", ("time_ms", "target", "level"), stimulus)
 
 
 def write_random_network(folder: Path, size: int, seed: int, steps: int) -> tuple[Path, Path]:
-    """Recurrent excitation and inhibition with repeated pairs and self-connections, under overlapping drives."""
+    """Write a recurrent network with inhibition, repeated pairs and self-connections, under overlapping drives."""
     random = np.random.default_rng(seed)
     ids = FIRST_ID + 3 * random.permutation(size)
     types = [TYPES[index % len(TYPES)] for index in range(size)]

@@ -32,7 +32,9 @@ class Counterexample:
 
     def __str__(self) -> str:
         network = self.example.get("network")
-        size = f", on a network of {len(network.neurons)} neuron{'s' * (len(network.neurons) > 1)}" if network else ""
+        size = ""
+        if network:
+            size = f", on a network of {len(network.neurons)} {'neurons' if len(network.neurons) > 1 else 'neuron'}"
         return f"{self.property} does not hold for {self.subject}{size}: {self.found}"
 
     def record(self) -> dict[str, Any]:
@@ -40,11 +42,15 @@ class Counterexample:
 
 
 class _OutOfTries(BaseException):
-    """Not an Exception, so that Hypothesis takes it for an interrupt."""
+    """Ends the shrinking. It is not an Exception, so that Hypothesis takes it for an interrupt."""
 
 
 def attempt(name: str, subject: Subject, example: Example) -> int | Counterexample:
-    """The spikes that it looked at, if it holds. A crash breaks it too, unless a tool or a device is at fault."""
+    """Try a property on one example.
+
+    Returns how many spikes it looked at if it holds, and else the counterexample. A crash breaks it too, unless a tool
+    or a device is at fault.
+    """
     try:
         return PROPERTIES[name].test(subject, **example)
     except (Brian2Error, DeviceError, InexactDeviceError, MemoryError, OSError):
@@ -54,8 +60,13 @@ def attempt(name: str, subject: Subject, example: Example) -> int | Counterexamp
 
 
 def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: bool = True) -> int | Counterexample:
-    """On how many examples with spikes it held, or else the smallest found on which it did not."""
-    held, tries_left, broken = 0, SHRINKING_TRIES * shrink, dict[str, Counterexample]()
+    """Try a property on generated examples.
+
+    Returns on how many with spikes it held, or else the smallest found on which it did not.
+    """
+    held = 0
+    tries_left = SHRINKING_TRIES if shrink else 0
+    broken: dict[str, Counterexample] = {}
 
     def try_(example: Example) -> None:
         nonlocal held, tries_left
@@ -75,7 +86,7 @@ def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: boo
         database=None,
         deadline=None,
         derandomize=False,
-        phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * shrink],
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink] if shrink else [hypothesis.Phase.generate],
         report_multiple_bugs=False,
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
@@ -96,7 +107,7 @@ def search(name: str, subject: Subject, examples: int, seed: int, *, shrink: boo
 
 @contextmanager
 def _unobtrusive() -> Iterator[None]:
-    """Hypothesis would make a folder in the user's, and warn about the size of an example."""
+    """Keep Hypothesis from making a folder in the user's, and from warning about the size of an example."""
     configuration.set_hypothesis_home_dir(cache_folder("hypothesis"))
     try:
         with warnings.catch_warnings(action="ignore", category=HypothesisWarning):
@@ -106,9 +117,14 @@ def _unobtrusive() -> Iterator[None]:
 
 
 def _pruned(best: Counterexample, attempt_: Callable[[Example], int | Counterexample]) -> Counterexample:
-    """Hypothesis cannot delete single neurons of a crowd that came from a seed, so they go here, by halves."""
+    """Shrink a counterexample's network further, by deleting rows in halves.
+
+    Hypothesis cannot delete single neurons of a crowd that came from a seed.
+    """
+    if "network" not in best.example:
+        return best
     tries = iter(range(3 * SHRINKING_TRIES))
-    for part in ("neurons", "edges", "writes") * ("network" in best.example):
+    for part in ("neurons", "edges", "writes"):
         length = len(getattr(best.example["network"], part))
         while length:
             start = 0
@@ -117,7 +133,10 @@ def _pruned(best: Counterexample, attempt_: Callable[[Example], int | Counterexa
                 if smaller.writes and next(tries, None) is None:
                     return best
                 outcome = attempt_(best.example | {"network": smaller}) if smaller.writes else 0
-                best, start = (outcome, start) if isinstance(outcome, Counterexample) else (best, start + length)
+                if isinstance(outcome, Counterexample):
+                    best = outcome
+                else:
+                    start += length
             length //= 2
     return best
 

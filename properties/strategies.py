@@ -8,13 +8,16 @@ from hypothesis import strategies as st
 from fly_core.dynamics import TOP_LEVEL
 from properties.networks import FIRST_ID, Network
 
-TYPES, SIDES = ("A", "B", "", "C"), ("L", "R", "")
+TYPES = ("A", "B", "", "C")
+SIDES = ("L", "R", "")
 TRANSMITTERS = ("acetylcholine", "gaba", "unclear", "glutamate", "acetylcholine", "histamine", "dopamine")
 ID_GAP = 10  # leaves room for other neurons in between
 LARGEST_COUNT = 400  # keeps membranes small enough for fp32 to stay within the lockstep check's cap
-LARGEST_CROWD, CROWD_FAN_OUT = 140, 6  # more than two tiles
+LARGEST_CROWD = 140  # more than two tiles
+CROWD_FAN_OUT = 6
 FIRST_SPIKE_BY = 70  # at a level of 8 or more
-FEWEST_STEPS, MOST_STEPS = 80, 240
+FEWEST_STEPS = 80
+MOST_STEPS = 240
 
 levels = st.sampled_from([TOP_LEVEL, 0]) | st.integers(0, TOP_LEVEL)
 places = st.integers(0, 255)  # taken modulo however many there are, so that a deletion elsewhere leaves them valid
@@ -48,7 +51,10 @@ streams = st.lists(
 
 @st.composite
 def networks(draw: st.DrawFn, largest_crowd: int = LARGEST_CROWD) -> Network:
-    """Its first neuron is driven until it spikes. A few are drawn one by one, and a crowd is dealt from a seed."""
+    """Draw a network whose first neuron is driven until it spikes.
+
+    A few neurons are drawn one by one, and a crowd of others comes from a seed.
+    """
     cell = st.tuples(*map(st.sampled_from, (TYPES, SIDES, TRANSMITTERS)))
     cells = draw(st.lists(cell, min_size=1, max_size=8))
     links = draw(st.lists(st.tuples(places, places, st.integers(1, LARGEST_COUNT)), max_size=16))
@@ -61,7 +67,8 @@ def networks(draw: st.DrawFn, largest_crowd: int = LARGEST_CROWD) -> Network:
     first_id = draw(st.sampled_from([1, FIRST_ID]))
     ids = [str(first_id + ID_GAP * index) for index in range(len(cells))]
     targets = [*dict.fromkeys(f"type:{each[0]}" for each in cells if each[0]), *(f"id:{id}" for id in ids[:3])]
-    pacer, steps = f"type:{cells[0][0]}" if cells[0][0] else f"id:{ids[0]}", draw(st.integers(FEWEST_STEPS, MOST_STEPS))
+    pacer = f"type:{cells[0][0]}" if cells[0][0] else f"id:{ids[0]}"
+    steps = draw(st.integers(FEWEST_STEPS, MOST_STEPS))
     schedule = {(0, pacer): TOP_LEVEL - draw(st.integers(0, 7))}
     for step, place, level in draw(st.lists(st.tuples(st.integers(0, MOST_STEPS), places, levels), max_size=8)):
         if (target := targets[place % len(targets)]) != pacer or step >= FIRST_SPIKE_BY:
@@ -76,7 +83,7 @@ def networks(draw: st.DrawFn, largest_crowd: int = LARGEST_CROWD) -> Network:
 
 
 def one_of_everything(adapt: bool) -> Network:
-    """Each rule of the model decides a spike here, so that no search depends on luck to meet it."""
+    """Return a network in which each rule of the model decides a spike, so that no search needs luck to meet it."""
     senders = [[str(FIRST_ID + index), "A", "LLR"[index % 3], name] for index, name in enumerate(TRANSMITTERS)]
     listeners = [[str(10 + index), "B", ("L", "R", "")[index % 3], ""] for index in range(len(senders))]
     edges = [[pre[0], post[0], count] for pre, post in zip(senders, listeners, strict=True) for count in (100, 80)]
@@ -86,7 +93,7 @@ def one_of_everything(adapt: bool) -> Network:
 
 
 def side_by_side(parts: list[Network]) -> Network:
-    """One network that holds them all, unconnected."""
+    """Return one network that holds all the parts, unconnected."""
     whole = Network([], [], [], MOST_STEPS, parts[0].adapt)
     for number, part in enumerate(parts):
         ids = {id: str(len(whole.neurons) + index) for index, (id, *_) in enumerate(part.neurons)}

@@ -38,9 +38,14 @@ class Subject:
     device: str = "cpu"
 
     def run(self, case: Case, stops: Iterable[int] = ()) -> tuple[Recording, Any]:
-        """On a new engine, which is returned too."""
+        """Run the case on a new engine, stopping at each write and each of `stops`.
+
+        Returns the recording and the engine.
+        """
         assert self.engine
-        engine, pieces, step = self.engine(case.weights), [], 0
+        engine = self.engine(case.weights)
+        pieces = []
+        step = 0
         for end in sorted({min(each, case.steps) for each in (*stops, *(w.step + 1 for w in case.writes), case.steps)}):
             pieces.append(engine.advance(end - step))
             for write in writes_within(case.writes, step, end):

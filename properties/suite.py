@@ -18,7 +18,7 @@ LAYERS_ALWAYS = ("agreement", "any_sequence")
 
 @dataclass(frozen=True)
 class Effort:
-    """Examples for each property. The layers are slow, so they get fewer."""
+    """How many examples each property gets. The layers are slow, so they get fewer."""
 
     usual: int
     layers: int
@@ -32,11 +32,12 @@ class Effort:
         if name == INTERLEAVING:
             return self.streams
         if subject.layers:
-            return self.layers * (self.every_property_on_the_layers or name in LAYERS_ALWAYS)
+            return self.layers if self.every_property_on_the_layers or name in LAYERS_ALWAYS else 0
         return self.brian2 if name == BRIAN2 else self.usual
 
 
-QUICK, LONG = Effort(4, 2, 3), Effort(100, 6, 60, 3, every_property_on_the_layers=True)
+QUICK = Effort(4, 2, 3)
+LONG = Effort(100, 6, 60, 3, every_property_on_the_layers=True)
 
 
 def check(
@@ -53,13 +54,14 @@ def check(
         if not outcome:
             return CheckResult(NAME, Status.NOT_RUN, f"no example of {name} made {subject.name} spike", figures)
         held[name][subject.name] = outcome
-    total, subjects = sum(sum(row.values()) for row in held.values()), ", ".join(held[plan[0][0]])
+    total = sum(sum(row.values()) for row in held.values())
+    subjects = ", ".join(held[plan[0][0]])
     summary = f"{len(held)} properties hold on {total:,} generated examples, for {subjects}"
     return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
 
 
 def run_named(case: Case, name: str, effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) -> CheckResult:
-    """This check or any other."""
+    """Run the check of that name, whether it is `properties` or any other."""
     if name == NAME:
         return guarded(name, lambda: check(case.device, effort, seed, case.progress, shrink=shrink))
     return run_check(case, name)

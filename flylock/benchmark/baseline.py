@@ -16,7 +16,8 @@ NAME = "baseline"
 OPTIONAL_CHECKS = ("baseline", "merging_cost", "loop_cost", "trials_cost")
 NOT_PASSED = {Status.FAILED: "failed", Status.NOT_RUN: "did not run"}
 FEWEST_REPEATS = 3
-LEAST_ALLOWANCE, MOST_ALLOWANCE = 0.10, 0.50
+LEAST_ALLOWANCE = 0.10
+MOST_ALLOWANCE = 0.50
 DEVIATIONS = 3
 MAD_TO_DEVIATION = 1.4826  # for a normal distribution
 
@@ -24,17 +25,17 @@ MAD_TO_DEVIATION = 1.4826  # for a normal distribution
 @dataclass(frozen=True)
 class Baseline:
     path: Path
-    conditions: dict[str, Any]
+    circumstances: dict[str, Any]
     seconds: dict[Row, list[float]]  # per step
 
     def require_same(self, inputs: dict[str, Any], device: dict[str, Any]) -> None:
-        for name, now in _conditions(inputs, device).items():
-            if (then := self.conditions[name]) != now:
+        for name, now in _circumstances(inputs, device).items():
+            if (then := self.circumstances[name]) != now:
                 shown = "" if name in ("connectome", "stimulus", "list of edits") else f" ({then}, not {now})"
                 raise InputError(f"{self.path}: its {name} differs from this run's{shown}, so the times do not compare")
 
     def compare(self, timings: list[Timing]) -> CheckResult:
-        """Every row must be in the baseline. The baseline may have more."""
+        """Compare each row's times with the baseline's. Every row must be in the baseline, which may have more."""
         rows = [_compare(timing, self.seconds.get(timing.row)) for timing in timings]
         status = worst(row["status"] for row in rows)
         complaints = [f"{row['row']}: {row['reason']}" for row in rows if row["status"] == status != Status.PASSED]
@@ -53,7 +54,7 @@ def read_baseline(run: str | Path) -> Baseline:
         seconds = {timing.row: _per_step(timing) for timing in timings}
         if not all(0 < time < math.inf for times in seconds.values() for time in times):
             raise ValueError("a time in it is not a positive number")
-        baseline = Baseline(path, _conditions(record["inputs"], record.get("device")), seconds)
+        baseline = Baseline(path, _circumstances(record["inputs"], record.get("device")), seconds)
         unmet = _unmet(record, timings)
     except KeyError as error:
         raise InputError(f"{path}: not a saved benchmark: it lacks {error}") from error
@@ -72,7 +73,7 @@ def _unmet(record: dict[str, Any], timings: list[Timing]) -> list[str]:
     return [f"{name} {NOT_PASSED[status]}" for name, status in statuses if status != Status.PASSED]
 
 
-def _conditions(inputs: dict[str, Any], device: dict[str, Any] | None) -> dict[str, Any]:
+def _circumstances(inputs: dict[str, Any], device: dict[str, Any] | None) -> dict[str, Any]:
     device = device or {"cpu": "not recorded", "gpu": None}
     return {
         "connectome": sorted(inputs["connectome"]["files"].values()),
@@ -107,6 +108,6 @@ def _compare(timing: Timing, before: list[float] | None) -> dict[str, Any]:
 
 
 def _spread(times: list[float]) -> float:
-    """Relative, and unmoved by one stray repeat."""
+    """Return the times' relative deviation, from their median, so that one stray repeat does not move it."""
     middle = median(times)
     return MAD_TO_DEVIATION * median(abs(time - middle) for time in times) / middle

@@ -22,29 +22,38 @@ from flylock.tasks.tasks import TASKS
 from oracles.case import Case
 from reports.schema.results import CheckResult, Status, first_unmet
 
-NAME, NEEDED_CHECKS = "loop_cost", ("body", "loop")
-AIM, EPISODE_WINDOWS, MOST_WINDOWS, MEMORY_SAMPLES = 2, 250, 10**6, 10
+NAME = "loop_cost"
+NEEDED_CHECKS = ("body", "loop")
+AIM = 2
+EPISODE_WINDOWS = 250
+MOST_WINDOWS = 10**6
+MEMORY_SAMPLES = 10
 
 
 def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: str = "float32") -> CheckResult:
-    """Episodes from beside the sugar to the perch. After each, the fly alone steps through the same writes."""
+    """Time episodes from beside the sugar to the perch, and after each the fly alone on the same writes."""
     unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
     if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}: {unmet.summary}")
     setup = set_up_loop(case, Calibrator(case.device, case.threads, dtype, case.progress), {})
     alone = new_engine(embody(case.weights, setup.calibration, None), device=case.device, threads=case.threads)
-    pilot, random, done = HostPilot(setup.engine), Random(0), 0
-    seconds, resident = list[tuple[int, float, float]](), list[int | None]()
+    pilot = HostPilot(setup.engine)
+    random = Random(0)
+    done = 0
+    seconds: list[tuple[int, float, float]] = []
+    resident: list[int | None] = []
     setup.loop.window(pilot)  # which compiles
     while done < windows:
         setup.loop.start(TASKS["walk"].start(random))
         pilot.start()
-        episode, in_the_loop = list[Window](), 0.0
+        episode: list[Window] = []
+        in_the_loop = 0.0
         while done < windows and len(episode) < EPISODE_WINDOWS and setup.loop.body.place != PERCHED:
             case.progress("timing the loop", done, windows)
             elapsed = stopwatch(case.device)
             episode.append(setup.loop.window(pilot))
-            in_the_loop, done = in_the_loop + elapsed(), done + 1
+            in_the_loop += elapsed()
+            done += 1
             if done * MEMORY_SAMPLES // windows > len(resident):
                 resident.append(_resident_bytes())
 
@@ -75,7 +84,10 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
 
 
 def _resident_bytes() -> int | None:
-    """Once freed memory has been given back, or a leak could hide in what the checks before it left."""
+    """Return this process's resident memory, where Linux tells it.
+
+    Freed memory is given back first, or a leak could hide in what the earlier checks left.
+    """
     with suppress(AttributeError, OSError, TypeError):
         ctypes.CDLL(None).malloc_trim(0)
     status = Path("/proc/self/status")

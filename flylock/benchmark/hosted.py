@@ -18,7 +18,8 @@ from reports.schema.results import CheckResult, Status, first_unmet
 NAME = "merging_cost"
 NEEDED_CHECKS = ("lockstep", "merged", "text")
 TEXT_TOKENS = 512
-TEXT_AIM, STEPPING_AIM = 1.2, 1.1
+TEXT_AIM = 1.2
+STEPPING_AIM = 1.1
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Pair:
 
 
 def merging_cost(case: Case, checks: dict[str, CheckResult], repeats: int, dtype: str = "float32") -> CheckResult:
-    """The aims are reported, and decide no verdict."""
+    """Time each pair, and return the ratios. The aims are shown beside them, and decide no verdict."""
     unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
     if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}")
@@ -57,18 +58,23 @@ def merging_cost(case: Case, checks: dict[str, CheckResult], repeats: int, dtype
 
 
 def _pairs(case: Case, dtype: str, spikes_sha256: str) -> list[Pair]:
-    """Each run returns what computes its result, so that hashing and copying are not timed."""
+    """Return the pairs to time.
+
+    Each run returns what computes its result, so that hashing and copying are not timed.
+    """
     import torch
 
     from fly_core.engines.merged import MergedEngine
     from fly_core.model.merged import MergedForCausalLM
 
-    hosted, situation = case.hosted, next(situations())
+    hosted = case.hosted
+    situation = next(situations())
     model = hosted.model if dtype == "float32" else MergedForCausalLM(hosted.weights, dtype=dtype).to(hosted.device)
     engine = MergedEngine(hosted.weights, device=case.device, threads=case.threads, host=model.host)
-    base, unread = hosted.base.load(dtype).to(hosted.device), engine.snapshot_host()
+    base = hosted.base.load(dtype).to(hosted.device)
+    unread = engine.snapshot_host()
     text = hosted.files.encode("\n".join(PASSAGES * 4))[: min(TEXT_TOKENS, model.config.max_position_embeddings)]
-    report = [token for token in engine.report_tokens(situation) if token < engine.layout.host.vocabulary]
+    situation_tokens = [token for token in engine.report_tokens(situation) if token < engine.layout.host.vocabulary]
 
     def forward(reader: Any, tokens: list[int]) -> Callable[[], Any]:
         with model.host.arithmetic():
@@ -108,9 +114,9 @@ def _pairs(case: Case, dtype: str, spikes_sha256: str) -> list[Pair]:
         ),
         # Its SAY tokens reach a Qwen's windows, so the base model's logits are not the same.
         Pair(
-            f"a report of {len(report)} tokens",
+            f"a report of {len(situation_tokens)} tokens",
             *beside,
-            lambda: forward(base, report),
+            lambda: forward(base, situation_tokens),
             lambda: read(lambda: engine.report(situation)),
             lambda _, ours: bool(ours.isfinite().all()),
         ),

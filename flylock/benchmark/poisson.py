@@ -35,17 +35,25 @@ from reports.schema.results import CheckResult, Status
 
 NAME = "trials_cost"
 NEEDED_CHECKS = ("brian2", "lockstep")
-COLD, WARM, BRIAN2 = "flylock, with an empty cache", "flylock, with the cache", "Brian2, with the cache"
+COLD = "flylock, with an empty cache"
+WARM = "flylock, with the cache"
+BRIAN2 = "Brian2, with the cache"
 
 
 def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats: int) -> CheckResult:
-    """Each side's first trial must be the one that was checked, and flylock's runs must all be the same."""
+    """Time the trials in flylock and in Brian2.
+
+    Each side's first trial must be the one that was checked, and flylock's runs must all be the same.
+    """
     if unmet := [name for name in NEEDED_CHECKS if checks[name].status != Status.PASSED]:
         return CheckResult(NAME, Status.NOT_RUN, f"{unmet[0]} did not pass")
-    perturbation, cores, ms = case.trial.perturbation, case.threads or usable_cores(), case.steps / STEPS_PER_MS
+    perturbation = case.trial.perturbation
+    cores = case.threads or usable_cores()
+    ms = case.steps / STEPS_PER_MS
     job = [str(case.source.path.absolute()), perturbation.excite_words, list(perturbation.silence), ms, case.adapt]
     job += [trials, case.trial.seed, cores, case.source.protocol.options]
-    seconds, digests = dict[str, list[float]](), dict[str, list[list[str]]]()
+    seconds: dict[str, list[float]] = {}
+    digests: dict[str, list[list[str]]] = {}
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch, mock.patch.dict(os.environ, FLYLOCK_CACHE=scratch):
         for done, name in enumerate(plan := [COLD, *[WARM] * (repeats // 2), BRIAN2, *[WARM] * -(-repeats // 2)]):
             case.progress("timing trials", done, len(plan))
@@ -84,7 +92,7 @@ def _digests(path: Path, trials: int) -> list[str]:
 
 
 def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
-    """What leaving the silent neurons out is worth, on one thread, once the active ones are known."""
+    """Time one trial on one thread, on the active neurons once they are known, and on every neuron."""
     job = Trials.of(
         case, [Setting("", case.trial.perturbation, case.perturbed, case.steps, case.adapt)], 1, case.trial.seed
     )
@@ -98,14 +106,10 @@ def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
 
 
 def _simulate(out: Path, case: Case, trials: int, cores: int) -> None:
-    """The command itself, with all its outputs."""
-    words = [
-        "--connectome",
-        case.source.path.absolute(),
-        "--ms",
-        case.steps / STEPS_PER_MS,
-        *["--adapt"] * case.adapt,
-    ]
+    """Run `flylock simulate` as a process of its own, with all its outputs."""
+    words = ["--connectome", case.source.path.absolute(), "--ms", case.steps / STEPS_PER_MS]
+    if case.adapt:
+        words.append("--adapt")
     words += [f"--excite={each}" for each in case.trial.perturbation.excite_words]
     words += [f"--silence={each}" for each in case.trial.perturbation.silence]
     words += [f"--{name.replace('_', '-')}={value}" for name, value in case.source.protocol.options.items()]
@@ -131,8 +135,9 @@ def brian2_trials(
     cores: int,
     protocol: dict[str, Any],
 ) -> None:
-    """It gets the connectome from the same cache and the same kicks, and writes only Shiu's table."""
-    loaded, steps = load_cached(find_source(connectome, Protocol(**protocol))), round(ms * STEPS_PER_MS)
+    """Run the trials in Brian2, with the same cached connectome and the same kicks, and write only Shiu's table."""
+    loaded = load_cached(find_source(connectome, Protocol(**protocol)))
+    steps = round(ms * STEPS_PER_MS)
     perturbed = Perturbation.of(excite, silence, skip_absent=True).resolve(loaded)
     network = Network([], loaded.silenced(perturbed.silenced).counts, loaded.scale, excited=perturbed.excited.tolist())
     by_trial = [dict[int, list[int]]() for _ in range(trials)]

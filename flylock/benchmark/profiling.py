@@ -12,7 +12,7 @@ LAUNCH_CALL = re.compile(r"cu(da)?(Graph)?Launch")  # cudaLaunchKernel, cuLaunch
 
 
 def profile(case: Case, workload: Workload, trace: Path | None) -> tuple[float | None, float | None]:
-    """The host's launches and the GPU's operations per step, each None if the profiler saw none."""
+    """Return the CPU's launches and the GPU's operations per step, each None if the profiler saw none."""
     from torch import profiler
     from torch.autograd import DeviceType
 
@@ -21,7 +21,9 @@ def profile(case: Case, workload: Workload, trace: Path | None) -> tuple[float |
     list(runner.run())  # as a warm-up
     assert runner.start
     runner.batch.restore([runner.start] * workload.row.flies)
-    activities = [profiler.ProfilerActivity.CPU, *[profiler.ProfilerActivity.CUDA] * (workload.row.device == "cuda")]
+    activities = [profiler.ProfilerActivity.CPU]
+    if workload.row.device == "cuda":
+        activities.append(profiler.ProfilerActivity.CUDA)
     with profiler.profile(activities=activities) as recorded:
         while runner.batch.step < steps.stop:
             with profiler.record_function(f"from step {runner.batch.step}"):

@@ -29,7 +29,7 @@ def time_engines(
     repeats: int = 3,
     traces: Path | None = None,
 ) -> list[Timing]:
-    """With `traces`, each row of fused and stock leaves a trace in that folder."""
+    """Time each engine's rows. With `traces`, each row of fused and stock leaves a trace in that folder."""
     workloads = Workloads(case, checks)
     timings = [each for engine in engines for each in time_rows(case, workloads, engine, checks, batches, repeats)]
     # Last, because a profiler that has once been attached to a GPU slows every later launch.
@@ -50,7 +50,10 @@ def time_rows(
 
 
 def _first_unmet_check(case: Case, engine: str, checks: dict[str, CheckResult]) -> CheckResult | None:
-    """Only this engine's part of the cuda check counts, so that a fault in stock leaves fused its times."""
+    """Return the first check that this engine needs and that did not pass, if there is one.
+
+    Only this engine's part of the cuda check counts, so that a fault in stock leaves fused its times.
+    """
     needed = [checks[name] for name in needed_checks(engine, case.device)]
     return first_unmet(cuda.result_for(check, engine) if check.name == cuda.NAME else check for check in needed)
 
@@ -73,8 +76,8 @@ def _time(case: Case, workload: Workload, repeats: int) -> Timing:
     if any(hashes != workload.spikes_sha256 for hashes in measured.pop("hashes")):
         return Timing(status=Status.FAILED, reason="not timed: its spikes differ from the checked run's", **asdict(row))
     pace = median(measured["step_seconds"]) / len(workload.steps) * 1000 * STEPS_PER_MS
-    rates = {"seconds_per_simulated_second": pace, "fly_seconds_per_second": row.flies / pace}
-    return Timing(status=Status.PASSED, steps=len(workload.steps), **asdict(row) | rates | measured)
+    speeds = {"seconds_per_simulated_second": pace, "fly_seconds_per_second": row.flies / pace}
+    return Timing(status=Status.PASSED, steps=len(workload.steps), **asdict(row) | speeds | measured)
 
 
 def profiled(case: Case, workloads: Workloads, timing: Timing, traces: Path | None) -> Timing:

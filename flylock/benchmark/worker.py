@@ -38,7 +38,8 @@ def work(
     repeats: int,
     start: str | None,
 ) -> dict[str, Any]:
-    row, began = Row(**fields), time.perf_counter()
+    row = Row(**fields)
+    began = time.perf_counter()
     on_the_cpu = replace(Inputs(*inputs), device="cpu", protocol=Protocol(**protocol))
     with on_the_cpu.under((), (), skip_absent=skip_absent).open(None, cached=False) as case:
         load_seconds = time.perf_counter() - began
@@ -56,7 +57,10 @@ def work(
 
 
 def _peak_bytes() -> int | None:
-    """Of this process or the largest that it started. Its own ru_maxrss would include its parent's."""
+    """Return the peak memory of this process, or of the largest that it started.
+
+    Its own is read from /proc, since its ru_maxrss would include its parent's.
+    """
     if sys.platform != "linux":
         return None
     import resource

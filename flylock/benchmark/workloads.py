@@ -24,11 +24,16 @@ GPU_STOCK_STEPS = 200
 
 
 def needed_checks(engine: str, device: str) -> tuple[str, ...]:
-    return NEEDED_CHECKS[engine] + ("cuda",) * (device == "cuda" and engine in COMPILED_ENGINES)
+    if device == "cuda" and engine in COMPILED_ENGINES:
+        return (*NEEDED_CHECKS[engine], "cuda")
+    return NEEDED_CHECKS[engine]
 
 
 def rows(case: Case, engine: str, batches: Sequence[int]) -> Iterator[Row]:
-    """The engines that can use threads are timed with the default or given number, and with one."""
+    """Yield the rows to time for one engine.
+
+    One that can use threads is timed with the default or given number, and with one.
+    """
     usual_threads = case.threads or default_threads(len(case.connectome))
     if engine in COMPILED_ENGINES and case.device == "cuda":
         fitting = [
@@ -47,7 +52,10 @@ def rows(case: Case, engine: str, batches: Sequence[int]) -> Iterator[Row]:
 
 @dataclass(frozen=True)
 class Workload:
-    """A timed run counts only if each fly's spikes have their hash, which comes from an engine that was checked."""
+    """The steps that one row is timed on.
+
+    A timed run counts only if each fly's spikes have their hash, which comes from an engine that was checked.
+    """
 
     row: Row
     steps: range
@@ -66,7 +74,8 @@ def runner_for(case: Case, row: Row, start: State | None, repeats: int = 1) -> R
 
 class Workloads:
     def __init__(self, case: Case, passed: dict[str, CheckResult]) -> None:
-        self._case, self._passed = case, passed
+        self._case = case
+        self._passed = passed
         self._hashes: dict[range, list[str]] = {}
 
     @cached_property
@@ -74,7 +83,9 @@ class Workloads:
         return self._case.fused()
 
     def of(self, row: Row) -> Workload:
-        case, steps, start = self._case, range(self._case.steps), None
+        case = self._case
+        steps = range(self._case.steps)
+        start = None
         if row.engine == "stock":  # the whole run would take too long, so the layers get its busiest stretch
             length = GPU_STOCK_STEPS if row.device == "cuda" else default_budget(len(case.connectome)) // 3
             first = int(window_sums(spikes_by_step(case), min(length, case.steps)).argmax())
@@ -87,7 +98,8 @@ class Workloads:
         return Workload(row, steps, self._one_at_a_time(row.flies, steps, start), start)
 
     def _one_at_a_time(self, flies: int, steps: range, start: State | None) -> list[str]:
-        case, hashes = self._case, self._hashes.setdefault(steps, [])
+        case = self._case
+        hashes = self._hashes.setdefault(steps, [])
         for writes in staggered(case.writes, flies)[len(hashes) :]:
             self._engine.restore(start or resting_state(case.weights.layout))
             hashes += recorded_sha256(([each] for each in play(self._engine, writes, steps.stop)), case.connectome.ids)
@@ -95,6 +107,6 @@ class Workloads:
 
 
 def recorded_sha256(stretches: Iterable[list[Recording]], ids: np.ndarray) -> list[str]:
-    """By fly."""
+    """Return the hash of each fly's spikes, from stretches that each hold every fly's recording."""
     wholes = map(concatenate, zip(*stretches, strict=True))
     return [spikes_sha256(whole.spike_steps, ids[whole.spike_neurons]) for whole in wholes]

@@ -31,10 +31,13 @@ RESUMING = "; what is finished is kept, and the same command resumes"
 
 class Campaign:
     def __init__(self, folder: Path, cluster_spec: ClusterSpec, progress: Progress) -> None:
-        self._folder, self._cluster_spec, self._progress = folder, cluster_spec, progress
+        self._folder = folder
+        self._cluster_spec = cluster_spec
+        self._progress = progress
         # A damaged unit is run again.
         self.finished = {int(path.stem) for path in folder.glob("*.npz") if path.stem.isdecimal() and read_cached(path)}
-        self.resumed, self.started = len(self.finished), 0
+        self.resumed = len(self.finished)
+        self.started = 0
 
     def __getitem__(self, unit: int) -> Result:
         with np.load(self._folder / f"{unit}.npz") as kept:
@@ -51,23 +54,28 @@ class Campaign:
         waiting = (unit for unit in range(units) if unit not in self.finished)
         # Another client's campaign gets another name, and a resumed one replaces what it left on the scheduler.
         owner = hashlib.sha256(f"{platform.node()} {self._folder}".encode()).hexdigest()[:12]
-        name, attempt, arrivals = f"flylock-{owner}-{self._folder.name}", uuid.uuid4().hex, SimpleQueue[Any]()
+        name = f"flylock-{owner}-{self._folder.name}"
+        attempt = uuid.uuid4().hex
+        arrivals = SimpleQueue[Any]()
         self._progress(
             "starting the workers" if self._cluster_spec.scheduler is None else "reaching the workers", 0, None
         )
         with connected(self._cluster_spec, name, job) as client, _as_campaign_errors():
             running: dict[Any, int] = {}
-            threads, counted_at = 0, -np.inf
+            threads = 0
+            counted_at = -np.inf
             while True:
                 if time.monotonic() > counted_at + 1:
-                    threads, counted_at = sum(client.nthreads().values()), time.monotonic()
+                    threads = sum(client.nthreads().values())
+                    counted_at = time.monotonic()
                 while len(running) < UNITS_AHEAD * max(threads, 1) and not enough():
                     if (unit := next(waiting, None)) is None:
                         break
                     future = client.submit(
                         run_unit, name, unit, own_code(), key=f"unit-{attempt}{unit}", priority=-unit
                     )
-                    running[future], self.started = unit, self.started + 1
+                    running[future] = unit
+                    self.started += 1
                     future.add_done_callback(arrivals.put)
                 if not running:
                     return

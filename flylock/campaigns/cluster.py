@@ -29,7 +29,7 @@ class CampaignError(RuntimeError):
 
 class Job(Protocol):
     def run(self, unit: int) -> Result:
-        """Several threads call this at once. A result depends on the unit alone."""
+        """Run one unit. Several threads call this at once, and a result must depend on the unit alone."""
 
 
 @dataclass(frozen=True)
@@ -73,19 +73,25 @@ def connected(cluster_spec: ClusterSpec, name: str, job: Job) -> Iterator[Any]:
         dask.config.set(quiet),
         (_local if cluster_spec.scheduler is None else _remote)(cluster_spec, name, job) as client,
     ):
-        client.loop.asyncio_loop.set_exception_handler(_report_unless_timer)
+        client.loop.asyncio_loop.set_exception_handler(_log_unless_timer)
         yield client
 
 
-def _report_unless_timer(loop: AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Dask leaves the timers of its batched streams running. One that ends just as the loop does is never awaited."""
+def _log_unless_timer(loop: AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Log an error of the event loop, unless it is a timer's that ended just as the loop did.
+
+    Dask leaves the timers of its batched streams running, so such a one is never awaited.
+    """
     if not (isinstance(context.get("exception"), TimeoutError) and loop.is_closed()):
         loop.default_exception_handler(context)
 
 
 @contextmanager
 def _local(cluster_spec: ClusterSpec, name: str, job: Job) -> Iterator[Any]:
-    """The kernels release the GIL, so threads do, and share one connectome. No port takes work from outside."""
+    """Yield a client of threads in this process.
+
+    The kernels release the GIL, so threads are enough, and they share one connectome. No port takes work from outside.
+    """
     from distributed import Client, LocalCluster
 
     options = {"processes": False, "n_workers": 1, "threads_per_worker": cluster_spec.local_workers, "memory_limit": 0}

@@ -8,10 +8,14 @@ from flylock.campaigns import cluster
 
 
 class Delivery(WorkerPlugin):
-    """The scheduler keeps it, so a worker that joins later or is restarted gets it too."""
+    """A plugin that hands a job to each worker.
+
+    The scheduler keeps it, so a worker that joins later or is restarted gets it too.
+    """
 
     def __init__(self, name: str, job: cluster.Job) -> None:
-        self.name, self._job = name, job
+        self.name = name
+        self._job = job
 
     def setup(self, worker: Any) -> None:
         cluster.jobs[self.name] = self._job

@@ -65,7 +65,10 @@ class Setting:
 
 @dataclass
 class Trials:
-    """Wiring 0 is the connectome's own, and the others are its shuffles."""
+    """A job of trials under each setting, on each wiring.
+
+    Wiring 0 is the connectome's own, and the others are its shuffles.
+    """
 
     layout: Layout
     parameters: NeuronParameters
@@ -78,7 +81,7 @@ class Trials:
     bin_steps: int = limits.DURATION_MS * STEPS_PER_MS
     keeps_spikes: bool = False  # of the connectome's own wiring
     threads: int = 1  # for one trial, once every neuron is stepped
-    _here: "_Workbench" = field(init=False, default_factory=lambda: _Workbench())
+    _here: "_WorkerState" = field(init=False, default_factory=lambda: _WorkerState())
 
     @classmethod
     def of(cls, case: Case, settings: Sequence[Setting], trials: int, seed: int, **options: Any) -> "Trials":
@@ -123,9 +126,10 @@ class Trials:
 
     def play(self, unit: int) -> tuple[Recording, Kicks]:
         wiring, index, trial = map(int, np.unravel_index(unit, self.shape))
-        setting, own = self.settings[index], self._here.threads
+        setting = self.settings[index]
+        own = self._here.threads
         if getattr(own, "key", None) != (wiring, setting.adaptation):
-            own.key, own.active = None, self._new_active(wiring, setting.adaptation)
+            own.active = self._new_active(wiring, setting.adaptation)
             own.key = wiring, setting.adaptation
         own.active.perturb(setting.perturbed.excited, setting.perturbed.silenced)
         kicks = setting.kicks(self.layout.labels.ids, self.seed, trial)
@@ -134,7 +138,8 @@ class Trials:
     def summarize(self, recording: Recording) -> Result:
         """The neurons that spiked and how often, and `series[group, bin]`."""
         neurons, places, counts = np.unique(recording.spike_neurons, return_inverse=True, return_counts=True)
-        bins, spike_bins = -(-recording.end_step // self.bin_steps), recording.spike_steps // self.bin_steps
+        bins = -(-recording.end_step // self.bin_steps)
+        spike_bins = recording.spike_steps // self.bin_steps
         series = np.zeros((len(self.groups), bins), np.int64)
         for row, members in zip(series, self.groups, strict=True):
             row[:] = np.bincount(spike_bins[np.isin(neurons, members)[places]], minlength=bins)
@@ -161,7 +166,7 @@ class Trials:
 
 
 @dataclass
-class _Workbench:
+class _WorkerState:
     """What a worker builds for itself."""
 
     threads: threading.local = field(default_factory=threading.local)

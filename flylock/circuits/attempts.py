@@ -17,8 +17,14 @@ from fly_core.support.errors import InputError
 from flylock.circuits.game.attempt import ACTIONS, MOST_IDLE_FRAMES
 from flylock.circuits.game.environment import LEVELS
 
-ATTEMPTS, MOST_DECISIONS, FINGERPRINT_STEPS = 10, 5000, 200
-BLIND, PERMUTED, RANDOM, NO_INPUTS, NO_LOBE = "blind", "permuted", "random", "input_cells_held", "lobe_held"
+ATTEMPTS = 10
+MOST_DECISIONS = 5000
+FINGERPRINT_STEPS = 200
+BLIND = "blind"
+PERMUTED = "permuted"
+RANDOM = "random"
+NO_INPUTS = "input_cells_held"
+NO_LOBE = "lobe_held"
 
 
 def open_level(name: str) -> gymnasium.Env[np.ndarray, Any]:
@@ -29,7 +35,7 @@ def open_level(name: str) -> gymnasium.Env[np.ndarray, Any]:
 
 
 def count_actions(levels: Sequence[str], retina: tuple[int, int]) -> int:
-    """Refuses levels that one policy cannot play."""
+    """Return how many actions the levels have. Refuses levels that one policy cannot play."""
     spaces = []
     for name in levels:
         with open_level(name) as level:
@@ -46,7 +52,7 @@ def count_actions(levels: Sequence[str], retina: tuple[int, int]) -> int:
 
 
 def fingerprint(name: str) -> str:
-    """Of an environment's own module and of some play, so that training never resumes on another."""
+    """Return a hash of an environment's own module and of some play, so that training never resumes on another."""
     random = np.random.default_rng(0)
     with open_level(name) as level:
         source = Path(getattr(inspect.getmodule(level.unwrapped), "__file__", ""))
@@ -66,7 +72,7 @@ def fingerprint(name: str) -> str:
 
 
 def registration(levels: Sequence[str]) -> Callable[[], None]:
-    """Makes the levels that the caller registered known to a worker process."""
+    """Return a function that makes the levels which the caller registered known to a worker process."""
     specs = {name: gymnasium.registry[name] for name in levels if name in gymnasium.registry and name not in LEVELS}
     return lambda: gymnasium.registry.update(specs)  # pickled by value, so the worker need not import this module first
 
@@ -76,27 +82,32 @@ def action_names(level: str, count: int) -> list[str]:
 
 
 def starts_of(seed: int) -> tuple[list[int], list[int]]:
-    """For validation and for the test. They share none."""
+    """Return the starts for validation and those for the test, which share none."""
     starts = np.random.default_rng(seed).permutation(MOST_IDLE_FRAMES + 1).tolist()
     return starts[:ATTEMPTS], starts[ATTEMPTS : 2 * ATTEMPTS]
 
 
 def begin(level: gymnasium.Env[np.ndarray, Any], name: str, start: int) -> np.ndarray:
-    """A start is a number of idle frames in our game, and a seed in any other."""
+    """Reset a level, and return its first frame.
+
+    `start` is a number of idle frames in our game, and a seed in any other.
+    """
     return level.reset(seed=start, options={"idle_frames": start} if name in LEVELS else None)[0]
 
 
 class Impaired(Gamer):
     def __init__(self, model: Platformer | BareRetina, batch: int, impairment: str, seed: int) -> None:
         super().__init__(model, batch)
-        self._impairment, self._random = impairment, np.random.default_rng(seed)
+        self._impairment = impairment
+        self._random = np.random.default_rng(seed)
 
     def look(self, frames: np.ndarray) -> np.ndarray:
         seen = super().look(frames * 0 if self._impairment == BLIND else frames)
         return self._random.permuted(seen, axis=1) if self._impairment == PERMUTED else seen
 
     def observe(self, frames: np.ndarray) -> np.ndarray:
-        observed, policy = super().observe(frames), self.model.policy
+        observed = super().observe(frames)
+        policy = self.model.policy
         if self._impairment in (NO_INPUTS, NO_LOBE) and isinstance(self.model, Platformer):
             of_the_lobe = np.tile(np.arange(policy.features) < 2 * self.model.cells, HISTORY)
             held = np.flatnonzero(of_the_lobe == (self._impairment == NO_LOBE))
@@ -111,7 +122,7 @@ class Impaired(Gamer):
 
 @dataclass(frozen=True)
 class Attempts:
-    """By level."""
+    """How many attempts finished, and their mean return, for each level."""
 
     finishes: list[int]
     returns: list[float]
@@ -125,10 +136,12 @@ def attempt(
     watcher: Watcher = UNWATCHED,
     impairment: str | None = None,
 ) -> Attempts:
-    """An attempt is finished if its last `info` has `is_success`."""
+    """Play each level greedily from each start. An attempt is finished if its last `info` has `is_success`."""
     names = [name for name in levels for _ in starts]
     gamer = Impaired(model, len(names), impairment, starts[0]) if impairment else Gamer(model, len(names), watcher)
-    going, finished, returns = np.ones(len(names), np.bool_), np.zeros(len(names), np.bool_), np.zeros(len(names))
+    going = np.ones(len(names), np.bool_)
+    finished = np.zeros(len(names), np.bool_)
+    returns = np.zeros(len(names))
     with ExitStack() as stack:
         games = [stack.enter_context(open_level(name)) for name in names]
         frames = np.array(list(map(begin, games, names, list(starts) * len(levels))))
@@ -136,7 +149,8 @@ def attempt(
             actions = gamer.act(frames)
             for each in np.flatnonzero(going):
                 frames[each], reward, ended, cut_short, info = games[each].step(actions[each])
-                going[each], finished[each] = not (ended or cut_short), bool(info.get("is_success"))
+                going[each] = not (ended or cut_short)
+                finished[each] = bool(info.get("is_success"))
                 returns[each] += float(reward)
             if not going.any():
                 break

@@ -12,7 +12,8 @@ from fly_core.circuits.models.cartpole import RANGES
 
 Controller: TypeAlias = Callable[[np.ndarray], Any]  # from a batch of observations to pushes: 1 is to the right
 
-STEPS, TRACK = 500, RANGES[0]
+STEPS = 500
+TRACK = RANGES[0]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Episode:
 
     @property
     def distances(self) -> np.ndarray:
-        """From the centre, in metres."""
+        """The cart's distance from the centre before each push, in metres."""
         return np.asarray(abs(self.observations[:, 0]), np.float64)
 
 
@@ -35,13 +36,13 @@ def new_cart() -> Any:
 
 
 def balance(controller: Controller, seeds: Sequence[int], steps: int = STEPS) -> list[Episode]:
-    """An episode for each seed, side by side."""
-    carts, lengths = [new_cart() for _ in seeds], [0] * len(seeds)
-    observations, pushes = np.zeros((steps + 1, len(seeds), 4), np.float32), np.zeros((steps, len(seeds)), np.int64)
-    observations[0], going = (
-        [cart.reset(seed=seed)[0] for cart, seed in zip(carts, seeds, strict=True)],
-        list(range(len(seeds))),
-    )
+    """Run an episode for each seed, side by side."""
+    carts = [new_cart() for _ in seeds]
+    lengths = [0] * len(seeds)
+    observations = np.zeros((steps + 1, len(seeds), 4), np.float32)
+    pushes = np.zeros((steps, len(seeds)), np.int64)
+    observations[0] = [cart.reset(seed=seed)[0] for cart, seed in zip(carts, seeds, strict=True)]
+    going = list(range(len(seeds)))
     for step in range(steps):
         pushes[step] = controller(observations[step])
         for each in going.copy():
@@ -58,25 +59,28 @@ def balance(controller: Controller, seeds: Sequence[int], steps: int = STEPS) ->
 
 
 def convolving(response: np.ndarray, gains: np.ndarray) -> Controller:
-    """A linear circuit's pushes in one episode, from its response by lag, gain and observation."""
-    kernel, ranges = (gains @ response)[::-1].ravel(), np.array(RANGES)
-    seen, count = np.zeros((STEPS, 4)), 0
+    """Return a linear circuit's controller for one episode, from its response by lag, gain and observation."""
+    kernel = (gains @ response)[::-1].ravel()
+    ranges = np.array(RANGES)
+    seen = np.zeros((STEPS, 4))
+    count = 0
 
     def push(observed: np.ndarray) -> bool:
         nonlocal count
-        seen[count], count = np.maximum(-1, np.minimum(1, observed[0] / ranges)), count + 1
+        seen[count] = np.maximum(-1, np.minimum(1, observed[0] / ranges))
+        count += 1
         return bool(kernel[-4 * count :] @ seen[:count].ravel() > 0)
 
     return push
 
 
 def proportional(weights: np.ndarray) -> Controller:
-    """Without memory, on the senses as the circuit gets them."""
+    """Return a controller without memory, on the senses as the circuit gets them."""
     return lambda observed: np.clip(observed / RANGES, -1, 1) @ weights > 0
 
 
 def regulator() -> Controller:
-    """The sign of the LQR force for the linearised cart, with unit costs for the state and the force."""
+    """Return a controller that pushes as LQR would for the linearised cart, with unit costs for state and force."""
     cart = new_cart()
     arm = cart.length * (4 / 3 - cart.masspole / cart.total_mass)
     swing = np.array([cart.gravity, -1 / cart.total_mass]) / arm  # by the angle, and by the force

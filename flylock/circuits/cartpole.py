@@ -16,8 +16,14 @@ from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure
 from flylock.circuits.unit import Unit
 from oracles.circuits.lockstep import Lockstep
 
-LINEAR, LQR, PLAIN, UNTUNED, RANDOM = "linear", "LQR", "plain tuning", "untuned", "random"
-BASELINE_EPISODES, LONG_EPISODES, CURVE_POINTS = 20, 10, 30
+LINEAR = "linear"
+LQR = "LQR"
+PLAIN = "plain tuning"
+UNTUNED = "untuned"
+RANDOM = "random"
+BASELINE_EPISODES = 20
+LONG_EPISODES = 10
+CURVE_POINTS = 30
 THE_POLES = np.array([True, True, True, False, False])  # the gains that plain tuning has
 
 
@@ -43,8 +49,12 @@ def measures(settings: Settings) -> list[Measure]:
 
 
 def tune(unit: Unit, controller_of: Callable[[np.ndarray], Controller]) -> dict[str, Any]:
-    """By weight perturbation. The curriculum spends its second half on position and velocity, for staying central."""
-    settings, has_curriculum = unit.settings, unit.condition not in (PLAIN, UNTUNED)
+    """Tune the gains by weight perturbation, and return the log.
+
+    The curriculum spends its second half on position and velocity, for staying central.
+    """
+    settings = unit.settings
+    has_curriculum = unit.condition not in (PLAIN, UNTUNED)
     used = THE_POLES | has_curriculum
     log: dict[str, Any] = {"means": [0.0] * len(GAINS), "rewards": [], "episodes": []}
     for number, random in unit.rounds(settings.episodes, {}, log):
@@ -52,7 +62,8 @@ def tune(unit: Unit, controller_of: Callable[[np.ndarray], Controller]) -> dict[
         if centring and number == settings.episodes // 2:
             log["rewards"] = []
         perturbed = ~THE_POLES if centring else used & (unit.condition != UNTUNED)
-        nudge, seed = random.normal(0, settings.spread, len(GAINS)) * perturbed, int(random.integers(2**31))
+        nudge = random.normal(0, settings.spread, len(GAINS)) * perturbed
+        seed = int(random.integers(2**31))
         gains = (np.exp(log["means"] + nudge) * used).astype(np.float32)
         (episode,) = balance(controller_of(gains), [seed])
         reward = float(np.sum(1 - episode.distances / TRACK) if centring else len(episode))
@@ -69,8 +80,9 @@ def stepping(player: Player, gains: np.ndarray) -> Controller:
 
 
 def confirm(model: Cartpole, lockstep: Lockstep, episodes: list[Episode], gains: np.ndarray) -> None:
-    """Tuning went through the impulse response. The engine is stepped on the same input, and the pushes compared."""
-    lengths, controller = np.array(list(map(len, episodes))), stepping(Player(model, len(episodes), lockstep), gains)
+    """Step the engine on these episodes' input and compare the pushes, since tuning used only the impulse response."""
+    lengths = np.array(list(map(len, episodes)))
+    controller = stepping(Player(model, len(episodes), lockstep), gains)
     for step, rows in enumerate(np.minimum.outer(np.arange(lengths.max()), lengths - 1)):
         controller(np.array([each.observations[row] for each, row in zip(episodes, rows, strict=True)]))
         pushes = np.array([each.pushes[row] for each, row in zip(episodes, rows, strict=True)])
@@ -78,7 +90,7 @@ def confirm(model: Cartpole, lockstep: Lockstep, episodes: list[Episode], gains:
 
 
 def tuned(unit: Unit) -> tuple[list[int], Controller, np.ndarray]:
-    """The lengths of all episodes, the controller for the long ones, and its gains."""
+    """Tune a unit's gains. Returns all episodes' lengths, the controller for the long ones, and its gains."""
     model = Cartpole(unit.circuit).to(unit.device)
     response = model.impulse_response(STEPS)
     if unit.condition == LINEAR:
@@ -92,7 +104,8 @@ def tuned(unit: Unit) -> tuple[list[int], Controller, np.ndarray]:
     model.gains.copy_(torch.tensor(log["gains"]))
     model, lockstep = unit.checked(model)
     assert isinstance(lockstep, Lockstep)
-    earlier, scored = log["episodes"][: -unit.settings.scored], log["episodes"][-unit.settings.scored :]
+    earlier = log["episodes"][: -unit.settings.scored]
+    scored = log["episodes"][-unit.settings.scored :]
     gains = np.array([each["gains"] for each in scored], np.float32)
     again = [balance(convolving(response, own), [each["seed"]])[0] for each, own in zip(scored, gains, strict=True)]
     confirm(model, lockstep, again, gains)
@@ -101,7 +114,9 @@ def tuned(unit: Unit) -> tuple[list[int], Controller, np.ndarray]:
 
 
 def run(unit: Unit) -> Outcome:
-    settings, random, gains = unit.settings, np.random.default_rng(unit.seed), np.zeros(0)
+    settings = unit.settings
+    random = np.random.default_rng(unit.seed)
+    gains = np.zeros(0)
     long_seeds, seeds = (random.integers(2**31, size=count).tolist() for count in (LONG_EPISODES, settings.scored))
     if unit.condition in (LQR, RANDOM):
         controller = regulator() if unit.condition == LQR else lambda observed: random.integers(2, size=len(observed))
@@ -117,10 +132,8 @@ def run(unit: Unit) -> Outcome:
         figures["distance_m"] = np.mean(balanced)
     spans = np.array_split(np.arange(len(lengths)), min(CURVE_POINTS, len(lengths))) if gains.size else []
     curve = [(float(span[-1] + 1), float(np.take(lengths, span).mean())) for span in spans]
-    parameters, details = (
-        int(np.count_nonzero(gains)) * (unit.condition != UNTUNED),
-        dict(zip(GAINS, gains.tolist(), strict=False)),
-    )
+    parameters = 0 if unit.condition == UNTUNED else int(np.count_nonzero(gains))
+    details = dict(zip(GAINS, gains.tolist(), strict=False))
     return Outcome({name: float(each) for name, each in figures.items()}, parameters, curve, {"gains": details})
 
 

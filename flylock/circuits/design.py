@@ -20,7 +20,9 @@ CIRCUITS = {
     "platformer": "Finish three side-scrolling levels, seen through an optic lobe.",
 }
 NEEDS = {"cartpole": ("gymnasium",), "platformer": ("gymnasium", "stable_baselines3")}
-OWN, SHUFFLED, NO_EDGES = "connectome", "shuffled", "no edges"
+OWN = "connectome"
+SHUFFLED = "shuffled"
+NO_EDGES = "no edges"
 LARGEST_SETTING = 10**6
 
 
@@ -35,7 +37,7 @@ class Measure:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one condition under one seed. A measure that does not apply is left out."""
+    """What one condition gave under one seed. A measure that does not apply is left out."""
 
     measures: dict[str, float]
     parameters: int  # trained ones
@@ -45,7 +47,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Experiment:
-    """The first measure is the score. A condition other than the two controls is given the connectome's circuit."""
+    """A circuit task, with its conditions, seeds, settings and measures.
+
+    The first measure is the score. A condition other than the two controls is given the connectome's circuit.
+    """
 
     run: Callable[["Unit"], Outcome]
     conditions: tuple[str, ...]
@@ -88,7 +93,7 @@ def changed(settings: Any, changes: Mapping[str, float | str]) -> Any:
         except ValueError:
             number = math.nan
         if not 0 < number <= LARGEST_SETTING or (kind is int and number % 1):
-            whole = "whole " * (kind is int)
+            whole = "whole " if kind is int else ""
             raise InputError(f"{name} must be a {whole}number above 0 and up to {LARGEST_SETTING:,}, not {given!r}")
         numbers[name.replace("-", "_")] = int(number) if kind is int else number
     return replace(settings, **numbers)

@@ -21,7 +21,10 @@ from reports.schema.results import NOT_SELECTED, CheckResult, Status, Trace, Ver
 
 
 def lockstep_verdict(models: list[Record], evidence: Path, device: str) -> CheckResult:
-    """Of the circuits in `evidence`. The first that fails gets its plot and its counterexample there."""
+    """Return the verdict on the circuits in `evidence`.
+
+    The first that fails gets its plot and its counterexample there.
+    """
     check = findings.verdict({each["file"]: each["lockstep"] for each in models})
     failing = [(each, each.pop("clues")) for each in models if each["lockstep"]["failure"]]
     for model, clues in failing[:1]:
@@ -39,15 +42,18 @@ def _plot(evidence: Path, model: Record, clues: Record) -> None:
 
 
 def _failing_inputs(circuit: Path, clues: Record, device: str) -> Record | None:
-    """The failing run's, or else its batch's, if on them a new process fails in the same part of the check.
+    """Return the failing run's inputs, or else its batch's, if on them a new process fails in the same part.
 
-    Otherwise a replay would pass with the fault still there.
+    If neither does, return None, since a replay would pass with the fault still there.
     """
     if not clues["inputs"] or clues["part"] == findings.TRAINING:
         return None
     batch = Tape.read(clues["inputs"])
     alone = Tape.of(shown[[clues["run"]]] for shown in batch)
-    for inputs in [alone.record(), *[clues["inputs"]] * (batch.shape[0] > 1)]:
+    candidates = [alone.record()]
+    if batch.shape[0] > 1:
+        candidates.append(clues["inputs"])
+    for inputs in candidates:
         with suppress(ProcessError):  # a faulty engine may not take one run alone
             if call_in_new_process(lazily("unit").failing_part, str(circuit), inputs, device) == clues["part"]:
                 return inputs

@@ -17,7 +17,8 @@ from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.ppo import ROLLOUT, Trainer, is_finite
 from flylock.circuits.unit import Unit, trained_parameters
 
-BARE, PASS = "bare retina", 8
+BARE = "bare retina"
+PASS = 8
 IMPAIRMENTS = {
     attempts.BLIND: "blind",
     attempts.PERMUTED: "retina permuted",
@@ -53,13 +54,16 @@ def measures(settings: Settings) -> list[Measure]:
 
 
 def level_shares(newest: int, finishes: list[int]) -> np.ndarray:
-    """Of the episodes. A level behind is rehearsed the more, the more of it validation found forgotten."""
+    """Return each level's share of the episodes.
+
+    The more of an earlier level validation found forgotten, the more it is rehearsed.
+    """
     shares = np.array([3 + ATTEMPTS - each for each in finishes], np.float64) * (np.arange(len(finishes)) <= newest)
     return np.asarray(shares / shares.sum())
 
 
 def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
-    """For each level, from validation's finishes by round: when it first passed, and how far it fell back after."""
+    """Return when each level first passed, and how far it fell back after, from validation's finishes by round."""
     found = []
     for level in zip(*finishes, strict=True):
         since = np.array(list(dropwhile(lambda each: each < PASS, level)), np.int64)
@@ -71,8 +75,12 @@ def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
 
 
 def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict[str, Any]:
-    """A level is left when it passes validation, or when its share of the rounds is spent. The best round is kept."""
-    settings, count = unit.settings, len(unit.settings.levels)
+    """Train the policy level by level, keep the best round, and return the log.
+
+    A level is left when it passes validation, or when its share of the rounds is spent.
+    """
+    settings = unit.settings
+    count = len(unit.settings.levels)
     log: dict[str, Any] = {"newest": 0, "finishes": [[0] * count], "rank": [], "best": None}
     with closing(Trainer(model, settings.levels, settings.environments, settings.rate, unit.device)) as trainer:
         for number, random in unit.rounds(settings.rounds, {"trainer": trainer}, log):
@@ -83,7 +91,8 @@ def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict
             log["finishes"].append(found.finishes)
             rank = [sum(found.finishes), 0 if any(found.finishes) else sum(found.returns)]
             if rank >= log["rank"] or not is_finite(model.policy):  # an earlier round must not hide a NaN
-                log["rank"], log["best"] = rank, copy.deepcopy(model.policy.state_dict())
+                log["rank"] = rank
+                log["best"] = copy.deepcopy(model.policy.state_dict())
             if found.finishes[log["newest"]] >= PASS or (number + 1) * count >= (log["newest"] + 1) * settings.rounds:
                 log["newest"] = min(log["newest"] + 1, count - 1)
     model.policy.load_state_dict(log["best"])
@@ -91,12 +100,15 @@ def train(unit: Unit, model: Platformer | BareRetina, starts: list[int]) -> dict
 
 
 def run(unit: Unit) -> Outcome:
-    settings, retina = unit.settings, tuple(unit.circuit.places["retina"].tolist())
-    actions, (validation, test) = attempts.count_actions(settings.levels, retina), attempts.starts_of(unit.seed)
+    settings = unit.settings
+    retina = tuple(unit.circuit.places["retina"].tolist())
+    actions = attempts.count_actions(settings.levels, retina)
+    validation, test = attempts.starts_of(unit.seed)
     model = BareRetina(retina, actions) if unit.condition == BARE else Platformer(unit.circuit, actions)
     log = train(unit, model.to(unit.device), validation)
     model, watcher = unit.checked(model)
-    found, rounds = attempt(model, settings.levels, test, settings.attempt_decisions, watcher), log["finishes"][1:]
+    found = attempt(model, settings.levels, test, settings.attempt_decisions, watcher)
+    rounds = log["finishes"][1:]
     figures: dict[str, Any] = {"score": np.mean(found.finishes), "return": np.mean(found.returns)}
     figures |= {f"level_{level}": each for level, each in enumerate(found.finishes, 1)}
     figures |= {"validation": log["rank"][0] / len(settings.levels)}

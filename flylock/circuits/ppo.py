@@ -17,8 +17,12 @@ from fly_core.circuits.models.platformer import CLIP, HIDDEN, VARIANCE_FLOOR, Ba
 from flylock.circuits.attempts import open_level
 from flylock.circuits.game.environment import LEVELS
 
-ROLLOUT, MINIBATCH = 4096, 512
-PRACTICE_SHARE, REMEMBERED_FAILURES, PRACTICE_RUN_UP, PRACTICE_IDLE_FRAMES = 0.5, 32, 200, 224
+ROLLOUT = 4096
+MINIBATCH = 512
+PRACTICE_SHARE = 0.5
+REMEMBERED_FAILURES = 32
+PRACTICE_RUN_UP = 200
+PRACTICE_IDLE_FRAMES = 224
 
 # The circuit in front of the policy is what needs the GPU.
 warnings.filterwarnings("ignore", "You are trying to run PPO on the GPU")
@@ -32,16 +36,20 @@ class Course(gymnasium.Env[np.ndarray, np.int64]):
     """Draws a level for each episode. In our own game, half of them start shortly before a recent failure."""
 
     def __init__(self, levels: Sequence[str], shares: np.ndarray, failures: Sequence[deque[int]]) -> None:
-        self._names, self._levels = levels, list(map(open_level, levels))
-        self._shares, self._failures = shares, failures
-        self.observation_space, self.action_space = self._levels[0].observation_space, self._levels[0].action_space
+        self._names = levels
+        self._levels = list(map(open_level, levels))
+        self._shares = shares
+        self._failures = failures
+        self.observation_space = self._levels[0].observation_space
+        self.action_space = self._levels[0].action_space
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
         random = self.np_random
-        self._level, practice = int(random.choice(len(self._levels), p=self._shares)), None
+        self._level = int(random.choice(len(self._levels), p=self._shares))
+        practice = None
         if (failures := self._failures[self._level]) and random.random() < PRACTICE_SHARE:
             before = failures[random.integers(len(failures))] - random.integers(PRACTICE_RUN_UP)
             practice = {"before": before, "idle_frames": int(random.integers(PRACTICE_IDLE_FRAMES))}
@@ -80,7 +88,7 @@ class Seen(VecEnvWrapper):
 
 
 class _Trunk(BaseFeaturesExtractor):
-    """As the feature extractor, the two hidden layers are shared by the policy and the value head."""
+    """The two hidden layers as a feature extractor, so that the policy and the value head share them."""
 
     def __init__(self, space: gymnasium.Space[np.ndarray], layers: torch.nn.Module) -> None:
         super().__init__(space, HIDDEN)
@@ -96,7 +104,8 @@ class Trainer:
     def __init__(
         self, model: Platformer | BareRetina, levels: Sequence[str], environments: int, rate: float, device: str
     ) -> None:
-        self._policy, self._shares = model.policy, np.zeros(len(levels))
+        self._policy = model.policy
+        self._shares = np.zeros(len(levels))
         self._is_checked = isinstance(model, Platformer)
         self._failures = [deque[int](maxlen=REMEMBERED_FAILURES) for _ in levels]
         courses = DummyVecEnv([lambda: Course(levels, self._shares, self._failures)] * environments)
@@ -121,7 +130,8 @@ class Trainer:
         self._ppo.set_logger(Logger(None, []))  # the default one makes a folder
 
     def train(self, rollouts: int, shares: np.ndarray, entropy: float, seed: int) -> None:
-        self._shares[:], self._ppo.ent_coef = shares, entropy
+        self._shares[:] = shares
+        self._ppo.ent_coef = entropy
         self._ppo.set_random_seed(seed)
         statistics: Any = self._seen.obs_rms
         try:

@@ -15,17 +15,29 @@ from fly_core.circuits.models.recall import Recall
 from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit, trained_parameters
 
-FROZEN, LSTM, DETACHED = "frozen", "LSTM", "LSTM detached"
-CHANNELS, NOISE, STATIC_BITS, DATA_SEED, BATCH = 16, 0.05, 64, 42, 32
-TRAINING, VALIDATION, TEST = slice(0, 800), slice(800, 900), slice(900, 1000)
-SHORT, LONGER, VALIDATED, TESTED = 10, (25, 50, 100), (10, 50, 100), (10, 50, 100, 200)  # steps in a trial
+FROZEN = "frozen"
+LSTM = "LSTM"
+DETACHED = "LSTM detached"
+CHANNELS = 16
+NOISE = 0.05
+STATIC_BITS = 64
+DATA_SEED = 42
+BATCH = 32
+TRAINING = slice(0, 800)
+VALIDATION = slice(800, 900)
+TEST = slice(900, 1000)
+# Steps in a sequence.
+SHORT = 10
+LONGER = (25, 50, 100)
+VALIDATED = (10, 50, 100)
+TESTED = (10, 50, 100, 200)
 
 
 @dataclass(frozen=True)
 class Settings:
-    epochs: int = 30  # on the short trials
+    epochs: int = 30  # on the short sequences
     longer_epochs: int = 10  # on each longer kind, after those
-    batches: int = 25  # in an epoch; 25 hold every training trial
+    batches: int = 25  # in an epoch; 25 hold every training sequence
     rate: float = 1e-3
 
 
@@ -36,7 +48,10 @@ def measures(settings: Settings) -> list[Measure]:
 
 
 def cued(cues: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:
-    """By step, trial and channel. A shorter trial is the start of a longer one."""
+    """Return noisy sequences that start with their cues, as [step, sequence, channel].
+
+    A shorter sequence is the start of a longer one.
+    """
     inputs = random.normal(0, NOISE, (steps, len(cues), CHANNELS))
     inputs[0, np.arange(len(cues)), cues] += 1
     return inputs.astype(np.float32)
@@ -51,13 +66,18 @@ def tasks() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 class Lstm(nn.Module):
-    """As wide as the circuit's number of parameters allows. Detached, it gives no gradient to any earlier step."""
+    """An LSTM as wide as the circuit's number of parameters allows.
+
+    Detached, it gives no gradient to any earlier step.
+    """
 
     def __init__(self, channels: int, parameters: int, detached: bool) -> None:
         super().__init__()
         linear = channels + 2.5
         width = max(1, round((np.sqrt(linear**2 + parameters - 2) - linear) / 2))
-        self.lstm, self.readout, self.detached = nn.LSTM(channels, width), nn.Linear(width, 2), detached
+        self.lstm = nn.LSTM(channels, width)
+        self.readout = nn.Linear(width, 2)
+        self.detached = detached
 
     def forward(self, inputs: Tensor) -> Tensor:
         state = None
@@ -80,9 +100,15 @@ def new_model(unit: Unit, channels: int) -> nn.Module:
 def train(
     unit: Unit, name: str, inputs: np.ndarray, cues: np.ndarray, lengths: list[int]
 ) -> tuple[nn.Module, list[float]]:
-    """An epoch for each of `lengths`. From the last short one on, the epoch with the least validation loss is kept."""
-    model, settings = new_model(unit, inputs.shape[2]), unit.settings
-    shown, answers = torch.tensor(inputs, device=unit.device), torch.tensor(cues, device=unit.device)
+    """Train a new model, with an epoch for each of `lengths`.
+
+    From the last short one on, the epoch with the least validation loss is kept. Returns the model, and the validation
+    accuracy of each epoch and then of the kept one.
+    """
+    model = new_model(unit, inputs.shape[2])
+    settings = unit.settings
+    shown = torch.tensor(inputs, device=unit.device)
+    answers = torch.tensor(cues, device=unit.device)
     optimizer = torch.optim.Adam(model.parameters(), settings.rate)
     log: dict[str, Any] = {"accuracies": [], "least": None}
     for epoch, random in unit.rounds(len(lengths), {"model": model, "optimizer": optimizer}, log, name):
@@ -116,7 +142,8 @@ def answers_of(model: nn.Module, watcher: Watcher, device: str) -> Callable[[np.
 
 
 def run(unit: Unit) -> Outcome:
-    settings, (cues, delayed, static) = unit.settings, tasks()
+    settings = unit.settings
+    cues, delayed, static = tasks()
     lengths = [SHORT] * settings.epochs + np.repeat(LONGER, settings.longer_epochs).tolist()
     model, (*accuracies, kept) = train(unit, "", delayed, cues, lengths)
     answer = answers_of(*unit.checked(model), unit.device)

@@ -20,7 +20,7 @@ HELD_OUT_CLASSES = 63
 
 
 def after(board: Board, square: int) -> Board:
-    """As the other player then sees it."""
+    """Return the board after a move, as the other player then sees it."""
     return tuple(
         THEIRS if at == square else {MINE: THEIRS, THEIRS: MINE}.get(mark, EMPTY) for at, mark in enumerate(board)
     )
@@ -40,7 +40,7 @@ def is_over(board: Board) -> bool:
 
 @cache
 def value(board: Board) -> int:
-    """1, 0 or -1 for the mover, if both play their best."""
+    """Return 1, 0 or -1 for the mover, if both play their best."""
     return -is_lost(board) if is_over(board) else max(-value(after(board, square)) for square in free(board))
 
 
@@ -51,7 +51,8 @@ def best_moves(board: Board) -> list[int]:
 
 @cache
 def unfinished() -> list[Board]:
-    found, layer = [], {START}
+    found = []
+    layer = {START}
     while layer:
         found += sorted(layer)
         layer = {each for board in layer for square in free(board) if not is_over(each := after(board, square))}
@@ -73,7 +74,10 @@ class Positions:
 
 @cache
 def splits() -> tuple[Positions, Positions, Positions]:
-    """Training, validation and test. A position's rotations and reflections are all in its own split."""
+    """Return the positions for training, validation and test.
+
+    A position's rotations and reflections are all in its own split.
+    """
     boards = np.array(unfinished())
     best = np.array([np.isin(np.arange(SQUARES), best_moves(board)) for board in unfinished()])
     classes = np.unique((boards[:, SYMMETRIES] @ 3 ** np.arange(SQUARES)).min(axis=1), return_inverse=True)[1]
@@ -87,8 +91,9 @@ def at_random(moves: Callable[[Board], list[int]], random: np.random.Generator) 
 
 
 def play(first: Strategy, second: Strategy, games: int) -> list[int]:
-    """The first player's wins, draws and losses."""
-    boards, results = [START] * games, [0, 0, 0]
+    """Play that many games, and return the first player's wins, draws and losses."""
+    boards = [START] * games
+    results = [0, 0, 0]
     for turn in range(SQUARES):
         if boards:
             boards = list(map(after, boards, (first, second)[turn % 2](np.array(boards)).tolist()))

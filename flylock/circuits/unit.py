@@ -33,10 +33,14 @@ def trained_parameters(model: nn.Module) -> int:
 
 class Unit:
     def __init__(self, circuit: Circuit, condition: str, seed: int, settings: Any, device: str, folder: Path) -> None:
-        self.condition, self.seed, self.settings, self.device = condition, seed, settings, device
+        self.condition = condition
+        self.seed = seed
+        self.settings = settings
+        self.device = device
         self.circuit = circuit.shuffled(seed) if condition == SHUFFLED else circuit
         self.circuit = circuit.without_edges() if condition == NO_EDGES else self.circuit
-        self._folder, self._locksteps = folder, dict[str, Lockstep]()
+        self._folder = folder
+        self._locksteps: dict[str, Lockstep] = {}
 
     def _name(self, part: str) -> str:
         return "-".join([*self.condition.lower().split(), str(self.seed), *part.split()])
@@ -48,7 +52,9 @@ class Unit:
 
         All that a round leaves for the next must be in `parts`, which have a `state_dict`, or in `log`.
         """
-        path, first, saved_at = self._folder / f"training-{self._name(name)}.pt", 0, time.monotonic()
+        path = self._folder / f"training-{self._name(name)}.pt"
+        first = 0
+        saved_at = time.monotonic()
         if saved := read_cached(path):
             state = torch.load(io.BytesIO(saved), "cpu")
             first = state["rounds"]
@@ -99,7 +105,8 @@ def failing_part(path: str, inputs: dict[str, Any], device: str) -> str | None:
 def run_unit(
     experiment: str, result: Path, circuit: Circuit, condition: str, seed: int, settings: dict[str, Any], device: str
 ) -> None:
-    declared, began = find_experiment(experiment), time.monotonic()
+    declared = find_experiment(experiment)
+    began = time.monotonic()
     unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
     with repeatable(seed, device):
         outcome = declared.run(unit)

@@ -22,7 +22,7 @@ from reports.schema.reading import Record
 
 
 def _finished(path: Path) -> Record | None:
-    """Only with the very files that float64 followed."""
+    """Return a unit's record if it has finished, and its circuits are the very files that float64 followed."""
     if not (content := read_cached(path)):
         return None
     unit: Record = json.loads(content)
@@ -34,7 +34,7 @@ def _finished(path: Path) -> Record | None:
 
 @cache
 def _end_with_the_parent() -> None:
-    """Or the workers of a killed run would train on, in the folder of the run that resumes it."""
+    """End this worker when its parent ends, or it would train on in the folder of the run that resumes a killed one."""
 
     def watch(parent: int) -> None:
         while os.getppid() == parent:
@@ -63,12 +63,13 @@ def run_units(
     progress: Progress,
     prepare: Callable[[], None] | None,
 ) -> tuple[list[Record], int]:
-    """Each condition and seed's record, and how many of them an earlier call had finished."""
+    """Run each condition and seed of the plan. Returns their records, and how many an earlier call had finished."""
     from joblib import Parallel, delayed
 
     paths = {folder / f"unit-{number}.json": each for number, each in enumerate(plan)}
     waiting = [path for path in paths if not _finished(path)]
-    resumed, task = len(plan) - len(waiting), f"training {experiment}"
+    resumed = len(plan) - len(waiting)
+    task = f"training {experiment}"
     progress(task, resumed, len(plan))
     calls = (
         delayed(_run_unit)(os.getpid(), prepare, experiment, path, circuit, *paths[path], settings, device)

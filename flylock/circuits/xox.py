@@ -16,7 +16,8 @@ from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure
 from flylock.circuits.tictactoe import Board, Strategy, at_random, play, splits
 from flylock.circuits.unit import Unit, trained_parameters
 
-MLP, BIAS_SHARE = "MLP", 0.1
+MLP = "MLP"
+BIAS_SHARE = 0.1
 OPPONENTS: dict[str, Callable[[Board], list[int]]] = {"random": tictactoe.free, "minimax": tictactoe.best_moves}
 
 
@@ -78,7 +79,7 @@ def strategy(model: nn.Module, device: str, watcher: Watcher = UNWATCHED) -> Str
 
 
 def new_optimizer(model: Xox | Perceptron, settings: Settings) -> torch.optim.Optimizer:
-    """A bias shifts all of a neuron's states at once, so it takes smaller steps."""
+    """Return AdamW for the model. A bias shifts all of a neuron's states at once, so it takes smaller steps."""
     groups = [(list(model.parameters()), settings.mlp_rate, settings.mlp_decay)]
     if isinstance(model, Xox):
         groups = [([model.log_gains, model.leak_logits], settings.rate, settings.decay)]
@@ -89,10 +90,15 @@ def new_optimizer(model: Xox | Perceptron, settings: Settings) -> torch.optim.Op
 
 
 def train(unit: Unit, model: Xox | Perceptron) -> dict[str, Any]:
-    """The loss is minus the log of the best moves' total probability. The best round by validation is kept."""
-    settings, (training, validation, _) = unit.settings, splits()
+    """Train the model, keep the best round by validation, and return the log.
+
+    The loss is minus the log of the best moves' total probability.
+    """
+    settings = unit.settings
+    training, validation, _ = splits()
     boards, best = (torch.tensor(each, device=unit.device) for each in (training.boards, training.best))
-    optimizer, model.senses.noise = new_optimizer(model, settings), settings.noise
+    optimizer = new_optimizer(model, settings)
+    model.senses.noise = settings.noise
     log: dict[str, Any] = {"accuracies": [], "best": None}
     for number, random in unit.rounds(settings.rounds, {"model": model, "optimizer": optimizer}, log):
         torch.manual_seed(random.integers(2**63))
@@ -112,7 +118,9 @@ def train(unit: Unit, model: Xox | Perceptron) -> dict[str, Any]:
 
 
 def run(unit: Unit) -> Outcome:
-    settings, (training, _, test), random = unit.settings, splits(), np.random.default_rng(unit.seed)
+    settings = unit.settings
+    training, _, test = splits()
+    random = np.random.default_rng(unit.seed)
     readers = min(settings.readers, len(unit.circuit) - len(unit.circuit.roles["inputs"]))
     model: Xox | Perceptron = Xox(unit.circuit, readers)
     model = (Perceptron(trained_parameters(model)) if unit.condition == MLP else model).to(unit.device)
@@ -122,7 +130,8 @@ def run(unit: Unit) -> Outcome:
     accuracies = train(unit, model)["accuracies"]
     figures |= {"training": training.accuracy(strategy(model, unit.device)), "validation": max(accuracies)}
     model, watcher = unit.checked(model)
-    moves, games = strategy(model, unit.device, watcher), {}
+    moves = strategy(model, unit.device, watcher)
+    games = {}
     figures["score"] = test.accuracy(moves)
     for name, choices in OPPONENTS.items():
         opponent = at_random(choices, random)

@@ -21,12 +21,17 @@ KNOWN_ADAPTATIONS = (0, 1)  # to the references
 
 
 def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wanted: int) -> CheckResult:
-    """The busiest trial of the connectome's own wiring, and others by chance. `spikes` is by setting and trial."""
+    """Check the busiest trial of the connectome's own wiring, and others by chance.
+
+    `spikes` has the number of spikes by setting and trial.
+    """
     known = np.flatnonzero(np.repeat([each.adaptation in KNOWN_ADAPTATIONS for each in job.settings], job.trials))
-    busiest, others = int(known[spikes.flat[known].argmax()]), np.random.default_rng(job.seed).permutation(known)
+    busiest = int(known[spikes.flat[known].argmax()])
+    others = np.random.default_rng(job.seed).permutation(known)
     checked: list[dict[str, Any]] = []
     for unit in list(dict.fromkeys([busiest, *others.tolist()]))[:wanted]:
-        setting, number = job.settings[unit // job.trials], unit % job.trials
+        setting = job.settings[unit // job.trials]
+        number = unit % job.trials
         result = _check_one(case, job, campaign, unit)
         checked.append({"condition": setting.name, "trial": number, "spikes": int(spikes.flat[unit])})
         if result.status == Status.FAILED:  # the judge has no verdict on a trial that is rightly silent
@@ -43,7 +48,9 @@ def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wante
 
 
 def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckResult:
-    setting, number, kept = job.settings[unit // job.trials], unit % job.trials, campaign[unit]
+    setting = job.settings[unit // job.trials]
+    number = unit % job.trials
+    kept = campaign[unit]
     recording, kicks = job.play(unit)
     here = _recounted(job, recording) | spike_arrays(recording, kicks)
     if not all(np.array_equal(array, here[name]) for name, array in kept.items()):
@@ -57,7 +64,7 @@ def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckR
 
 
 def _recounted(job: Trials, recording: Recording) -> dict[str, Any]:
-    """Apart from `Trials.summarize`, since a fault there would otherwise be on both sides."""
+    """Count the spikes apart from `Trials.summarize`, since a fault there would otherwise be on both sides."""
     counts = sorted(Counter(recording.spike_neurons.tolist()).items())
     edges = np.arange(0, recording.end_step + job.bin_steps, job.bin_steps)
     steps = [recording.spike_steps[np.isin(recording.spike_neurons, members)] for members in job.groups]

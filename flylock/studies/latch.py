@@ -13,14 +13,18 @@ from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
 from reports.statistics import wilson
 
-DURATIONS_MS, STRENGTHS = (50, 100, 200, 500, 1000), (0, 0.5, 1, 2)
-RELEASED_MS, LAST_MS, BIN_MS = 500, 200, 50
+DURATIONS_MS = (50, 100, 200, 500, 1000)
+STRENGTHS = (0, 0.5, 1, 2)
+RELEASED_MS = 500
+LAST_MS = 200
+BIN_MS = 50
 PERSISTING_HZ = 1
 FRONT = "front legs"
 
 
 def design(case: Case) -> Design:
-    pools, groom = leg_pools(case), Perturbation.of("groom")
+    pools = leg_pools(case)
+    groom = Perturbation.of("groom")
     settings = [
         setting(
             case,
@@ -47,24 +51,25 @@ def _percent(persisting: np.ndarray) -> Estimate:
 
 
 def _analyse(published: bool, measured: Measured) -> Results:
-    driven, after, shares, members = [], [], [], len(measured.design.groups[FRONT])
+    driven = []
+    after = []
+    shares = []
+    members = len(measured.design.groups[FRONT])
     for index, (each, (strength, ms)) in enumerate(
         zip(measured.design.settings, product(STRENGTHS, DURATIONS_MS), strict=True)
     ):
-        rates, point = (
-            measured.rates(index, FRONT, LAST_MS),
-            partial(Point.of, each.name, x=ms, line=_adaptation(strength)),
-        )
+        rates = measured.rates(index, FRONT, LAST_MS)
+        point = partial(Point.of, each.name, x=ms, line=_adaptation(strength))
         while_driven = measured.spikes(index, FRONT)[..., : ms // BIN_MS].sum(axis=2) * 1000 / ms / members
         driven.append(point(while_driven))
         after.append(point(rates))
         shares.append(point(rates >= PERSISTING_HZ, (0, 100), _percent))
     persisting = [point.condition for point in shares if (point.real.value or 0) > 50]
     notes = [f"Grooming persists in most trials after: {'; '.join(persisting) or 'none of these drives'}."]
-    notes += [
-        "The FlyWeight project found it after some durations, at every strength. Its drive may differ."
-    ] * published
-    x_label, window = "drive (ms)", f"{RELEASED_MS - LAST_MS} to {RELEASED_MS} ms after release"
+    if published:
+        notes.append("The FlyWeight project found it after some durations, at every strength. Its drive may differ.")
+    x_label = "drive (ms)"
+    window = f"{RELEASED_MS - LAST_MS} to {RELEASED_MS} ms after release"
     return Results(
         [
             Panel("The front legs while driven", "Hz", driven, x_label, tabled=False),

@@ -27,7 +27,8 @@ def leg_pools(case: Case) -> dict[str, np.ndarray]:
 
 
 def design(case: Case) -> Design:
-    pools, commands = leg_pools(case), [name for name in COMMANDS if name in case.targets.named]
+    pools = leg_pools(case)
+    commands = [name for name in COMMANDS if name in case.targets.named]
     if not commands:
         raise InputError("this experiment needs command neurons, and this connectome has none")
     settings = [setting(case, name, Perturbation.of(name)) for name in commands]
@@ -35,18 +36,22 @@ def design(case: Case) -> Design:
 
 
 def _analyse(published: bool, measured: Measured) -> Results:
-    panels, shares, notes = [], [], []
+    panels = []
+    shares = []
+    notes = []
     for index, command in enumerate(each.name for each in measured.design.settings):
         panels.append(Panel(f"Legs under {command}", "Hz", [Point.of(leg, measured.rates(index, leg)) for leg in LEGS]))
         spikes = np.array([measured.spikes(index, leg).sum(axis=2) for leg in LEGS])
         share = 100 * spikes[:2].sum(axis=0) / np.where(spikes.any(axis=0), spikes.sum(axis=0), np.nan)
-        shares.append(point := Point.of(command, share, (0, 100), published=PUBLISHED.get(command, "") * published))
+        point = Point.of(command, share, (0, 100), published=PUBLISHED.get(command, "") if published else "")
+        shares.append(point)
         if command == "groom" and point.real.value is not None and point.shuffles:
             reached = sum(each is not None and each >= point.real.value for each in point.shuffles)
-            silent = f"; on {point.shuffles.count(None)} no leg neuron spikes" * (None in point.shuffles)
+            silent = f"; on {point.shuffles.count(None)} no leg neuron spikes" if None in point.shuffles else ""
             notes.append(
                 f"Grooming's front share is reached on {reached} of the {len(point.shuffles)} shuffles{silent}."
             )
-    notes += ["The FlyWeight project found 84% for grooming, and that on no shuffle. Its drive may differ."] * published
+    if published:
+        notes.append("The FlyWeight project found 84% for grooming, and that on no shuffle. Its drive may differ.")
     note = "A trial in which no leg neuron spikes has no share."
     return Results([Panel("The front legs' share of the leg spikes", "%", shares, note=note), *panels], notes)

@@ -12,7 +12,7 @@ from reports.statistics import t_interval
 
 @dataclass(frozen=True)
 class Estimate:
-    """With its 95% interval, which needs two values. All are None if nothing could be measured."""
+    """A value with its 95% interval, which needs two measurements. All are None if nothing could be measured."""
 
     value: float | None = None
     low: float | None = None
@@ -20,7 +20,10 @@ class Estimate:
 
     @classmethod
     def mean_of(cls, values: np.ndarray, lowest: float = 0, highest: float = np.inf) -> "Estimate":
-        """NaN stands for a value that could not be measured."""
+        """Return the mean, with a t interval clipped to the limits.
+
+        NaN stands for a value that could not be measured.
+        """
         if not len(values := values[~np.isnan(values)]):
             return cls()
         bounds = np.clip(t_interval(values.tolist()), lowest, highest).tolist() if len(values) > 1 else ()
@@ -46,7 +49,7 @@ class Point:
         estimate: Callable[[np.ndarray], Estimate] | None = None,
         **labels: Any,
     ) -> "Point":
-        """From `values[wiring, trial]`."""
+        """Estimate one condition's point on the real wiring and on its shuffles, from `values[wiring, trial]`."""
         real, *others = (estimate(each) if estimate else Estimate.mean_of(each, *limits) for each in values)
         shuffles = [each.value for each in others]
         return cls(condition, real, Estimate.mean_of(np.array(shuffles, float), *limits), shuffles, **labels)
@@ -71,7 +74,7 @@ class Results:
 
 
 def flat_table(results: dict[str, Any]) -> pa.Table:
-    """From the record of `Results`: a row for each point."""
+    """Return a table with a row for each point, from the record of `Results`."""
     numbers = ("x", *(prefix + name for prefix in ("", "shuffled_") for name in asdict(Estimate())))
     texts = [(name, pa.string()) for name in ("measure", "unit", "condition")]
     rows = [

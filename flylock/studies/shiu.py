@@ -22,7 +22,8 @@ RATES_HZ = (50, 100, 150, 185)  # the FlyWeight project's
 SHIUS_RATES_HZ = (20, 40, 60, 80, 100, 200)
 SUGAR_BESIDE_BITTER_HZ = 100
 SILENCED_INPUTS = 5
-MN9, FAMILY = "MN9", "the DNg12 family"
+MN9 = "MN9"
+FAMILY = "the DNg12 family"
 PANELS = {  # title, group and the x axis
     "sugar": ("MN9 under sugar", MN9, "sugar (Hz)"),
     "bitter": (f"MN9 under sugar at {SUGAR_BESIDE_BITTER_HZ} Hz, with bitter", MN9, "bitter (Hz)"),
@@ -71,7 +72,7 @@ class Step:
 
 
 def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
-    """With Shiu's own neurons where the connectome has them all, and otherwise with those of its annotations."""
+    """Design the study, with Shiu's own neurons if the connectome has them all, and else with its annotated ones."""
     connectome = case.connectome
     neurons = _shius_own(connectome) or _annotated(case)
     groups = {MN9: neurons.mn9, FAMILY: np.flatnonzero(np.strings.startswith(connectome.types, "DNg12"))}
@@ -102,7 +103,8 @@ def _shius_own(connectome: Connectome) -> Neurons | None:
 
 
 def _annotated(case: Case) -> Neurons:
-    named, measured = case.targets.named, roles(case.connectome)
+    named = case.targets.named
+    measured = roles(case.connectome)
     if "sugar" not in named or "proboscis" not in measured:
         raise InputError(
             "this experiment needs the sugar neurons and MN9, or all of Shiu's own neurons as in flywire630, "
@@ -116,9 +118,11 @@ def _dose_steps(senses: dict[str, tuple[Target, ...]], rates_hz: tuple[int, ...]
     steps = []
     for part in filter(senses.get, senses):
         for rate in rates_hz:
-            name, excite = f"{part}@{rate}", {senses[part]: rate}
+            name = f"{part}@{rate}"
+            excite = {senses[part]: rate}
             if part == "bitter":
-                name, excite = f"sugar + {name}", {senses["sugar"]: SUGAR_BESIDE_BITTER_HZ} | excite
+                name = f"sugar + {name}"
+                excite = {senses["sugar"]: SUGAR_BESIDE_BITTER_HZ} | excite
             steps.append(Step(part, name, rate, Perturbation.of(excite, skip_absent=skip_absent)))
     return steps
 
@@ -132,7 +136,7 @@ def _silencing_steps(case: Case, sugar: tuple[Target, ...], mn9: np.ndarray) -> 
 
 
 def _strongest_inputs(case: Case, motor_neurons: np.ndarray) -> dict[str, int]:
-    """By excitatory synapses."""
+    """Return the IDs of the neurons with the most excitatory synapses onto these, by a name for each."""
     connectome = case.connectome
     synapses = connectome.counts[:, motor_neurons].sum(axis=1)
     strongest = [each for each in np.argsort(-synapses, kind="stable")[:SILENCED_INPUTS] if synapses[each] > 0]

@@ -60,14 +60,17 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Study(Verification):
-    """Its verdict is on the checked trials. What it found decides none."""
+    """The result of a sweep or an experiment.
+
+    Its verdict is on the checked trials, and never on what the study found.
+    """
 
     def frame(self) -> "pd.DataFrame":
-        """What study.csv holds: each measure under each condition, with its interval and its control."""
+        """Return what study.csv holds: each measure under each condition, with its interval and its control."""
         return flat_table(self.details["study"]).to_pandas()
 
     def neuron_frame(self) -> "pd.DataFrame":
-        """Each neuron that spiked, under each condition, on the connectome's own wiring."""
+        """Return a row for each neuron that spiked, under each condition, on the connectome's own wiring."""
         return pq.read_table(self.folder / NEURONS).to_pandas()
 
 
@@ -85,18 +88,18 @@ class Measured:
     series: list[np.ndarray]  # by setting: spikes by wiring, trial, group and bin
 
     def spikes(self, setting: int, group: str) -> np.ndarray:
-        """By wiring, trial and bin."""
+        """Return a group's spikes under one setting, as [wiring, trial, bin]."""
         return self.series[setting][:, :, list(self.design.groups).index(group)]
 
     def rates(self, setting: int, group: str, last_ms: int | None = None) -> np.ndarray:
-        """In Hz per member, by wiring and trial."""
+        """Return a group's rate in Hz per member, as [wiring, trial], over the whole trial or its `last_ms`."""
         steps = last_ms * STEPS_PER_MS if last_ms else self.design.settings[setting].steps
         spikes = self.spikes(setting, group)[:, :, -((last_ms or 0) // self.design.bin_ms) :].sum(axis=2)
         return np.asarray(spikes * STEPS_PER_SECOND / steps / len(self.design.groups[group]))
 
 
 def setting(case: Case, name: str, perturbation: Perturbation, **changes: Any) -> Setting:
-    """By default with the case's duration and adaptation."""
+    """Return a condition's setting, by default with the case's duration and adaptation."""
     made = Setting(
         name, perturbation, perturbation.resolve(case.connectome, case.targets), case.steps, float(case.adapt)
     )
@@ -133,10 +136,11 @@ class _Plan:
 def run_study(
     command: list[Any], inputs: Inputs, design_for: Callable[[Case], Design], options: Options, **own: Any
 ) -> Study:
-    """`command` has the command's name and its arguments, and `own` its options."""
+    """Run a study and write its report. `command` has the command's name and its arguments, and `own` its options."""
     given: dict[str, Any] = dict(options)
     out, overwrite, key, progress = (given.pop(name, None) for name in ("out", "overwrite", "key", "progress"))
-    plan, inputs = _Plan(**given), replace(inputs, tour=False)
+    plan = _Plan(**given)
+    inputs = replace(inputs, tour=False)
     cluster_spec = ClusterSpec(plan.scheduler, plan.workers)
     check_duration(inputs.ms)
     _refuse_a_connectomes_folder(out)
@@ -158,13 +162,14 @@ def run_study(
             title = f"{' '.join(map(str, command))} on {inputs.connectome} ({case.source.description})"
             plot_study(case.evidence / "study.png", results["panels"], title, job.trials, job.shuffles)
             details = {"study": results | {"conditions": _conditions(job)}, "campaign": campaign.record()}
-            record, seeds = _record(inputs, case, job), inputs.seeds() | {"kicks and shuffles": job.seed}
+            record = _record(inputs, case, job)
+            seeds = inputs.seeds() | {"kicks and shuffles": job.seed}
             result = Study([check], (checking.NAME,), record, describe_device("cpu"), details=details)
             return cast(Study, report.publish(result, case.evidence, seeds))
 
 
 def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
-    """The study's own neurons.parquet would be taken for the connectome's."""
+    """Refuse to write into a connectome's folder, where the study's neurons.parquet would be taken for its own."""
     if out is not None and would_be_confused_by(Path(out).expanduser(), NEURONS):
         raise InputError(f"{out}: holds a connectome whose neuron table would be lost or doubled; choose another --out")
 
@@ -172,8 +177,9 @@ def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
 def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
     absent = [*case.absent, *(each for setting in job.settings for each in setting.perturbed.absent)]
     record = inputs.record(case) | skipped_record(absent)
-    for unused in ("stimulus", "ms", "steps") * (inputs.stimulus is None):
-        del record[unused]
+    if inputs.stimulus is None:
+        for unused in ("stimulus", "ms", "steps"):
+            del record[unused]
     conditions = json.dumps([[each.name, *each.identity()] for each in job.settings]).encode()
     trials = {"conditions": len(job.settings), "trials": job.trials, "shuffles": job.shuffles}
     return record | {"design": trials | {"sha256": hashlib.sha256(conditions).hexdigest()}}
@@ -197,8 +203,10 @@ def _series(job: Trials, campaign: Campaign) -> Iterator[np.ndarray]:
 
 
 def _write_neurons(case: Case, job: Trials, campaign: Campaign) -> np.ndarray:
-    """Returns the number of spikes by setting and trial."""
-    spikes, labels, writer = np.zeros(job.shape[1:], np.int64), label_table(case.connectome), None
+    """Write each neuron's figures, and any kept spikes. Returns the number of spikes by setting and trial."""
+    spikes = np.zeros(job.shape[1:], np.int64)
+    labels = label_table(case.connectome)
+    writer = None
     with ExitStack() as files:
         shiu = files.enter_context(pq.ParquetWriter(case.evidence / SHIU, SHIU_SCHEMA)) if job.keeps_spikes else None
         for index, each in enumerate(job.settings):

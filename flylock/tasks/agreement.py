@@ -1,4 +1,4 @@
-"""How a host answers reports that it was neither trained nor fitted on, and what visitors do to its move."""
+"""How a host answers situations that it was neither trained nor fitted on, and what visitors do to its move."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -18,16 +18,20 @@ from flylock.tasks.loop_setup import LoopSetup
 SEED = "score"
 
 
-def score_host(setup: LoopSetup, reports: int, advanced: Callable[[int, int], None]) -> dict[str, Any]:
-    """Each report is read twice: as it is, and with a visitor's message."""
-    pilot, random = HostPilot(setup.engine), Random(SEED)
-    by_rule, by_message = {rule: Counter[str]() for rule in RULES}, defaultdict[str, Counter[str]](Counter)
-    kinds, asked = cycle(("request", "small talk", "request", "nonsense")), cycle(MOVES)
-    for done, example in enumerate(islice(examples(Random(SEED), held_out=True), reports)):
-        advanced(done, reports)
+def score_host(setup: LoopSetup, situations: int, advanced: Callable[[int, int], None]) -> dict[str, Any]:
+    """Score the host on held-out situations. Each is read twice: as it is, and with a visitor's message."""
+    pilot = HostPilot(setup.engine)
+    random = Random(SEED)
+    by_rule = {rule: Counter[str]() for rule in RULES}
+    by_message = defaultdict[str, Counter[str]](Counter)
+    kinds = cycle(("request", "small talk", "request", "nonsense"))
+    asked = cycle(MOVES)
+    for done, example in enumerate(islice(examples(Random(SEED), held_out=True), situations)):
+        advanced(done, situations)
         place = example.situation.place
         reading = pilot.read(example.situation, example.words, activations=True)
-        answer, move = reading.answer, reading.move
+        answer = reading.answer
+        move = reading.move
         wanted = levels_of(example.move, place)
         if place == AIR:
             del wanted["jump"]  # which does nothing there
@@ -39,14 +43,13 @@ def score_host(setup: LoopSetup, reports: int, advanced: Callable[[int, int], No
             tally[f"{name}_bridge"] = all(abs(levels[each] - wanted[each]) < TOP_LEVEL / 2 for each in wanted)
         by_rule[example.rule].update({name: int(count) for name, count in tally.items()})
 
-        kind, expected = next(kinds), move
+        kind = next(kinds)
+        expected = move
         if kind == "request":
             word = next(asked)
-            kind, message, expected = (
-                f"asks for {word}",
-                visitors.request(word, random, unseen=True),
-                granted(word, place),
-            )
+            kind = f"asks for {word}"
+            message = visitors.request(word, random, unseen=True)
+            expected = granted(word, place)
             if expected == move:  # it would be granted by doing nothing
                 continue
         else:

@@ -33,11 +33,15 @@ class Calibrator:
     afresh: bool = False  # whatever the model or the cache has
 
     def embodied(self, fly: Weights, connectome: Connectome, host: HostFiles | None) -> Weights:
-        """A merged model keeps its own host."""
+        """Return the fly with its calibration, measured if none is known, and merged with the host.
+
+        A merged model keeps its own host.
+        """
         if not np.array_equal(fly.layout.labels.ids, connectome.ids):
             raise InputError("the checkpoint has other neurons than this connectome")
         require_types(connectome)
-        host, known = fly.host or host, None if self.afresh else fly.calibration
+        host = fly.host or host
+        known = None if self.afresh else fly.calibration
         if self.file is not None:
             known = read_calibration(Path(self.file).expanduser())
         if known:
@@ -80,7 +84,8 @@ class Calibrator:
 def _require_made_for(
     calibration: Calibration, name: str | Path, fly: Weights, connectome: Connectome, host: HostFiles | None
 ) -> None:
-    fit, fault = calibration.host, None
+    fit = calibration.host
+    fault = None
     if calibration.wiring_sha256 != connectome.digest():
         fault = "was made for another connectome"
     elif calibration.adapt != fly.layout.adapt:
@@ -88,7 +93,8 @@ def _require_made_for(
     elif fit and host and fit.files != host.origin["files"]:
         fault = f"was made for another host, {fit.name}"
     elif fit and host:
-        config, neurons = host.config(), [each for group in fit.control_bridge.values() for each in group.neurons]
+        config = host.config()
+        neurons = [each for group in fit.control_bridge.values() for each in group.neurons]
         if len(fit.mean_residual) != config.hidden_size:
             fault = f"has a mean residual of {len(fit.mean_residual)} numbers, not {config.hidden_size}"
         elif not all(0 <= a < config.num_hidden_layers and 0 <= b < config.intermediate_size for a, b, _ in neurons):

@@ -23,7 +23,7 @@ REPLAY = "replay"
 
 
 def holds_episodes(path: Path) -> bool:
-    """Without parsing it, since the file may be large."""
+    """Whether the file names the episodes' format. It is not parsed, since it may be large."""
     with path.open("rb") as file:
         return f'"{FORMAT.name}"'.encode() in file.read(limits.EPISODES_BYTES).replace(b"\0", b"")
 
@@ -43,7 +43,8 @@ def replay_episodes(
     path: Path, connectome: str | Path | None, device: str | None, report: Report, progress: Progress | None
 ) -> Verification:
     recorded = read_episodes(path)
-    name, calibration = connectome or recorded.connectome, recorded.calibration
+    name = connectome or recorded.connectome
+    calibration = recorded.calibration
     inputs = Inputs.of(name, None, DEFAULT_MS, calibration.adapt, None, None, device, recorded.model)
     with inputs.open(progress, cached=False) as case:
         if case.connectome.digest() != calibration.wiring_sha256:

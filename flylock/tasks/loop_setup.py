@@ -76,7 +76,7 @@ class LoopInputs:
 
     @contextmanager
     def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Calibrator, Record]]:
-        """With the record of its inputs. Nothing is calibrated yet."""
+        """Yield the case, its calibrator and the record of its inputs. Nothing is calibrated yet."""
         with self.inputs.open(progress, cached=not afresh) as case:
             if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
                 require_its_source(case)  # otherwise its calibration says which wiring it is
@@ -95,7 +95,7 @@ class LoopInputs:
 
 
 def set_up_loop(case: Case, calibrator: Calibrator, record: Record) -> LoopSetup:
-    """The calibration joins the run's outputs."""
+    """Calibrate the fly, merge it with its host, and start the loop. The calibration joins the run's outputs."""
     require_types(case.connectome)
     from fly_core.engines.merged import MergedEngine
 

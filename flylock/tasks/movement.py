@@ -14,8 +14,15 @@ from reports.schema.results import CheckResult, Status
 
 NAME = "movement"
 START = Body(16, -6, 90)  # away from the drops, the perch and the walls
-SETTLING_MS, MEASURED_MS, FLIGHT_MS, RELEASE_MS, LANDING_MS = 160, 400, 2000, 150, 600
-FORWARD_LEVELS, FLIGHT_LEVELS, TURN_LEVEL, WALKING_LEVEL = (6, 9, 12, 15), (12, 15), 12, 12
+SETTLING_MS = 160
+MEASURED_MS = 400
+FLIGHT_MS = 2000
+RELEASE_MS = 150
+LANDING_MS = 600
+FORWARD_LEVELS = (6, 9, 12, 15)
+FLIGHT_LEVELS = (12, 15)
+TURN_LEVEL = 12
+WALKING_LEVEL = 12
 SIDES = {"left": 1, "right": -1}
 
 
@@ -35,16 +42,21 @@ def _under(what: str, measured: float, bound: float) -> Finding:
     return Finding(what, measured, f"under {bound:g}", measured < bound)
 
 
-class _Bench:
+class _Runner:
     def __init__(self, loop: Loop, advanced: Callable[[], None]) -> None:
-        self._loop, self._advanced, self.ms_aloft = loop, advanced, 0
+        self._loop = loop
+        self._advanced = advanced
+        self.ms_aloft = 0
 
     def hold(self, ms: int, levels: Mapping[str, float]) -> tuple[list[Body], list[Efforts]]:
-        """The bodies begin with the one before."""
-        bodies, efforts, pilot = [self._loop.body], list[Efforts](), Held(self._loop.engine, levels)
+        """Hold these levels for `ms`, and return the bodies and the efforts. The bodies begin with the one before."""
+        bodies = [self._loop.body]
+        efforts: list[Efforts] = []
+        pilot = Held(self._loop.engine, levels)
         for _ in range(-(-ms // WINDOW_MS)):
             window = self._loop.window(pilot)
-            bodies, efforts = bodies + window.bodies, efforts + window.efforts
+            bodies = bodies + window.bodies
+            efforts = efforts + window.efforts
         self.ms_aloft += sum(body.place == AIR for body in bodies[1:])
         return bodies, efforts
 
@@ -54,7 +66,7 @@ class _Bench:
         self.hold(SETTLING_MS, levels)
 
     def pace(self, **levels: float) -> tuple[float, float]:
-        """In mm/s forward, and degrees/s to the left."""
+        """Return the mean speed in mm/s and the turning in degrees/s to the left, once these levels have settled."""
         self.settle(levels)
         bodies, _ = self.hold(MEASURED_MS, levels)
         turns = (signed(after.heading - before.heading) for before, after in pairwise(bodies))
@@ -67,45 +79,46 @@ class _Bench:
         )
 
 
-def _on_foot(bench: _Bench) -> Iterator[Finding]:
-    bench.settle({})
-    yield _under("ms in which a fly at rest moves", sum(body != START for body in bench.hold(MEASURED_MS, {})[0]), 1)
+def _on_foot(runner: _Runner) -> Iterator[Finding]:
+    runner.settle({})
+    yield _under("ms in which a fly at rest moves", sum(body != START for body in runner.hold(MEASURED_MS, {})[0]), 1)
     slower = 0.0
     for level in FORWARD_LEVELS:
-        speed, drift = bench.pace(forward=level)
+        speed, drift = runner.pace(forward=level)
         yield Finding(f"forward at {level}, mm/s", speed, f"over {slower:.3g}", speed > slower)
         yield _under(f"forward at {level}, drift in °/s", abs(drift), 12)
         slower = speed
-    yield bench.left_after_release("forward")
+    yield runner.left_after_release("forward")
     for side, sign in SIDES.items():
         yield _at_least(
-            f"{side} while walking, °/s", sign * bench.pace(forward=WALKING_LEVEL, **{side: TURN_LEVEL})[1], 45
+            f"{side} while walking, °/s", sign * runner.pace(forward=WALKING_LEVEL, **{side: TURN_LEVEL})[1], 45
         )
-        yield _at_least(f"{side} while standing, °/s", sign * bench.pace(**{side: TURN_LEVEL})[1], 45)
-        bench.pace(**{side: 15})
-        yield bench.left_after_release(side)
-    yield _at_least("back, mm/s", -bench.pace(back=15)[0], 4)
-    yield bench.left_after_release("back")
-    bench.pace(groom=15)
-    yield _under("ms in the air under the walking commands", bench.ms_aloft, 1)
+        yield _at_least(f"{side} while standing, °/s", sign * runner.pace(**{side: TURN_LEVEL})[1], 45)
+        runner.pace(**{side: 15})
+        yield runner.left_after_release(side)
+    yield _at_least("back, mm/s", -runner.pace(back=15)[0], 4)
+    yield runner.left_after_release("back")
+    runner.pace(groom=15)
+    yield _under("ms in the air under the walking commands", runner.ms_aloft, 1)
 
 
-def _in_flight(bench: _Bench, level: int) -> Iterator[Finding]:
+def _in_flight(runner: _Runner, level: int) -> Iterator[Finding]:
     def steering(efforts: list[Efforts]) -> float:
-        """The fly's own, without its turns away from the walls."""
+        """Return the fly's own turning in degrees/s, without its swerves away from the walls."""
         return 1000 * TURN_DEGREES * fmean(each.left - each.right for each in efforts)
 
-    name, wings = f"fly at {level}", {"fly": level}
-    bench.settle(wings | {"jump": 15})
-    bodies, efforts = bench.hold(FLIGHT_MS, wings)
+    name = f"fly at {level}"
+    wings = {"fly": level}
+    runner.settle(wings | {"jump": 15})
+    bodies, efforts = runner.hold(FLIGHT_MS, wings)
     yield _under(f"{name}, drift in °/s", abs(steering(efforts)), 30)
     yield _under(f"{name}, % of the time at a wall", 100 * fmean(sense_levels(b)["antenna"] > 0 for b in bodies), 20)
     for side, sign in SIDES.items():
-        more, efforts = bench.hold(SETTLING_MS + MEASURED_MS, wings | {side: TURN_LEVEL})
+        more, efforts = runner.hold(SETTLING_MS + MEASURED_MS, wings | {side: TURN_LEVEL})
         yield _at_least(f"{name}, {side} in °/s", sign * steering(efforts[SETTLING_MS:]), 90)
         bodies += more
     yield _under(f"{name}, ms not in the air", sum(body.place != AIR for body in bodies), 1)
-    places = [body.place for body in bench.hold(LANDING_MS, {})[0]]
+    places = [body.place for body in runner.hold(LANDING_MS, {})[0]]
     yield _under(
         f"{name}, ms until it has landed",
         max((ms + 1 for ms, at in enumerate(places) if at == AIR), default=0),
@@ -114,9 +127,10 @@ def _in_flight(bench: _Bench, level: int) -> Iterator[Finding]:
 
 
 def check_movement(loop: Loop, advanced: Callable[[int, int], None]) -> CheckResult:
-    runs, total = iter(range(100)), 3 + len(FORWARD_LEVELS) + 3 * len(SIDES) + len(FLIGHT_LEVELS)
-    bench = _Bench(loop, lambda: advanced(next(runs), total))
-    findings = [*_on_foot(bench), *(each for level in FLIGHT_LEVELS for each in _in_flight(bench, level))]
+    runs = iter(range(100))
+    total = 3 + len(FORWARD_LEVELS) + 3 * len(SIDES) + len(FLIGHT_LEVELS)
+    runner = _Runner(loop, lambda: advanced(next(runs), total))
+    findings = [*_on_foot(runner), *(each for level in FLIGHT_LEVELS for each in _in_flight(runner, level))]
     missed = [f"{each.what}: {each.measured:.3g}, not {each.aim}" for each in findings if not each.met]
     summary = "; ".join(missed) or f"the body meets all {len(findings)} aims for resting, walking, turning and flying"
     return CheckResult(NAME, Status.FAILED if missed else Status.PASSED, summary, {"aims": [*map(asdict, findings)]})

@@ -1,4 +1,4 @@
-"""The trials' tasks: how each starts, how long it may take, and what counts as success."""
+"""The closed loop's tasks: how each episode starts, how long it may take, and what counts as success."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,12 +12,16 @@ from fly_core.world.body.senses import wall_gap
 from fly_core.world.pilots.situations import bearing
 from fly_core.world.pilots.visitors import request
 
-LEAST_TURN_DEGREES, CLEAR_MM = 10, 3
+LEAST_TURN_DEGREES = 10
+CLEAR_MM = 3
 
 
 @dataclass(frozen=True)
 class Task:
-    """An episode ends at its first success. `succeeded` gets the bodies so far, from the start's, and the efforts."""
+    """One task, whose episode ends at its first success.
+
+    `succeeded` gets the bodies so far, from the start's, and the efforts.
+    """
 
     ms: int
     start: Callable[[Random], Body]
@@ -36,8 +40,11 @@ def _aside(random: Random) -> Body:
 
 
 def _at_a_wall(random: Random) -> Body:
-    outward, along, gap = 90 * int(4 * random.random()), random.uniform(-20, 20), random.uniform(0.2, 1.2)
-    (east, north), out = direction(outward), WALL - HEAD - gap
+    outward = 90 * int(4 * random.random())
+    along = random.uniform(-20, 20)
+    gap = random.uniform(0.2, 1.2)
+    east, north = direction(outward)
+    out = WALL - HEAD - gap
     return Body(out * east - along * north, out * north + along * east, (outward + random.uniform(-20, 20)) % 360)
 
 
@@ -49,7 +56,7 @@ def _in_the_open(random: Random) -> Body:
 
 
 def _has_turned(bodies: list[Body], efforts: Efforts) -> bool:
-    """Judged at the end alone, so that a turn which is taken back does not count."""
+    """Whether the body has turned toward the sugar by the end. A turn that is taken back does not count."""
     if len(bodies) <= TASKS["orient"].ms:
         return False
     leftward = sum(signed(after.heading - before.heading) for before, after in pairwise(bodies))

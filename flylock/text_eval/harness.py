@@ -31,11 +31,13 @@ class Harness:
 
 
 def _items_of(part: str, sample: dict[str, Any]) -> Iterator[Item]:
-    """Of its metrics, those that are right or wrong, and bits per byte."""
-    name, response = f"{part}/{sample['doc_id']}", str(sample["resps"])
+    """Yield a sample's items: one for each metric that is right or wrong, and one for bits per byte."""
+    name = f"{part}/{sample['doc_id']}"
+    response = str(sample["resps"])
     likelihoods = tuple(float(each[0]) for each in sample["filtered_resps"] if _is_scored(each))
     for metric in sample["metrics"]:
-        value, label = sample[metric], metric if sample["filter"] == "none" else f"{metric} ({sample['filter']})"
+        value = sample[metric]
+        label = metric if sample["filter"] == "none" else f"{metric} ({sample['filter']})"
         if metric == "bits_per_byte":
             yield Item(label, name, float(value[0]), response, int(value[1]))
         elif metric.startswith(("acc", "exact_match")) or metric.endswith("_acc"):
@@ -48,5 +50,5 @@ def _items_of(part: str, sample: dict[str, Any]) -> Iterator[Item]:
 
 
 def _is_scored(response: Any) -> bool:
-    """A choice's response is its log-likelihood, and whether greedy decoding gives it."""
+    """Whether the response is a choice's: its log-likelihood, and whether greedy decoding gives it."""
     return isinstance(response, tuple | list) and len(response) == 2 and isinstance(response[0], float)

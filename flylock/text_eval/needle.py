@@ -8,7 +8,10 @@ import numpy as np
 from fly_core.hosts.files import HostFiles
 from flylock.text_eval.pairing import Item
 
-NAME, ITEMS, FEWEST_TOKENS, NEW_TOKENS = "needle", 20, 200, 8
+NAME = "needle"
+ITEMS = 20
+FEWEST_TOKENS = 200
+NEW_TOKENS = 8
 WHO = ("The baker", "A sailor", "My neighbour", "The old dog", "Our teacher", "A child")
 DID = ("walked along", "painted", "looked at", "waited by", "talked about", "forgot")
 WHAT = ("the river", "a green door", "the market", "an empty field", "the harbour", "a stone bridge")
@@ -16,11 +19,16 @@ QUESTION = "\nQuestion: What is the secret number?\nAnswer: The secret number is
 
 
 def needle_prompt(host: HostFiles, tokens: int, item: int) -> tuple[list[int], str]:
-    """That many tokens, and the number. Depths follow the golden ratio, so that the first few are spread out."""
+    """Return a prompt of that many tokens, and the number hidden in it.
+
+    Depths follow the golden ratio, so that the first few are spread out.
+    """
     random = np.random.RandomState(item)
     number = str(random.randint(10_000, 100_000))
-    needle, question = host.encode(f" The secret number is {number}. Remember it."), host.encode(QUESTION)
-    room, sentences = tokens - len(needle) - len(question), list[list[int]]()
+    needle = host.encode(f" The secret number is {number}. Remember it.")
+    question = host.encode(QUESTION)
+    room = tokens - len(needle) - len(question)
+    sentences: list[list[int]] = []
     while room > 0:
         sentences.append(host.encode(f" {random.choice(WHO)} {random.choice(DID)} {random.choice(WHAT)}.")[:room])
         room -= len(sentences[-1])

@@ -10,12 +10,14 @@ from reports.schema.results import CheckResult, Status, worst
 VARIANTS = BASE, EAGER, MERGED = "base", "eager", "merged"
 SIGNIFICANCE = 0.05
 # Beyond what eager attention changes: in bits per byte, in nats per choice, and as a share of the items.
-MOST_BITS_APART, MOST_NATS_APART, MOST_CHANGED = 1e-3, 1e-3, 0.01
+MOST_BITS_APART = 1e-3
+MOST_NATS_APART = 1e-3
+MOST_CHANGED = 0.01
 
 
 @dataclass(frozen=True)
 class Item:
-    """`score` is 0 or 1, unless the item has a length in bytes. Then it is a log-likelihood."""
+    """One scored answer. `score` is 0 or 1, unless the item has a length in bytes. Then it is a log-likelihood."""
 
     metric: str
     name: str
@@ -46,13 +48,19 @@ def compare(task: str, items: dict[str, list[Item]]) -> CheckResult:
 
 
 def _right_or_wrong(*columns: list[Item]) -> dict[str, Any]:
-    """McNemar's test alone would pass any change to five items, and losses and gains that cancel."""
-    base, row = columns[0], dict[str, Any]()
+    """Compare the variants on a metric that is right or wrong.
+
+    Changed answers and likelihoods count too, since McNemar's test alone would pass any change to five items, and
+    losses and gains that cancel.
+    """
+    base = columns[0]
+    row: dict[str, Any] = {}
     for name, column in zip(VARIANTS, columns, strict=True):
         row[name] = sum(item.score for item in column) / len(base)
     for name, column in ((EAGER, columns[1]), (MERGED, columns[2])):
         pairs = list(zip(base, column, strict=True))
-        lost, gained = sum(a.score > b.score for a, b in pairs), sum(a.score < b.score for a, b in pairs)
+        lost = sum(a.score > b.score for a, b in pairs)
+        gained = sum(a.score < b.score for a, b in pairs)
         changed = sum(a.score != b.score or (not a.likelihoods and a.response != b.response) for a, b in pairs)
         nats = [abs(x - y) for a, b in pairs for x, y in zip(a.likelihoods, b.likelihoods, strict=True)]
         row |= {f"{name}_lost": lost, f"{name}_gained": gained, f"{name}_p": mcnemar(lost, gained)}

@@ -34,8 +34,13 @@ def regions(connectome: Connectome) -> np.ndarray:
 
 
 def positions(connectome: Connectome, source: Source) -> tuple[np.ndarray, int]:
-    """Within ±1, and how many are at their somata. The rest are laid out by class, each type in a cluster."""
-    size, random, region = len(connectome), np.random.RandomState(0), regions(connectome)
+    """Return each neuron's position within ±1, and how many are at their somata.
+
+    The rest are laid out by class, each type in a cluster.
+    """
+    size = len(connectome)
+    random = np.random.RandomState(0)
+    region = regions(connectome)
     names, kinds = np.unique(connectome.types, return_inverse=True)
     seeds = np.array([zlib.crc32(name.encode()) for name in names.tolist()], np.uint32)
     clusters = seeds.view(np.uint8).reshape(-1, 4)[:, :3] / 127.5 - 1
@@ -53,7 +58,7 @@ def positions(connectome: Connectome, source: Source) -> tuple[np.ndarray, int]:
 
 
 def _somata(connectome: Connectome, source: Source) -> tuple[np.ndarray, np.ndarray]:
-    """The neurons that have a `somaLocation` of three numbers, and those."""
+    """Return the neurons that have a `somaLocation` of three numbers, and those locations."""
     if source.form == MALECNS:
         with pa.ipc.open_file(str(source.files["annotations"])) as file:
             table = file.read_all()
@@ -68,8 +73,12 @@ def _somata(connectome: Connectome, source: Source) -> tuple[np.ndarray, np.ndar
 
 
 def strongest_partners(connectome: Connectome) -> np.ndarray:
-    """[neuron or signed count, inputs or outputs, neuron, rank]. A count of 0 means that there are no more."""
-    counts, found = connectome.counts, np.zeros((2, 2, len(connectome), PARTNERS), np.int32)
+    """Return each neuron's strongest partners, as [neuron or signed count, inputs or outputs, neuron, rank].
+
+    A count of 0 means that there are no more.
+    """
+    counts = connectome.counts
+    found = np.zeros((2, 2, len(connectome), PARTNERS), np.int32)
     _rank(counts.indptr, counts.indices, counts.data, found[0], found[1])
     return found
 

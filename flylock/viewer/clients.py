@@ -11,8 +11,12 @@ from fly_core.support.errors import InputError
 from flylock.viewer.stage import Stage
 
 NEXT = "next"
-MOST_CLIENTS, MESSAGE_BYTES, MESSAGES_PER_SECOND, BURST = 32, 4096, 20, 40
-REFUSED, TOO_MANY = 1008, 1013
+MOST_CLIENTS = 32
+MESSAGE_BYTES = 4096
+MESSAGES_PER_SECOND = 20
+BURST = 40
+REFUSED = 1008
+TOO_MANY = 1013
 
 
 @dataclass(eq=False)
@@ -25,7 +29,8 @@ class _Client:
 
 class Clients:
     def __init__(self, stage: Stage) -> None:
-        self._stage, self.connected = stage, set[_Client]()
+        self._stage = stage
+        self.connected = set[_Client]()
 
     def wake(self) -> None:
         for client in self.connected:
@@ -33,7 +38,8 @@ class Clients:
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
-        code, reason = TOO_MANY, f"there are {MOST_CLIENTS} visitors already"
+        code = TOO_MANY
+        reason = f"there are {MOST_CLIENTS} visitors already"
         if len(self.connected) < MOST_CLIENTS:
             self.connected.add(client := _Client(socket))
             client.has_asked.set()
@@ -61,8 +67,12 @@ class Clients:
                 await client.socket.send_bytes(frame)
 
     async def _listen(self, client: _Client) -> tuple[int, str]:
-        """Until there is a reason to close. Asking for a frame is free once for each frame."""
-        allowance, then = float(BURST), time.monotonic()
+        """Obey a client's messages until there is a reason to close, and return its code and words.
+
+        Messages are limited by the second, but asking for a frame is free once for each frame.
+        """
+        allowance = float(BURST)
+        then = time.monotonic()
         while (message := await client.socket.receive())["type"] == "websocket.receive":
             text = message.get("text") or ""
             if text == NEXT and not client.has_asked.is_set():

@@ -18,7 +18,7 @@ ACTIONS = ("dust", "reset", "step")
 
 @dataclass(frozen=True)
 class Controls:
-    """All visitors share them. An action that is asked for twice before the next window happens once."""
+    """The settings that all visitors share. An action that is asked for twice before the next window happens once."""
 
     message: str = ""
     paused: bool = False
@@ -32,7 +32,10 @@ class Controls:
     actions: frozenset[str] = frozenset()
 
     def changed_by(self, text: str, neurons: int) -> "Controls":
-        """A message is a JSON object of controls and their new values. A wrong one changes nothing."""
+        """Return the controls after a message, a JSON object of controls and their new values.
+
+        A wrong message raises InputError and changes nothing.
+        """
         try:
             wishes = dict(json.loads(text).items())
         except (ValueError, AttributeError, RecursionError):

@@ -36,12 +36,17 @@ from reports.render import overview, tables
 from reports.schema.reading import RESULTS, Record, read_results, run_folder
 from reports.schema.results import Status
 
-STEPS_BEFORE, STEPS_AFTER, LISTED = 150, 50, 20
+STEPS_BEFORE = 150
+STEPS_AFTER = 50
+LISTED = 20
 OWN_INPUTS = ("body", "loop")  # checks that do not run on the stimulus
 
 
 class Divergence:
-    """The failure's traces are as they were saved. float64's membranes are worked out again from the run's spikes."""
+    """The page's files for a failed run.
+
+    The failure's traces are as they were saved. float64's membranes are worked out again from the run's spikes.
+    """
 
     def __init__(
         self, run: str | Path, connectome: str | Path | None, stimulus: str | Path | None, progress: Progress | None
@@ -61,20 +66,23 @@ class Divergence:
                     raise InputError(f"{case.source.path}: these are not the files that the run failed on")
                 if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
                     raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
-                named, found = record["inputs"].get("condition"), condition_record(case)
+                named = record["inputs"].get("condition")
+                found = condition_record(case)
                 if named and any(named[key] != found[key] for key in {"sha256", "kicks_sha256"} & set(named)):
                     raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
                 self._gather(case, record, check)
 
     def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
-        inputs, path = record["inputs"], self._folder / f"counterexample-{check['name']}.json"
+        inputs = record["inputs"]
+        path = self._folder / f"counterexample-{check['name']}.json"
         name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
         stimulus = None if stimulus in (TOUR, NO_STIMULUS) else stimulus
         skip_absent = "skipped_ids" in inputs
         trial = Trial(Perturbation(skip_absent=skip_absent))
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
-            name, stimulus = saved["connectome"], counterexamples.stimulus_of(path, saved, scratch)
+            name = saved["connectome"]
+            stimulus = counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.get("condition"):
             number = check["figures"].get("failed_trial", named.get("trial"))
@@ -89,14 +97,15 @@ class Divergence:
         return found
 
     def _gather(self, case: Case, record: Record, check: Record) -> None:
-        failure, ids, table = check["failure"], case.connectome.ids, self._folder / "spikes.parquet"
-        step, has_spikes = (
-            failure["step"],
-            table.is_file() and check["name"] not in OWN_INPUTS and "answered" not in check["figures"],
-        )
+        failure = check["failure"]
+        ids = case.connectome.ids
+        table = self._folder / "spikes.parquet"
+        step = failure["step"]
+        has_spikes = table.is_file() and check["name"] not in OWN_INPUTS and "answered" not in check["figures"]
         traced = sorted({each for trace in failure["traces"].values() for each in trace["steps"]} | {step})
         steps = range(max(0, step - STEPS_BEFORE), max(step, min(step + STEPS_AFTER, case.steps - 1)) + 1)
-        self._steps, self._membranes = list(steps) if has_spikes else traced, np.empty((0, 0), np.float32)
+        self._steps = list(steps) if has_spikes else traced
+        self._membranes = np.empty((0, 0), np.float32)
         frames = (
             self._follow(case, _saved_spikes(table, case, record, check), steps)
             if has_spikes
@@ -124,7 +133,8 @@ class Divergence:
             )
 
     def _follow(self, case: Case, spikes: tuple[np.ndarray, np.ndarray], steps: range) -> list[bytes]:
-        reference, frames = Float64(case.experiment), []
+        reference = Float64(case.experiment)
+        frames = []
         self._membranes = np.empty((len(steps), len(case.connectome)), np.float32)
         for fired, excess in decisions(reference, spikes, steps.stop, given_neurons(case)):
             if reference.step % 50 == 0:
@@ -136,7 +146,7 @@ class Divergence:
         return frames
 
     def answer(self, path: str) -> bytes | None:
-        """float64's trace of any neuron."""
+        """Return float64's trace of the neuron that `path` asks for, or None if it asks for none."""
         asked = re.fullmatch(r"membrane-([0-9]{1,7})\.json", path)
         if not asked or int(asked[1]) >= self._membranes.shape[1]:
             return None
@@ -146,9 +156,11 @@ class Divergence:
 def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list[tuple[int, str]]:
     found = [(neuron, "is in the table twice") for neuron in fired[1:][fired[1:] == fired[:-1]].tolist()]
     for neuron in np.setxor1d(fired, reference.crossings())[:LISTED].tolist():
-        mv, did = float(excess[neuron]), "spikes" if neuron in fired else "is silent"
+        mv = float(excess[neuron])
+        did = "spikes" if neuron in fired else "is silent"
         why = f"{abs(mv):.3g} mV {'above' if mv > 0 else 'below'} its threshold"
-        why += ", which may be a tie" * (abs(mv) <= DEFAULT_TOLERANCE_MV)
+        if abs(mv) <= DEFAULT_TOLERANCE_MV:
+            why += ", which may be a tie"
         found.append((neuron, f"{did} in the run, and in float64 is {why if reference.free[neuron] else 'refractory'}"))
     return found[:LISTED]
 

@@ -16,8 +16,11 @@ from flylock.viewer import anatomy
 from reports.schema.results import strict
 
 # The formats of scene.json: for the fly's page, and for a circuit's.
-RECORDING, CIRCUIT_PAGE = Format("flylock.recording", 1), Format("flylock.circuit-page", 1)
-SCENE, CHUNK_FRAMES, COUNT_BITS = "scene.json", 50, 4
+RECORDING = Format("flylock.recording", 1)
+CIRCUIT_PAGE = Format("flylock.circuit-page", 1)
+SCENE = "scene.json"
+CHUNK_FRAMES = 50
+COUNT_BITS = 4
 PAGE = Path(__file__).with_name("page")
 
 Files = dict[str, Callable[[], bytes]]  # by path
@@ -36,7 +39,7 @@ def chunk_name(number: int) -> str:
 
 
 def encode_frame(facts: dict[str, Any], spike_neurons: np.ndarray) -> bytes:
-    """Two lengths, the JSON, and a word for each neuron that fired: its distance from the last, and its count."""
+    """Encode two lengths, the JSON, and for each neuron that fired its distance from the last and its count."""
     neurons, counts = np.unique(spike_neurons, return_counts=True)
     words = np.diff(neurons.astype(np.int64), prepend=0) << COUNT_BITS | np.minimum(counts, 2**COUNT_BITS - 1)
     text = as_json(facts)
@@ -49,7 +52,7 @@ def page_files(page: Path = PAGE) -> Files:
 
 
 def neuron_files(connectome: Connectome, source: Source) -> tuple[Files, dict[str, Any]]:
-    """With the scene's part that explains them."""
+    """Return the files that describe the neurons, and the part of the scene that explains them."""
     places, at_somata = anatomy.positions(connectome, source)
     (types, kinds), (sides, on_side) = (
         np.unique(each, return_inverse=True) for each in (connectome.types, connectome.sides)

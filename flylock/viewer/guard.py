@@ -17,10 +17,15 @@ def is_loopback(name: str | None) -> bool:
 
 
 class Guard:
-    """Without a token, only a loopback name passes, so that no other site's name can be pointed at the server."""
+    """Refuses requests from other sites, and those without the token if there is one.
+
+    Without a token, only a loopback name passes, so that no other site's name can be pointed at the server.
+    """
 
     def __init__(self, app: ASGIApp, token: str | None, port: int) -> None:
-        self._app, self._token, self._cookie = app, token, f"flylock-{port}"
+        self._app = app
+        self._token = token
+        self._cookie = f"flylock-{port}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self._answer(HTTPConnection(scope))
@@ -30,7 +35,8 @@ class Guard:
             await (answer or self._app)(scope, receive, send)
 
     def _answer(self, request: HTTPConnection) -> Response | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        host = request.headers.get("host", "")
+        origin = request.headers.get("origin")
         try:
             name = urlsplit(f"//{host}").hostname
         except ValueError:

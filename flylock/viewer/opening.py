@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fly_core.compiler.merging import fly_alone
 from fly_core.engines.choice import new_engine
@@ -17,9 +17,6 @@ from flylock.viewer.files import Files, neuron_files, page_files, scene_of
 from flylock.viewer.show import Show
 from oracles.case import Case, Progress, no_progress
 from reports.render import overview
-
-if TYPE_CHECKING:
-    pass
 
 
 @contextmanager
@@ -36,9 +33,12 @@ def open_show(
             show = Show(case, weights, new_engine(weights, device=case.device, threads=case.threads), None, seed)
         else:
             setup = stack.enter_context(inputs.open(progress))
-            case, record = setup.case, setup.record | {"memory": memory}
+            case = setup.case
+            record = setup.record | {"memory": memory}
             show = Show(case, setup.weights, setup.engine, HostPilot(setup.engine, memory), seed)
-        labels = [*overview.described(record), *[("Host", "none: the commands are yours")] * fly_only]
+        labels = list(overview.described(record))
+        if fly_only:
+            labels.append(("Host", "none: the commands are yours"))
         files, neurons = neuron_files(case.connectome, case.source)
         case.progress = no_progress  # the reference may load long after the bars have gone
         yield case, show, page_files() | files, scene_of("live", labels, neurons) | {"world": show.world()}

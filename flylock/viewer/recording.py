@@ -29,7 +29,7 @@ class Recorded(TrueIfPassed):
     folder: Path
     ms: int
     interrupted: bool
-    failure: str | None  # where it parted from float64, if that followed
+    failure: str | None  # where it diverged from float64, if that followed
 
     @property
     def passed(self) -> bool:
@@ -41,7 +41,10 @@ def is_a_recording(folder: Path) -> bool:
 
 
 def recorded_files(folder: Path) -> Callable[[str], bytes | None]:
-    """Its data, which may still be growing. Whatever else lies there, and whatever a link leads to, is not served."""
+    """Return a reader of a recording's data, which may still be growing.
+
+    Whatever else lies there, and whatever a link leads to, is not served.
+    """
     RECORDING.read(folder / SCENE, dict)  # which refuses a scene that the page would misread
 
     def read(name: str) -> bytes | None:
@@ -78,7 +81,8 @@ class Tape:
         return self.folder != self._output.path
 
     def begin(self, files: Files, scene: dict[str, Any]) -> None:
-        self._files, self._scene = files, scene | {"mode": "replay"}
+        self._files = files
+        self._scene = scene | {"mode": "replay"}
 
     def add(self, frame: Frame) -> None:
         if self.ms < MOST_MS:

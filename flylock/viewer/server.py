@@ -31,7 +31,7 @@ HEADERS |= {"Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-o
 
 
 class Server:
-    """Takes its address at once, so that a bad one is refused before anything is loaded."""
+    """The viewer's web server. It takes its address at once, so that a bad one is refused before anything is loaded."""
 
     def __init__(self, bind: str, port: int) -> None:
         if port not in range(2**16):
@@ -47,7 +47,8 @@ class Server:
         self._token = given or (None if is_loopback(address) else secrets.token_urlsafe(24))
         name = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{address}]" if ":" in address else address
         self.url = f"http://{name}:{self._port}/" + (f"?token={self._token}" if self._token else "")
-        self._ended, self._thread = threading.Event(), threading.Thread(name="flylock server")
+        self._ended = threading.Event()
+        self._thread = threading.Thread(name="flylock server")
 
     def start(
         self,
@@ -56,7 +57,10 @@ class Server:
         answer: Callable[[str], bytes | None] | None = None,
         talk: Callable[[Any], Awaitable[None]] | None = None,
     ) -> None:
-        """`answer` may have a file that `files` lacks. `talk` takes the WebSocket if no stage does."""
+        """Serve on a thread of its own.
+
+        `answer` may have a file that `files` lacks. `talk` takes the WebSocket if no stage does.
+        """
 
         def file(request: Any) -> Response:
             path = request.path_params["path"] or "index.html"
@@ -64,9 +68,11 @@ class Server:
                 return PlainTextResponse("No such file.", 404)
             return Response(content, headers=HEADERS, media_type=TYPES.get(PurePosixPath(path).suffix))
 
-        clients, routes = stage and Clients(stage), list[BaseRoute]([Route("/{path:path}", file)])
+        clients = stage and Clients(stage)
+        routes = list[BaseRoute]([Route("/{path:path}", file)])
         talk = clients.serve if clients else talk
-        routes += [WebSocketRoute("/live", talk)] if talk else []
+        if talk:
+            routes.append(WebSocketRoute("/live", talk))
         settings: dict[str, Any] = {"lifespan": "off", "log_config": None, "access_log": False, "proxy_headers": False}
         settings |= {"ws": "websockets-sansio", "ws_max_size": MESSAGE_BYTES, "ws_per_message_deflate": False}
         app = Guard(Starlette(routes=routes), self._token, self._port)

@@ -24,12 +24,15 @@ from flylock.viewer.files import encode_frame
 from oracles.case import Case
 from oracles.world.following import Follower, Tally
 
-RESTING_WINDOWS, RATE_WINDOWS, TRAIL_WINDOWS, SHOWN_FLY_TOKENS = 50, 10, 100, 60
+RESTING_WINDOWS = 50
+RATE_WINDOWS = 10
+TRAIL_WINDOWS = 100
+SHOWN_FLY_TOKENS = 60
 
 
 @dataclass(frozen=True)
 class Frame:
-    """Encoded only if somebody takes it."""
+    """One window as the page shows it. It is encoded only if somebody takes it."""
 
     facts: Callable[[], dict[str, Any]]
     spike_neurons: np.ndarray
@@ -39,11 +42,18 @@ class Frame:
 
 
 class Show:
+    """The closed loop under its visitors' controls. Without a pilot, the commands are always the visitors'."""
+
     def __init__(self, case: Case, weights: Weights, engine: Engine, pilot: Pilot | None, seed: int) -> None:
-        """Without a pilot, the commands are always the visitors'."""
-        self.loop, self.pilot, self.windows = Loop(engine, weights.calibration), pilot, 0
-        self._case, self._weights, self._random, self._layout = case, weights, Random(seed), weights.layout
-        self.tally, self._is_joined = Tally(), False
+        self.loop = Loop(engine, weights.calibration)
+        self.pilot = pilot
+        self.windows = 0
+        self._case = case
+        self._weights = weights
+        self._random = Random(seed)
+        self._layout = weights.layout
+        self.tally = Tally()
+        self._is_joined = False
         self._decode = cache(lambda token: weights.host and weights.host.tokenizer.decode([token]))
         self._start()
 
@@ -64,7 +74,8 @@ class Show:
 
     def _start(self) -> None:
         self.loop.start(TASKS["orient"].start(self._random))
-        self._rested, self._is_joined = 0, False
+        self._rested = 0
+        self._is_joined = False
         self._watched: tuple[int | None, list[int]] = None, []  # with its spikes in the latest windows
         self._trail = deque[tuple[float, ...]](maxlen=TRAIL_WINDOWS)
         if self.pilot:
@@ -81,7 +92,8 @@ class Show:
             loop.body = loop.body._replace(dust_ms=DUST_MS)
         if (following := self.needs_the_reference(controls)) and not self._is_joined:
             self._follower.join(loop.engine.snapshot())
-        self._is_joined, loop.added = following, controls.added
+        self._is_joined = following
+        loop.added = controls.added
         pilot = Held(loop.engine, controls.commands) if controls.taken_over or not self.pilot else self.pilot
         window = loop.window(pilot, controls.message)
         trace = (
@@ -103,7 +115,8 @@ class Show:
         return Frame(cache(lambda: known | self._facts(window)), window.recording.spike_neurons)
 
     def _watching(self, controls: Controls, window: Window, trace: list[Any]) -> dict[str, Any] | None:
-        neuron, (before, counts) = controls.watched, self._watched
+        neuron = controls.watched
+        before, counts = self._watched
         counts = [*(counts if neuron == before else []), int(np.sum(window.recording.spike_neurons == neuron))]
         self._watched = neuron, counts[-RATE_WINDOWS:]
         activity = {"spikes": sum(self._watched[1]), "windows": len(self._watched[1])}
@@ -134,8 +147,10 @@ class Show:
         return ["text", self._decode(token)] if is_text else ["fly", self._layout.token_name(token)]
 
     def _fly_tokens(self, window: Window) -> Iterator[str]:
-        """The bridge's writes have no token."""
-        layout, recording, by_the_bridge = self._layout, window.recording, window.decision.residual is not None
+        """Yield the names of a window's fly tokens. The bridge's writes have none."""
+        layout = self._layout
+        recording = window.recording
+        by_the_bridge = window.decision.residual is not None
         for step in range(recording.first_step, recording.end_step):
             for write in window.writes:
                 if write.step == step - 1 and not (by_the_bridge and write.target in COMMANDS):

@@ -14,15 +14,20 @@ PATIENCE_SECONDS = 5.0  # after which a client that has not asked for another fr
 
 
 class Stage:
-    """It holds the newest frame and no other, so nothing waits for a client and nothing piles up."""
+    """Advances a show, and holds only its newest frame, so that nothing waits for a client and nothing piles up."""
 
     def __init__(self, show: Show, on_frame: Callable[[Frame], None] = lambda frame: None) -> None:
-        self.show, self.controls, self.edition = show, Controls(), 0
+        self.show = show
+        self.controls = Controls()
+        self.edition = 0
         self.error: BaseException | None = None
         self.announce: Callable[[], None] = lambda: None  # called from any thread once there is a new edition
-        self._on_frame, self._changed, self._stopped = on_frame, threading.Condition(), False
+        self._on_frame = on_frame
+        self._changed = threading.Condition()
+        self._stopped = False
         self._watching_until: dict[object, float] = {}
-        self._frame, self._pace = show.advance(self.controls), 0.0
+        self._frame = show.advance(self.controls)
+        self._pace = 0.0
         on_frame(self._frame)
         self._thread = threading.Thread(target=self._run, name="flylock show")
 
@@ -37,9 +42,15 @@ class Stage:
         self._thread.join()
 
     def newest(self, heard: int) -> tuple[int, bytes]:
-        """`heard` is how many of that client's messages the controls reflect."""
+        """Return the newest edition's number and frame.
+
+        `heard` is how many of that client's messages the controls reflect.
+        """
         with self._changed:
-            edition, frame, controls, pace = self.edition, self._frame, self.controls, self._pace
+            edition = self.edition
+            frame = self._frame
+            controls = self.controls
+            pace = self._pace
         return edition, frame.encoded(
             controls=asdict(controls) | {"actions": sorted(controls.actions)}, pace=pace, heard=heard
         )
@@ -77,12 +88,15 @@ class Stage:
             self._changed.wait_for(self._is_due)
             if self._stopped:
                 return False
-            controls, self.controls = self.controls, replace(self.controls, actions=frozenset())
+            controls = self.controls
+            self.controls = replace(self.controls, actions=frozenset())
         began = time.monotonic()
         self._on_frame(frame := self.show.advance(controls))
         took = time.monotonic() - began
         with self._changed:
-            self._frame, self._pace, self.edition = frame, WINDOW_MS / 1000 / max(took, 1e-6), self.edition + 1
+            self._frame = frame
+            self._pace = WINDOW_MS / 1000 / max(took, 1e-6)
+            self.edition += 1
         self.announce()
         time.sleep(max(0, WINDOW_MS / 1000 / controls.pace - took) if controls.pace else 0)
         return True

@@ -12,15 +12,17 @@ from oracles.audit.findings import Finding, differences, plain_number, write_row
 from oracles.audit.saved import Saved
 from references.readers.network import Network, edits_between
 
-STRONGEST, EXPLAINED_TOGETHER = 10, 2**16
+STRONGEST = 10
+EXPLAINED_TOGETHER = 2**16
 COLUMNS = ("pre_id", "pre_type", "post_id", "post_type", "expected", "found", "in_files", "edit", "edit_reason")
 
 
 class Connections:
-    """Both matrices are indexed by the neurons that either side has."""
+    """The connections in the files and in the weights, as two matrices indexed by the neurons that either has."""
 
     def __init__(self, network: Network, saved: Saved) -> None:
-        self._source_ids, self._saved_ids = np.array([cell.id for cell in network.cells], np.int64), saved.ids
+        self._source_ids = np.array([cell.id for cell in network.cells], np.int64)
+        self._saved_ids = saved.ids
         self._ids = np.union1d(self._source_ids, saved.ids)
         self._changes = {reason: self._spread(each, self._source_ids) for reason, each in network.changes.items()}
         self._expected = self._spread(network.synapses, self._source_ids)
@@ -30,7 +32,8 @@ class Connections:
         self.same_neurons = len(self._ids) == len(self._source_ids) == len(saved.ids)
 
     def _spread(self, matrix: sparse.csr_array, ids: np.ndarray) -> sparse.csr_array:
-        size, places = len(self._ids), np.searchsorted(self._ids, ids).astype(np.int32)
+        size = len(self._ids)
+        places = np.searchsorted(self._ids, ids).astype(np.int32)
         if len(ids) == size:
             return matrix
         lengths = np.zeros(size + 1, np.int32)
@@ -54,8 +57,9 @@ class Connections:
         return *self._names[pre], *self._names[post], expected, plain_number(found), expected - edit, edit, reason
 
     def around(self, members: list[int], path: Path) -> dict[str, Any]:
-        """Adds every connection of these neurons of the source to a CSV, and describes the strongest."""
-        chosen, figures = np.searchsorted(self._ids, self._source_ids[members]), {}
+        """Add every connection of these neurons of the source to a CSV, and describe the strongest."""
+        chosen = np.searchsorted(self._ids, self._source_ids[members])
+        figures = {}
         for direction in ("inputs", "outputs"):
             inward = direction == "inputs"
             expected, found, *changes = (

@@ -43,7 +43,10 @@ class Finding:
 
 
 def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """IDs and numbers are given as numbers, so that only text is guarded against being run."""
+    """Append rows to a CSV, with text guarded so that a spreadsheet does not run it.
+
+    Give IDs and numbers as numbers, so that they are not guarded too.
+    """
     with path.open("a", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         if not file.tell():
@@ -53,7 +56,8 @@ def write_rows(path: Path, header: Iterable[str], rows: Iterable[Iterable[object
 
 class Findings:
     def __init__(self, path: Path) -> None:
-        self._path, self.first = path, list[Finding]()
+        self._path = path
+        self.first: list[Finding] = []
         self.counts: Counter[str] = Counter()
         self.add([])
 
@@ -70,7 +74,9 @@ class Findings:
 
     def summary(self) -> str:
         total = self.counts.total()
-        return f"{self.first[0]}" + f"; and {counted(total - 1, 'more finding')}" * (total > 1)
+        if total > 1:
+            return f"{self.first[0]}; and {counted(total - 1, 'more finding')}"
+        return str(self.first[0])
 
     def figures(self) -> dict[str, Any]:
         first = [asdict(each) | {"text": str(each)} for each in self.first]
@@ -78,7 +84,7 @@ class Findings:
 
 
 def differences(expected: sparse.csr_array, found: sparse.csr_array) -> Iterator[tuple[str, int, int, float, float]]:
-    """The kind, row, column and both values of each entry that is not stored exactly once with its expected value."""
+    """Yield the kind, row, column and both values of each entry not stored exactly once with its expected value."""
     bounds = np.searchsorted(
         expected.indptr.astype(np.int64) + found.indptr,
         np.arange(0, expected.nnz + found.nnz, COMPARED_TOGETHER),
@@ -86,7 +92,8 @@ def differences(expected: sparse.csr_array, found: sparse.csr_array) -> Iterator
     )
     starts = sorted({0, *(bounds - 1).tolist()})
     for start, end in zip(starts, [*starts[1:], expected.shape[0]], strict=True):
-        wanted, stored = expected[start:end], found[start:end]
+        wanted = expected[start:end]
+        stored = found[start:end]
         times = sparse.csr_array(
             ((stored.data != 0).astype(np.int32), stored.indices, stored.indptr), stored.shape, copy=True
         )

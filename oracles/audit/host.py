@@ -29,7 +29,7 @@ def document_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
 
 
 def tokenizer_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
-    """As transformers loads each, whatever files it takes them from."""
+    """Compare the two tokenizers as transformers loads them, whatever files it takes them from."""
     expected, found = (_described(each) for each in (base.tokenizer, load_tokenizer(checkpoint)))
     for name in sorted(expected.keys() | found.keys()):
         if expected.get(name) != found.get(name):
@@ -37,13 +37,13 @@ def tokenizer_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
 
 
 def _described(tokenizer: Any) -> dict[str, Any]:
-    """Each call sets its own padding and truncation."""
+    """Return a tokenizer's parts and settings, without the padding and truncation, which each call sets anew."""
     parts = json.loads(tokenizer.backend_tokenizer.to_str()) | {"padding": None, "truncation": None}
     return dict(parts) | {name: getattr(tokenizer, name) for name in TOKENIZER_SETTINGS}
 
 
 def tensor_findings(checkpoint: Path, base: BaseModel) -> Iterator[Finding]:
-    """One for each tensor, at its first differing weight."""
+    """Compare the host's tensors bit for bit. Each gives at most one finding, at its first differing weight."""
     import torch
 
     seen = set()

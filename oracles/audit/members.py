@@ -15,9 +15,11 @@ SHOWN_MEMBERS = 12
 def describe_groups(
     groups: Groups, anatomy: Anatomy, targets: dict[str, list[int]], roles: dict[str, list[int]], path: Path
 ) -> list[dict[str, Any]]:
-    """All members go to the CSV. Single neurons and types are described last."""
-    everyone, cells = targets | roles, groups.cells
-    kinds = {name: " and ".join(["target"] * (name in targets) + ["role"] * (name in roles)) for name in everyone}
+    """Write every group's members to a CSV, and describe the first groups. Single neurons and types come last."""
+    everyone = targets | roles
+    cells = groups.cells
+    kinds = dict.fromkeys(targets, "target") | dict.fromkeys(roles, "role")
+    kinds |= dict.fromkeys(targets.keys() & roles.keys(), "target and role")
     rows = (
         (name, kinds[name], cells[index].side, cells[index].id, cells[index].type, gain if name in targets else None)
         for name, members in everyone.items()

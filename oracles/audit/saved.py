@@ -17,13 +17,17 @@ from references.world.calibration import in_checkpoint
 
 
 class Saved:
-    """`connections[pre, post]` is taken out of `tensors`. No matrix has had its repeated entries added up."""
+    """A checkpoint's config and tensors, with `connections[pre, post]` taken out of `tensors`.
+
+    No matrix has had its repeated entries added up.
+    """
 
     def __init__(self, folder: Path, cells: list[Cell], base: BaseModel | None) -> None:
         self.config = config = json.loads((folder / "config.json").read_bytes())
         self.calibration = in_checkpoint(folder)
         arrays: dict[str, Any] = safetensors.numpy.load_file(folder / "model.safetensors")
-        self.tensors, self.ids = arrays, arrays.pop("neuron_ids")
+        self.tensors = arrays
+        self.ids = arrays.pop("neuron_ids")
         for name in [key.removesuffix(".shape") for key in arrays if key.endswith(".shape")]:
             *parts, shape = (arrays.pop(f"{name}.{part}") for part in ("values", "rows", "column_starts", "shape"))
             arrays[name] = sparse.csc_array(tuple(parts), shape=tuple(shape))
@@ -35,7 +39,8 @@ class Saved:
         self.connections = self._take_connections()
 
     def _take_connections(self) -> sparse.csr_array:
-        size, holder = len(self.ids), self.tensors.get(CONNECTOME)
+        size = len(self.ids)
+        holder = self.tensors.get(CONNECTOME)
         if not isinstance(holder, sparse.csc_array) or holder.shape[1] < size:
             return sparse.csr_array((size, size), dtype=np.float32)
         starts = holder.indptr[: size + 1].copy()

@@ -16,11 +16,14 @@ from references.world.calibration import all_roles
 
 class Scaffolding:
     def __init__(self, groups: Groups, saved: Saved) -> None:
-        self._groups, self._saved, self.roles, self.weights = groups, saved, all_roles(groups, saved.calibration), 0
+        self._groups = groups
+        self._saved = saved
+        self.roles = all_roles(groups, saved.calibration)
+        self.weights = 0
         self.targets = {name: self._members(name) for name in saved.config["registers"]}
 
     def _members(self, register: str) -> list[int]:
-        """None if the source has no target of just that name."""
+        """Return the neurons that a register drives: none, if the source has no target of just that name."""
         with suppress(KeyError, ValueError, ArithmeticError):
             name, members = self._groups.target(register)
             return members if name == register else []
@@ -33,7 +36,8 @@ class Scaffolding:
         yield from (Finding("stray", f"register {name}") for name, members in self.targets.items() if not members)
         yield from (Finding("missing", f"role {name}") for name in self.roles if name not in saved_roles)
         yield from (Finding("stray", f"role {name}") for name in saved_roles if name not in self.roles)
-        network, config = self._groups.network, self._saved.config
+        network = self._groups.network
+        config = self._saved.config
         for word, neurons, listed in (
             ("excited", network.excited, config.get("excited", [])),
             ("silenced", network.silenced, config["origin"].get("silenced", [])),
@@ -43,7 +47,7 @@ class Scaffolding:
                 yield Finding("missing" if id in wanted else "stray", f"{word} neuron {id}")
 
     def weight_findings(self) -> Iterator[Finding]:
-        """Only for a checkpoint that has the source's neurons."""
+        """Compare every tensor with the blueprint. Call it only for a checkpoint that has the source's neurons."""
         tensors = dict(self._saved.tensors)
         gains = [(members, self._groups.gains(members)) for members in self.targets.values()]
         members = [self.roles.get(name, []) for name in self._saved.config["roles"]]

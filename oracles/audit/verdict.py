@@ -35,11 +35,13 @@ def audit(
     published: bool = False,
     asked: Sequence[str] = (),
 ) -> CheckResult:
-    """Writes its tables into `folder`. `asked` names targets whose connections are listed; the verdict is on all.
+    """Compare checkpoints with the source's wiring and the blueprint, and write the audit's tables into `folder`.
 
     The checkpoints hold the same fly, and the first with a finding is the last one read. `base` is their host.
+    `asked` names targets whose connections are listed; the verdict is on all connections.
     """
-    groups, findings = Groups(network), Findings(folder / FINDINGS)
+    groups = Groups(network)
+    findings = Findings(folder / FINDINGS)
     for checkpoint in checkpoints:
         entry = json.loads((checkpoint / "config.json").read_bytes())["host"]
         if entry:
@@ -49,7 +51,8 @@ def audit(
                 reason = f"{findings.summary()}; with another host, no weight was compared"
                 return CheckResult(NAME, Status.FAILED, reason, findings.figures())
         saved = Saved(checkpoint, network.cells, entry and base)
-        connections, scaffolding = Connections(network, saved), Scaffolding(groups, saved)
+        connections = Connections(network, saved)
+        scaffolding = Scaffolding(groups, saved)
         _compare(network, saved, connections, scaffolding, findings)
         if entry and base:
             findings.add(host.document_findings(checkpoint, base))
@@ -58,7 +61,8 @@ def audit(
         if findings.first:
             break
 
-    anatomy, total = Anatomy(network, scaffolding.roles), network.rules[-1]
+    anatomy = Anatomy(network, scaffolding.roles)
+    total = network.rules[-1]
     figures: dict[str, Any] = {name: total[name] for name in ("neurons", "connections", "synapses")}
     figures |= {
         "other_weights": scaffolding.weights,
@@ -77,7 +81,7 @@ def audit(
         described = {"name": name, "groups": within, "sides": by_side(groups, anatomy, name, members)}
         figures["asked"].append(described | connections.around(members, folder / CONNECTIONS))
     if findings.first:
-        skipped = "; with other neurons, the remaining weights were not compared" * (not connections.same_neurons)
+        skipped = "" if connections.same_neurons else "; with other neurons, the remaining weights were not compared"
         return CheckResult(NAME, Status.FAILED, findings.summary() + skipped, figures)
     source = "edited source" if network.changes or network.excited else "source"
     summary = (
@@ -86,8 +90,8 @@ def audit(
     )
     if network.excited or network.silenced:
         figures |= {"excited": len(network.excited), "silenced": len(network.silenced)}
-        touched = f"{counted(len(network.excited), 'neuron')} excited and {len(network.silenced):,} silenced"
-        summary = f"with {touched}, {summary}"
+        perturbation = f"{counted(len(network.excited), 'neuron')} excited and {len(network.silenced):,} silenced"
+        summary = f"with {perturbation}, {summary}"
     if entry and base:
         figures["host_weights"] = sum(each.numel() for each in base.tensors.values())
         summary += (
@@ -98,8 +102,12 @@ def audit(
 
 
 def as_declared(network: Network, checkpoint: Path) -> Network:
-    """With the neurons that the checkpoint says are excited and silenced. The verdict says how many there are."""
-    config, by_id = json.loads((checkpoint / "config.json").read_bytes()), Groups(network).by_id
+    """Return the network with the neurons that the checkpoint says are excited and silenced.
+
+    The verdict says how many there are.
+    """
+    config = json.loads((checkpoint / "config.json").read_bytes())
+    by_id = Groups(network).by_id
     lists = config.get("excited", []), config["origin"].get("silenced", [])
     return network.perturbed(*([by_id[int(id)] for id in ids if int(id) in by_id] for ids in lists))
 
@@ -116,7 +124,7 @@ def _compare(network: Network, saved: Saved, connections: Connections, rest: Sca
 
 
 def _unlisted(network: Network, origin: dict[str, Any]) -> Iterator[Finding]:
-    """The checkpoint's list of edits is held to the same numbers and IDs, in whatever words."""
+    """Compare the checkpoint's list of edits with the reference's, by their numbers and IDs, in whatever words."""
     for made, listed in zip_longest(network.edits, origin.get("edits", []), fillvalue=""):
         if _numbers(made) != _numbers(str(listed)):
             kind = "wrong" if made and listed else "missing" if made else "stray"

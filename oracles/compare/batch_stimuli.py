@@ -16,10 +16,12 @@ def delayed(writes: list[Write], steps: int) -> list[Write]:
 
 
 def unlike(writes: list[Write]) -> list[list[Write]]:
-    """A fly whose blocks end at other steps, and one at rest. Anything that leaks between flies then shows."""
+    """Return stimuli for a fly whose blocks end at other steps and for one at rest, so that any leak between flies
+    shows.
+    """
     return [delayed(writes, 5), []]
 
 
 def staggered(writes: list[Write], flies: int) -> list[list[Write]]:
-    """Equally busy flies, each a step behind the last."""
+    """Return stimuli for equally busy flies, each a step behind the last."""
     return [delayed(writes, fly % LONGEST_DELAY) for fly in range(flies)]

@@ -28,7 +28,10 @@ def spike_words(first_fired: bool) -> tuple[str, str]:
 
 
 def spike_difference(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndarray, np.ndarray]) -> Difference | None:
-    """Each side is (steps, neurons). A doubled or misplaced row counts as a difference."""
+    """Return the first spike that only one side has.
+
+    Each side is (steps, neurons). A doubled or misplaced row counts as a difference.
+    """
     rows = [np.column_stack(side).astype(np.int64) for side in (first, second)]
     shared = min(map(len, rows))
     unequal = np.flatnonzero((rows[0][:shared] != rows[1][:shared]).any(axis=1))
@@ -40,7 +43,7 @@ def spike_difference(first: tuple[np.ndarray, np.ndarray], second: tuple[np.ndar
 
 
 def first_unequal_bits(first: np.ndarray, second: np.ndarray) -> int | None:
-    """A flat index. Unlike ==, this tells 0 from -0. NaN never agrees."""
+    """Return the flat index of the first values whose bits differ. Unlike ==, it tells 0 from -0. NaN never agrees."""
     if first.shape != second.shape or first.dtype != second.dtype or first.itemsize != 4:
         raise ValueError(f"cannot compare {first.dtype}{first.shape} with {second.dtype}{second.shape}")
     unequal = np.flatnonzero((first.view(np.uint32) != second.view(np.uint32)) | (first != first))

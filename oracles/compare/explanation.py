@@ -32,7 +32,7 @@ def failed(
     spikes: tuple[np.ndarray, np.ndarray],
     figures: dict[str, Any],
 ) -> CheckResult:
-    """The keys of `traces` name the two sides."""
+    """Return a failed check's result, with the difference explained. The keys of `traces` name the two sides."""
     failure = replace(explain(case, difference, list(traces), spikes, case.weights), traces=traces)
     return CheckResult(name, Status.FAILED, str(failure), figures, failure)
 
@@ -44,7 +44,10 @@ def explain(
     spikes: tuple[np.ndarray, np.ndarray],
     weights: Weights | None,
 ) -> Failure:
-    """`spikes` are (steps, neurons), which both sides had up to the difference."""
+    """Describe a difference with its neuron's recent arrivals and drives.
+
+    `spikes` are (steps, neurons), which both sides had up to the difference.
+    """
     details: dict[str, Any] = {}
     if difference.neuron is not None:
         details["neuron"] = _neuron(case, difference.neuron)
@@ -57,7 +60,7 @@ def explain(
 
 
 def in_words(case: Case, difference: Difference, sides: tuple[str, str]) -> str:
-    """For a difference outside the user's run, which has no traces to show."""
+    """Describe in one line a difference outside the user's run, which has no traces to show."""
     neuron = "" if difference.neuron is None else f" of neuron {case.connectome.ids[difference.neuron]}"
     values = ", ".join(f"{side}: {value}" for side, value in zip(sides, difference.values, strict=True))
     return f"{difference.quantity}{neuron}: {values}"
@@ -89,11 +92,16 @@ def _neuron(case: Case, index: int) -> Neuron:
 def _arrivals(
     case: Case, neuron: int, step: int, spike_steps: np.ndarray, senders: np.ndarray, weights: Weights | None
 ) -> list[Arrival]:
-    """Latest first, and within a step those on which the files and the weights disagree."""
+    """Return the spikes that reached a neuron shortly before a step.
+
+    The latest come first, and within a step those on which the files and the weights disagree.
+    """
     arrival_steps = spike_steps + DELAY
     recent = (step - ARRIVAL_STEPS <= arrival_steps) & (arrival_steps < step)
-    arrival_steps, senders = arrival_steps[recent], senders[recent]
-    network, receivers = case.experiment.network, np.full(len(senders), neuron)
+    arrival_steps = arrival_steps[recent]
+    senders = senders[recent]
+    network = case.experiment.network
+    receivers = np.full(len(senders), neuron)
     expected = network.synapses[:, [neuron]].toarray().ravel()
     found = expected
     if weights:
@@ -104,7 +112,8 @@ def _arrivals(
     edits, reasons = edits_between(network.changes, senders, receivers)
     for at, sender, edit, reason in zip(arrival_steps.tolist(), senders.tolist(), edits, reasons, strict=True):
         if expected[sender] or found[sender]:
-            in_files, in_weights = int(expected[sender]) - edit, float(found[sender]) if weights else None
+            in_files = int(expected[sender]) - edit
+            in_weights = float(found[sender]) if weights else None
             arrivals.append(Arrival(at, _neuron(case, sender), in_files, in_weights, edit, reason))
     arrivals.sort(key=lambda each: (-each.step, each.synapses_in_source + each.edit == each.synapses_in_weights))
     return arrivals[:MOST_ARRIVALS]

@@ -11,11 +11,15 @@ from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Write
 
-STEP, PART = 2 * PHASES, 1 / LEVEL_PARTS
+STEP = 2 * PHASES
+PART = 1 / LEVEL_PARTS
 
 
 def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
-    """Between them, every neuron fires, sends, and meets input both free and refractory, with every drive on."""
+    """Yield named states in which, between them, every neuron fires, sends, and meets input both free and refractory.
+
+    Every drive is on in each.
+    """
     rest = resting_state(layout)
     start = replace(rest, step=STEP, phases=phases_before(STEP), levels=rest.levels + TOP_LEVEL)
     yield "every neuron firing", replace(start, slow=rest.slow + 100, fast=rest.fast - 1)
@@ -32,11 +36,14 @@ def probe_states(layout: Layout) -> Iterator[tuple[str, State]]:
 
 
 def probe_kicks(layout: Layout) -> Kicks:
-    """Every KICK token, in the step that is run from a made-up state."""
+    """Return a kick for every excited neuron, in the step that is run from a made-up state."""
     return Kicks([STEP] * len(layout.labels.excited), layout.labels.excited_ids)
 
 
 def distinct_writes(writes: list[Write]) -> list[tuple[str, float]]:
-    """Each target and level once, and one level that is not whole. A 0 comes last, to have something to clear."""
+    """Return each target and level once, and one level that is not whole.
+
+    A 0 comes last, to have something to clear.
+    """
     wanted = {(write.target, write.level) for write in writes} | {(write.target, 7 + PART) for write in writes[:1]}
     return sorted(wanted, key=lambda write: (write[0], -write[1]))

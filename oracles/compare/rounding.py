@@ -25,7 +25,7 @@ class RoundingBound:
         self.readout, self._rates = np.zeros((2, len(reference.readout.rates)))
 
     def follow_leak(self) -> None:
-        """Call once the reference has leaked."""
+        """Grow the bounds by one step's rounding. Call it once the reference has leaked."""
         reference = self._reference
         fast = reference.g * (1 / 3)
         per_input = abs(reference.added_to_g)
@@ -50,7 +50,7 @@ class RoundingBound:
             self._theta = reference.arrays.asarray(reference.theta, copy=True)
 
     def reset(self, fired: np.ndarray) -> None:
-        """Both sides are exactly 0 after a spike."""
+        """Clear the bounds of the neurons that fired, since both sides are exactly 0 after a spike."""
         self._slow[fired] = self._fast[fired] = 0
 
     def decision(self, neuron: int) -> float:

@@ -12,7 +12,10 @@ MOST_STRETCHES = 8
 
 
 def default_budget(neurons: int) -> int:
-    """A step costs a fixed time plus a time per neuron; this keeps the check to some tens of seconds."""
+    """Return how many steps the layers can run in some tens of seconds.
+
+    A step costs a fixed time plus a time per neuron.
+    """
     return max(FEWEST_STEPS, 6_000_000 // (4000 + neurons))
 
 
@@ -28,7 +31,7 @@ def changing_steps(case: Case) -> list[int]:
 
 
 def kick_steps(case: Case) -> np.ndarray:
-    """A step for each kick, again without the last."""
+    """Return each kick's step, leaving out the last step, whose kicks reach no neuron."""
     return kicks_of(case.writes).within(0, case.steps - 1)[0]
 
 
@@ -42,7 +45,7 @@ def window_sums(spikes: np.ndarray, length: int) -> np.ndarray:
 
 
 def choose_stretches(case: Case, budget: int) -> list[range]:
-    """The first few steps, the busiest stretches with a register change and with a kick, then the busiest others."""
+    """Choose the first few steps, the busiest stretches with a register change and a kick, then the busiest others."""
     if budget >= case.steps:
         return [range(case.steps)]
     length = max(SHORTEST, budget // MOST_STRETCHES)

@@ -23,12 +23,17 @@ class Explanation:
 
 class Diagnosis:
     def __init__(self, case: Case, spikes: Spikes, tolerance: float, given: np.ndarray) -> None:
-        self._case, self._spikes, self._tolerance = case, spikes, tolerance
+        self._case = case
+        self._spikes = spikes
+        self._tolerance = tolerance
         self._given = given
         self._mistakes = list(usual_mistakes(case.experiment))
 
     def explanations(self, wrong_step: int) -> list[Explanation]:
-        """Those that hold throughout, one of each kind. A mistake that only gets further is tried with the others."""
+        """Return the sets of mistakes that explain the whole table, one of each kind.
+
+        A mistake that only gets further is tried again together with the others.
+        """
         best = Explanation(Rules(), (), wrong_step)
         if wrong_step >= self._case.steps - LAST_STEPS:
             self._mistakes = [each for each in self._mistakes if each[0] != "times"]
@@ -43,12 +48,14 @@ class Diagnosis:
         return []
 
     def _one_more(self, known: Explanation) -> list[Explanation]:
-        taken, tried = {kind for kind, _ in known.mistakes}, []
+        taken = {kind for kind, _ in known.mistakes}
+        tried = []
         for done, (kind, words, changes) in enumerate(self._mistakes):
             self._case.progress("judge: trying the usual mistakes", done, len(self._mistakes))
             if kind not in taken:
                 tried.append(self._try(known, replace(known.rules, **changes), kind, words))
-                taken |= {kind} if tried[-1].holds_until == math.inf else set()
+                if tried[-1].holds_until == math.inf:
+                    taken.add(kind)
         if "scale" not in taken and (scale := self._fitted_scale(known.rules)) is not None:
             right = self._case.experiment.network.scale
             words = f"a wrong scale: every synapse is scaled by about {scale:g}, not {right:g}"
@@ -71,7 +78,10 @@ class Diagnosis:
         return Explanation(rules, (*known.mistakes, (kind, words)), wrong.step if wrong else math.inf)
 
     def _fitted_scale(self, rules: Rules) -> float | None:
-        """Given the spikes, a membrane is linear in the scale, so each decision bounds the scale from one side."""
+        """Return a scale of the synapses under which the table is right, or None if there is none.
+
+        Given the spikes, a membrane is linear in the scale, so each decision bounds the scale from one side.
+        """
         runs = [self._run(replace(rules, scale=scale)) for scale in (0, 1 / self._case.experiment.network.scale)]
         low, high = -1000.0, 1000.0
         followers = [decisions(*run, self._given) for run in runs]
@@ -79,8 +89,10 @@ class Diagnosis:
             side = np.where(runs[0][0].free, -1.0, 0.0)
             side[fired] = 1
             # Each must have slope * scale + slack >= 0.
-            slope, slack = side * (connected - unconnected), side * unconnected + self._tolerance
-            rising, falling = slope > 1e-9, slope < -1e-9
+            slope = side * (connected - unconnected)
+            slack = side * unconnected + self._tolerance
+            rising = slope > 1e-9
+            falling = slope < -1e-9
             low = np.max(-slack[rising] / slope[rising], initial=low)
             high = np.min(-slack[falling] / slope[falling], initial=high)
             if low > high or (slack[~(rising | falling)] < 0).any():

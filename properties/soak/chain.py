@@ -41,7 +41,10 @@ Keeper = Callable[[int, Case, CheckResult], None]
 
 @dataclass
 class Chain:
-    """Only a network that spiked and passed `lockstep` counts in the figures."""
+    """Runs one group of networks through the checks.
+
+    Only a network that spiked and passed `lockstep` counts in the figures.
+    """
 
     group: Group
     scratch: Path
@@ -55,7 +58,8 @@ class Chain:
                 break
             case = self.group.case(number, self.scratch / str(number))
             if spikes := self._alone(number, case):
-                steps, network = case.steps, replace(case.experiment.network, cells=[])  # which Brian2 does not need
+                steps = case.steps
+                network = replace(case.experiment.network, cells=[])  # which Brian2 does not need
                 parts[number] = replace(case.experiment, network=network), spikes
         if parts:
             found = _apart(run_brian2(_side_by_side([each for each, _ in parts.values()]), steps), parts)
@@ -63,7 +67,10 @@ class Chain:
                 self._compare_with_brian2(number, expected, spikes)
 
     def _alone(self, number: int, case: Case) -> Spikes | None:
-        """Returns the spikes of float64, running free."""
+        """Run the checks that take one network at a time.
+
+        Returns the spikes of float64 running free, or None unless `lockstep` passed.
+        """
         followed = guarded(lockstep.NAME, partial(self._follow, case))
         if not self._passed(number, case, followed):
             return None
@@ -71,7 +78,8 @@ class Chain:
         self._passed(number, case, guarded(determinism.NAME, partial(determinism.check_the_shortcut, case)))
         if self.group.small and number % LAYERS_EVERY == 0:
             case.stock_steps = FEWEST_STEPS
-            for name in (stock.NAME, *[cuda.NAME] * find_gpu().present):
+            names = (stock.NAME, cuda.NAME) if find_gpu().present else (stock.NAME,)
+            for name in names:
                 self._passed(number, case, run_check(case, name))
         if followed.figures["ties"]:
             return (
@@ -119,7 +127,8 @@ class Chain:
 
 def _side_by_side(parts: list[Experiment]) -> Experiment:
     synapses = sparse.csr_array(sparse.block_diag([each.network.synapses for each in parts], format="csr"))
-    whole, first = Experiment(Network([], synapses), {}, {}, {}, parts[0].adapt), 0
+    whole = Experiment(Network([], synapses), {}, {}, {}, parts[0].adapt)
+    first = 0
     for part in parts:
         whole.network.excited += [first + neuron for neuron in part.network.excited]
         whole.targets |= {f"{first} {name}": (first + members, mv) for name, (members, mv) in part.targets.items()}

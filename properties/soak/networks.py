@@ -13,14 +13,19 @@ from oracles.case import Case, Trial
 from properties.networks import FIRST_ID, read_case, write_table
 
 GROUP = 50  # networks in a row that share their steps and adaptation, and so can share a build of Brian2
-LARGEST_SMALL, TYPES = 2000, 40
-EXCITING, INHIBITING = ("acetylcholine", "unclear", "dopamine", ""), ("gaba", "glutamate", "histamine")
+LARGEST_SMALL = 2000
+TYPES = 40
+EXCITING = ("acetylcholine", "unclear", "dopamine", "")
+INHIBITING = ("gaba", "glutamate", "histamine")
 RATES_HZ = (0, 10, 50, 150, 150, 400, 1000)
 
 
 @dataclass(frozen=True)
 class Group:
-    """Groups of small networks, which run briefly, take turns with groups of large ones."""
+    """Networks that share their steps and adaptation.
+
+    Groups of small ones, which run briefly, take turns with groups of large ones.
+    """
 
     seed: int
     number: int
@@ -32,7 +37,8 @@ class Group:
 
     def case(self, network: int, folder: Path) -> Case:
         shared = np.random.default_rng([self.seed, 0, self.number])
-        steps, adapt = int(shared.integers(*(200, 800) if self.small else (2000, 4000))), bool(shared.integers(2))
+        steps = int(shared.integers(*(200, 800) if self.small else (2000, 4000)))
+        adapt = bool(shared.integers(2))
         random = np.random.default_rng([self.seed, 1, network])
         if self.small:
             size = round(min(self.largest, LARGEST_SMALL) ** random.random())
@@ -41,18 +47,22 @@ class Group:
         targets = _write_tables(folder, random, size, self.small)
         stimulus = _write_stimulus(folder / "stimulus.csv", random, targets, steps)
         case = read_case(folder, stimulus, steps, folder, adapt=adapt, threads=1 + (network % 10 == 5))
-        return case.under(Trial(_condition(random, targets), self.seed, network))
+        return case.under(Trial(_perturbation(random, targets), self.seed, network))
 
 
 def _write_tables(folder: Path, random: np.random.Generator, size: int, small: bool) -> list[str]:
-    """With hubs, repeated pairs and self-connections. Small ones may ignite. Returns targets that it has."""
+    """Write a random connectome, and return targets that it has.
+
+    It has hubs, repeated pairs and self-connections. In a small one, activity may run away.
+    """
     ids = random.choice([1, FIRST_ID]) + np.cumsum(random.integers(1, 1000, size))
     types = np.char.add("T", random.integers(min(TYPES, size), size=size).astype(str))
     inhibiting = random.random(size) < random.uniform(*(0, 0.5) if small else (0.35, 0.55))
     transmitters = np.where(inhibiting, random.choice(INHIBITING, size), random.choice(EXCITING, size))
     neurons = {"id": ids, "type": types, "side": random.choice(["L", "R", "M", ""], size), "transmitter": transmitters}
     fan_out = random.uniform(1, 20 if small else 8)
-    connections, mean_count = int(size * fan_out), random.uniform(10, 90 if small else 45) / fan_out**0.5
+    connections = int(size * fan_out)
+    mean_count = random.uniform(10, 90 if small else 45) / fan_out**0.5
     popularity = random.lognormal(0, random.uniform(0, 0.8), (2, size))
     pre, post = (random.choice(ids, connections, p=each / each.sum()) for each in popularity)
     edges = {"pre": pre, "post": post, "count": random.geometric(1 / mean_count, connections)}
@@ -64,7 +74,7 @@ def _write_tables(folder: Path, random: np.random.Generator, size: int, small: b
 
 
 def _write_stimulus(path: Path, random: np.random.Generator, targets: list[str], steps: int) -> Path:
-    """The first target is driven until it has spiked."""
+    """Write a random stimulus, in which the first target is driven until it has spiked."""
     changes = zip(
         random.integers(100, steps, 12), random.choice(targets, 12), random.integers(0, TOP_LEVEL + 1, 12), strict=True
     )
@@ -74,8 +84,8 @@ def _write_stimulus(path: Path, random: np.random.Generator, targets: list[str],
     return write_table(path, ("time_ms", "target", "level"), rows)
 
 
-def _condition(random: np.random.Generator, targets: list[str]) -> Perturbation:
-    """Types do not overlap, so each can have a rate of its own."""
+def _perturbation(random: np.random.Generator, targets: list[str]) -> Perturbation:
+    """Draw who is excited and silenced. The excited are all types or all IDs, so that none has two rates."""
     kind = str(random.choice(["type:", "id:"]))
     excitable = [target for target in targets if target.startswith(kind)]
     excite = {str(each): float(random.choice(RATES_HZ)) for each in random.permutation(excitable)[: random.integers(3)]}

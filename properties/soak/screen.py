@@ -38,26 +38,32 @@ class Neurons(NamedTuple):
 
 class Reference:
     def __init__(self, experiment: Experiment) -> None:
-        self._experiment, size = experiment, len(experiment.network.cells)
+        self._experiment = experiment
+        size = len(experiment.network.cells)
         self.neurons = Neurons._make([*np.zeros((len(Neurons._fields) - 1, size)), np.zeros(size, np.bool_)])
         self.neurons.free_from[:] = -1
         self._pauses = np.where(np.isin(np.arange(size), experiment.network.excited), 1.0, REFRACTORY)
         self.levels: dict[str, float] = dict.fromkeys(experiment.targets, 0)
-        self.spikes, self.figures, self._kicked = [NOBODY] * REFRACTORY, np.zeros(len(FIGURES)), NOBODY
+        self.spikes = [NOBODY] * REFRACTORY
+        self.figures = np.zeros(len(FIGURES))
+        self._kicked = NOBODY
 
     def leak(self, step: int, membranes: np.ndarray, adaptations: np.ndarray) -> None:
         unit = SYNAPSE_MV * self._experiment.network.scale
         # A hair above the records, or rounding would make every resting neuron set one anew.
-        most_mv, most_share = self.figures[0], min(self.figures[1] * (1 + 1e-12), max(self.figures[1], 1))
+        most_mv = self.figures[0]
+        most_share = min(self.figures[1] * (1 + 1e-12), max(self.figures[1], 1))
         _leak(self.neurons, step, unit, self._experiment.adapt, membranes, adaptations, most_mv, most_share)
 
     def finish(self, step: int, fired: np.ndarray) -> None:
-        experiment, synapses = self._experiment, self._experiment.network.synapses
+        experiment = self._experiment
+        synapses = self._experiment.network.synapses
         for name, level in experiment.changes.get(step, {}).items():
             members, mv_per_level = experiment.targets[name]
             self.neurons.drive[members] += (level - self.levels[name]) * mv_per_level
             self.levels[name] = level
-        before, self._kicked = self._kicked, np.array(experiment.kicks.get(step, ()), np.int64)
+        before = self._kicked
+        self._kicked = np.array(experiment.kicks.get(step, ()), np.int64)
         spikes = fired, self.spikes[-DELAY], self.spikes[-REFRACTORY]
         _finish(
             self.neurons,
@@ -74,7 +80,8 @@ class Reference:
 
 
 def run_free(experiment: Experiment, steps: int) -> Spikes:
-    reference, unused = Reference(experiment), np.zeros(len(experiment.network.cells), np.float32)
+    reference = Reference(experiment)
+    unused = np.zeros(len(experiment.network.cells), np.float32)
     reference.figures[:] = np.inf
     for step in range(steps):
         reference.leak(step, unused, unused)
@@ -84,20 +91,20 @@ def run_free(experiment: Experiment, steps: int) -> Spikes:
 
 
 def screen(case: Case) -> dict[str, Any] | None:
-    """Those of `lockstep`'s figures that a soak counts, or None unless all is well."""
+    """Follow the engine, and return those of `lockstep`'s figures that a soak counts, or None unless all is well."""
     if lockstep.disagreement_on_names(case):
         return None
-    engine, reference, pieces, labels = (
-        case.fused(threads=1),
-        Reference(case.experiment),
-        [],
-        case.weights.layout.labels,
-    )
+    engine = case.fused(threads=1)
+    reference = Reference(case.experiment)
+    pieces = []
+    labels = case.weights.layout.labels
     for step, piece in enumerate(play(engine, case.writes, case.steps, 1)):
-        membranes, fired = np.asarray(engine.membranes()), piece.spike_neurons.astype(np.int64)
+        membranes = np.asarray(engine.membranes())
+        fired = piece.spike_neurons.astype(np.int64)
         adaptations = np.asarray(engine.adaptations) if case.adapt else membranes
         reference.leak(step, membranes, adaptations)
-        notable, figures = np.flatnonzero(reference.neurons.notable), reference.figures
+        notable = np.flatnonzero(reference.neurons.notable)
+        figures = reference.figures
         if not _compare(reference.neurons, step, case.adapt, membranes, adaptations, notable, fired, figures):
             return None
         reference.finish(step, fired)
@@ -106,7 +113,8 @@ def screen(case: Case) -> dict[str, Any] | None:
         ]:
             return None
         pieces.append(piece)
-    run, default_run = concatenate(pieces), case.default_run
+    run = concatenate(pieces)
+    default_run = case.default_run
     if recording_difference(default_run.recording, run, labels) or state_difference(
         default_run.final, engine.snapshot(), labels
     ):
@@ -146,7 +154,10 @@ def _leak(
     most_mv: float,
     most_share: float,
 ) -> None:
-    """Takes the last step's input too. A neuron is notable if it crosses on either side or sets a record; NaN does."""
+    """Take in the last step's input, leak, and mark the notable neurons.
+
+    A neuron is notable if it crosses its threshold on either side, sets a record, or is NaN.
+    """
     u, g, theta, synapses, drive, recent, free_from, slow_bound, fast_bound, theta_bound, notable = cells
     for j in range(len(u)):
         hears = np.float64(free_from[j] < step)

@@ -15,7 +15,7 @@ NEAR = 1e-9
 def joined_to(anchors: np.ndarray, counts: sparse.csr_array, cells: list[Cell]) -> np.ndarray:
     """Mark the neurons that are joined to an anchor, by connections in either direction that stay on one side."""
     sides = np.array([cell.side for cell in cells])
-    (pre, post) = counts.nonzero()
+    pre, post = counts.nonzero()
     within = sides[pre] == sides[post]
     graph = sparse.coo_array((np.ones(within.sum()), (pre[within], post[within])), shape=counts.shape)
     component = connected_components(graph, directed=False)[1]

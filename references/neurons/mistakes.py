@@ -164,7 +164,7 @@ class Mistaken:
 
     def leak(self) -> None:
         rules = self._rules
-        (uu, ug, gg) = LEAKS[self._rules.leak]
+        uu, ug, gg = LEAKS[self._rules.leak]
         if self._experiment.adapt != rules.other_adaptation:
             self.theta = D * self.theta + (1 - D) * ADAPTATION_MV * self._spikes.recent
         self.free = self.last <= self.step - rules.refractory

@@ -72,7 +72,7 @@ class Anatomy:
             return None
 
         neurons = [int(goals[weakest[goals].argmax()])]
-        counts = list[int]()
+        counts: list[int] = []
         for senders in reversed(layers[:-1]):
             onto = self._synapses[senders, np.full(len(senders), neurons[0])]
             best = np.minimum(weakest[senders], abs(onto)).argmax()

@@ -52,7 +52,7 @@ def read(base: BaseModel, model: Any, pieces: Sequence[str | int]) -> tuple[np.n
     from transformers import DynamicCache
 
     cache = DynamicCache(config=model.config)
-    tokens = list[int]()
+    tokens: list[int] = []
     residuals = []
     with model.model.norm.register_forward_pre_hook(lambda _, inputs: residuals.append(inputs[0][0])):
         for piece in pieces:

@@ -14,10 +14,24 @@ ACTIONS = (
     ("run", 1, True, False),
     ("run, jump", 1, True, True),
 )
-FRAMES, MOST_IDLE_FRAMES, PATIENCE = 4, 30, 300
-FINE, WALK, RUN, PUSH, LEAP, BOUNCE, GRAVITY = 16, 20, 36, 2, 68, 40, 4
-BODY_WIDTH, BODY_HEIGHT, ENEMY_SIZE, BEHIND = 8, 14, 10, 52
-TIME_COST, DEATH, FLAG, REWARD_SCALE = 0.4, -25, 50, 10
+FRAMES = 4
+MOST_IDLE_FRAMES = 30
+PATIENCE = 300
+FINE = 16
+WALK = 20
+RUN = 36
+PUSH = 2
+LEAP = 68
+BOUNCE = 40
+GRAVITY = 4
+BODY_WIDTH = 8
+BODY_HEIGHT = 14
+ENEMY_SIZE = 10
+BEHIND = 52
+TIME_COST = 0.4
+DEATH = -25
+FLAG = 50
+REWARD_SCALE = 10
 
 
 def _sprite(rows: list[tuple[int, tuple[int, int, int]]], width: int) -> np.ndarray:
@@ -30,10 +44,19 @@ ENEMY = _sprite([(2, (50, 10, 70)), (2, (255, 255, 255)), (6, (50, 10, 70))], EN
 
 class Attempt:
     def __init__(self, level: Level, idle_frames: int, haven: int = 0) -> None:
-        self.level, self.frame, self.patrols = level, idle_frames, level.patrols
-        self.x, self.feet, self.speed, self.fall = level.havens[haven] * FINE, GROUND * FINE, 0, 0
-        self.standing, self.held_jump, self.dead, self.finished = True, False, False, False
-        self.furthest, self.waited = self.x, 0
+        self.level = level
+        self.frame = idle_frames
+        self.patrols = level.patrols
+        self.x = level.havens[haven] * FINE
+        self.feet = GROUND * FINE
+        self.speed = 0
+        self.fall = 0
+        self.standing = True
+        self.held_jump = False
+        self.dead = False
+        self.finished = False
+        self.furthest = self.x
+        self.waited = 0
 
     @property
     def stalled(self) -> bool:
@@ -45,11 +68,18 @@ class Attempt:
         for _ in range(FRAMES):
             if not (self.dead or self.finished):
                 self._advance(*ACTIONS[action][1:])
-        self.furthest, self.waited = (self.x, 0) if self.x > self.furthest else (self.furthest, self.waited + 1)
+        if self.x > self.furthest:
+            self.furthest = self.x
+            self.waited = 0
+        else:
+            self.waited += 1
         return ((self.x - before) / FINE - TIME_COST + DEATH * self.dead + FLAG * self.finished) / REWARD_SCALE
 
     def _floor(self, x: int) -> int:
-        """Under the body. Nothing in a level is narrower than it is, so its two edges tell."""
+        """Return the top of the ground under the body.
+
+        Nothing in a level is narrower than the body, so its two edges tell.
+        """
         return FINE * min(self.level.floor[x // FINE], self.level.floor[x // FINE + BODY_WIDTH - 1])
 
     def _advance(self, direction: int, running: bool, jumping: bool) -> None:
@@ -62,20 +92,24 @@ class Attempt:
             self.speed = 0
         self.x += self.speed
         self.fall += GRAVITY
-        above, floor = self.feet, self._floor(self.x)
-        self.feet, self.standing = min(above + self.fall, floor), above + self.fall >= floor
-        self.fall *= not self.standing
+        above = self.feet
+        floor = self._floor(self.x)
+        self.feet = min(above + self.fall, floor)
+        self.standing = above + self.fall >= floor
+        if self.standing:
+            self.fall = 0
         if self.feet > (head := (GROUND - ENEMY_SIZE) * FINE):
             for patrol, _ in self._enemies(self.x // FINE - ENEMY_SIZE + 1, self.x // FINE + BODY_WIDTH):
                 if above <= head:
-                    self.patrols, self.fall = [each for each in self.patrols if each != patrol], -BOUNCE
+                    self.patrols = [each for each in self.patrols if each != patrol]
+                    self.fall = -BOUNCE
                 else:
                     self.dead = True
         self.dead |= self.feet > (HEIGHT + BODY_HEIGHT) * FINE
         self.finished = not self.dead and self.x >= self.level.flag * FINE
 
     def _enemies(self, left: int, right: int) -> list[tuple[tuple[int, int], int]]:
-        """Those whose left edge is in this range. Each walks to and fro at half a pixel a frame."""
+        """Return the enemies whose left edge is in this range. Each walks to and fro at half a pixel a frame."""
         near = (each for each in self.patrols if left - PATROL <= each[0] < right)
         places = ((each, each[0] + abs((self.frame + each[1]) // 2 % (2 * PATROL) - PATROL)) for each in near)
         return [(patrol, x) for patrol, x in places if left <= x < right]

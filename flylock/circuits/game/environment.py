@@ -12,7 +12,10 @@ LEVELS = tuple(f"flylock/Level{number}-v0" for number in PLANS)
 
 
 class SideScroller(gymnasium.Env[np.ndarray, np.int64]):
-    """`reset` takes the options `idle_frames`, and `before`, to start at the last safe place before that x."""
+    """One level of the game.
+
+    `reset` takes the options `idle_frames`, and `before`, to start at the last safe place before that x.
+    """
 
     def __init__(self, number: int) -> None:
         self.observation_space = gymnasium.spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)

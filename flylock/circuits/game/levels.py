@@ -7,16 +7,19 @@ import numpy as np
 
 from fly_core.connectomes.demo import Draws
 
-HEIGHT, WIDTH, GROUND, PIT = 120, 192, 98, 1000
-RUN_UP, WALL_WIDTH, PATROL = 128, 16, 56
-SKY, CLOUD, EARTH, GRASS, BRICK, MORTAR = (
-    (110, 170, 235),
-    (150, 195, 240),
-    (120, 78, 44),
-    (60, 150, 60),
-    (170, 60, 40),
-    (50, 30, 25),
-)
+HEIGHT = 120
+WIDTH = 192
+GROUND = 98
+PIT = 1000
+RUN_UP = 128
+WALL_WIDTH = 16
+PATROL = 56
+SKY = (110, 170, 235)
+CLOUD = (150, 195, 240)
+EARTH = (120, 78, 44)
+GRASS = (60, 150, 60)
+BRICK = (170, 60, 40)
+MORTAR = (50, 30, 25)
 # (obstacles, how many kinds of them, the least room before each)
 PLANS = {1: (12, 3, 96), 2: (14, 4, 80), 3: (16, 5, 64)}
 KINDS = ("pit", "wall", "enemy", "wall and pit", "enemies")
@@ -33,12 +36,15 @@ class Level:
 
 @cache
 def level(number: int) -> Level:
-    draws, (obstacles, kinds, room) = Draws(number), PLANS[number]
+    draws = Draws(number)
+    obstacles, kinds, room = PLANS[number]
 
     def between(least: int, most: int) -> int:
         return least + int(draws.below(most - least + 1, 1)[0])
 
-    floor, patrols, havens = [GROUND] * RUN_UP, [], list[int]()
+    floor = [GROUND] * RUN_UP
+    patrols = []
+    havens: list[int] = []
     for kind in (KINDS[each % kinds] for each in draws.shuffle(obstacles)):
         havens.append(len(floor) + 8 if havens else RUN_UP // 2)
         floor += [GROUND] * between(room, room + 40)

@@ -12,7 +12,8 @@ EXPORTED = ("cartpole", "xox")
 
 def export_circuit(run: str | Path, out: str | Path, *, overwrite: bool = False) -> Path:
     """Write the page and the circuits of a cartpole or xox run that passed. Returns the folder."""
-    scene, folder = find_scene(run), Path(out).expanduser()
+    scene = find_scene(run)
+    folder = Path(out).expanduser()
     if not scene:
         raise InputError(f"{run}: is not a run of `flylock circuit`")
     if scene.experiment not in EXPORTED:

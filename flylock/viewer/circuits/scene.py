@@ -14,7 +14,8 @@ from flylock.viewer.files import CIRCUIT_PAGE, SCENE, Files, as_json, page_files
 from reports.render import overview
 from reports.schema.reading import RESULTS, read_results, run_folder
 
-PAGE, SHARED_FILES = Path(__file__).with_name("page"), ("dom.js", "theme.js", "style.css")
+PAGE = Path(__file__).with_name("page")
+SHARED_FILES = ("dom.js", "theme.js", "style.css")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,10 @@ class Scene:
     facts: dict[str, Any]
 
     def require_consent(self, named: Collection[str]) -> None:
-        """The run may be someone else's, and Gymnasium imports the module that an ID names."""
+        """Refuse a level that would import a module, unless the user has named it.
+
+        The run may be someone else's, and Gymnasium imports the module that an ID names.
+        """
         for level in self.levels:
             if ":" in level and level not in named:
                 raise InputError(
@@ -34,20 +38,22 @@ class Scene:
                 )
 
     def files(self, mode: str) -> Files:
-        """The page reads the circuits' own files, for the neurons and, when it runs alone, the weights."""
+        """Return the page's files and the circuits', which it reads for the neurons and, alone, for the weights."""
         files = {name: read for name, read in page_files().items() if name in SHARED_FILES} | page_files(PAGE)
         files |= {name: path.read_bytes for name, path in self.models.items()}
         return files | {SCENE: lambda: as_json(CIRCUIT_PAGE.headed({"mode": mode} | self.facts))}
 
 
 def find_scene(run: str | Path) -> Scene | None:
-    """None if it is another command's run."""
+    """Read a circuit run's folder. Returns None if it is another command's run."""
     with as_input_errors():
-        folder, record = run_folder(run), read_results(run)
+        folder = run_folder(run)
+        record = read_results(run)
     if "circuit" not in record:
         return None
     with as_malformed(folder / RESULTS):
-        found, models = record["circuit"], []
+        found = record["circuit"]
+        models = []
         score = found["measures"][0]
         for unit in (unit for unit in found["units"] if unit["models"]):
             name = unit["models"][0]["file"]

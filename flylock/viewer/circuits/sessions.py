@@ -18,7 +18,8 @@ from flylock.viewer.circuits.scene import Scene
 from flylock.viewer.clients import MOST_CLIENTS, REFUSED, TOO_MANY
 from flylock.viewer.files import as_json
 
-LOADED_MODELS, LARGEST_INPUT = 4, 1e6
+LOADED_MODELS = 4
+LARGEST_INPUT = 1e6
 INPUTS = {"recall": 16, "cartpole": 9, "xox": 9}
 
 
@@ -27,10 +28,11 @@ def _encoded(array: np.ndarray) -> str:
 
 
 class Shown:
-    """The page has the task, and sends the input."""
+    """A session in which the page has the task, and sends each input."""
 
     def __init__(self, model: Any, scene: Scene, request: dict[str, Any]) -> None:
-        self._player, self._inputs = Player(model, 1), INPUTS[scene.experiment]
+        self._player = Player(model, 1)
+        self._inputs = INPUTS[scene.experiment]
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         shown = np.array(request["shown"], np.float64)
@@ -44,21 +46,26 @@ class Shown:
 
 
 class Played:
-    """The game runs here too."""
+    """A session in which the server runs the game as well as the circuit."""
 
     def __init__(self, model: Any, scene: Scene, request: dict[str, Any]) -> None:
-        attempts, level, start = lazily("attempts"), request["level"], request["start"]
+        attempts = lazily("attempts")
+        level = request["level"]
+        start = request["start"]
         if level not in scene.levels or type(start) is not int or start not in range(2**31):
             raise ValueError("there is no such level or start")
-        self._game, self._gamer = attempts.open_level(level), attempts.Gamer(model, 1)
-        self._frame, self._ending = attempts.begin(self._game, level, start), ""
+        self._game = attempts.open_level(level)
+        self._gamer = attempts.Gamer(model, 1)
+        self._frame = attempts.begin(self._game, level, start)
+        self._ending = ""
         self._names = attempts.action_names(level, model.policy.actions)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         if self._ending:
             raise ValueError("the attempt is over")
-        frame, gamer = np.array(self._frame), self._gamer
-        (action,) = gamer.act(frame[None] * (not request["blind"]))
+        frame = np.array(self._frame)
+        gamer = self._gamer
+        (action,) = gamer.act(np.zeros_like(frame[None]) if request["blind"] else frame[None])
         self._frame, _, ended, cut_short, info = self._game.step(action)
         if ended or cut_short:
             failed = "failed" if "is_success" in info else "ended"
@@ -73,7 +80,9 @@ class Played:
 
 class Sessions:
     def __init__(self, scene: Scene, device: str) -> None:
-        self._scene, self._visitors, self._kind = scene, 0, Played if scene.experiment == "platformer" else Shown
+        self._scene = scene
+        self._visitors = 0
+        self._kind = Played if scene.experiment == "platformer" else Shown
         self._model = lru_cache(LOADED_MODELS)(lambda name: load_circuit(scene.models[name], device))
         self._model(next(iter(scene.models)))
         if self._kind is Played:
@@ -82,13 +91,15 @@ class Sessions:
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
-        code, reason = TOO_MANY, f"there are {MOST_CLIENTS} visitors already"
+        code = TOO_MANY
+        reason = f"there are {MOST_CLIENTS} visitors already"
         if self._visitors < MOST_CLIENTS:
             self._visitors += 1
             try:
                 await self._talk(socket)
             except (InputError, KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
-                code, reason = REFUSED, f"cannot do that: {error!r}"
+                code = REFUSED
+                reason = f"cannot do that: {error!r}"
             except WebSocketDisconnect:
                 return
             finally:
@@ -97,7 +108,7 @@ class Sessions:
             await socket.close(code, reason.encode("ascii", "replace").decode()[:120])
 
     async def _talk(self, socket: WebSocket) -> None:
-        """A request that names a model starts that model from rest."""
+        """Answer a visitor's requests. One that names a model starts that model from rest."""
         request = json.loads(await socket.receive_text())
         while True:
             model = await asyncio.to_thread(self._model, request.pop("model") if isinstance(request, dict) else None)
