@@ -23,7 +23,7 @@ with own_packages_first():
     from fly_core.world.loop.loop import Decision, Held, Loop, Window
     from fly_core.world.pilots.hosted import HostPilot
     from fly_core.world.pilots.scripted import ScriptedPilot
-    from flylock.campaigns.cluster import CampaignError
+    from flylock.campaigns.jobs import CampaignError
     from flylock.circuits.design import CIRCUITS
     from flylock.commands.audit import audit
     from flylock.commands.bench import Benchmark, bench

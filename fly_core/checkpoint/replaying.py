@@ -54,7 +54,7 @@ def replay_checkpoint(checkpoint: str, merged: str | None, folder: str) -> dict[
     import torch
     from transformers import AutoModelForCausalLM
 
-    from fly_core.engines.stock.engine import StockBatch
+    from fly_core.engines.stock.batch import StockBatch
 
     model = AutoModelForCausalLM.from_pretrained(checkpoint)
     stream, start = json.loads(Path(folder, "stream.json").read_text()), State.load(Path(folder, "start.safetensors"))
@@ -66,7 +66,7 @@ def replay_checkpoint(checkpoint: str, merged: str | None, folder: str) -> dict[
     found = {"weights": weights.digest()}
     if start.labels != weights.layout.labels.digest:
         return found
-    fused, layers = FusedEngine(weights), Member(StockBatch(weights, 1, model=fly))
+    fused, layers = FusedEngine(weights), Member(StockBatch(fly, 1))
     whole = concatenate(list(play(fused, writes, stream["steps"])))
     layers.restore(start)
     found["fused's spikes and readouts"] = recording_sha256(whole)

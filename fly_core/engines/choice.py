@@ -45,9 +45,10 @@ def new_batch(
         raise InputError(f"only {' and '.join(COMPILED_ENGINES)} step compiled weights, not {engine!r}")
     device = choose_device(device)
     if engine == "stock":
-        from fly_core.engines.stock.engine import StockBatch
+        from fly_core.engines.stock.batch import StockBatch
+        from fly_core.model.causal_lm import FlyForCausalLM
 
-        return StockBatch(weights, flies, device=device, graphs=graphs, threads=threads)
+        return StockBatch(FlyForCausalLM(weights), flies, device=device, graphs=graphs, threads=threads)
     if device == "cpu":
         return FusedBatch(weights, flies, threads=threads)
     from fly_core.engines.cuda.batch import CudaBatch

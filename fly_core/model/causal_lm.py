@@ -19,6 +19,8 @@ from fly_core.compiler.joining import HOST_PREFIX, host_shapes
 from fly_core.compiler.narrowing import LIFTS, require_unrounded, require_unrounded_lifts
 from fly_core.compiler.scales import NORM_EPS
 from fly_core.compiler.weights import Tensor, Weights
+from fly_core.engines.cuda import first_use
+from fly_core.engines.stock.batch import StockBatch
 from fly_core.model.arithmetic import exact_arithmetic
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.casts import keep_dtypes, refuse_narrow
@@ -126,14 +128,16 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def new_cache(self, batch: int = 1) -> FlyCache:
         return FlyCache(self.config, self.layout, batch, self.device)
 
+    def prove_on_gpu(self, *, graphs: bool) -> None:
+        """Raise unless layers like these give the CPU's bits on the current GPU. The test runs once in a process."""
+        first_use.prove(_batch_on_gpu, self.layout, dense=self._dense, graphs=graphs)
+
     def widened_on(self, device: torch.device) -> frozenset[str]:
         """The functions that this device must work out in float64. A device is tested when it is first asked about."""
         if device not in self._widened:
             if device.type == "cuda":
-                from fly_core.engines.stock.engine import prove_layers  # late, since the engine is built on this model
-
                 with torch.cuda.device(device):
-                    prove_layers(self.layout, dense=self._dense, graphs=False)
+                    self.prove_on_gpu(graphs=False)
             self._widened[device] = check_device(device, self._leak_logits)
         return self._widened[device]
 
@@ -195,3 +199,7 @@ class FlyForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
             if not logits_to_keep or position >= length - logits_to_keep:
                 kept.append(logits)
         return CausalLMOutputWithPast(logits=torch.stack(kept, dim=1), **{CACHE_ARGUMENT: own})
+
+
+def _batch_on_gpu(weights: Weights, rows: int, *, dense: bool, graphs: bool) -> StockBatch:
+    return StockBatch(FlyForCausalLM(weights, dense=dense), rows, device="cuda", graphs=graphs)

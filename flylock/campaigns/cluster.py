@@ -5,31 +5,16 @@ from asyncio import AbstractEventLoop
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
-from typing import Any, Protocol, TypeAlias
-
-import numpy as np
+from typing import Any
 
 from fly_core.support import limits
 from fly_core.support.devices import usable_cores
 from fly_core.support.errors import InputError
-from fly_core.support.processes import ROOT
-from flylock.runs.provenance import code_sha256
+from flylock.campaigns.jobs import CampaignError, Job, jobs
 
 CONNECTING_SECONDS = 15
 LOOPBACK = "127.0.0.1"
-
-Result: TypeAlias = dict[str, np.ndarray]
-
-
-class CampaignError(RuntimeError):
-    """The cluster could not finish the work. What it did finish is kept."""
-
-
-class Job(Protocol):
-    def run(self, unit: int) -> Result:
-        """Run one unit. Several threads call this at once, and a result must depend on the unit alone."""
 
 
 @dataclass(frozen=True)
@@ -46,20 +31,6 @@ class ClusterSpec:
     @property
     def local_workers(self) -> int:
         return self.workers or usable_cores()
-
-
-jobs: dict[str, Job] = {}  # those that have reached this process, by their campaign's name
-
-
-@cache
-def own_code() -> str:
-    return code_sha256(ROOT)
-
-
-def run_unit(name: str, unit: int, code: str) -> Result:
-    if code != own_code():
-        raise CampaignError("a worker has other flylock code than this machine; install the same version on both")
-    return jobs[name].run(unit)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from distributed import WorkerPlugin
 
-from flylock.campaigns import cluster
+from flylock.campaigns.jobs import Job, jobs
 
 
 class Delivery(WorkerPlugin):
@@ -13,13 +13,13 @@ class Delivery(WorkerPlugin):
     The scheduler keeps it, so a worker that joins later or is restarted gets it too.
     """
 
-    def __init__(self, name: str, job: cluster.Job) -> None:
+    def __init__(self, name: str, job: Job) -> None:
         self.name = name
         self._job = job
 
     def setup(self, worker: Any) -> None:
-        cluster.jobs[self.name] = self._job
+        jobs[self.name] = self._job
         worker.log_event("flylock", {"received": self.name, "worker": worker.address})
 
     def teardown(self, worker: Any) -> None:
-        cluster.jobs.pop(self.name, None)
+        jobs.pop(self.name, None)

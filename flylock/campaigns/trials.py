@@ -21,7 +21,7 @@ from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support import limits
 from fly_core.support.errors import InputError
 from fly_core.support.storage import arrays_sha256
-from flylock.campaigns.cluster import Result
+from flylock.campaigns.jobs import Result
 from oracles.case import Case
 
 DEFAULT_TRIALS = 30

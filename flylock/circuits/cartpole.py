@@ -12,7 +12,8 @@ from fly_core.circuits.model import Player
 from fly_core.circuits.models.cartpole import GAINS, Cartpole
 from fly_core.support.errors import InputError
 from flylock.circuits.balancing import STEPS, TRACK, Controller, Episode, balance, convolving, proportional, regulator
-from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
+from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
+from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit
 from oracles.circuits.lockstep import Lockstep
 

@@ -20,9 +20,6 @@ CIRCUITS = {
     "platformer": "Finish three side-scrolling levels, seen through an optic lobe.",
 }
 NEEDS = {"cartpole": ("gymnasium",), "platformer": ("gymnasium", "stable_baselines3")}
-OWN = "connectome"
-SHUFFLED = "shuffled"
-NO_EDGES = "no edges"
 LARGEST_SETTING = 10**6
 
 

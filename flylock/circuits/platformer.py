@@ -12,7 +12,8 @@ from fly_core.circuits.models.platformer import BareRetina, Platformer
 from fly_core.support.errors import InputError
 from flylock.circuits import attempts
 from flylock.circuits.attempts import ATTEMPTS, attempt
-from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
+from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
+from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.ppo import ROLLOUT, Trainer, is_finite
 from flylock.circuits.unit import Unit, trained_parameters

@@ -12,7 +12,8 @@ from torch.nn import functional
 
 from fly_core.circuits.model import Player, Watcher
 from fly_core.circuits.models.recall import Recall
-from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
+from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
+from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit, trained_parameters
 
 FROZEN = "frozen"

@@ -6,7 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from flylock.circuits.design import OWN, Measure
+from flylock.circuits.conditions import OWN
+from flylock.circuits.design import Measure
 from reports.schema.reading import Record
 from reports.statistics import permutation_p, t_interval
 

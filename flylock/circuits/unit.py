@@ -1,7 +1,6 @@
 """One condition under one seed: training that can be resumed, and evaluation that float64 follows."""
 
 import io
-import json
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
@@ -18,7 +17,7 @@ from fly_core.circuits.files import load_circuit, save_circuit
 from fly_core.circuits.model import UNWATCHED, CircuitModel, Watcher
 from fly_core.support.cache import cache_optional, make_way_for_file, read_cached, write_cached
 from fly_core.support.storage import cache_required, file_sha256
-from flylock.circuits.design import NO_EDGES, SHUFFLED, find_experiment
+from flylock.circuits.conditions import NO_EDGES, SHUFFLED
 from oracles.circuits.lockstep import Lockstep, followed
 from oracles.circuits.tape import Tape
 
@@ -100,15 +99,3 @@ def replayed(path: Path, tape: Tape, device: str) -> dict[str, Any]:
 def failing_part(path: str, inputs: dict[str, Any], device: str) -> str | None:
     part: str | None = replayed(Path(path), Tape.read(inputs), device).get("clues", {}).get("part")
     return part
-
-
-def run_unit(
-    experiment: str, result: Path, circuit: Circuit, condition: str, seed: int, settings: dict[str, Any], device: str
-) -> None:
-    declared = find_experiment(experiment)
-    began = time.monotonic()
-    unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
-    with repeatable(seed, device):
-        outcome = declared.run(unit)
-        record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
-    write_cached(result, json.dumps(record | {"seconds": time.monotonic() - began}).encode())

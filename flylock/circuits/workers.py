@@ -15,7 +15,7 @@ from fly_core.circuits.cuts.circuit import Circuit
 from fly_core.support.cache import read_cached
 from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import RESUMING
-from flylock.campaigns.cluster import CampaignError
+from flylock.campaigns.jobs import CampaignError
 from flylock.circuits.design import lazily
 from oracles.case import Progress
 from reports.schema.reading import Record
@@ -49,7 +49,7 @@ def _run_unit(caller: int, prepare: Callable[[], None] | None, *arguments: Any) 
         _end_with_the_parent()
     if prepare:
         prepare()
-    lazily("unit").run_unit(*arguments)
+    lazily("running").run_unit(*arguments)
 
 
 def run_units(

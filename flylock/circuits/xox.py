@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from fly_core.circuits.model import UNWATCHED, Player, Watcher
 from fly_core.circuits.models.xox import BOARDS_AT_ONCE, CHANNELS, EMPTY, SQUARES, Senses, Xox
 from flylock.circuits import tictactoe
-from flylock.circuits.design import NO_EDGES, OWN, SHUFFLED, Experiment, Measure, Outcome
+from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
+from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.tictactoe import Board, Strategy, at_random, play, splits
 from flylock.circuits.unit import Unit, trained_parameters
 

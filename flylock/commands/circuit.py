@@ -22,7 +22,8 @@ from fly_core.support.devices import choose_device, describe_device
 from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import kept_folder
 from flylock.campaigns.cluster import ClusterSpec
-from flylock.circuits.design import SHUFFLED, Experiment, changed, find_experiment, lazily
+from flylock.circuits.conditions import SHUFFLED
+from flylock.circuits.design import Experiment, changed, find_experiment, lazily
 from flylock.circuits.failures import lockstep_verdict
 from flylock.circuits.scores import score_table, summarised
 from flylock.circuits.workers import run_units

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.inputs.kicks import STEPS_PER_SECOND
-from flylock.campaigns.cluster import Result
+from flylock.campaigns.jobs import Result
 from flylock.runs.rates import Rates, write_csv
 from flylock.runs.run_files import SPIKE_SCHEMA, Raster, motor_rows
 

@@ -17,7 +17,8 @@ from fly_core.support import limits
 from fly_core.support.devices import describe_device, usable_cores
 from fly_core.support.errors import InputError
 from flylock.campaigns.campaign import open_campaign
-from flylock.campaigns.cluster import ClusterSpec, Result
+from flylock.campaigns.cluster import ClusterSpec
+from flylock.campaigns.jobs import Result
 from flylock.campaigns.trials import Setting, Trials, check_duration, spike_arrays, trials_for
 from flylock.outputs import OutputFolder
 from flylock.runs.engines import Runner

@@ -33,7 +33,7 @@ LARGE = 20_000  # neurons, from which the layers take so long that they get fewe
 
 
 def check(case: Case) -> CheckResult:
-    from fly_core.engines.stock.engine import StockBatch
+    from fly_core.engines.stock.batch import StockBatch
 
     hosted = case.hosted
     model, layout, encode = hosted.model, hosted.weights.layout, hosted.reader.files.encode
@@ -55,7 +55,7 @@ def check(case: Case) -> CheckResult:
     stream = _mixed_stream(case, engine, alone)
 
     case.progress(f"{NAME}: every neuron", 0, None)
-    layers = Member(StockBatch(hosted.weights, 1, device=case.device, graphs=False, model=model.fly))
+    layers = Member(StockBatch(model.fly, 1, device=case.device, graphs=False))
     for name, difference in probe_every_neuron(layers, alone):
         require_same_fly(difference, f"in its host, with {name}", labels.ids)
 

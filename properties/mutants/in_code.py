@@ -102,12 +102,12 @@ ENGINES = {
         lambda steps: steps - 1 if steps > 1 and steps % LOOK_BACK == 1 else steps,
     ),
     "the layers drop a level's fraction": argument_of(
-        f"{STOCK}.engine:StockBatch._insert",
+        f"{STOCK}.batch:StockBatch._insert",
         "writes",
         lambda writes: [(write[0], int(write[1])) if write else None for write in writes],
     ),
     "the layers skip their SPIKE tokens": wrapped(
-        f"{STOCK}.decoder:Decoder.read_spikes", _only_if_all_fired, within=f"{STOCK}.engine:StockBatch._step_on_the_cpu"
+        f"{STOCK}.decoder:Decoder.read_spikes", _only_if_all_fired, within=f"{STOCK}.batch:StockBatch._step_on_the_cpu"
     ),
 }
 

@@ -7,13 +7,13 @@ SYNCHRONISATIONS = "synchronisations"  # times that the host waits for the GPU
 
 def count_steps(monkeypatch, recorder):
     from fly_core.engines.cuda.batch import CudaBatch
-    from fly_core.engines.stock.engine import StockBatch
+    from fly_core.engines.stock.batch import StockBatch
 
     def counting(follow):
         def counted(batch, stimuli, end):
             start = batch.step
             recordings = follow(batch, stimuli, end)
-            if isinstance(batch, CudaBatch) or batch.model.device.type == "cuda":
+            if isinstance(batch, CudaBatch) or batch._decoder.ticks.device.type == "cuda":
                 recorder.count(STEPS, batch.step - start)
             return recordings
 

@@ -1,14 +1,32 @@
 """Greedy decoding a step at a time, over fixed buffers and with no host read: what a graph captures."""
 
+from typing import Protocol
+
 import torch
 
-from fly_core.model.causal_lm import FlyForCausalLM
+from fly_core.compiler.layout import Layout
+from fly_core.model.cache import FlyCache
+from fly_core.model.sparse_modules import SparseEmbedding
+
+
+class Layers(Protocol):
+    """What decoding needs of `FlyForCausalLM`, which itself decodes to test a GPU on first use."""
+
+    layout: Layout
+    embed_tokens: SparseEmbedding
+    device: torch.device
+
+    def to(self, device: torch.device) -> object: ...
+    def prove_on_gpu(self, *, graphs: bool) -> None: ...
+    def new_cache(self, batch: int) -> FlyCache: ...
+    def absorb(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor: ...
+    def read(self, embedding: torch.Tensor, cache: FlyCache) -> torch.Tensor: ...
 
 
 class Decoder:
     """A row whose token is PAD keeps its state, which is how padding and warm-up change nothing."""
 
-    def __init__(self, model: FlyForCausalLM, rows: int, steps: int) -> None:
+    def __init__(self, model: Layers, rows: int, steps: int) -> None:
         """There is room to record that many steps."""
         tokens, labels, device = model.layout.tokens, model.layout.labels, model.device
         self._model, self._tokens, self.pad = model, tokens, tokens.first("PAD")

@@ -1,138 +1,12 @@
-"""The layers as an engine. A step is two forwards: the TICK, then all its SPIKE and KICK tokens."""
+"""The layers as an engine for one fly."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
-
-import numpy as np
 import torch
 
-from fly_core.compiler.layout import Layout
 from fly_core.compiler.weights import Weights
-from fly_core.engines.batch import Batch, Member, Stimuli
-from fly_core.engines.cuda import first_use
-from fly_core.engines.cuda.graphs import Launch, capture, current_gpu
-from fly_core.engines.engine import Recording, end_at_a_write, writes_within
-from fly_core.engines.fused.engine import check_threads
-from fly_core.engines.state import State
-from fly_core.engines.stock.decoder import Decoder
+from fly_core.engines.batch import Member
+from fly_core.engines.stock.batch import StockBatch
 from fly_core.engines.stock.heads import Heads
-from fly_core.inputs.stimulus import kicks_of
 from fly_core.model.causal_lm import FlyForCausalLM
-from fly_core.support.devices import choose_device
-
-STEPS_BETWEEN_READS = 50  # on a GPU
-
-
-def prove_layers(layout: Layout, *, dense: bool, graphs: bool) -> None:
-    first_use.prove(StockBatch, layout, device="cuda", dense=dense, graphs=graphs)
-
-
-class StockBatch(Batch):
-    engine = "stock"
-
-    def __init__(
-        self,
-        weights: Weights,
-        rows: int,
-        *,
-        device: str = "cpu",
-        graphs: bool = True,
-        dense: bool = False,
-        threads: int | None = None,
-        model: FlyForCausalLM | None = None,
-    ) -> None:
-        """`threads` holds for all of PyTorch in this process. `graphs` is for CUDA. `model` has these weights."""
-        super().__init__(weights.layout, rows)
-        if threads is not None:
-            torch.set_num_threads(check_threads(threads))
-        self.threads, self.model = torch.get_num_threads(), model or FlyForCausalLM(weights, dense=dense)
-        on_gpu = choose_device(device) == "cuda"
-        if on_gpu:
-            prove_layers(self.layout, dense=dense, graphs=graphs)
-            self.model.to(current_gpu())
-        self.stride = STEPS_BETWEEN_READS if on_gpu else 1
-        self._decoder = decoder = Decoder(self.model, rows, self.stride)
-        self._step: Launch | None = decoder.step if on_gpu else None
-        self._read_inserted: Launch = decoder.read_inserted
-        if on_gpu and graphs:
-            (self._step, self._read_inserted), self.capture_seconds = capture([decoder.step, decoder.read_inserted])
-        self._fill(decoder.inserted, [self.layout.tokens.first("INIT")] * rows)
-        self._read_inserted()
-        self._set_ticks()
-
-    def _fill(self, buffer: torch.Tensor, tokens: Sequence[int]) -> None:
-        buffer.copy_(torch.tensor([*tokens, *[self._decoder.pad] * (self.rows - len(tokens))], device="cpu"))
-
-    def _set_ticks(self) -> None:
-        self._fill(self._decoder.ticks, [self.layout.tick_token(self.step)] * self.flies)
-
-    def _insert(self, writes: Sequence[tuple[int, float] | None]) -> None:
-        """For each of the first flies, a register and its level, or nothing."""
-        tokens, fractions = [self._decoder.pad] * self.rows, [0.0] * self.rows
-        for fly, write in enumerate(writes):
-            if write:
-                tokens[fly], fractions[fly] = self.layout.drive_token(write[0], int(write[1])), write[1] % 1
-        self._fill(self._decoder.inserted, tokens)
-        self._decoder.fractions.copy_(torch.tensor(fractions, dtype=torch.float32, device="cpu"))
-        self._read_inserted()
-
-    def _write(self, fly: int, register: int, level: float) -> None:
-        self._insert([*[None] * fly, (register, level)])
-
-    def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
-        start, registers = self.step, self.layout.labels.register_indices
-        end = min(end_at_a_write(writes, start, min(end, start + self.stride)) for writes in stimuli)
-        if len(self.layout.labels.excited):
-            self._plan_kicks(stimuli, end)
-        recordings = self._run(end - start)
-        self.step = end
-        due = [
-            [(registers[write.target], write.level) for write in writes_within(each, start, end)] for each in stimuli
-        ]
-        for one_per_fly in zip_longest(*due):
-            self._insert(one_per_fly)
-        return recordings
-
-    def _plan_kicks(self, stimuli: Stimuli, end: int) -> None:
-        kicked = np.zeros(self._decoder.kicks.shape, np.bool_)
-        for fly, writes in enumerate(stimuli):
-            steps, ids = kicks_of(writes).within(self.step, end)
-            kicked[steps - self.step, fly, self.layout.labels.places_of(ids)] = True
-        self._decoder.kicks.copy_(torch.from_numpy(kicked))
-
-    def _run(self, steps: int) -> list[Recording]:
-        decoder = self._decoder
-        decoder.recorded.zero_()
-        for _ in range(steps):
-            (self._step or self._step_on_the_cpu)()
-        offsets, rows, neurons = decoder.fired[:steps].nonzero().cpu().numpy().T
-        readouts = decoder.readouts[:steps].cpu().numpy()
-        return [
-            Recording(
-                self.step,
-                self.step + offsets[rows == fly],
-                neurons[rows == fly].astype(np.int32),
-                readouts[:, fly].copy(),
-            )
-            for fly in range(self.flies)
-        ]
-
-    def _step_on_the_cpu(self) -> None:
-        """Where looking costs nothing, a step without spikes or kicks is spared its second forward."""
-        self._decoder.read_tick()
-        if self._decoder.fired.any() or self._decoder.kicks.any():
-            self._decoder.read_spikes()
-
-    def _spike_logits(self, fly: int) -> np.ndarray:
-        return self._decoder.logits[fly, self.layout.tokens.span("SPIKE")].cpu().numpy().copy()
-
-    def _snapshot(self, fly: int) -> State:
-        return Heads(self.layout, self._decoder.cache, fly).read(self.step)
-
-    def _restore(self, states: Sequence[State]) -> None:
-        for fly, state in enumerate(states):
-            Heads(self.layout, self._decoder.cache, fly).write(state)
-        self._set_ticks()
 
 
 class StockEngine(Member[StockBatch]):
@@ -145,8 +19,8 @@ class StockEngine(Member[StockBatch]):
         dense: bool = False,
         threads: int | None = None,
     ) -> None:
-        super().__init__(StockBatch(weights, 1, device=device, graphs=graphs, dense=dense, threads=threads))
-        self.model = self.batch.model
+        self.model = FlyForCausalLM(weights, dense=dense)
+        super().__init__(StockBatch(self.model, 1, device=device, graphs=graphs, threads=threads))
 
     def generate(self, new_tokens: int) -> list[int]:
         """What `generate()` emits after the next TICK. The engine is left as it was."""

@@ -15,7 +15,7 @@ from distributed import Client
 from helpers import eventually, run_python
 
 import flylock
-from flylock.campaigns import campaign, cluster
+from flylock.campaigns import campaign, cluster, jobs
 from flylock.campaigns.trials import Trials
 
 OPTIONS = {"ms": 400, "excite": "type:A", "silence": "type:C", "seed": 2, "trials": 150}
@@ -77,7 +77,7 @@ def test_a_killed_worker_and_then_a_killed_client_lose_and_double_nothing(networ
         assert list(Counter(deliveries).values()) == [1, 1]
 
         resumed = flylock.simulate(network[0], scheduler=address, out="out", **OPTIONS)
-        assert client.run(lambda: len(sys.modules["flylock.campaigns.cluster"].jobs)).popitem()[1] == 0
+        assert client.run(lambda: len(sys.modules["flylock.campaigns.jobs"].jobs)).popitem()[1] == 0
     assert (resumed.record["campaign"]["resumed"], resumed.record["campaign"]["units"]) == (before, OPTIONS["trials"])
     assert contents(resumed.folder) == contents(expected.folder)
     assert not folder.exists()
@@ -137,7 +137,7 @@ def test_other_inputs_or_code_resume_nothing(network, kept, monkeypatch, change)
     options = OPTIONS | {"trials": 6, "ms": 20}
     interrupted(network, 2, **options)
     if change == "code":
-        for module in (campaign, cluster):
+        for module in (campaign, jobs):
             monkeypatch.setattr(module, "own_code", lambda: "edited")
     assert (
         flylock.simulate(network[0], **options | ({} if change == "code" else change)).record["campaign"]["resumed"]

@@ -21,7 +21,7 @@ from helpers import after, eventually, run_flylock, run_python, slow
 
 import flylock
 from fly_core.support.storage import cache_folder
-from flylock.circuits import attempts, cartpole, design, unit
+from flylock.circuits import attempts, cartpole, design, running, unit
 from properties.mutants.in_circuits import CARTPOLE, OF_WIRING, dynamics_with
 from properties.mutants.planting import argument_of
 from properties.networks import write_network
@@ -110,7 +110,7 @@ def test_finished_units_are_kept_unless_their_circuit_has_changed(monkeypatch):
         if len(started) == 3:
             raise KeyboardInterrupt
 
-    after(monkeypatch, unit, "run_unit", stop_after_the_third)
+    after(monkeypatch, running, "run_unit", stop_after_the_third)
     with pytest.raises(KeyboardInterrupt):
         tiny("cartpole", seeds=4, first_seed=70)
     (kept,) = cache_folder("campaigns").glob("*/circuit-connectome-71.safetensors")

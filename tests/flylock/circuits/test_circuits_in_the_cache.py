@@ -7,7 +7,7 @@ from helpers import after
 
 from fly_core.support.errors import CacheError
 from fly_core.support.storage import cache_folder
-from flylock.circuits import unit
+from flylock.circuits import running, unit
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 
@@ -21,7 +21,7 @@ def test_damaged_units_and_training_states_are_trained_again(monkeypatch, damage
     monkeypatch.setattr(unit, "SAVING_SECONDS", -1)
     whole = tiny("recall")
     with monkeypatch.context() as interrupted, pytest.raises(KeyboardInterrupt):
-        after(interrupted, unit, "run_unit", interrupt)
+        after(interrupted, running, "run_unit", interrupt)
         tiny("recall")
     kept = list(cache_folder("campaigns").glob("*/*.*"))
     assert {path.suffix for path in kept} == {".json", ".pt", ".safetensors"}
@@ -33,12 +33,12 @@ def test_damaged_units_and_training_states_are_trained_again(monkeypatch, damage
 
 
 def test_a_full_cache_is_named(monkeypatch):
-    run_unit = unit.run_unit
+    run_unit = running.run_unit
 
     def without_room(*arguments):
         with files_limited_to(100):
             run_unit(*arguments)
 
-    monkeypatch.setattr(unit, "run_unit", without_room)
+    monkeypatch.setattr(running, "run_unit", without_room)
     with pytest.raises(CacheError, match="FLYLOCK_CACHE"):
         tiny("recall")
