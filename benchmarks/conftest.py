@@ -1,7 +1,7 @@
 import pytest
 
 from flylock.runs.inputs import DEFAULT_MS, Inputs
-from oracles.checks import run_check
+from oracles.checks import load_checks
 
 
 def pytest_addoption(parser):
@@ -24,6 +24,6 @@ def checked(case):
 
     class Results(dict):
         def __missing__(self, name):
-            return self.setdefault(name, run_check(case, name))
+            return self.setdefault(name, load_checks()[name](case))
 
     return Results()

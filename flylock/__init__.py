@@ -17,6 +17,7 @@ with own_packages_first():
     from fly_core.inputs.stimulus import Stimulus, Write
     from fly_core.model.registration import register_with_transformers
     from fly_core.support.errors import DeviceError, InexactDeviceError, InputError, NoBodyError, WeightsError
+    from fly_core.support.progress import Progress
     from fly_core.world.body.body import Body
     from fly_core.world.body.motor import Efforts
     from fly_core.world.calibration.record import Calibration
@@ -53,7 +54,6 @@ with own_packages_first():
     from flylock.tasks.tasks import TASKS
     from flylock.viewer.circuits.exporting import export_circuit
     from flylock.viewer.recording import Recorded
-    from oracles.case import Progress
     from references.neurons.brian2_run import Brian2Error
     from reports.render.diffs import Change
     from reports.schema.results import CheckResult, Failure, Status, Verification

@@ -1,14 +1,10 @@
 """One set of inputs, and what the checks share about it."""
 
-import copy
-import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from fly_core.checkpoint.files import load_checkpoint, save_checkpoint
 from fly_core.compiler.compiling import compile_fly
@@ -23,10 +19,11 @@ from fly_core.hosts.files import HostFiles
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.perturbations import UNPERTURBED, Perturbation, PerturbedNeurons
 from fly_core.inputs.stimulus import Stimulus, Write, absent_ids, read_stimulus
+from fly_core.support.progress import Progress, no_progress
 from fly_core.world.calibration import record
 from fly_core.world.calibration.pools import calibrate_body, require_types
+from oracles.artifacts import Artifact, Artifacts, DeviceArtifact, Value
 from oracles.compare.outcome import Outcome
-from oracles.merged.hosted import Hosted
 from references.neurons import perturbations
 from references.neurons.experiment import Experiment, read_experiment
 from references.neurons.float64 import Float64
@@ -35,13 +32,6 @@ from references.world.calibration import Calibration, in_checkpoint
 
 if TYPE_CHECKING:
     from fly_core.engines.cuda.batch import CudaEngine
-
-# Called with what is being done, how much of it is done, and of how much (None if unknown).
-Progress = Callable[[str, int, int | None], None]
-
-
-def no_progress(task: str, done: int, total: int | None) -> None:
-    pass
 
 
 @dataclass(frozen=True)
@@ -57,9 +47,13 @@ class Trial:
 FIRST_TRIAL = Trial(Perturbation())
 
 
-@dataclass
+@dataclass(frozen=True)
 class Case:
-    """`connectome` and `writes` are the loaders' view of the files; `experiment` is the references' own."""
+    """The inputs of one run, and the artifacts that are built from them.
+
+    `connectome` and `writes` are the loaders' view of the files; `experiment` is the references' own.
+    A copy made by `dataclasses.replace` starts without artifacts, so none can outlive the inputs that it came from.
+    """
 
     source: Source
     stimulus: Path
@@ -77,6 +71,18 @@ class Case:
     trial: Trial = FIRST_TRIAL  # `under` sets this and the perturbed neurons, and gives the writes their kicks
     perturbed: PerturbedNeurons = UNPERTURBED
     skipped: tuple[int, ...] = ()  # the absent IDs whose rows were left out of the stimulus
+    artifacts: Artifacts = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def given(self, artifact: Artifact[Value], value: Value) -> "Case":
+        """Return a copy that has `value` as that artifact, beside those built so far."""
+        if artifact in self.artifacts:
+            raise RuntimeError("this artifact is built already, and others may have been built from it")
+        return self._with({**self.artifacts, artifact: value})
+
+    def _with(self, artifacts: Artifacts, **changes: Any) -> "Case":
+        other = replace(self, **changes)
+        other.artifacts.update(artifacts)
+        return other
 
     def with_stimulus(self, stimulus: Path) -> "Case":
         """The same connectome under another stimulus, without kicks."""
@@ -94,79 +100,71 @@ class Case:
             else trial.kicks
         )
         other = replace(self, writes=Stimulus(self.writes, kicks), trial=trial, perturbed=perturbed)
-        vars(other).update({name: each for name, each in vars(self).items() if name == "unperturbed_experiment"})
-        return other
+        experiment = Case.unperturbed_experiment.if_built(self)
+        return other if experiment is None else other.given(Case.unperturbed_experiment, experiment)
 
     @property
     def absent(self) -> tuple[int, ...]:
         """Every ID that was skipped, ascending."""
         return tuple(sorted({*self.skipped, *self.perturbed.absent}))
 
-    @cached_property
+    @DeviceArtifact
     def unperturbed(self) -> "Case":
-        """Compiled afresh if the weights have excited or silenced neurons."""
+        """The same files with no neuron excited or silenced. A checkpoint that has some is not used."""
         if not self.trial.perturbation:
             return self
         other = self.under(FIRST_TRIAL)
-        other.model = None
-        return other
+        return other._with(other.artifacts, model=None)
 
     def on(self, device: str) -> "Case":
         """The same inputs and weights, stepped there."""
         if device == self.device:
             return self
-        other = copy.copy(self)
-        other.device, other.weights = device, self.weights
-        for made_there in ("default_run", "hosted"):
-            vars(other).pop(made_there, None)
-        return other
+        built = {Case.weights: self.weights, **self.artifacts}
+        kept = {artifact: value for artifact, value in built.items() if not isinstance(artifact, DeviceArtifact)}
+        return self._with(kept, device=device)
 
-    @cached_property
+    @Artifact
     def targets(self) -> Targets:
         return Targets(self.connectome)
 
-    @cached_property
+    @Artifact
     def compiled(self) -> Weights:
         self.progress("compiling", 0, None)
         return compile_fly(
             self.connectome, [write.target for write in self.writes], adapt=self.adapt, perturbed=self.perturbed
         )
 
-    @cached_property
+    @Artifact
     def weights(self) -> Weights:
         return load_checkpoint(self.model) if self.model else self.compiled
 
-    @cached_property
+    @Artifact
     def checkpoint(self) -> Path:
         if not self.model:
             save_checkpoint(self.weights, self.scratch / "checkpoint")
         return self.model or self.scratch / "checkpoint"
 
-    @cached_property
-    def hosted(self) -> Hosted:
-        self.progress("loading the host", 0, None)
-        return Hosted(self)
-
-    @cached_property
+    @Artifact
     def evidence(self) -> Path:
-        """What a check writes here joins the run's outputs."""
+        """A folder whose files join the run's outputs."""
         (self.scratch / "evidence").mkdir(exist_ok=True)
         return self.scratch / "evidence"
 
-    @cached_property
+    @Artifact
     def calibration(self) -> Calibration | None:
-        """The checkpoint's, as the references read it."""
+        """The checkpoint's calibration, as the references read it."""
         return in_checkpoint(self.model)
 
-    @cached_property
+    @Artifact
     def body_calibration(self) -> record.Calibration:
-        """The checkpoint's, or else measured now. Raises if this connectome cannot have a body."""
+        """The checkpoint's calibration, or else one that is measured now. Raises NoBodyError if there can be none."""
         if self.weights.calibration:
             return self.weights.calibration
         require_types(self.connectome)
         return calibrate_body(self.fused(), self.connectome, partial(self.progress, "finding the pools"))
 
-    @cached_property
+    @Artifact
     def experiment(self) -> Experiment:
         trial, experiment = self.trial, self.unperturbed_experiment
         if named := trial.perturbation:
@@ -180,7 +178,7 @@ class Case:
             )
         return experiment
 
-    @cached_property
+    @Artifact
     def unperturbed_experiment(self) -> Experiment:
         self.progress("the references read the files", 0, None)
         options = self.source.protocol.options | {"skip_absent": bool(self.skipped)}
@@ -195,7 +193,7 @@ class Case:
     def reference(self) -> Float64:
         return GpuFloat64(self.experiment, self.steps) if self.device == "cuda" else Float64(self.experiment)
 
-    @cached_property
+    @DeviceArtifact
     def default_run(self) -> Outcome:
         return self.finish(self.fused())
 
@@ -205,9 +203,3 @@ class Case:
     def run_to(self, engine: Engine, step: int) -> None:
         for _ in play(engine, self.writes, step):
             pass
-
-
-def spikes_sha256(steps: np.ndarray, ids: np.ndarray) -> str:
-    """Of the sorted (step, ID) pairs, as little-endian 64-bit integers."""
-    pairs = np.column_stack([each.astype("<i8") for each in (steps, ids)])  # beside a float, an ID would be rounded
-    return hashlib.sha256(pairs.tobytes()).hexdigest()

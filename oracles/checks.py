@@ -1,29 +1,31 @@
-"""The checks by name."""
+"""The registry of checks. It names their modules, so that listing the checks imports none of them."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from oracles.case import Case
-from oracles.guard import guarded
-from oracles.merged import bridge, merged, text
-from oracles.neurons import brian2, checkpoint, cuda, determinism, lockstep, stock, wiring
-from oracles.neurons.directed import verdict as directed
-from oracles.world import body, loop
-from reports.schema.results import CheckResult
+if TYPE_CHECKING:
+    from oracles.check import Check
 
-CHECKS: dict[str, Callable[[Case], CheckResult]] = {
-    module.NAME: module.check
-    for module in (
-        *(brian2, lockstep, stock, determinism, wiring, checkpoint, cuda, directed),
-        *(merged, text, bridge, body, loop),
-    )
+# In the order in which they run. Each module declares a `CHECK` of that name.
+MODULES = {
+    "brian2": "oracles.neurons.brian2",
+    "lockstep": "oracles.neurons.lockstep",
+    "stock": "oracles.neurons.stock",
+    "determinism": "oracles.neurons.determinism",
+    "wiring": "oracles.neurons.wiring",
+    "checkpoint": "oracles.neurons.checkpoint",
+    "cuda": "oracles.neurons.cuda",
+    "directed": "oracles.neurons.directed.verdict",
+    "merged": "oracles.merged.merged",
+    "text": "oracles.merged.text",
+    "bridge": "oracles.merged.bridge",
+    "body": "oracles.world.body",
+    "loop": "oracles.world.loop",
 }
-HOST_CHECKS = (merged.NAME, text.NAME, bridge.NAME, loop.NAME)
-BODY_CHECKS = (body.NAME, loop.NAME)  # a body is calibrated on the whole fly
 
 
-def run_check(case: Case, name: str) -> CheckResult:
-    if name not in BODY_CHECKS or not case.trial.perturbation:
-        return guarded(name, lambda: CHECKS[name](case))
-    result = run_check(case.unperturbed, name)
-    return replace(result, summary=f"with no neuron excited or silenced: {result.summary}")
+@cache
+def load_checks() -> dict[str, "Check"]:
+    """Import every check, and return them by name."""
+    return {name: import_module(module).CHECK for name, module in MODULES.items()}

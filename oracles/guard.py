@@ -6,10 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from fly_core.support.errors import DeviceError, InexactDeviceError, WeightsError
-from oracles.merged.hosted import Mismatch
 from references.neurons.brian2_run import Brian2Error
 from references.neurons.float64_gpu import GpuReferenceError
 from reports.schema.results import CheckResult, Status
+
+
+class Mismatch(Exception):
+    """Two things that must agree do not."""
 
 
 def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:

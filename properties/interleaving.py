@@ -1,5 +1,6 @@
 """Text, SAY, DRIVE and fly tokens in any order: the merged model's three ways and the fly alone agree."""
 
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -7,7 +8,8 @@ from fly_core.engines.choice import new_engine
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import find_host
 from fly_core.hosts.words import REPORT_END, SENSES
-from oracles.merged.hosted import Mismatch
+from oracles.guard import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.merged.merged import lively_state
 from oracles.merged.stream import Stream
 from properties.networks import Network, with_commands
@@ -21,12 +23,11 @@ def interleaving(subject: Subject, network: Network, host: list[Any], actions: l
     """
     with with_commands(network).opened() as case:
         folder = tiny.write_random_host(case.scratch / "host", tiny.LLAMA if host[0] == "llama" else tiny.QWEN, host[1])
-        case.host = cache(partial(find_host, folder))
-        case.device = subject.device
-        hosted = case.hosted
+        case = replace(case, host=cache(partial(find_host, folder)), device=subject.device)
+        hosted = in_host(case)
         alone = new_engine(case.weights, device=subject.device)
         layout = hosted.weights.layout
-        start = lively_state(hosted.weights.layout)
+        start = lively_state(layout)
         try:
             stream = Stream(hosted.model, hosted.engine(), alone, start)
             saved = [(start, stream.save_host())]

@@ -4,15 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from oracles.case import Case, Progress, no_progress
-from oracles.checks import run_check
-from oracles.guard import guarded
+from fly_core.support.progress import Progress, no_progress
+from oracles.check import Check
+from oracles.checks import load_checks
 from properties.catalogue import BRIAN2, INTERLEAVING, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects
 from reports.schema.results import CheckResult, Status
 
 NAME = "properties"
+CHECKS = load_checks()
 LAYERS_ALWAYS = ("agreement", "any_sequence")
 
 
@@ -60,11 +61,10 @@ def check(
     return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
 
 
-def run_named(case: Case, name: str, effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) -> CheckResult:
-    """Run the check of that name, whether it is `properties` or any other."""
-    if name == NAME:
-        return guarded(name, lambda: check(case.device, effort, seed, case.progress, shrink=shrink))
-    return run_check(case, name)
+def all_checks(effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) -> dict[str, Check]:
+    """Return the registry's checks and then this one, which the registry cannot name since it is built on them."""
+    own = Check(NAME, run=lambda case: check(case.device, effort, seed, case.progress, shrink=shrink))
+    return CHECKS | {NAME: own}
 
 
 def check_example(name: str, subject: Subject, example: Example) -> CheckResult:

@@ -3,12 +3,14 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
 from fly_core.engines.engine import play
+from oracles.checks import load_checks
 from oracles.compare.differences import recording_difference
 
 TESTS = Path(__file__).parent
@@ -20,6 +22,14 @@ CHECKOUT = os.pathsep.join([str(TESTS.parent), str(TESTS)])  # as a PYTHONPATH
 def slow(*values):
     """A case that only `nox -s full` runs."""
     return pytest.param(*values, marks=pytest.mark.full_size)
+
+
+def run_check(case, name):
+    return load_checks()[name](case)
+
+
+def replace_check(monkeypatch, name, run):
+    monkeypatch.setitem(load_checks(), name, replace(load_checks()[name], run=run))
 
 
 def spike_rows(table):

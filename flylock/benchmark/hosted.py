@@ -12,6 +12,7 @@ from flylock.benchmark.workloads import recorded_sha256
 from flylock.runs.stopwatch import stopwatch
 from oracles.case import Case
 from oracles.merged.divergence import MOST_KL, divergences
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PASSAGES, situations
 from reports.schema.results import CheckResult, Status, first_unmet
 
@@ -67,7 +68,7 @@ def _pairs(case: Case, dtype: str, spikes_sha256: str) -> list[Pair]:
     from fly_core.engines.merged import MergedEngine
     from fly_core.model.merged import MergedForCausalLM
 
-    hosted = case.hosted
+    hosted = in_host(case)
     situation = next(situations())
     model = hosted.model if dtype == "float32" else MergedForCausalLM(hosted.weights, dtype=dtype).to(hosted.device)
     engine = MergedEngine(hosted.weights, device=case.device, threads=case.threads, host=model.host)

@@ -27,7 +27,8 @@ from fly_core.support.devices import usable_cores
 from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
 from flylock.runs.trial_files import SHIU, shiu_table
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
+from oracles.compare.outcome import spikes_sha256
 from references.neurons.brian2_run import run_brian2_trials
 from references.neurons.experiment import Experiment
 from references.readers.network import Network

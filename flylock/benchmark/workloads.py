@@ -12,8 +12,9 @@ from fly_core.engines.fused.engine import default_threads
 from fly_core.engines.state import State, resting_state
 from fly_core.support import limits
 from flylock.runs.engines import Runner
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
 from oracles.compare.batch_stimuli import staggered
+from oracles.compare.outcome import spikes_sha256
 from oracles.compare.stretches import default_budget, spikes_by_step, window_sums
 from reports.schema.results import CheckResult
 from reports.schema.timings import Row
@@ -64,8 +65,7 @@ class Workload:
 
     def runner(self, whole: Case) -> Runner:
         case = replace(whole, steps=self.steps.stop, threads=self.row.threads, device=self.row.device)
-        case.weights = whole.weights
-        return runner_for(case, self.row, self.start)
+        return runner_for(case.given(Case.weights, whole.weights), self.row, self.start)
 
 
 def runner_for(case: Case, row: Row, start: State | None, repeats: int = 1) -> Runner:

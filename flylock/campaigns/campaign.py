@@ -19,11 +19,11 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from fly_core.support.cache import cache_optional, make_own_folder, make_way_for_file, read_cached, write_cached
+from fly_core.support.progress import Progress
 from fly_core.support.storage import make_cache_folder
 from flylock.campaigns.cluster import ClusterSpec, connected
 from flylock.campaigns.jobs import CampaignError, Job, Result, own_code, run_unit
 from flylock.package.versions import versions
-from oracles.case import Progress
 
 KEPT_DAYS = 30
 UNITS_AHEAD = 2  # for each thread, so that none waits for the client

@@ -13,11 +13,11 @@ from typing import Any
 
 from fly_core.circuits.cuts.circuit import Circuit
 from fly_core.support.cache import read_cached
+from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import RESUMING
 from flylock.campaigns.jobs import CampaignError
 from flylock.circuits.design import lazily
-from oracles.case import Progress
 from reports.schema.reading import Record
 
 

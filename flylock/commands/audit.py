@@ -10,6 +10,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.hosts.finding import find_host
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from flylock.runs.inputs import (
     canonical_targets,
     connectome_record,
@@ -20,7 +21,6 @@ from flylock.runs.inputs import (
 )
 from flylock.runs.report import Report
 from oracles.audit import verdict
-from oracles.case import Progress, no_progress
 from oracles.guard import guarded
 from references.readers.host import BaseModel
 from references.readers.network import read_network

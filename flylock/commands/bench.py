@@ -12,6 +12,7 @@ from fly_core.hosts.finding import PILOT
 from fly_core.inputs.perturbations import Named, Rated
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.calibration.pools import require_types
 from flylock.benchmark import closed_loop, hosted, poisson
 from flylock.benchmark.baseline import FEWEST_REPEATS, read_baseline
@@ -23,13 +24,13 @@ from flylock.runs.engines import ENGINES, check_engine_name
 from flylock.runs.evidence import weights_record, write_failures
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.report import Report
-from oracles.case import Progress
-from oracles.checks import CHECKS, run_check
+from oracles.checks import load_checks
 from oracles.guard import guarded
 from reports.render.plots import plot_timings
 from reports.schema.results import CheckResult, TrueIfPassed, Verification, write_json
 from reports.schema.timings import FORMAT, VERSION, Timing
 
+CHECKS = load_checks()
 MOST_REPEATS = 100
 
 
@@ -165,7 +166,7 @@ def bench(
         needed = {name for engine in engines for name in needed_checks(engine, case.device)}
         needed |= set(hosted.NEEDED_CHECKS if case.host else ()) | set(closed_loop.NEEDED_CHECKS if windows else ())
         # A check's duration is left out, since it would be a time for an engine that may have failed.
-        checks = {name: replace(run_check(case, name), seconds=0) for name in CHECKS if name in needed}
+        checks = {name: replace(CHECKS[name](case), seconds=0) for name in CHECKS if name in needed}
         cost = (
             guarded(hosted.NAME, partial(hosted.merging_cost, case, checks, repeats, host_dtype)) if case.host else None
         )
@@ -190,7 +191,7 @@ def bench(
 
 def _bench_trials(inputs: Inputs, trials: int, repeats: int, report: Report, progress: Progress | None) -> Benchmark:
     with inputs.open(progress, cached=False) as case:
-        checks = {name: replace(run_check(case, name), seconds=0) for name in poisson.NEEDED_CHECKS}
+        checks = {name: replace(CHECKS[name](case), seconds=0) for name in poisson.NEEDED_CHECKS}
         cost = guarded(poisson.NAME, partial(poisson.trials_cost, case, checks, trials, repeats))
         verdict = Verification(
             [*checks.values(), cost], (*checks, cost.name), inputs.record(case), describe_device("cpu")

@@ -8,6 +8,7 @@ from fly_core.compiler.merging import merge
 from fly_core.hosts.shards import HOST_FILES
 from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tour import toured_targets
+from fly_core.support.progress import Progress
 from fly_core.world.calibration.file import CALIBRATION
 from flylock.outputs import require_writable
 from flylock.outputs.reads import files_named
@@ -19,7 +20,6 @@ from flylock.runs.inputs import (
 )
 from flylock.runs.provenance import command_words
 from flylock.tasks.bodies import Calibrator
-from oracles.case import Progress
 
 
 def build(

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.pilots.rules import RULES
 from flylock.runs.evidence import plot_failures
 from flylock.runs.report import Report
 from flylock.tasks import movement
 from flylock.tasks.agreement import score_host
 from flylock.tasks.loop_setup import LoopInputs
-from oracles.case import Progress
-from oracles.checks import run_check
+from oracles.case import Case
 from oracles.guard import guarded
 from oracles.world import body
 from reports.schema.results import Verification
@@ -42,10 +42,9 @@ def calibrate(
     inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, None, device, threads)
     report = Report("calibrate", out, overwrite, key, **inputs.options(), reports=reports)
     with inputs.open(progress, afresh=True) as setup:
-        case = setup.case
-        case.body_calibration = setup.calibration
+        case = setup.case.given(Case.body_calibration, setup.calibration)
         moving = partial(movement.check_movement, setup.loop, partial(case.progress, "the movement checks"))
-        checks = [guarded(movement.NAME, moving), run_check(case, body.NAME)]
+        checks = [guarded(movement.NAME, moving), body.CHECK(case)]
         plot_failures(inputs.inputs, case, checks)
         details = score_host(setup, reports, partial(case.progress, "scoring the host"))
         details["pools"] = [

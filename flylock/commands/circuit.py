@@ -20,6 +20,7 @@ from fly_core.connectomes.unedited import read_unedited
 from fly_core.support import limits
 from fly_core.support.devices import choose_device, describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from flylock.campaigns.campaign import kept_folder
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.circuits.conditions import SHUFFLED
@@ -30,7 +31,6 @@ from flylock.circuits.workers import run_units
 from flylock.runs.inputs import source_record
 from flylock.runs.rates import write_csv
 from flylock.runs.report import Report
-from oracles.case import Progress, no_progress
 from oracles.circuits import topology
 from oracles.guard import guarded
 from reports.render.circuit_plots import plot_circuit

@@ -8,14 +8,16 @@ from typing import Any
 
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from flylock.runs.evidence import weights_record
 from flylock.runs.inputs import DEFAULT_MS, Inputs, host_of
 from flylock.runs.report import Report
 from flylock.text_eval import harness, needle
 from flylock.text_eval.pairing import BASE, EAGER, MERGED, Item, compare
 from oracles.audit.findings import write_rows
-from oracles.case import Case, Progress
+from oracles.case import Case
 from oracles.guard import guarded
+from oracles.merged.hosted import in_host
 from reports.schema.results import CheckResult, Status, Verification
 
 TASKS = (*harness.TASKS, needle.NAME)
@@ -81,7 +83,7 @@ def experiment_text(
 
     with inputs.open(progress, cached=False) as case:
         models = _Models(case, host_dtype)
-        files, checks = case.hosted.files, []
+        files, checks = in_host(case).files, []
         for task in chosen:
             if task == needle.NAME and needle_tokens + needle.NEW_TOKENS > (
                 most := files.config().max_position_embeddings
@@ -113,7 +115,7 @@ class _Models:
     def __init__(self, case: Case, dtype: str) -> None:
         from fly_core.model.merged import MergedForCausalLM
 
-        self._case, hosted = case, case.hosted
+        self._case, hosted = case, in_host(case)
         self._merged = MergedForCausalLM(hosted.weights, dtype=dtype).to(hosted.device)
         self._base = hosted.base.load(dtype).to(hosted.device)
 

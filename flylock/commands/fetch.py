@@ -13,8 +13,8 @@ from fly_core.connectomes.releases import RELEASES
 from fly_core.support import limits
 from fly_core.support.cache import make_own_folder, make_way_for_file
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from fly_core.support.storage import cache_folder, cache_required, file_sha256
-from oracles.case import Progress, no_progress
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 60

@@ -12,12 +12,12 @@ from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.runs.evidence import plot_failures, write_judged_spikes
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.judged_run import JudgedRun, given_neurons, with_kick_table, with_unknown_kicks
 from flylock.runs.report import Report
-from oracles.case import Progress
 from oracles.guard import guarded
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV

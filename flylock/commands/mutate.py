@@ -8,9 +8,9 @@ from pathlib import Path
 
 from fly_core.support.devices import choose_device, describe_device, find_gpu
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from flylock.package.siblings import own_packages_first
 from flylock.runs.report import Report
-from oracles.case import Progress, no_progress
 from properties.mutants import campaign, networks
 from properties.mutants.campaign import GPU_FAULTS
 from properties.mutants.planting import AREAS

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from fly_core.connectomes.groups import Targets
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.hosted import check_memory
 from fly_core.world.pilots.messages import check_message
@@ -14,7 +15,6 @@ from flylock.tasks.loop_setup import LoopInputs
 from flylock.viewer import recording
 from flylock.viewer.controls import Controls
 from flylock.viewer.opening import new_tape, open_show
-from oracles.case import Progress, no_progress
 
 if TYPE_CHECKING:
     pass

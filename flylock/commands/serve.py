@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from fly_core.support.devices import choose_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.hosted import check_memory
 from flylock.package.siblings import own_packages_first
@@ -21,7 +22,6 @@ from flylock.viewer.files import SCENE, as_json, page_files
 from flylock.viewer.opening import new_tape, open_show
 from flylock.viewer.show import Show
 from flylock.viewer.stage import Stage
-from oracles.case import Progress
 from reports.schema.results import TrueIfPassed
 
 if TYPE_CHECKING:

@@ -16,6 +16,7 @@ from fly_core.inputs.tables import check_file
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.outputs import OutputFolder
 from flylock.outputs.names import SIMULATION, SIMULATION_IN_TRIALS
@@ -26,7 +27,7 @@ from flylock.runs.provenance import command_words
 from flylock.runs.run_files import RunFiles
 from flylock.runs.simulation import Simulation, run_record
 from flylock.runs.trial_runs import simulate_trials
-from oracles.case import Case, Progress
+from oracles.case import Case
 from reports.schema.results import write_json
 
 
@@ -152,14 +153,13 @@ def _runner(cases: list[Case], engine: str) -> Runner:
     if case.model:
         require_its_source(case)
         for other in cases[1:]:
-            other.weights = case.weights
-            require_registers(other)
+            require_registers(other.given(Case.weights, case.weights))
     elif engine in COMPILED_ENGINES:
         targets = list({write.target for each in cases for write in each.writes})
         if len(targets) > limits.REGISTERS:
             raise InputError(f"together the stimuli have more than the limit of {limits.REGISTERS:,} different targets")
         case.progress("compiling", 0, None)
-        case.weights = compile_fly(case.connectome, targets, adapt=case.adapt)
+        case = case.given(Case.weights, compile_fly(case.connectome, targets, adapt=case.adapt))
     compile_seconds = time.perf_counter() - began
     runner = Runner(case, engine, stimuli=[each.writes for each in cases])
     runner.compile_seconds += compile_seconds

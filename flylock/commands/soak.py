@@ -15,12 +15,13 @@ from fly_core.support import limits
 from fly_core.support.devices import describe_device, find_gpu
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ProcessError, call_in_new_process
+from fly_core.support.progress import Progress, no_progress
 from flylock.campaigns.campaign import RESUMING, Campaign, open_campaign
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.jobs import CampaignError, Result
 from flylock.runs.counterexamples import self_contained
 from flylock.runs.report import Report
-from oracles.case import Case, Progress, no_progress
+from oracles.case import Case
 from oracles.neurons import cuda
 from properties.soak.chain import LARGEST, LINKS, SUMMED, Chain
 from properties.soak.networks import GROUP, Group

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fly_core.support.destination import Destination, files_under
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from fly_core.support.storage import hidden_folder
 from flylock.outputs import require_writable
-from oracles.case import Progress, no_progress
 
 TRAINING_STEPS, MOST_TRAINING_STEPS = 3000, 1_000_000
 

@@ -10,6 +10,7 @@ from random import Random
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.loop.episodes import EPISODES, Episode, Episodes, Recorder, read_episodes, write_episodes
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Pilot
 from fly_core.world.pilots.hosted import HostPilot, check_memory
@@ -19,7 +20,6 @@ from flylock.tasks.episodes import REPLAY, check_replays
 from flylock.tasks.loop_setup import LoopInputs, LoopSetup
 from flylock.tasks.tasks import TASKS
 from oracles.audit.findings import write_rows
-from oracles.case import Progress
 from oracles.guard import guarded
 from reports.render import overview
 from reports.render.plots import plot_trials

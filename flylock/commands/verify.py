@@ -11,21 +11,21 @@ from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import choose_device, describe_device, find_gpu
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from flylock.circuits.failures import replay_circuit
 from flylock.runs import counterexamples, spike_baseline
 from flylock.runs.evidence import weights_record, write_failures, write_spikes
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.report import Report
 from flylock.tasks import episodes
-from oracles.case import Progress
-from oracles.checks import CHECKS
+from oracles import checks as registry
+from oracles.case import Case
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
-from oracles.world import loop
 from properties import suite
 from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification
 
-CHECK_NAMES = (*CHECKS, suite.NAME)
+CHECK_NAMES = (*registry.MODULES, suite.NAME)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,11 @@ def verify(
     inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, stock_steps, device, model).with_host(host)
     inputs = inputs.under(excite, silence, seed, trial, skip_absent).with_protocol(unknown_sign, min_synapses)
     # Asked to keep to the CPU, a run leaves the machine's GPU alone, and is partial for it.
-    usual = [name for name in CHECK_NAMES if not (name == cuda.NAME and device == "cpu" and find_gpu().present)]
+    usual = [
+        name
+        for name in CHECK_NAMES
+        if not (suite.all_checks()[name].needs_gpu and device == "cpu" and find_gpu().present)
+    ]
     plan = Plan(
         tuple(name for name in CHECK_NAMES if name in (narrowed or usual) or name in required),
         tuple(required),
@@ -148,15 +152,10 @@ def _not_selected(name: str) -> CheckResult:
 
 def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | None) -> Verification:
     selected = plan.selected
-    excused: tuple[str, ...] = (
-        (cuda.NAME,) if cuda.NAME in selected and cuda.NAME not in plan.required and not find_gpu().present else ()
-    )
+    declared = suite.all_checks(plan.effort, plan.seed)
     with inputs.open(progress, cached=False) as case:
         record = inputs.record(case)
-        checks = {
-            name: suite.run_named(case, name, plan.effort, plan.seed) if name in selected else _not_selected(name)
-            for name in CHECK_NAMES
-        }
+        checks = {name: declared[name](case) if name in selected else _not_selected(name) for name in CHECK_NAMES}
         if plan.baseline:
             checks[spike_baseline.NAME] = guarded(spike_baseline.NAME, partial(plan.baseline.check, case, record))
             selected += (spike_baseline.NAME,)
@@ -164,14 +163,15 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
         case.progress("writing the report", 0, None)
         write_failures(inputs, case, list(checks.values()))
         details = {}
-        if "default_run" in vars(case):
+        if Case.default_run.if_built(case):
             run, ids = case.default_run.recording, case.weights.layout.labels.ids
             details = write_spikes(
                 inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
             )
         device = describe_device(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
-        if any(map(loop.does_not_apply, checks.values())) and loop.NAME not in plan.required:
-            excused += (loop.NAME,)
+        excused = tuple(
+            name for name in plan.selected if name not in plan.required and declared[name].is_excused(checks[name])
+        )
         result = Verification(
             list(checks.values()), selected, record | weights_record(case), device, excused, details=details
         )

@@ -11,8 +11,8 @@ from pathlib import Path
 from fly_core.world.calibration.file import CALIBRATION
 from fly_core.world.loop.episodes import EPISODES
 from flylock.viewer.files import SCENE
+from oracles import checks
 from oracles.audit import verdict as audit
-from oracles.checks import CHECKS
 from reports.render.pages import PAGES
 from reports.schema.reading import RESULTS
 from reports.signing.envelope import PUBLIC_KEY, SIGNATURES
@@ -26,19 +26,19 @@ SIMULATION = (RUN_RECORD, "spikes.parquet", "rates.csv", "motor.csv", "raster.pn
 SIMULATION_IN_TRIALS = (*SIMULATION, "kicks.parquet", "shiu.parquet", "types.csv")
 
 
-def _on_failure(*checks: str) -> tuple[str, ...]:
-    return tuple(name for check in checks for name in (f"failure-{check}.png", f"counterexample-{check}.json"))
+def _on_failure(*names: str) -> tuple[str, ...]:
+    return tuple(name for check in names for name in (f"failure-{check}.png", f"counterexample-{check}.json"))
 
 
 _EVERY_REPORT = (RESULTS, *PAGES, *SIGNATURES, PUBLIC_KEY)
 SPIKES = ("spikes.parquet", "run.png")
 AUDIT = audit.FILES
 _CIRCUITS = "circuit-*-[0-9]*.safetensors"
-_VERIFY = (*SPIKES, *AUDIT, EPISODES, *_on_failure(*CHECKS, "properties"))
+_VERIFY = (*SPIKES, *AUDIT, EPISODES, *_on_failure(*checks.MODULES, "properties"))
 _STUDY = ("neurons.parquet", "study.csv", "study.png", "failure-trials.png")
 _BY_COMMAND = {
     "audit": AUDIT,
-    "bench": ("bench.json", "bench.png", *AUDIT, *_on_failure(*CHECKS)),
+    "bench": ("bench.json", "bench.png", *AUDIT, *_on_failure(*checks.MODULES)),
     "calibrate": (CALIBRATION, "failure-body.png"),
     "circuit": (_CIRCUITS, "scores.csv", "circuit.png", *_on_failure("lockstep")),
     "experiment": _STUDY,

@@ -21,8 +21,9 @@ from fly_core.support.errors import InputError
 from flylock.outputs import CIRCUIT
 from flylock.runs.inputs import Inputs
 from oracles.case import Case, Trial
-from oracles.checks import CHECKS, HOST_CHECKS
+from oracles.checks import load_checks
 from oracles.circuits.tape import Tape
+from oracles.merged.hosted import host_used
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
@@ -32,6 +33,7 @@ from reports.schema.results import CheckResult, write_json
 FORMAT, VERSION = "flylock.counterexample", 4
 # The version that first had each key.
 SINCE = {"trial": 2, "connectome_files": 2, "circuit": 3, "protocol": 4, "skip_absent": 4}
+CHECKS = load_checks()
 EXAMPLE_KEYS = ("property", "subject", "example")
 
 
@@ -49,11 +51,12 @@ def self_contained(case: Case, check: CheckResult) -> dict[str, Any]:
 
 
 def _of_the_case(case: Case) -> dict[str, Any]:
+    host = host_used(case)
     record: dict[str, Any] = {
         "connectome": case.source.portable_name,
         "sha256": case.source.hashes,
         "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
-        "host": case.hosted.files.origin if "hosted" in vars(case) else None,
+        "host": host.origin if host else None,
         # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
         "steps": case.steps,
         "adapt": case.adapt,
@@ -150,7 +153,7 @@ def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs
             (folder / Path(name).name).write_bytes(base64.b64decode(text, validate=True))
             inputs = replace(inputs, connectome=folder)
         hashes, host = dict(record["sha256"]), record.get("host")
-        if host or record["check"] in HOST_CHECKS:
+        if host or (record["check"] in CHECKS and CHECKS[record["check"]].needs_host):
             inputs = inputs.with_host(host and str(host["name"]))
         host_files = host and dict(host["files"])
     if host and inputs.host not in BUILT_IN and find_host(str(inputs.host)).origin["files"] != host_files:

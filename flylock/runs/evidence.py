@@ -11,8 +11,10 @@ from fly_core.support.storage import arrays_sha256
 from flylock.runs.counterexamples import write_counterexample
 from flylock.runs.inputs import Inputs
 from flylock.runs.run_files import SPIKE_SCHEMA
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
+from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import Spikes
+from oracles.merged.hosted import host_used
 from reports.render.plots import plot_failure, plot_run
 from reports.render.text import counted
 from reports.schema.results import CheckResult, Status
@@ -79,9 +81,9 @@ def _plot_spikes(
 
 
 def weights_record(case: Case) -> dict[str, Any]:
-    """Of those that the checks needed."""
-    record = {"host": case.hosted.files.origin} if "hosted" in vars(case) else {}
-    if "weights" in vars(case) and not case.model:
-        saved = recorded_hashes(case.checkpoint)[TENSORS] if "checkpoint" in vars(case) else None
-        record["weights"] = {"sha256": saved or weights_sha256(case.weights)}
+    """Return the record of the host and the compiled weights, if the checks used them."""
+    host, weights, checkpoint = host_used(case), Case.weights.if_built(case), Case.checkpoint.if_built(case)
+    record = {"host": host.origin} if host else {}
+    if weights and not case.model:
+        record["weights"] = {"sha256": recorded_hashes(checkpoint)[TENSORS] if checkpoint else weights_sha256(weights)}
     return record

@@ -30,9 +30,11 @@ from fly_core.inputs.tour import write_tour
 from fly_core.support import limits
 from fly_core.support.devices import check_device_name, choose_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress, no_progress
 from fly_core.support.storage import arrays_sha256, file_sha256
 from flylock.tasks.bodies import Calibrator
-from oracles.case import FIRST_TRIAL, Case, Progress, Trial, no_progress, spikes_sha256
+from oracles.case import FIRST_TRIAL, Case, Trial
+from oracles.compare.outcome import spikes_sha256
 from oracles.compare.stretches import FEWEST_STEPS
 
 DEFAULT_MS = 1000.0

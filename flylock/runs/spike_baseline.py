@@ -16,9 +16,10 @@ from flylock.package.versions import versions
 from flylock.runs.evidence import weights_record
 from flylock.runs.provenance import code_sha256
 from flylock.runs.report import as_input_errors
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
 from oracles.compare.differences import spike_difference
 from oracles.compare.explanation import NO_SPIKE
+from oracles.compare.outcome import spikes_sha256
 from reports.schema.reading import RESULTS, Record, parse_results, read_bytes, results_path
 from reports.schema.results import CheckResult, Status
 from reports.signing.gate import why_it_did_not_pass

@@ -16,6 +16,7 @@ from fly_core.inputs.stimulus import kicks_of
 from fly_core.support import limits
 from fly_core.support.devices import describe_device, usable_cores
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.jobs import Result
@@ -25,7 +26,7 @@ from flylock.runs.engines import Runner
 from flylock.runs.inputs import Inputs, require_its_source
 from flylock.runs.simulation import Simulation, run_record
 from flylock.runs.trial_files import TrialFiles
-from oracles.case import Case, Progress
+from oracles.case import Case
 from reports.render.text import printable
 from reports.schema.results import write_json
 

@@ -56,10 +56,10 @@ def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckR
     if not all(np.array_equal(array, here[name]) for name, array in kept.items()):
         return CheckResult(NAME, Status.FAILED, "the worker's spikes are not those that this machine gets")
     own = replace(case, steps=setting.kicked_steps or setting.steps, adapt=bool(setting.adaptation))
-    own.unperturbed_experiment = replace(case.unperturbed_experiment, adapt=own.adapt)
+    own = own.given(Case.unperturbed_experiment, replace(case.unperturbed_experiment, adapt=own.adapt))
     own = own.under(Trial(setting.perturbation, job.seed, number))
-    _ = own.experiment  # the references draw their kicks now, for as long as those last
-    own.steps = setting.steps
+    # The references draw their kicks for as long as those last, which may be less than the whole trial.
+    own = replace(own, steps=setting.steps).given(Case.experiment, own.experiment)
     return verdict.check(own, (recording.spike_steps, recording.spike_neurons), DEFAULT_TOLERANCE_MV)
 
 

@@ -20,6 +20,7 @@ from fly_core.inputs.perturbations import Perturbation
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
@@ -30,7 +31,7 @@ from flylock.runs.report import Report
 from flylock.runs.trial_files import SHIU, SHIU_SCHEMA, shiu_table
 from flylock.studies import checking
 from flylock.studies.panels import Results, flat_table
-from oracles.case import Case, Progress
+from oracles.case import Case
 from oracles.guard import guarded
 from reports.render.study_plots import plot_study
 from reports.schema.results import Verification

@@ -9,12 +9,12 @@ from fly_core.engines.choice import new_engine
 from fly_core.support import limits
 from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.calibration.pools import require_types
 from fly_core.world.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
 from fly_core.world.loop.loop import WINDOW_MS, Loop
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.report import Report
-from oracles.case import Progress
 from oracles.guard import guarded
 from reports.render.text import counted
 from reports.schema.results import CheckResult, Status, Verification

@@ -11,13 +11,14 @@ from fly_core.compiler.weights import Weights
 from fly_core.hosts.finding import PILOT
 from fly_core.inputs.tables import check_file
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.world.calibration.file import CALIBRATION, write_calibration
 from fly_core.world.calibration.pools import require_types
 from fly_core.world.calibration.record import Calibration, HostFit
 from fly_core.world.loop.loop import Loop
 from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source
 from flylock.tasks.bodies import Calibrator
-from oracles.case import Case, Progress
+from oracles.case import Case
 from reports.schema.reading import Record
 
 if TYPE_CHECKING:

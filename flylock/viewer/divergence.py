@@ -14,6 +14,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.spikes import as_kicks, read_spike_table
 from fly_core.support.errors import InputError
+from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.runs import counterexamples
 from flylock.runs.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
@@ -29,7 +30,8 @@ from flylock.viewer.files import (
     packed,
     scene_of,
 )
-from oracles.case import Case, Progress, Trial, spikes_sha256
+from oracles.case import Case, Trial
+from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.neurons.float64 import Float64
 from reports.render import overview, tables

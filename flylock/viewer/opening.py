@@ -8,6 +8,7 @@ from typing import Any
 
 from fly_core.compiler.merging import fly_alone
 from fly_core.engines.choice import new_engine
+from fly_core.support.progress import Progress, no_progress
 from fly_core.world.pilots.hosted import HostPilot
 from flylock.outputs.reads import files_named
 from flylock.runs.provenance import command_words
@@ -15,7 +16,7 @@ from flylock.tasks.loop_setup import LoopInputs
 from flylock.viewer import recording
 from flylock.viewer.files import Files, neuron_files, page_files, scene_of
 from flylock.viewer.show import Show
-from oracles.case import Case, Progress, no_progress
+from oracles.case import Case
 from reports.render import overview
 
 
@@ -23,16 +24,21 @@ from reports.render import overview
 def open_show(
     inputs: LoopInputs, fly_only: bool, memory: int, seed: int, progress: Progress | None
 ) -> Iterator[tuple[Case, Show, Files, dict[str, Any]]]:
+    shown = progress or no_progress
+
+    def while_opening(task: str, done: int, total: int | None) -> None:
+        shown(task, done, total)
+
     with ExitStack() as stack:
         if fly_only:
             hostless = replace(inputs, inputs=replace(inputs.inputs, host=None))
-            case, calibrator, record = stack.enter_context(hostless.open_fly(progress))
+            case, calibrator, record = stack.enter_context(hostless.open_fly(while_opening))
             weights = calibrator.embodied(
                 fly_alone(case.weights) if case.weights.host else case.weights, case.connectome, None
             )
             show = Show(case, weights, new_engine(weights, device=case.device, threads=case.threads), None, seed)
         else:
-            setup = stack.enter_context(inputs.open(progress))
+            setup = stack.enter_context(inputs.open(while_opening))
             case = setup.case
             record = setup.record | {"memory": memory}
             show = Show(case, setup.weights, setup.engine, HostPilot(setup.engine, memory), seed)
@@ -40,7 +46,7 @@ def open_show(
         if fly_only:
             labels.append(("Host", "none: the commands are yours"))
         files, neurons = neuron_files(case.connectome, case.source)
-        case.progress = no_progress  # the reference may load long after the bars have gone
+        shown = no_progress  # the reference may load long after the bars have gone
         yield case, show, page_files() | files, scene_of("live", labels, neurons) | {"world": show.world()}
 
 

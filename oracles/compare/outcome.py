@@ -1,6 +1,9 @@
-"""A whole run."""
+"""A whole run, and the digest of its spikes."""
 
+import hashlib
 from dataclasses import dataclass
+
+import numpy as np
 
 from fly_core.engines.engine import Recording
 from fly_core.engines.state import State
@@ -10,3 +13,9 @@ from fly_core.engines.state import State
 class Outcome:
     recording: Recording
     final: State
+
+
+def spikes_sha256(steps: np.ndarray, ids: np.ndarray) -> str:
+    """Return the digest of the sorted (step, ID) pairs, as little-endian 64-bit integers."""
+    pairs = np.column_stack([each.astype("<i8") for each in (steps, ids)])  # beside a float, an ID would be rounded
+    return hashlib.sha256(pairs.tobytes()).hexdigest()

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
+from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import NO_NEURONS, Spikes, Wrong
 from oracles.judge.trial import JudgedTrial, Tally
 from reports.render.text import counted, in_ranges

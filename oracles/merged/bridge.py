@@ -11,8 +11,10 @@ import numpy as np
 
 from fly_core.engines.state import State, resting_state
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.rounding import EPSILON
-from oracles.merged.hosted import Mismatch
+from oracles.guard import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import situations
 from references.blueprints import bridge
 from references.readers.host import BaseModel
@@ -48,8 +50,8 @@ def level_bounds(
 
 class Comparison:
     def __init__(self, case: Case) -> None:
-        self._base, self._model, self.engine = case.hosted.base, case.hosted.model, case.hosted.engine()
-        self._numbers = case.hosted.numbers
+        self._base, self._model, self.engine = in_host(case).base, in_host(case).model, in_host(case).engine()
+        self._numbers = in_host(case).numbers
         self._cache, self._labels = self._model.new_cache(), self._model.layout.labels
         self.largest = {f"{side}_{what}": 0.0 for side in ("engine", "layers") for what in ("distance", "bound")}
         self.fractions, self.printed = 0, Counter[str]()
@@ -102,11 +104,11 @@ def check(case: Case) -> CheckResult:
     comparison = Comparison(case)
     engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * REPORTS_IN_EACH
     case.progress(f"{NAME}: aimed residuals and rates", 0, None)
-    for residual in case.hosted.aimed:
+    for residual in in_host(case).aimed:
         for sign in (1, -1):
             comparison.levels(engine.answer(sign * residual), "for an aimed residual")
     made_up = list(
-        _rates_at_the_thresholds(resting_state(layout), layout.labels.roles, case.hosted.numbers.thresholds_hz)
+        _rates_at_the_thresholds(resting_state(layout), layout.labels.roles, in_host(case).numbers.thresholds_hz)
     )
     for state in made_up:
         engine.restore(state)
@@ -129,7 +131,7 @@ def check(case: Case) -> CheckResult:
     largest = {f"largest_{name}": each for name, each in comparison.largest.items()}
     figures = {
         "reports": total,
-        "aimed_residuals": 2 * len(case.hosted.aimed),
+        "aimed_residuals": 2 * len(in_host(case).aimed),
         "made_up_rates": len(made_up),
         **largest,
     }
@@ -164,3 +166,6 @@ def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...], on: Mapping[st
     cases.append({role: 450 for role in roles if role not in on})
     for rates in dict.fromkeys(tuple(each.get(role, 0) for role in roles) for each in cases):
         yield replace(rest, readouts=np.array(rates, np.float32))
+
+
+CHECK = Check(NAME, run=check, needs_host=True)

@@ -9,8 +9,9 @@ import numpy as np
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Stimulus, Write
 from oracles.case import Case
+from oracles.guard import Mismatch
 from oracles.merged.divergence import MOST_KL, divergences
-from oracles.merged.hosted import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PASSAGES, situations
 from oracles.merged.stream import MOST_LEVELS_APART
 from references.blueprints import bridge
@@ -30,7 +31,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     """Raises unless the levels and the logits agree. `model` is the base."""
     import torch
 
-    base, merged, engine = case.hosted.base, case.hosted.model, case.hosted.engine()
+    base, merged, engine = in_host(case).base, in_host(case).model, in_host(case).engine()
     unread, largest = engine.snapshot_host(), 0.0
 
     def compare(what: str, pieces: list[str | int], answered: np.ndarray | None, logits: torch.Tensor) -> None:
@@ -48,7 +49,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     kicked = engine.layout.labels.excited_ids[:1]
     engine.read(ROWS[1])
     engine.follow(Stimulus(writes, Kicks([0] * len(kicked), kicked)), 1)
-    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], case.hosted.numbers)
+    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], in_host(case).numbers)
     pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.with_senses(situation, words)]
     compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
@@ -64,7 +65,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     waiting = cache.unanswered[0].cpu().numpy() if cache.unanswered else [None] * len(ROWS)
     for row, text in enumerate(ROWS):
         compare(f"row {row} of a batch", [text], waiting[row], logits[row])
-    aimed = np.stack(case.hosted.aimed[: len(ROWS)])
+    aimed = np.stack(in_host(case).aimed[: len(ROWS)])
     merged.answer(aimed, cache)
     for row, unclipped in enumerate(merged.levels(cache)[1]):
         if not abs(unclipped - engine.answer(aimed[row]).unclipped).max() <= MOST_LEVELS_APART:

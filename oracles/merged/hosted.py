@@ -16,7 +16,10 @@ from fly_core.compiler.merging import merge
 from fly_core.compiler.weights import Weights
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.engines.engine import Recording, concatenate, play, writes_within
+from fly_core.hosts.files import HostFiles
 from fly_core.inputs.stimulus import Stimulus, Write, kicks_of
+from oracles.artifacts import DeviceArtifact
+from oracles.case import Case
 from oracles.compare.outcome import Outcome
 from oracles.merged.prompts import aimed_residuals, situations
 from references.blueprints.bridge import Numbers
@@ -26,13 +29,8 @@ if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
     from fly_core.hosts.reader import HostReader
     from fly_core.model.merged import MergedForCausalLM
-    from oracles.case import Case
 
 ANSWERS, STEPS_BETWEEN = 11, 120  # long enough for an aimed level to make its neurons spike
-
-
-class Mismatch(Exception):
-    """Two things that must agree do not."""
 
 
 class Hosted:
@@ -42,6 +40,7 @@ class Hosted:
         from fly_core.engines.cuda.graphs import current_gpu
 
         assert case.host
+        case.progress("loading the host", 0, None)
         self._case, self.files = case, case.host()
         self.base, self.numbers = BaseModel(self.files.folder), Numbers.of(case.calibration)
         self.device = current_gpu() if case.device == "cuda" else torch.device("cpu")
@@ -101,6 +100,20 @@ class Hosted:
 
         writes = sorted([*writes_within(case.writes, 0, steps), *written], key=attrgetter("step"))
         answered = replace(case, writes=Stimulus(writes, kicks_of(case.writes)), steps=steps, host=None)
-        answered.weights, answered.default_run = self.weights, Outcome(concatenate(recordings), engine.snapshot())
-        answered.experiment = case.experiment.with_levels([(each.step, each.target, each.level) for each in written])
-        return answered
+        experiment = case.experiment.with_levels([(each.step, each.target, each.level) for each in written])
+        return (
+            answered.given(Case.weights, self.weights)
+            .given(Case.default_run, Outcome(concatenate(recordings), engine.snapshot()))
+            .given(Case.experiment, experiment)
+        )
+
+
+in_host = DeviceArtifact(Hosted)
+
+
+def host_used(case: Case) -> HostFiles | None:
+    """Return the host's files if a check has loaded them, for this case or for its whole fly."""
+    for each in (case, Case.unperturbed.if_built(case) or case):
+        if hosted := in_host.if_built(each):
+            return hosted.files
+    return None

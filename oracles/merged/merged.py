@@ -16,9 +16,11 @@ from fly_core.engines.engine import Engine
 from fly_core.engines.state import State, phases_before, resting_state
 from fly_core.hosts.words import COMMANDS
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.differences import recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE
-from oracles.merged.hosted import Mismatch
+from oracles.guard import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import situations
 from oracles.merged.stream import Stream, read_in_full, require_same_fly
 from oracles.neurons.stock import probe_every_neuron
@@ -35,7 +37,7 @@ LARGE = 20_000  # neurons, from which the layers take so long that they get fewe
 def check(case: Case) -> CheckResult:
     from fly_core.engines.stock.batch import StockBatch
 
-    hosted = case.hosted
+    hosted = in_host(case)
     model, layout, encode = hosted.model, hosted.weights.layout, hosted.reader.files.encode
     labels = layout.labels
 
@@ -97,7 +99,7 @@ def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
 
 def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
     """Each command's level is written by the bridge over a DRIVE's, and by a DRIVE over the bridge's."""
-    hosted = case.hosted
+    hosted = in_host(case)
     layout, encode, reports = engine.layout, hosted.reader.files.encode, situations()
     steps = 2 if len(layout.labels.ids) > LARGE else 6
     stream = Stream(hosted.model, engine, alone, lively_state(layout))
@@ -136,3 +138,6 @@ def lively_state(layout: Layout) -> State:
         ring[sender], slow[sender], fast[sender] = 1 << (START - LOOK_BACK + 2 * delay) % PHASES, 0, 0
     readouts = random.uniform(0, 40, len(rest.readouts)).astype(np.float32)
     return replace(rest, step=START, phases=phases_before(START), ring=ring, slow=slow, fast=fast, readouts=readouts)
+
+
+CHECK = Check(NAME, run=check, needs_host=True)

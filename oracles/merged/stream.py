@@ -14,8 +14,8 @@ from fly_core.engines.state import State
 from fly_core.hosts.words import REPORT_END
 from fly_core.inputs.kicks import Kicks
 from oracles.compare.differences import Difference, first_unequal_bits, state_difference
+from oracles.guard import Mismatch
 from oracles.merged.divergence import MOST_KL, divergences
-from oracles.merged.hosted import Mismatch
 from oracles.neurons.stock import step_difference
 
 if TYPE_CHECKING:

@@ -6,10 +6,12 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.stretches import default_budget
+from oracles.guard import Mismatch
 from oracles.merged.calls import compare_calls, left_padded
 from oracles.merged.divergence import MOST_KL, divergences
-from oracles.merged.hosted import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PASSAGES, PROMPTS
 from reports.schema.results import CheckResult, Status
 
@@ -26,7 +28,7 @@ LEAST_PEAK, LEAST_UNEVENNESS = 1.0, 0.01  # nats below an even guess; the gains'
 def check(case: Case) -> CheckResult:
     import torch
 
-    hosted = case.hosted
+    hosted = in_host(case)
     case.progress(f"{NAME}: loading the base model", 0, None)
     base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.base.encode
     passages = [torch.tensor([encode(each)[:PASSAGE_TOKENS]], device=hosted.device) for each in PASSAGES]
@@ -70,7 +72,7 @@ def check(case: Case) -> CheckResult:
 def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
     import torch
 
-    model, prompts = case.hosted.model, [case.hosted.base.encode(each) for each in PROMPTS]
+    model, prompts = in_host(case).model, [in_host(case).base.encode(each) for each in PROMPTS]
     pad = model.generation_config.pad_token_id
     tokens, mask = left_padded(prompts, pad, model.device)
     length = tokens.shape[1]
@@ -92,7 +94,7 @@ def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
     """The fly is where the run left it, and has taken one step more in the model."""
     import torch
 
-    model, state = case.hosted.model, case.default_run.final
+    model, state = in_host(case).model, case.default_run.final
     cache = model.new_cache(rows)
     for row in range(rows):
         model.restore(cache, state, row)
@@ -109,9 +111,12 @@ def _mean_kl(expected: list[torch.Tensor], found: list[torch.Tensor]) -> float:
 def _character(case: Case, logits: list[torch.Tensor]) -> dict[str, float]:
     import torch
 
-    base, whole = case.hosted.base, torch.cat(logits)
+    base, whole = in_host(case).base, torch.cat(logits)
     gains = [base.gain(name) for name in base.tensors if name.endswith("layernorm.weight") or name == "norm.weight"]
     return {
         "peak_nats": float(divergences(whole, torch.zeros_like(whole)).mean()),
         "gain_unevenness": sum(float(gain.std() / abs(gain).mean()) for gain in gains) / len(gains),
     }
+
+
+CHECK = Check(NAME, run=check, needs_host=True)

@@ -4,9 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.differences import Difference, spike_difference
 from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
+from oracles.compare.outcome import spikes_sha256
 from references.neurons.brian2_run import run_brian2
 from references.neurons.float64 import Float64
 from reports.schema.results import CheckResult, Status, Trace
@@ -53,3 +55,6 @@ def _traces(case: Case, difference: Difference) -> dict[str, Trace]:
         reference.finish(reference.crossings())
     theirs = run_brian2(case.experiment, steps.stop, watch=neuron).trace.tolist()
     return {"float64": Trace(list(steps), ours[steps.start :]), "Brian2": Trace(list(steps), theirs[steps.start :])}
+
+
+CHECK = Check(NAME, run=check)

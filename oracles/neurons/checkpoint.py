@@ -14,8 +14,10 @@ from fly_core.inputs.stimulus import kicks_of
 from fly_core.support.errors import InputError
 from fly_core.support.processes import ProcessError, call_in_new_process
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.explanation import NO_SPIKE
 from oracles.compare.stretches import spikes_by_step
+from oracles.merged.hosted import in_host
 from reports.schema.results import CheckResult, Status
 
 NAME = "checkpoint"
@@ -27,7 +29,7 @@ def check(case: Case) -> CheckResult:
     default_run, spikes = case.default_run, spikes_by_step(case)
     if not spikes.any():
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
-    merged = case.hosted.checkpoint if case.host else None
+    merged = in_host(case).checkpoint if case.host else None
     try:
         for saved in {case.checkpoint, merged or case.checkpoint}:
             load_checkpoint(saved)
@@ -74,9 +76,12 @@ def _expected_of_the_merged(case: Case, start: State, stream: dict[str, Any]) ->
     """Adds what the new process is to read to `stream`."""
     import torch
 
-    hosted = case.on("cpu").hosted
+    hosted = in_host(case.on("cpu"))
     layout, encode = hosted.weights.layout, hosted.reader.files.encode
     tokens = [*encode(TEXT), layout.say_token("taste"), *encode(QUESTION), layout.tick_token(start.step)]
     stream |= {"text": TEXT, "tokens": tokens, "threads": torch.get_num_threads()}
     expected = {"merged weights": hosted.weights.digest(), "tokens for the same text": str(encode(TEXT))}
     return expected | merged_digests(hosted.model, tokens, start)
+
+
+CHECK = Check(NAME, run=check)

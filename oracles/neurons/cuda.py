@@ -10,9 +10,10 @@ from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Member, Stimuli
 from fly_core.engines.choice import COMPILED_ENGINES, new_batch
 from fly_core.engines.state import State
-from fly_core.support.devices import choose_device
+from fly_core.support.devices import choose_device, find_gpu
 from fly_core.support.errors import InexactDeviceError
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.batch_stimuli import unlike
 from oracles.compare.differences import Difference, logit_difference, recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
@@ -163,3 +164,10 @@ class Pair:
             traces[side] = engine_trace(case, engine, difference, steps)
         recording = case.default_run.recording
         return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), {})
+
+
+def machine_has_no_gpu(result: CheckResult) -> bool:
+    return not find_gpu().present
+
+
+CHECK = Check(NAME, run=check, needs_gpu=True, excuse=machine_has_no_gpu)

@@ -25,6 +25,7 @@ from fly_core.inputs.perturbations import UNPERTURBED
 from fly_core.inputs.stimulus import Write, read_stimulus
 from fly_core.inputs.tables import Batch, Table, read_table, rebatched
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.batch_stimuli import unlike
 from oracles.compare.differences import recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
@@ -161,3 +162,6 @@ def _read_shuffled(table: Table) -> Iterator[Batch]:
     random = np.random.default_rng(0)
     for batch in rebatched(read_table(table), SHUFFLED_TOGETHER):
         yield batch.take(random.permutation(len(batch)))
+
+
+CHECK = Check(NAME, run=check)

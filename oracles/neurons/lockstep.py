@@ -9,11 +9,13 @@ import numpy as np
 from fly_core.compiler.decoding import read_parameters
 from fly_core.engines.engine import Recording, concatenate, play
 from fly_core.inputs.stimulus import kicks_of
-from oracles.case import Case, spikes_sha256
+from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.differences import Difference, spike_difference, spike_words
 from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
-from oracles.compare.outcome import Outcome
+from oracles.compare.outcome import Outcome, spikes_sha256
 from oracles.compare.rounding import MOST_HZ, MOST_MV, RoundingBound
+from oracles.merged.hosted import in_host
 from oracles.neurons import stock
 from oracles.neurons.determinism import compare_runs
 from references.neurons.float64 import THRESHOLD_MV, Array
@@ -200,7 +202,7 @@ def check(case: Case) -> CheckResult:
 
 def follow_in_its_host(case: Case) -> CheckResult:
     """Follow the start of the stimulus together with the levels that the bridge writes."""
-    answered = case.hosted.answered
+    answered = in_host(case).answered
     result, fractions = follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
     kept = ("steps", "spikes", "ties", "largest_distance_mv", "largest_share_of_bound")
     figures = {name: result.figures.get(name) for name in kept} | {"fractions": fractions}
@@ -305,3 +307,6 @@ def _explain(case: Case, difference: Difference, lockstep: Lockstep) -> CheckRes
             break
     so_far = concatenate(lockstep.recordings)
     return failed(NAME, case, difference, traces, (so_far.spike_steps, so_far.spike_neurons), lockstep.figures())
+
+
+CHECK = Check(NAME, run=check)

@@ -11,6 +11,7 @@ from fly_core.dynamics import PHASES
 from fly_core.engines.engine import Engine, Recording, play
 from fly_core.engines.state import resting_state
 from oracles.case import Case
+from oracles.check import Check
 from oracles.compare.differences import Difference, logit_difference, recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.probes import distinct_writes, probe_kicks, probe_states
@@ -128,3 +129,6 @@ def _explain(
     traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
     recording = case.default_run.recording
     return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), figures)
+
+
+CHECK = Check(NAME, run=check)

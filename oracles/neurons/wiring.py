@@ -5,13 +5,13 @@ from pathlib import Path
 
 from oracles.audit.verdict import NAME, audit
 from oracles.case import Case
+from oracles.check import Check
+from oracles.merged.hosted import in_host
 from reports.schema.results import CheckResult
-
-__all__ = ["NAME", "check"]
 
 
 def check(case: Case) -> CheckResult:
-    network, base = case.experiment.network, case.hosted.base if case.host else None
+    network, base = case.experiment.network, in_host(case).base if case.host else None
     case.progress(f"{NAME}: comparing every weight", 0, None)
     return audit(_checkpoints(case), network, case.evidence, base=base, published=case.source.published)
 
@@ -20,4 +20,7 @@ def _checkpoints(case: Case) -> Iterator[Path]:
     """One at a time, since a fly whose weights fail may be of a form that cannot be merged."""
     yield case.checkpoint
     if case.host and not case.weights.host:
-        yield case.hosted.checkpoint
+        yield in_host(case).checkpoint
+
+
+CHECK = Check(NAME, run=check)

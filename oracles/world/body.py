@@ -11,7 +11,8 @@ from fly_core.world.calibration.record import Calibration
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.situations import describe
 from oracles.case import Case
-from oracles.merged.hosted import Mismatch
+from oracles.check import Check
+from oracles.guard import Mismatch
 from oracles.world.body_pair import BodyPair, Parted
 from oracles.world.rule import lacks_needed_types, why_no_body
 from oracles.world.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
@@ -83,3 +84,6 @@ def check(case: Case) -> CheckResult:
         f"calibration, and in {len(SCENES)} scenes; their places or senses differ in {other} ms"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)
+
+
+CHECK = Check(NAME, run=check, needs_whole_fly=True)

@@ -16,9 +16,10 @@ from fly_core.world.pilots.hosted import HostPilot
 from fly_core.world.pilots.instructions import instructions
 from oracles.case import Case
 from oracles.compare.outcome import Outcome
+from oracles.guard import Mismatch
 from oracles.merged.bridge import Comparison
 from oracles.merged.calls import levels_apart
-from oracles.merged.hosted import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.neurons import lockstep
 from oracles.world.body import same_words
 from oracles.world.body_pair import BodyPair
@@ -55,7 +56,7 @@ class _Expectations:
 
     def __init__(self, case: Case, first_step: Recording) -> None:
         assert case.calibration
-        self._hosted, self._roles = case.hosted, case.weights.layout.labels.roles
+        self._hosted, self._roles = in_host(case), case.weights.layout.labels.roles
         self.body_pair, self._rates = BodyPair(case.calibration, START, brief=True), first_step.readouts[-1].tolist()
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
@@ -131,8 +132,10 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
 
     steps, body_pair = 1 + WINDOW_STEPS * len(windows), expected.body_pair
     episode = replace(case, writes=[Write(*each) for each in expected.writes], steps=steps, host=None)
-    episode.weights, episode.default_run = case.weights, outcome
-    episode.experiment = replace(case.experiment, targets={}, changes={}).with_levels(expected.writes)
+    experiment = replace(case.experiment, targets={}, changes={}).with_levels(expected.writes)
+    episode = (
+        episode.given(Case.weights, case.weights).given(Case.default_run, outcome).given(Case.experiment, experiment)
+    )
     result = lockstep.follow(episode)
     figures = {name: result.figures.get(name) for name in ("steps", "spikes", "ties", "largest_distance_mv")}
     if result.status != Status.PASSED:
@@ -162,7 +165,7 @@ def _residual(window: Window) -> np.ndarray:
 
 
 def _require_its_move(case: Case, window: Window) -> str:
-    logits = bridge.move_logits(case.hosted.base, _residual(window))
+    logits = bridge.move_logits(in_host(case).base, _residual(window))
     if not logits.get(move := window.decision.move or "", -math.inf) >= max(logits.values()) - 1e-9:
         raise Mismatch(f"the pilot names the move {move}, which does not have the highest logit")
     return move
@@ -178,7 +181,7 @@ def _replay(case: Case, saved: Episodes) -> None:
 
 def _with_memory(case: Case, loop: Loop, pilot: HostPilot, engine: "MergedEngine") -> dict[str, tuple[Window, Pieces]]:
     """Two of its windows, with all that the host should have read by then: the fullest, and one after it went back."""
-    base, first, chosen = case.hosted.base, instructions(case.hosted.files), {}
+    base, first, chosen = in_host(case).base, instructions(in_host(case).files), {}
     loop.window(pilot)  # which it must forget
     loop.start(START)
     pilot.start()
@@ -203,7 +206,7 @@ def _compare_readings(
     case: Case, windows: list[Window], reports: list[Pieces], more: dict[str, tuple[Window, Pieces]]
 ) -> tuple[int, float]:
     """How many reports the base model read too, and by how many levels they differ."""
-    hosted, base = case.hosted, case.hosted.base
+    hosted, base = in_host(case), in_host(case).base
     model, first = base.load().to(hosted.device), instructions(hosted.files)
     cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
     chosen = np.unique(np.linspace(0, len(reports) - 1, max(2, READING_BUDGET // cost)).round().astype(int))

@@ -39,9 +39,9 @@ class Follower:
         assert weights.calibration
         roles = all_roles(Groups(case.experiment.network), asdict(weights.calibration))
         experiment = replace(case.experiment, roles=roles, targets={}, changes={})
-        self._case = replace(case, writes=[], steps=ENDLESS, host=None, device="cpu")
-        self._case.weights = weights
-        self._case.experiment = experiment.with_levels([(0, name, 0) for name in weights.layout.labels.registers])
+        experiment = experiment.with_levels([(0, name, 0) for name in weights.layout.labels.registers])
+        endless = replace(case, writes=[], steps=ENDLESS, host=None, device="cpu")
+        self._case = endless.given(Case.weights, weights).given(Case.experiment, experiment)
         self.tally = Tally()
 
     def join(self, state: State) -> None:

@@ -12,7 +12,9 @@ from fly_core.world.calibration.bridges import fit_host
 from fly_core.world.pilots.rules import RULES
 from oracles.audit.verdict import audit
 from oracles.case import Case
-from oracles.merged.hosted import Mismatch
+from oracles.check import Check
+from oracles.guard import Mismatch
+from oracles.merged.hosted import in_host
 from oracles.world.body_pair import Parted
 from oracles.world.episode import NAME, follow_an_episode
 from oracles.world.rule import lacks_needed_types, pools_by_the_rule, why_no_body
@@ -20,12 +22,11 @@ from references.readers.groups import Groups
 from references.world import calibration as restated
 from reports.schema.results import CheckResult, Status
 
-__all__ = ["NAME", "check", "does_not_apply"]
 FIT_REPORTS = 4 * len(RULES)  # any fit can be checked, and a large host is slow
 
 
-def does_not_apply(result: CheckResult) -> bool:
-    return result.name == NAME and result.status == Status.NOT_RUN and result.figures.get("applies") is False
+def connectome_has_no_body(result: CheckResult) -> bool:
+    return result.figures.get("applies") is False
 
 
 def check(case: Case) -> CheckResult:
@@ -47,7 +48,7 @@ def check(case: Case) -> CheckResult:
         embodied = case if calibration.host and case.weights.host else _embodied(case, scratch / "model")
         case.progress(f"{NAME}: auditing the pools and the fit", 0, None)
         scratch.mkdir(exist_ok=True)
-        audited = audit([embodied.checkpoint], case.experiment.network, scratch, base=case.hosted.base)
+        audited = audit([embodied.checkpoint], case.experiment.network, scratch, base=in_host(case).base)
         if audited.status != Status.PASSED:
             return CheckResult(NAME, audited.status, f"with its calibration: {audited.summary}")
         return follow_an_episode(embodied, case)
@@ -59,9 +60,11 @@ def check(case: Case) -> CheckResult:
 
 def _embodied(case: Case, folder: Path) -> Case:
     """Saved and loaded again, so that the references read the calibration from its file."""
-    host = fit_host(case.hosted.engine(), partial(case.progress, f"{NAME}: fitting the bridge"), FIT_REPORTS)
-    save_checkpoint(embody(case.weights, replace(case.body_calibration, host=host), case.hosted.weights.host), folder)
+    host = fit_host(in_host(case).engine(), partial(case.progress, f"{NAME}: fitting the bridge"), FIT_REPORTS)
+    save_checkpoint(embody(case.weights, replace(case.body_calibration, host=host), in_host(case).weights.host), folder)
     embodied = replace(case, model=folder)
     roles = restated.all_roles(Groups(case.experiment.network), embodied.calibration)
-    embodied.experiment = replace(case.experiment, roles=roles)
-    return embodied
+    return embodied.given(Case.experiment, replace(case.experiment, roles=roles))
+
+
+CHECK = Check(NAME, run=check, needs_host=True, needs_whole_fly=True, excuse=connectome_has_no_body)

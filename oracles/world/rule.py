@@ -5,7 +5,7 @@ import numpy as np
 from fly_core.engines.choice import new_fused
 from fly_core.support.errors import NoBodyError
 from oracles.case import Case
-from oracles.merged.hosted import Mismatch
+from oracles.guard import Mismatch
 from references.readers.groups import Groups
 from references.world import calibration as restated
 

@@ -11,9 +11,10 @@ from pkgutil import resolve_name
 from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import PILOT, find_host
-from oracles.case import Case, Progress
-from oracles.checks import HOST_CHECKS
+from fly_core.support.progress import Progress
+from oracles.case import Case
 from oracles.compare.stretches import FEWEST_STEPS
+from oracles.merged.hosted import in_host
 from oracles.neurons import cuda
 from oracles.neurons.directed import verdict as directed
 from properties import suite
@@ -137,16 +138,14 @@ class Campaign:
         if mutant.network == networks.EXCITED:
             case = case.under(networks.TRIAL)
         if mutant.network == networks.HOSTED:
-            case.host = partial(self._host, tiny.NAME)
-            case.weights = case.hosted.weights
+            case = replace(case, host=partial(self._host, tiny.NAME))
+            case = replace(case).given(Case.weights, in_host(case).weights)
         if mutant.network == networks.EMBODIED:
-            case.host = partial(self._host, PILOT)
+            case = replace(case, host=partial(self._host, PILOT))
         if mutant.edit:
             edited = replace(case.weights, tensors=copy.deepcopy(case.weights.tensors))
             mutant.edit(edited, case)
-            case.weights = edited
-            for made_before in ("default_run", "hosted"):
-                vars(case).pop(made_before, None)
+            case = replace(case).given(Case.weights, edited)  # without what was built from the unedited weights
         return case
 
     def _checks(self, mutant: Mutant, case: Case) -> tuple[Sequence[str], Sequence[str]]:
@@ -173,11 +172,12 @@ class Campaign:
 
     def _run_checks(self, mutant: Mutant, case: Case, outcome: MutantResult) -> None:
         always, slow = self._checks(mutant, case)
+        checks = suite.all_checks(seed=SEED, shrink=False)
         for name in (*always, *slow):
             caught = Status.FAILED in outcome.checks.values() and name in slow and not self._every_check
             if not (caught or name in self._without):
-                there = case.on(self._device) if name in (*OWN_NETWORKS, *HOST_CHECKS) else case
-                outcome.note(name, suite.run_named(there, name, seed=SEED, shrink=False))
+                there = case.on(self._device) if name in OWN_NETWORKS or checks[name].needs_host else case
+                outcome.note(name, checks[name](there))
         outcome.conclude()
         if mutant.harmless and outcome.status == Status.PASSED:
             digests = {"weights": case.weights.digest(), "spikes": recording_sha256(case.default_run.recording)}

@@ -15,7 +15,6 @@ from scipy import sparse
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.support.devices import find_gpu
 from oracles.case import Case
-from oracles.checks import run_check
 from oracles.compare.differences import spike_difference
 from oracles.compare.explanation import NO_SPIKE
 from oracles.compare.stretches import FEWEST_STEPS
@@ -56,7 +55,7 @@ class Chain:
         for number in range(self.group.number * GROUP, self.group.number * GROUP + networks):
             if time.time() > deadline and (parts or self.group.number):
                 break
-            case = self.group.case(number, self.scratch / str(number))
+            case = replace(self.group.case(number, self.scratch / str(number)), stock_steps=FEWEST_STEPS)
             if spikes := self._alone(number, case):
                 steps = case.steps
                 network = replace(case.experiment.network, cells=[])  # which Brian2 does not need
@@ -77,10 +76,8 @@ class Chain:
         self._count(case, followed.figures)
         self._passed(number, case, guarded(determinism.NAME, partial(determinism.check_the_shortcut, case)))
         if self.group.small and number % LAYERS_EVERY == 0:
-            case.stock_steps = FEWEST_STEPS
-            names = (stock.NAME, cuda.NAME) if find_gpu().present else (stock.NAME,)
-            for name in names:
-                self._passed(number, case, run_check(case, name))
+            for check in (stock.CHECK, cuda.CHECK) if find_gpu().present else (stock.CHECK,):
+                self._passed(number, case, check(case))
         if followed.figures["ties"]:
             return (
                 Float64(case.experiment).run(case.steps)[:2]
@@ -105,7 +102,7 @@ class Chain:
         if not (difference := spike_difference(expected, found)):
             self.figures[brian2.NAME] += 1
             return
-        case = self.group.case(number, self.scratch / str(number))
+        case = replace(self.group.case(number, self.scratch / str(number)), stock_steps=FEWEST_STEPS)
         where = f"step {difference.step}, neuron {case.connectome.ids[difference.neuron]}"
         words = f"{where}: float64: {difference.values[0]}, Brian2: {difference.values[1]}"
         self.keep(number, case, CheckResult(brian2.NAME, Status.FAILED, words))

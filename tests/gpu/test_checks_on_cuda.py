@@ -6,14 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import after
+from helpers import after, run_check
 
 import flylock
 from fly_core import dynamics
 from fly_core.engines.cuda import first_use
 from fly_core.engines.stock.decoder import Decoder
 from flylock import Status
-from oracles.checks import run_check
 from oracles.neurons import cuda
 from properties.networks import write_random_network
 from references.neurons import float64_gpu

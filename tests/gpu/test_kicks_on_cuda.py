@@ -1,10 +1,9 @@
 """Excited neurons on a GPU."""
 
 import pytest
-from helpers import assert_equal_batches, slow
+from helpers import assert_equal_batches, run_check, slow
 
 import flylock
-from oracles.checks import run_check
 from oracles.compare import batch_stimuli
 
 pytestmark = pytest.mark.usefixtures("gpu")

@@ -4,14 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import after, slow
+from helpers import after, run_check, slow
 
 import flylock
 from fly_core.engines.stock.decoder import Decoder
 from flylock.benchmark import timing
 from flylock.benchmark.workloads import NEEDED_CHECKS
 from flylock.runs.engines import Runner
-from oracles.checks import run_check
 from oracles.neurons import cuda
 from properties.networks import write_network, write_table
 from reports.schema.results import CheckResult, Status

@@ -2,10 +2,9 @@
 
 import pytest
 from conftest import REAL_GPU
-from helpers import slow
+from helpers import run_check, slow
 
 from flylock import Status
-from oracles.checks import run_check
 from oracles.neurons import cuda
 from oracles.neurons.directed import verdict
 from properties.catalogue import PROPERTIES

@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from helpers import replace_check
 
 import flylock
 from fly_core import dynamics
-from oracles import checks
 from properties.mutants import campaign
 from properties.mutants.planting import (
     AREAS,
@@ -99,7 +99,8 @@ def strong_and_unreached():
 )
 def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant, check, status, problem):
     monkeypatch.setattr(campaign, "MUTANTS", [mutant])
-    monkeypatch.setitem(checks.CHECKS, "lockstep", check or checks.CHECKS["lockstep"])
+    if check:
+        replace_check(monkeypatch, "lockstep", check)
     result = flylock.mutate()
     (trial,) = result.details["mutants"]
     assert (result.exit_status, trial["problem"] and problem in trial["problem"]) == (status, problem and True)
@@ -107,7 +108,7 @@ def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant,
 
 
 def test_a_check_that_fails_anyway_catches_nothing(only_lockstep, monkeypatch):
-    monkeypatch.setitem(checks.CHECKS, "lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "always"))
+    replace_check(monkeypatch, "lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "always"))
     result = flylock.mutate("weights")
     assert (result.exit_status, result.partial, result["faults"].status) == (1, True, Status.NOT_RUN)
 

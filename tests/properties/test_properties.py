@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import STORED
+from helpers import STORED, run_check
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,7 +15,6 @@ import flylock
 from fly_core import dynamics
 from flylock import FusedEngine
 from flylock.runs.inputs import Inputs
-from oracles.checks import run_check
 from properties import search, suite
 from properties.networks import write_random_network
 from references.neurons.experiment import read_experiment

@@ -33,7 +33,7 @@ def quickly(monkeypatch):
     monkeypatch.setattr(soak_command, "call_in_new_process", lambda *call: json.loads(json.dumps(call[0](*call[1:]))))
     monkeypatch.setattr(chain, "run_brian2", run)
     monkeypatch.setattr(chain, "LAYERS_EVERY", 1000)
-    monkeypatch.setattr(chain, "run_check", lambda case, name: flylock.CheckResult(name, flylock.Status.PASSED, ""))
+    monkeypatch.setattr(chain.stock, "CHECK", lambda case: flylock.CheckResult("stock", flylock.Status.PASSED, ""))
 
 
 def test_a_short_soak_goes_through_every_link(flylock_):

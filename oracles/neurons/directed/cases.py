@@ -25,8 +25,9 @@ class DirectedCase:
         source, stimulus = find_source(self.folder), self.folder / "stimulus.csv"
         connectome = load(source)
         writes = read_stimulus(stimulus, connectome)
-        case = Case(source, stimulus, connectome, writes, self.steps, scratch, self.adapt, device=device)
-        case.stock_steps = self.steps
+        case = Case(
+            source, stimulus, connectome, writes, self.steps, scratch, self.adapt, stock_steps=self.steps, device=device
+        )
         return case.under(self.trial)
 
 

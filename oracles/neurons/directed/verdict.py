@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from oracles.case import Case
+from oracles.check import Check
 from oracles.neurons import cuda, determinism, lockstep, stock, wiring
 from oracles.neurons.directed.cases import CASES, DirectedCase
 from reports.render.text import counted
@@ -52,3 +53,6 @@ def _not_passed(directed: DirectedCase, result: CheckResult, figures: dict[str, 
         last = result.failure.arrivals[0]
         summary += f"; the last spike to reach it came from neuron {last.sender.id}, at step {last.step}"
     return CheckResult(NAME, result.status, summary, figures)
+
+
+CHECK = Check(NAME, run=check)

@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import torch
-from helpers import STORED, after, assert_equal_steps, edit_json, run_python, spike_rows
+from helpers import STORED, after, assert_equal_steps, edit_json, run_check, run_python, spike_rows
 from scipy import sparse
 
 import flylock
 from fly_core.checkpoint import files
 from fly_core.support.storage import file_sha256
 from flylock import InputError
-from oracles.checks import run_check
 from properties.networks import write_table
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
-from helpers import after, spike_rows
+from helpers import after, run_check, spike_rows
 
 import flylock
 from fly_core.connectomes import demo, groups, loading
@@ -15,7 +15,6 @@ from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import find_source
 from fly_core.support.storage import cache_folder
 from flylock import InputError
-from oracles.checks import run_check
 from properties.networks import write_table
 
 BIG = 720575940620900446

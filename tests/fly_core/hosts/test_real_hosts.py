@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from helpers import run_python
 
 import flylock
 from fly_core.hosts import tiny
-from fly_core.hosts.finding import find_host
+from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PROMPTS
 from oracles.merged.text import compare_continuations
 
@@ -42,9 +41,8 @@ def test_smollm2_passes():
 
 
 def test_smollm2s_continuations_are_the_base_models_before_and_after_the_fly_has_run(open_case):
-    case = open_case("demo", ms=100)
-    case.host = cache(partial(find_host, SMOL))
-    base, engine = case.hosted.base.load(), case.hosted.engine()
+    case = open_case("demo", ms=100, host=SMOL)
+    base, engine = in_host(case).base.load(), in_host(case).engine()
     compare_continuations(case, base, 32)
 
     # Here the fly runs in the middle of each text, too.

@@ -169,7 +169,8 @@ def test_the_aimed_residuals_give_every_command_a_real_level(engine):
 
 def test_real_levels_give_the_same_bits_on_both_engines_with_a_host_or_without(weights, commanded, open_case):
     case = open_case(*commanded, ms=6)
-    case.writes = [Write(0, "type:A", 14 + 2047 / 2048), Write(0, "type:B", 1 / 2048), Write(3, "id:10", 7.3125)]
+    writes = [Write(0, "type:A", 14 + 2047 / 2048), Write(0, "type:B", 1 / 2048), Write(3, "id:10", 7.3125)]
+    case = replace(case, writes=writes)
     assert assert_equal_steps(
         case, StockEngine(weights), FusedEngine(flylock.compile_fly(commanded[0], weights.layout.labels.registers)), 45
     )

@@ -13,9 +13,9 @@ from fly_core.connectomes import demo, generated
 from fly_core.engines.fused import jit
 from fly_core.hosts import tiny
 from fly_core.support.errors import CacheError
+from fly_core.support.progress import no_progress
 from flylock.campaigns.campaign import open_campaign
 from flylock.campaigns.cluster import ClusterSpec
-from oracles.case import no_progress
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 

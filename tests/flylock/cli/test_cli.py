@@ -2,6 +2,7 @@
 
 import ast
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from flylock import FusedEngine
 from flylock.benchmark import timing as benchmarks
 from flylock.package.siblings import EVERYDAY_NAMES, ROOT
 from flylock.runs.provenance import PACKAGES
+from oracles.case import Case
 
 
 def test_a_pass(flylock_):
@@ -104,8 +106,7 @@ def test_bench_gives_no_time_for_a_run_other_than_the_checked_one(flylock_, monk
     measure = benchmarks.measure
 
     def with_adaptation(case, *rest):
-        case.adapt = True
-        return measure(case, *rest)
+        return measure(replace(case, adapt=True).given(Case.weights, case.weights), *rest)
 
     monkeypatch.setattr(benchmarks, "measure", with_adaptation)
     status, text = flylock_("bench", "--engine", "fused")

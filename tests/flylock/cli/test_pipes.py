@@ -13,8 +13,9 @@ import flylock
 FAILING = """
 from flylock import cli
 from oracles import checks
+from oracles.check import Check
 from reports.schema.results import CheckResult, Status
-checks.CHECKS["lockstep"] = lambda case: CheckResult("lockstep", Status.FAILED, "planted")
+checks.load_checks()["lockstep"] = Check("lockstep", lambda case: CheckResult("lockstep", Status.FAILED, "planted"))
 cli.main()
 """
 

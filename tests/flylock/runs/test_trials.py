@@ -15,7 +15,7 @@ from fly_core.connectomes.sources import find_source
 from fly_core.inputs.perturbations import Perturbation
 from flylock import InputError
 from flylock.runs.trial_runs import default_name
-from oracles.case import spikes_sha256
+from oracles.compare.outcome import spikes_sha256
 from properties.networks import FIRST_ID, write_network
 from references.neurons import perturbations
 from references.neurons.experiment import read_experiment

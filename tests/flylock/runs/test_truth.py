@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 
 import pytest
+from helpers import replace_check
 
 import flylock
 from flylock import CheckResult, Status
 from flylock.benchmark import closed_loop, hosted
-from oracles.checks import CHECKS
 from oracles.neurons import determinism, lockstep
 from properties.mutants.campaign import MutantResult
 from reports.schema.results import TrueIfPassed
@@ -65,7 +65,7 @@ def test_nothing_is_timed_after_a_failed_check():
 
 
 def test_a_benchmark_keeps_what_did_not_pass(network, monkeypatch):
-    monkeypatch.setitem(CHECKS, "lockstep", lambda case: dataclasses.replace(FAILURE, name="lockstep"))
+    replace_check(monkeypatch, "lockstep", lambda case: dataclasses.replace(FAILURE, name="lockstep"))
     monkeypatch.setattr(hosted, "NEEDED_CHECKS", ("lockstep",))
     result = flylock.bench(*network, ms=10, engines="fused", host="tiny", out="run")
     assert not result

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import flylock
+from fly_core.checkpoint.files import weights_sha256
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.devices import describe_device, find_gpu
@@ -13,12 +14,11 @@ from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads
-from flylock.runs.evidence import weights_record
 from flylock.runs.inputs import Inputs
-from oracles.case import Trial
+from oracles.case import Case, Trial
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
-from properties.suite import run_named
+from properties.suite import all_checks
 from reports.schema.results import CheckResult, Status, first_unmet
 
 from gpu.stages.messages import Facts, SoFar
@@ -103,7 +103,7 @@ class Work:
             case ["first use", engine]:
                 return _first_use(engine)
             case [check, "excited"]:
-                return run_named(self._excited, check)
+                return all_checks()[check](self._excited)
             case ["cuda", engine]:
                 return cuda.check(self._case, [engine])
             case ["lockstep"]:
@@ -123,7 +123,7 @@ class Work:
             case ["mutants"]:
                 return try_gpu_mutants(self._send, self.log.progress)
             case _:
-                return run_named(self._case, name)
+                return all_checks()[name](self._case)
 
     def _gpu(self):
         if problem := find_gpu().problem:
@@ -139,8 +139,8 @@ class Work:
         settings = self._settings
         inputs = Inputs(settings.connectome, None, settings.ms, False, device="cuda", host=settings.host)
         case = self._kept.enter_context(inputs.open(self.log.progress, cached=False))
-        case.weights = case.compiled
-        record = inputs.record(case) | weights_record(case) | {"host": case.host().origin}
+        used = {"weights": {"sha256": weights_sha256(case.weights)}, "host": case.host().origin}
+        record = inputs.record(case) | used
         self._send(Facts(describe_device("cuda"), record))
         return case
 
@@ -152,7 +152,7 @@ class Work:
 
     def _lockstep(self):
         """Reading the files takes as long for any duration, so it is left out of the time that the aim is for."""
-        self._case.experiment = self._case.unperturbed_experiment
+        Case.experiment(self._case)
         began = time.perf_counter()
         result = lockstep.follow(self._case)
         return replace(result, figures=result.figures | {"following_seconds": time.perf_counter() - began})

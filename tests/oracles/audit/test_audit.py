@@ -13,6 +13,7 @@ import flylock
 from flylock import InputError
 from oracles.audit import findings as audit_findings
 from oracles.audit.verdict import audit
+from oracles.merged.hosted import in_host
 from properties.networks import FIRST_ID, write_network
 from references.blueprints.blueprint import CONNECTOME
 from references.readers.network import Network
@@ -115,7 +116,7 @@ def test_other_types_or_sides_show_in_the_registers_and_roles():
 @pytest.mark.parametrize(("adapt", "host"), [(False, None), (True, None), slow(True, "qwen"), slow(False, "llama")])
 def test_a_change_to_any_weight_or_a_stray_one_anywhere_is_found(open_case, commanded, hosts, tmp_path, adapt, host):
     case = open_case(commanded[0] if host else wiring("source"), adapt=adapt, host=hosts.get(host))
-    weights, base = (case.hosted.weights, case.hosted.base) if host else (case.weights, None)
+    weights, base = (in_host(case).weights, in_host(case).base) if host else (case.weights, None)
     random = np.random.default_rng(0)
 
     def found():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import STORED, after, slow
+from helpers import STORED, after, run_check, slow
 
 import flylock
 from fly_core import dynamics
@@ -18,7 +18,6 @@ from fly_core.engines.fused import forms
 from fly_core.inputs import stimulus
 from flylock import FusedEngine, InputError, Status
 from oracles import case as cases
-from oracles.checks import run_check
 from oracles.compare import rounding
 from oracles.compare.differences import spike_difference
 from oracles.compare.stretches import choose_stretches, spikes_by_step

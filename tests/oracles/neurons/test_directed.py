@@ -4,13 +4,12 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from helpers import slow
+from helpers import run_check, slow
 
 import flylock
 from fly_core.inputs.perturbations import Perturbation
 from flylock import Status
-from oracles.case import spikes_sha256
-from oracles.checks import run_check
+from oracles.compare.outcome import spikes_sha256
 from oracles.neurons.directed.cases import CASES
 from properties.mutants.in_rare_rules import MUTANTS
 from references.neurons.float64 import Float64

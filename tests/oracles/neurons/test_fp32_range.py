@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from helpers import after
+from helpers import after, run_check
 
 import flylock
 from fly_core.engines.fused import engine as fused
 from flylock import FusedEngine, Status
-from oracles.checks import run_check
 from properties.networks import write_network
 
 EXCUSE = "the run left fp32's stated range"
