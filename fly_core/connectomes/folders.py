@@ -87,8 +87,8 @@ def _match(form: Form, paths: list[Path], connections: Path | None) -> Match:
     }
     if connections:
         found[form.connections.part] = [connections] if _fits(form.connections, connections) else []
-        if form != SHIU and (body_pair := _body_pair(connections, paths)):
-            found[form.neurons.part] = body_pair
+        if form != SHIU and (neuron_tables := _named_after(connections, paths)):
+            found[form.neurons.part] = neuron_tables
     fitting = 0
     for file in (form.connections, form.neurons):
         fit = [path for path in found[file.part] if _fits(file, path)]
@@ -101,7 +101,7 @@ def _match(form: Form, paths: list[Path], connections: Path | None) -> Match:
     return Match(form, found, fitting)
 
 
-def _body_pair(connections: Path, paths: list[Path]) -> list[Path]:
+def _named_after(connections: Path, paths: list[Path]) -> list[Path]:
     """Return the neuron tables that are named after this file, as neurons_v2.csv is after edges_v2.csv."""
     if not (named := re.fullmatch("(?:edges|connections)(.+?)" + TABLE, connections.name.lower())):
         return []

@@ -11,8 +11,8 @@ from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress, no_progress
 from flylock.package.siblings import own_packages_first
 from flylock.runs.report import Report
-from properties.mutants import campaign, networks
-from properties.mutants.campaign import GPU_FAULTS
+from properties.mutants import mutation_run, networks
+from properties.mutants.mutation_run import GPU_FAULTS
 from properties.mutants.planting import AREAS
 from reports.schema.results import NOT_SELECTED, Verification
 
@@ -32,19 +32,19 @@ def mutate(
     Faults are planted in this process, so nothing else may use flylock in it meanwhile.
     """
     words = [only] if isinstance(only, str) else list(only)
-    chosen = [each for each in campaign.MUTANTS if not words or any(each.matches(word) for word in words)]
+    chosen = [each for each in mutation_run.MUTANTS if not words or any(each.matches(word) for word in words)]
     if unknown := [word for word in words if not any(each.matches(word) for each in chosen)]:
         raise InputError(f"no mutant has {unknown[0]!r} in its name, and the areas are {', '.join(AREAS)}")
-    if all(campaign.group_of(each) == GPU_FAULTS for each in chosen):
+    if all(mutation_run.group_of(each) == GPU_FAULTS for each in chosen):
         device = "cuda"  # or there would be nothing to try
     report = Report("mutate", out, overwrite, key, only=words, every_check=every_check, device=device)
     used = choose_device(device)
-    possible = [each for each in chosen if used == "cuda" or campaign.group_of(each) != GPU_FAULTS]
+    possible = [each for each in chosen if used == "cuda" or mutation_run.group_of(each) != GPU_FAULTS]
     with own_packages_first():  # faults are planted by name
-        controls, outcomes = campaign.Campaign(used, every_check, progress or no_progress).run(possible)
+        controls, outcomes = mutation_run.MutationRun(used, every_check, progress or no_progress).run(possible)
 
-    gpu, checks = find_gpu(), {check.name: check for check in campaign.verdicts(controls, outcomes)}
-    selected = {"unchanged", *map(campaign.group_of, chosen)} - (
+    gpu, checks = find_gpu(), {check.name: check for check in mutation_run.verdicts(controls, outcomes)}
+    selected = {"unchanged", *map(mutation_run.group_of, chosen)} - (
         {GPU_FAULTS} if device == "cpu" and gpu.present else set()
     )
     reasons = {GPU_FAULTS: f"cannot use CUDA: {gpu.problem}"} if gpu.problem else {}
@@ -56,14 +56,14 @@ def mutate(
         {"networks": networks.DESCRIPTION},
         describe_device(used),
         excused=(GPU_FAULTS,) * (GPU_FAULTS in selected and not gpu.present),
-        narrowed=len(chosen) < len(campaign.MUTANTS),
+        narrowed=len(chosen) < len(mutation_run.MUTANTS),
         details={"mutants": [asdict(outcome) for outcome in outcomes]},
     )
     with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
         with Path(evidence, "mutants.csv").open("w", newline="", encoding="utf-8") as file:
             table = csv.writer(file)
-            table.writerow(["area", "mutant", "harmless", *campaign.CHECK_ORDER, "problem"])
+            table.writerow(["area", "mutant", "harmless", *mutation_run.CHECK_ORDER, "problem"])
             table.writerows(
                 [each.area, each.name, each.harmless, *each.checks.values(), each.problem] for each in outcomes
             )
-        return report.publish(result, Path(evidence), {"properties": campaign.SEED})
+        return report.publish(result, Path(evidence), {"properties": mutation_run.SEED})

@@ -32,9 +32,7 @@ PLANTS = {
             "state",
             lambda state: replace(state, kicks=np.zeros_like(state.kicks)),
         ),
-        "the layers skip their KICK tokens": replaced(
-            f"{ENGINES}.stock.batch:StockBatch._plan_kicks", lambda *_: None
-        ),
+        "the layers skip their KICK tokens": replaced(f"{ENGINES}.stock.batch:StockBatch._plan_kicks", lambda *_: None),
         "trials forget the silencing": argument_of(
             f"{ENGINES}.active.neurons:ActiveNeurons.perturb", "silenced", lambda silenced: silenced[:0]
         ),

@@ -8,7 +8,7 @@ from flylock import Status
 from oracles.neurons import cuda
 from oracles.neurons.directed import verdict
 from properties.catalogue import PROPERTIES
-from properties.mutants import campaign
+from properties.mutants import mutation_run
 from properties.mutants.networks import EXCITED
 from properties.networks import write_random_network
 from properties.search import search
@@ -16,7 +16,7 @@ from properties.subjects import own_subjects
 
 pytestmark = pytest.mark.usefixtures("gpu")
 GRAPHS = next(subject for subject in own_subjects("cuda") if subject.name == "fused graphs")
-ON_ANY_NETWORK = [each for each in campaign.MUTANTS if each.area == "cuda" and not each.aimed_at]
+ON_ANY_NETWORK = [each for each in mutation_run.MUTANTS if each.area == "cuda" and not each.aimed_at]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutan
 
 @pytest.mark.full_size
 def test_the_directed_cases_run_on_the_gpu_and_catch_its_faults(open_case, network, monkeypatch):
-    fault = next(each for each in campaign.MUTANTS if each.name == "the GPU drops self-connections")
+    fault = next(each for each in mutation_run.MUTANTS if each.name == "the GPU drops self-connections")
     monkeypatch.setattr(verdict, "CASES", verdict.CASES[1:])
     case = open_case(*network, device="cuda")
     result = run_check(case, "directed")

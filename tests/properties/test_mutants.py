@@ -10,7 +10,7 @@ from helpers import replace_check
 
 import flylock
 from fly_core import dynamics
-from properties.mutants import campaign
+from properties.mutants import mutation_run
 from properties.mutants.planting import (
     AREAS,
     Mutant,
@@ -34,7 +34,7 @@ def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
     catchers = [[name for name, status in each["checks"].items() if status == "failed"] for each in faults]
     assert all(catchers)
     assert {names[0] for names in catchers if len(names) == 1} == set(flylock.CHECK_NAMES) - {"cuda"}
-    aims = {each.name: each.aimed_at for each in campaign.MUTANTS if each.aimed_at}
+    aims = {each.name: each.aimed_at for each in mutation_run.MUTANTS if each.aimed_at}
     assert [each["name"] for each in faults if each["checks"].get(aims.get(each["name"]), "failed") != "failed"] == []
     assert len(list(csv.DictReader(Path("out/mutants.csv").read_text().splitlines()))) == len(mutants)
     assert "gpu_faults did not run" in text
@@ -43,7 +43,7 @@ def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
 @pytest.mark.parametrize("area", AREAS)
 def test_every_mutant_can_be_planted(area):
     """A quick sign that a move or a rewrite has left a mutant's name or quote behind."""
-    mutants = [each for each in campaign.MUTANTS if each.area == area]
+    mutants = [each for each in mutation_run.MUTANTS if each.area == area]
     assert mutants
     for mutant in mutants:
         with suppress(NeverCalledError), mutant.plant():
@@ -61,8 +61,8 @@ def test_the_harmless_changes_pass_the_slow_checks_too():
 
 @pytest.fixture
 def only_lockstep(monkeypatch):
-    monkeypatch.setattr(campaign, "QUICK_CHECKS", ("lockstep",))
-    monkeypatch.setattr(campaign, "SLOW_CHECKS", ())
+    monkeypatch.setattr(mutation_run, "QUICK_CHECKS", ("lockstep",))
+    monkeypatch.setattr(mutation_run, "SLOW_CHECKS", ())
 
 
 def crash(case):
@@ -98,7 +98,7 @@ def strong_and_unreached():
     ],
 )
 def test_only_a_failed_check_catches_a_fault(only_lockstep, monkeypatch, mutant, check, status, problem):
-    monkeypatch.setattr(campaign, "MUTANTS", [mutant])
+    monkeypatch.setattr(mutation_run, "MUTANTS", [mutant])
     if check:
         replace_check(monkeypatch, "lockstep", check)
     result = flylock.mutate()

@@ -14,7 +14,7 @@ from flylock.commands import soak as soak_command
 from oracles.guard import guarded
 from oracles.neurons import lockstep
 from properties.mutants import networks
-from properties.mutants.campaign import MUTANTS
+from properties.mutants.mutation_run import MUTANTS
 from properties.networks import read_case
 from properties.soak import chain, screen
 from references.neurons.brian2_run import Brian2Result

@@ -11,7 +11,7 @@ import flylock
 from flylock import CheckResult, Status
 from flylock.benchmark import closed_loop, hosted
 from oracles.neurons import determinism, lockstep
-from properties.mutants.campaign import MutantResult
+from properties.mutants.mutation_run import MutantResult
 from reports.schema.results import TrueIfPassed
 
 FAILURE = CheckResult("planted", Status.FAILED, "planted")

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from properties.mutants import campaign
+from properties.mutants import mutation_run
 from reports.schema.results import CheckResult, Status, worst
 
 from gpu.stages.messages import SoFar
@@ -13,14 +13,14 @@ LEFT_OUT = ("brian2", "checkpoint", "properties")
 
 
 def try_gpu_mutants(send, progress):
-    mutants = [each for each in campaign.MUTANTS if campaign.group_of(each) == campaign.GPU_FAULTS]
+    mutants = [each for each in mutation_run.MUTANTS if mutation_run.group_of(each) == mutation_run.GPU_FAULTS]
     tried = []
 
     def keep(outcome):
         tried.append(outcome)
         send(SoFar(_result([], tried, len(mutants))))
 
-    controls, outcomes = campaign.Campaign("cuda", False, progress, without=LEFT_OUT).run(mutants, keep)
+    controls, outcomes = mutation_run.MutationRun("cuda", False, progress, without=LEFT_OUT).run(mutants, keep)
     return _result(controls, outcomes, len(mutants))
 
 

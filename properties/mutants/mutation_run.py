@@ -1,4 +1,4 @@
-"""Tries each mutant against the checks."""
+"""A mutation run, which tries each mutant against the checks."""
 
 import copy
 import tempfile
@@ -79,10 +79,12 @@ class MutantResult:
             self.problem = None if found == Status.FAILED else "no check failed"
 
 
-class Campaign:
+class MutationRun:
+    """Plants one mutant at a time, and notes what the checks make of it. The checks in `without` are left out."""
+
     def __init__(self, device: str, every_check: bool, progress: Progress, without: Collection[str] = ()) -> None:
         self._device, self._every_check, self._progress = device, every_check, progress
-        self._without = {*without, *[cuda.NAME] * (device != "cuda")}
+        self._without = {*without} if device == "cuda" else {*without, cuda.NAME}
         self._plain: dict[str, str] = {}  # digests of the plain network as it is
         self._host = cache(find_host)
 
