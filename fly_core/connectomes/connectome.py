@@ -45,10 +45,34 @@ class Connectome:
         if not len(neurons):
             return self
         counts = without_rows(self.counts, neurons)
-        before, after = self.stages[-1], stage("without the silenced neurons' output", counts)
+        cause = f"silenced {len(neurons):,} of the neurons: "
+        return self.reduced_to(counts, "without the silenced neurons' output", "connections", cause)
+
+    def reduced_to(self, counts: sparse.csr_array, rule: str, dropped: str, cause: str = "") -> "Connectome":
+        """Return a copy with fewer connections, and with a stage and an edit that account for the loss.
+
+        Args:
+            counts: The connections that are left.
+            rule: The name of the new stage.
+            dropped: What the edit calls the connections that are gone.
+            cause: The words that begin the edit.
+        """
+        before = self.stages[-1]
+        after = stage(rule, counts)
         connections, synapses = (getattr(before, name) - getattr(after, name) for name in ("connections", "synapses"))
-        edit = f"silenced {len(neurons):,} of the neurons: dropped {connections:,} connections ({synapses:,} synapses)"
+        edit = f"{cause}dropped {connections:,} {dropped} ({synapses:,} synapses)"
         return replace(self, counts=counts, stages=(*self.stages, after), edits=(*self.edits, edit))
+
+    def find(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the neurons' indices for those IDs that the connectome has, and a mask of those IDs."""
+        neurons = np.searchsorted(self.ids, ids).clip(max=len(self) - 1)
+        present = self.ids[neurons] == ids
+        return neurons[present], present
+
+    def has(self, neuron_id: int) -> bool:
+        """Whether a neuron has this ID."""
+        _, present = self.find(np.array([neuron_id]))
+        return bool(present[0])
 
     def digest(self) -> str:
         """Return a SHA-256 of the neurons and the wiring, which does not depend on how the files were saved."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from fly_core.connectomes.connectome import Connectome, stage
+from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.edges import by_sender
 from fly_core.connectomes.protocol import Protocol
 from fly_core.support.errors import InputError
@@ -15,12 +15,8 @@ LISTED_IDS = 5
 
 def without(connectome: Connectome, dropped: np.ndarray, name: str) -> Connectome:
     """Drop the connections of a mask over `counts.data`, in place. `name` says which those are."""
-    counts, before = connectome.counts, connectome.stages[-1]
-    counts.data[dropped] = 0
-    after = stage(f"without {name}", counts)
-    connections, synapses = (getattr(before, each) - getattr(after, each) for each in ("connections", "synapses"))
-    edit = f"dropped {connections:,} {name} ({synapses:,} synapses)"
-    return replace(connectome, stages=(*connectome.stages, after), edits=(*connectome.edits, edit))
+    connectome.counts.data[dropped] = 0
+    return connectome.reduced_to(connectome.counts, f"without {name}", name)
 
 
 def under_protocol(connectome: Connectome, guessed: np.ndarray, protocol: Protocol) -> Connectome:

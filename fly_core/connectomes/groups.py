@@ -83,6 +83,23 @@ def gains(connectome: Connectome, members: np.ndarray) -> np.ndarray:
     return np.array(GAIN_SIXTEENTHS)[ranks % len(GAIN_SIXTEENTHS)]
 
 
+def id_in(spelling: str) -> int | None:
+    """Return the ID of a target `id:NUMBER`, and None for any other. Raises ValueError if it is no whole number."""
+    kind, colon, value = _parts(spelling)
+    if not colon or kind != "id":
+        return None
+    try:
+        return parse_integer(value)
+    except ValueError as error:
+        raise ValueError(f"the target's ID {error}") from None
+
+
+def _parts(spelling: str) -> tuple[str, str, str]:
+    """Split a target into its kind in lower case, its colon if it has one, and its value."""
+    kind, colon, value = spelling.partition(":")
+    return kind.strip().lower(), colon, value.strip()
+
+
 class Targets:
     """Looks targets up in one connectome."""
 
@@ -98,10 +115,11 @@ class Targets:
 
     def name(self, spelling: str) -> str:
         """The canonical name of a target as a user wrote it. Raises ValueError with the cause."""
-        kind, colon, value = (part.strip() for part in spelling.partition(":"))
-        kind = kind.lower()
-        if colon and kind == "id":
-            return f"id:{self._existing_id(value)}"
+        if (neuron_id := id_in(spelling)) is not None:
+            if not self._connectome.has(neuron_id):
+                raise ValueError(f"no neuron has the ID {neuron_id}{rounding_hint(neuron_id)}")
+            return f"id:{neuron_id}"
+        kind, colon, value = _parts(spelling)
         if colon and kind == "type":
             return f"type:{self._existing_type(value)}"
         if not colon and kind in self.named:
@@ -124,16 +142,6 @@ class Targets:
         if kind == "id":
             return np.searchsorted(self._connectome.ids, [int(value)])
         return self._by_type[value] if kind == "type" else self.named[name]
-
-    def _existing_id(self, text: str) -> int:
-        try:
-            neuron_id = parse_integer(text)
-        except ValueError as error:
-            raise ValueError(f"the target's ID {error}") from None
-        ids = self._connectome.ids
-        if ids[min(int(np.searchsorted(ids, neuron_id)), len(ids) - 1)] != neuron_id:
-            raise ValueError(f"no neuron has the ID {neuron_id}{rounding_hint(neuron_id)}")
-        return neuron_id
 
     def _existing_type(self, text: str) -> str:
         if text in self._by_type:

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from fly_core.connectomes.connectome import Connectome
 from fly_core.connectomes.neurons import rounding_hint
 from fly_core.support.errors import InputError
@@ -26,13 +24,6 @@ class Absent:
     def rounded(self) -> bool:
         """Whether it looks like the ID of a neuron that may well be there, with its last digits lost."""
         return bool(rounding_hint(self.id))
-
-
-def find_ids(connectome: Connectome, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the neurons' indices for those IDs that the connectome has, and a mask of those IDs."""
-    neurons = np.searchsorted(connectome.ids, ids).clip(max=len(connectome) - 1)
-    present = connectome.ids[neurons] == ids
-    return neurons[present], present
 
 
 def refuse_absent(absent: Iterable[Absent], connectome: Connectome, *, skip: bool) -> None:

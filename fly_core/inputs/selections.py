@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from fly_core.connectomes.connectome import Connectome
-from fly_core.connectomes.groups import Targets
-from fly_core.inputs.absent import Absent, find_ids
-from fly_core.inputs.cells import parse_integer
+from fly_core.connectomes.groups import Targets, id_in
+from fly_core.inputs.absent import Absent
 from fly_core.inputs.id_files import read_id_file
 from fly_core.support.errors import InputError
 
@@ -38,20 +37,15 @@ def select(target: str, connectome: Connectome, lookup: Targets, with_rates: boo
 
 def absent_id(target: str, connectome: Connectome) -> int | None:
     """Return the ID of a target `id:NUMBER` that the connectome lacks. Raises ValueError if it is no whole number."""
-    kind, colon, value = target.partition(":")
-    if not colon or kind.strip().lower() != "id":
+    neuron_id = id_in(target)
+    if neuron_id is None or connectome.has(neuron_id):
         return None
-    try:
-        neuron_id = parse_integer(value.strip())
-    except ValueError as error:
-        raise ValueError(f"the target's ID {error}") from None
-    _, present = find_ids(connectome, np.array([neuron_id]))
-    return None if present[0] else neuron_id
+    return neuron_id
 
 
 def _in_file(path: Path, connectome: Connectome, with_rates: bool) -> Selection:
     file = read_id_file(path, with_rates=with_rates)
-    found, present = find_ids(connectome, file.ids)
+    found, present = connectome.find(file.ids)
     lacking = zip(file.ids[~present].tolist(), file.rows[~present].tolist(), strict=True)
     absent = tuple(Absent(neuron_id, str(path), row) for neuron_id, row in lacking)
     neurons, firsts = np.unique(found, return_index=True)

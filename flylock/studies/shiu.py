@@ -10,7 +10,7 @@ from fly_core.connectomes.groups import roles
 from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source
 from fly_core.connectomes.water import water_ids
-from fly_core.inputs.absent import find_ids, skipped_notes
+from fly_core.inputs.absent import skipped_notes
 from fly_core.inputs.perturbations import DEFAULT_HZ, Named, Perturbation, Target
 from fly_core.support.errors import InputError
 from flylock.studies import shiu_neurons
@@ -94,7 +94,7 @@ def design(case: Case, water: Named = (), skip_absent: bool = False) -> Design:
 
 def _shius_own(connectome: Connectome) -> Neurons | None:
     tastes = {"sugar": shiu_neurons.SUGAR, "bitter": shiu_neurons.BITTER, "water": shiu_neurons.WATER}
-    found, present = find_ids(connectome, np.concatenate([[shiu_neurons.MN9], *tastes.values()]))
+    found, present = connectome.find(np.concatenate([[shiu_neurons.MN9], *tastes.values()]))
     if not present.all():
         return None
     counts = ", ".join(f"{len(ids)} {taste}" for taste, ids in tastes.items())
