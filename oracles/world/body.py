@@ -23,25 +23,33 @@ NAME = "body"
 EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to perch", "perch to air")
 
 
-def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -> BodyPair:
-    """Raises unless they agree, and unless the senses stay as they are for as long as the loop would count on."""
-    body, motor, body_pair = (
-        stream.start,
-        Motor(calibration),
-        BodyPair(asdict(calibration), stream.start, brief=stream in SCENES),
-    )
-    senses, settled_until = sense_levels(body), 0
+def compare(stream: Stream, calibration: Calibration, *, situations: bool = True) -> BodyPair:
+    """Run both bodies on a stream, and return the pair.
+
+    Raises:
+        Parted: The bodies do not agree.
+        Mismatch: A sense changes sooner than the loop counts on, or, with `situations`, one has the wrong words.
+    """
+    body = stream.start
+    motor = Motor(calibration)
+    body_pair = BodyPair(asdict(calibration), body, realign=stream not in SCENES)
+    senses = sense_levels(body)
+    settled_until = 0
     for rates, dusted in stream.rates(calibration):
         if dusted:
-            body, body_pair.integer.dust_ms, settled_until = body._replace(dust_ms=DUST_MS), 300, 0
+            body = body._replace(dust_ms=DUST_MS)
+            body_pair.integer.dust_ms = 300
+            settled_until = 0
         if body_pair.ms >= settled_until:
-            senses, settled_until = sense_levels(body), body_pair.ms + min(settled_ms(body), WINDOW_MS)
+            senses = sense_levels(body)
+            settled_until = body_pair.ms + min(settled_ms(body), WINDOW_MS)
         elif sense_levels(body) != senses:
             raise Mismatch(
                 f"in {stream.name}, a sense changes at {body_pair.ms} ms, while the loop would not be looking"
             )
-        body_pair.follow(body := move(body, motor.efforts(rates)), rates)
-        if reports and body_pair.ms % WINDOW_MS == 0:
+        body = move(body, motor.efforts(rates))
+        body_pair.follow(body, rates)
+        if situations and body_pair.ms % WINDOW_MS == 0:
             same_words(
                 str(describe(body, "hello")),
                 reading.situation(body_pair.integer, "hello"),
@@ -54,7 +62,7 @@ def compare(stream: Stream, calibration: Calibration, *, reports: bool = True) -
 
 def same_words(found: str, expected: str, where: str, ms: int) -> None:
     if found != expected:
-        raise Mismatch(f"{where}, the report at {ms} ms says {found.strip()!r}, and should say {expected.strip()!r}")
+        raise Mismatch(f"{where}, the situation at {ms} ms says {found.strip()!r}, and should say {expected.strip()!r}")
 
 
 def check(case: Case) -> CheckResult:

@@ -57,7 +57,7 @@ class _Expectations:
     def __init__(self, case: Case, first_step: Recording) -> None:
         assert case.calibration
         self._hosted, self._roles = in_host(case), case.weights.layout.labels.roles
-        self.body_pair, self._rates = BodyPair(case.calibration, START, brief=True), first_step.readouts[-1].tolist()
+        self.body_pair, self._rates = BodyPair(case.calibration, START, realign=False), first_step.readouts[-1].tolist()
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 

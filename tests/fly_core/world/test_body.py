@@ -7,10 +7,12 @@ import hypothesis
 import pytest
 from helpers import slow
 
+from fly_core.world.body import body as float_body
 from fly_core.world.body.arena import direction
 from fly_core.world.body.body import Body, move
 from fly_core.world.body.motor import Efforts, Motor
 from fly_core.world.body.senses import sense_levels
+from fly_core.world.calibration.record import Pool
 from fly_core.world.pilots.situations import describe
 from oracles.world import body as body_check
 from oracles.world.body_pair import BodyPair, Parted
@@ -95,7 +97,7 @@ def test_cross_talk_is_subtracted_and_flight_lowers_the_full_rate():
     ]
 
 
-def test_a_report_says_where_things_are():
+def test_a_situation_says_where_things_are():
     assert str(describe(Body(5, -7, 90, fed_ms=349), "hi")) == (
         "\nThe fly is on the floor. Sugar ahead, 10 mm. Bitter 50° left, 25 mm. Perch 150° left, 9 mm. "
         'Fed 300 ms. Wall ahead 36 mm. Visitor: "hi".'
@@ -115,22 +117,73 @@ def test_the_two_bodies_agree_on_generated_streams(ms, examples):
     )
     @hypothesis.given(streams(ms), calibrations())
     def agree(stream, calibration):
-        events.update(body_check.compare(stream, calibration, reports=False).events)
+        events.update(body_check.compare(stream, calibration, situations=False).events)
 
     agree()
     assert {"floor to air", "air to floor", "antenna"} <= events
 
 
+# A generated flight that circles among the walls, and amplifies every difference on the way.
+CHAOTIC = Stream(
+    "a chaotic flight",
+    Body(11.9013671875, -0.0234375, 73.4970703125, "air", 0.1357421875),
+    [
+        Stretch(290, {"wings": 0.65777693381781, "left": 0.62}, jitter=0),
+        Stretch(119, {"wings": 1, "left": 1.3, "right": 0.9409883043845517, "back": 0.5}),
+    ]
+    * 84,
+)
+CHAOTIC_CALIBRATION = replace(
+    MADE_UP,
+    pools=MADE_UP.pools
+    | {
+        "left": Pool(89.12, 4.21, {}, ["2"]),
+        "right": Pool(34.0, 84.13, {"back": [(20.43, 5.87), (83.72, 0.2)]}, ["3"]),
+        "back": Pool(20.88, 117.84, {}, ["4"]),
+    },
+)
+
+
+def test_a_chaotic_flight_parts_even_two_float_bodies():
+    motor = Motor(CHAOTIC_CALIBRATION)
+    body = CHAOTIC.start
+    nudged = body._replace(x=body.x + 1e-6)
+    for rates, _ in CHAOTIC.rates(CHAOTIC_CALIBRATION):
+        efforts = motor.efforts(rates)
+        body = move(body, efforts)
+        nudged = move(nudged, efforts)
+    assert math.dist(body[:2], nudged[:2]) > 0.01
+
+
+def test_the_two_bodies_agree_on_a_chaotic_flight():
+    largest = body_check.compare(CHAOTIC, CHAOTIC_CALIBRATION, situations=False).largest
+    assert largest["mm"] < 1e-5
+    assert largest["rad"] < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("constant", "muscle", "quantity"), [("FORWARD_MM", "forward", "x (mm)"), ("TURN_DEGREES", "left", "heading (rad)")]
+)
+def test_a_bias_that_is_too_slow_to_see_between_two_realignments_adds_up(monkeypatch, constant, muscle, quantity):
+    # At 3 parts in 100,000, either takes about 1,190 ms to reach its tolerance.
+    monkeypatch.setattr(float_body, constant, getattr(float_body, constant) * 1.00003)
+    stream = Stream("it", Body(-20, 0), [Stretch(2000, {muscle: 1.2}, jitter=0)])
+    with pytest.raises(Parted) as parted:
+        body_check.compare(stream, MADE_UP, situations=False)
+    assert parted.value.failure.quantity == quantity
+    assert parted.value.failure.step / 10 == pytest.approx(1190, abs=10)
+
+
 @pytest.mark.parametrize("heading", range(0, 360, 15))
 def test_the_two_bodies_swerve_the_same_way_from_a_round_heading(heading):
     stream = Stream("it", Body(0, 0, heading, "air", 20, 0.12), [Stretch(400, {"wings": 1}, jitter=0)])
-    assert body_check.compare(stream, MADE_UP, reports=False).largest["rad"] < 1e-6
+    assert body_check.compare(stream, MADE_UP, situations=False).largest["rad"] < 1e-6
 
 
 @pytest.mark.parametrize("field", ["x", "y", "z", "heading"])
 def test_a_body_that_is_not_a_number_never_agrees(field):
     with pytest.raises((Parted, ValueError)):
-        BodyPair(asdict(MADE_UP), Body(), brief=False).follow(Body()._replace(**{field: math.nan}), [0] * 9)
+        BodyPair(asdict(MADE_UP), Body(), realign=True).follow(Body()._replace(**{field: math.nan}), [0] * 9)
 
 
 def test_streams_that_never_reach_the_perch_give_no_verdict(open_case, network, monkeypatch):
