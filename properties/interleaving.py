@@ -7,7 +7,7 @@ from typing import Any
 from fly_core.engines.choice import new_engine
 from fly_core.hosts import tiny
 from fly_core.hosts.finding import find_host
-from fly_core.hosts.words import REPORT_END, SENSES
+from fly_core.hosts.words import QUESTION_END, SENSES
 from oracles.guard import Mismatch
 from oracles.merged.hosted import in_host
 from oracles.merged.merged import lively_state
@@ -33,7 +33,7 @@ def interleaving(subject: Subject, network: Network, host: list[Any], actions: l
             saved = [(start, stream.save_host())]
             rules: dict[str, Any] = {
                 "text": lambda places: stream.read([place % layout.host.vocabulary for place in places]),
-                "end": lambda: stream.read([layout.host.words[REPORT_END]]),
+                "end": lambda: stream.read([layout.host.words[QUESTION_END]]),
                 "say": lambda place: stream.read([layout.say_token(_pick([*SENSES], place))]),
                 "drive": lambda place, level: stream.drive(_pick(layout.labels.registers, place), level),
                 "aim": lambda place: stream.answer(_pick(hosted.aimed, place)),

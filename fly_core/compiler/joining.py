@@ -10,7 +10,7 @@ from fly_core.compiler.layout import Layout
 from fly_core.compiler.scales import FLAG, GRID_SHIFT, INTO_HEAD, MUTE, ON, ON_GRID, SILENT, WINS_A_TIE
 from fly_core.compiler.weights import Matrix, Tensor
 from fly_core.dynamics import TOP_LEVEL
-from fly_core.hosts.words import REPORT_END, SENSES
+from fly_core.hosts.words import QUESTION_END, SENSES
 
 HOST_PREFIX, BRIDGE_PREFIX = "host_", "bridge."
 
@@ -53,7 +53,7 @@ def _embedding(layout: Layout) -> Matrix:
     channels, tokens = layout.channels, layout.tokens
     table = Matrix(tokens.size, layout.width)
     table[tokens["host"], channels["word_next"]] = FLAG
-    table[layout.host.words[REPORT_END], channels["ends_report"]] = FLAG
+    table[layout.host.words[QUESTION_END], channels["ends_report"]] = FLAG
     table[tokens["SAY"], channels["word_next"]] = table[tokens["SAY"], channels["say"]] = 1
     table[np.setdiff1d(np.arange(layout.host.vocabulary, tokens.size), tokens["SAY"]), channels["not_say"]] = 1
     return table

@@ -19,7 +19,7 @@ from fly_core.hosts.memory import HostState
 from fly_core.hosts.mixed import read_mixed
 from fly_core.hosts.reader import HostReader, shared_or_new
 from fly_core.hosts.small import SmallReader, is_small
-from fly_core.hosts.words import COMMANDS, MOVES, QUESTION, REPORT_END, SENSES
+from fly_core.hosts.words import COMMANDS, MOVES, QUESTION, QUESTION_END, SENSES
 from fly_core.inputs.kicks import Kicks
 from fly_core.inputs.stimulus import Write, kicks_of
 from fly_core.support.devices import choose_device
@@ -110,7 +110,7 @@ class MergedEngine(Engine):
             residuals = read_mixed(self.host, torch.tensor(tokens, device=self.host.device), self._memory)[0]
         else:
             tokens, residuals = words, self.host.read(torch.tensor([words], device=self.host.device), self._memory)[0]
-        if (end := self.layout.host.words[REPORT_END]) not in tokens:
+        if (end := self.layout.host.words[QUESTION_END]) not in tokens:
             return None
         return self.answer(residuals[_last_index(tokens, end)].float().cpu().numpy().copy())
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fly_core.compiler.layout import Host
-from fly_core.hosts.words import MOVES, PRINTED, QUESTION, REPORT_END
+from fly_core.hosts.words import MOVES, PRINTED, QUESTION, QUESTION_END
 from fly_core.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -189,7 +189,7 @@ class HostFiles:
                 f"{self.folder}: its tokenizer has {len(self.tokenizer):,} tokens, its model {vocabulary:,}"
             )
         places = {word: (QUESTION, f" {word}") for word in (*MOVES, *PRINTED)}
-        places[REPORT_END] = QUESTION.removesuffix(REPORT_END), REPORT_END
+        places[QUESTION_END] = QUESTION.removesuffix(QUESTION_END), QUESTION_END
         words, complaints = {}, []
         for word, (before, text) in places.items():
             start, whole = self.encode(before), self.encode(before + text)
@@ -199,7 +199,7 @@ class HostFiles:
                 complaints.append(f"{text!r} is {[self.tokenizer.decode([token]) for token in whole[len(start) :]]}")
         if complaints:
             raise InputError(
-                f"{self.folder}: the move words, the printed words and a report's end must each be a single token, "
+                f"{self.folder}: the move words, the printed words and the question's end must each be a single token, "
                 f"but in this tokenizer {', '.join(complaints)}"
             )
         return words

@@ -9,7 +9,7 @@ from fly_core.compiler.layout import Host
 from fly_core.compiler.weights import Weights
 from fly_core.hosts.files import FAMILIES, GENERATION_CONFIG, TOKENIZER_FILES, HostFiles
 from fly_core.hosts.resaving import CONTENT_HASHES, write_content_hashes
-from fly_core.hosts.words import MOVES, PRINTED, REPORT_END
+from fly_core.hosts.words import MOVES, PRINTED, QUESTION_END
 from fly_core.support.errors import InputError
 from fly_core.support.storage import sharded
 
@@ -38,7 +38,7 @@ def is_sound_entry(entry: HostEntry) -> bool:
         host.family in FAMILIES.values()
         and all(0 <= size < 2**24 for size in sizes)
         and set(host.layers) <= {"linear_attention", "full_attention"}
-        and set(host.words) == {*MOVES, *PRINTED, REPORT_END}
+        and set(host.words) == {*MOVES, *PRINTED, QUESTION_END}
         and all(0 <= token < host.vocabulary for token in host.words.values())
         and [type(origin.get(key)) for key in ("name", "description", "files")] == [str, str, dict]
     )

@@ -38,7 +38,7 @@ QWEN: dict[str, Any] = _COMMON | {
     "tie_word_embeddings": True,
 }
 LLAMA = _COMMON | {"model_type": "llama", "num_hidden_layers": 2, "tie_word_embeddings": False}
-REPORT_WORDS = "The fly is on the floor. Sugar mm at degrees, drop, perch, wall ahead. In air"
+SITUATION_WORDS = "The fly is on the floor. Sugar mm at degrees, drop, perch, wall ahead. In air"
 LOGIT_SPREAD, MOVE_SPREAD = 3.0, 0.5
 
 
@@ -56,7 +56,7 @@ def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, sha
     folder.mkdir(parents=True, exist_ok=True)
     is_qwen = settings["model_type"] != "llama"
     write_config(folder, settings)
-    vocabulary = write_tokenizer(folder, f" {REPORT_WORDS}")
+    vocabulary = write_tokenizer(folder, f" {SITUATION_WORDS}")
     model = HostFiles(folder / "config.json", (), {}).empty_model()
     shapes = {name: each.shape for name, each in model.named_parameters()}
     if not settings["tie_word_embeddings"]:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-REPORT_END = "):"
-QUESTION = f". Your move (one word{REPORT_END}"
+QUESTION_END = "):"
+QUESTION = f". Your move (one word{QUESTION_END}"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from fly_core.engines.state import State, check_state
 from fly_core.engines.stock.heads import Heads
 from fly_core.hosts.files import GENERATION_CONFIG, reading
 from fly_core.hosts.reader import HostReader, shared_or_new
-from fly_core.hosts.words import REPORT_END
+from fly_core.hosts.words import QUESTION_END
 from fly_core.model.cache import CACHE_ARGUMENT, FlyCache
 from fly_core.model.casts import keep_dtypes, refuse_narrow
 from fly_core.model.causal_lm import FlyForCausalLM
@@ -252,7 +252,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def _read_text(
         self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int
     ) -> Iterator[torch.Tensor]:
-        residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[REPORT_END]
+        residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[QUESTION_END]
         if (ends := (tokens == end) & live).any():
             # Only a row's last situation counts.
             last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)
@@ -282,7 +282,7 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         cache.wake()
         if cache.unanswered:
             layout, (residuals, rows) = self.layout, cache.unanswered
-            tokens = torch.where(rows, layout.host.words[REPORT_END], layout.tokens.first("PAD"))
+            tokens = torch.where(rows, layout.host.words[QUESTION_END], layout.tokens.first("PAD"))
             hidden = self.fly.embed_tokens(tokens)
             hidden[:, : layout.host.width] += residuals
             self.fly.through(self.fly.stack[:2], hidden, cache)

@@ -165,7 +165,7 @@ EXPERIMENT = Experiment(
     measures,
     ("epochs", f"right in validation, over {', '.join(map(str, VALIDATED))} steps"),
     (
-        f"Each figure is of 100 test trials. No model is trained on {TESTED[-1]} steps.",
+        f"Each figure is of 100 test episodes. No model is trained on {TESTED[-1]} steps.",
         "Frozen is the connectome with only its input map and readout trained.",
     ),
 )

@@ -36,7 +36,7 @@ def calibrate(
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Verification:
-    """Write calibration.json, check how the body moves with it, and score the host on `reports` others."""
+    """Write calibration.json, check how the body moves with it, and score the host on `reports` other situations."""
     if reports not in range(1, MOST_REPORTS + 1):
         raise InputError(f"--reports must be from 1 to the limit of {MOST_REPORTS:,}, not {reports}")
     inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, None, device, threads)

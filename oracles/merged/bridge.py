@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 NAME = "bridge"
 # The targets that are driven in each, at level 15 and then at 11.
 CONDITIONS = ((), ("sugar",), ("bitter", "sugar"), ("sugar", "bitter"), ("antenna",), ("fly",))
-REPORTS_IN_EACH, STEPS_BETWEEN = 10, 100
+SITUATIONS_IN_EACH, STEPS_BETWEEN = 10, 100
 HALF_A_PART = 2.0**-12
 MOST_LEVELS = 0.02  # whatever the bound allows; for the layers it lets every rounding fall the same way
 
@@ -86,8 +86,8 @@ class Comparison:
         expected = bridge.printed_words(
             dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens, self._numbers
         )
-        report = self.engine.report_tokens("")
-        found = {"engine": [report[report.index(layout.say_token(sense)) + 1] for sense in expected]}
+        read = self.engine.report_tokens("")
+        found = {"engine": [read[read.index(layout.say_token(sense)) + 1] for sense in expected]}
         if in_the_layers:
             model.restore(cache := model.new_cache(), state)
             says = torch.tensor([[layout.say_token(sense) for sense in expected]], device=model.device)
@@ -102,7 +102,7 @@ class Comparison:
 
 def check(case: Case) -> CheckResult:
     comparison = Comparison(case)
-    engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * REPORTS_IN_EACH
+    engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * SITUATIONS_IN_EACH
     case.progress(f"{NAME}: aimed residuals and rates", 0, None)
     for residual in in_host(case).aimed:
         for sign in (1, -1):
@@ -114,19 +114,19 @@ def check(case: Case) -> CheckResult:
         engine.restore(state)
         comparison.words(state, "with rates at their thresholds", in_the_layers=True)
 
-    unread, reports = engine.snapshot_host(), situations()
+    unread, texts = engine.snapshot_host(), situations()
     for number in range(total):
         case.progress(NAME, number, total)
-        condition, place = divmod(number, REPORTS_IN_EACH)
+        condition, place = divmod(number, SITUATIONS_IN_EACH)
         if not place:
             engine.restore(resting_state(layout))
         for target, level in zip(CONDITIONS[condition], (15, 11), strict=False):
             if target in layout.labels.registers:
                 engine.drive(target, level)
         engine.advance(STEPS_BETWEEN)
-        comparison.words(engine.snapshot(), f"in report {number}", in_the_layers=place == REPORTS_IN_EACH - 1)
+        comparison.words(engine.snapshot(), f"in situation {number}", in_the_layers=place == SITUATIONS_IN_EACH - 1)
         engine.restore_host(unread)
-        comparison.levels(engine.report(next(reports)), f"in report {number}")
+        comparison.levels(engine.report(next(texts)), f"in situation {number}")
 
     largest = {f"largest_{name}": each for name, each in comparison.largest.items()}
     figures = {
@@ -140,8 +140,9 @@ def check(case: Case) -> CheckResult:
         return CheckResult(NAME, Status.NOT_RUN, "no residual gives this host a level between 0 and 15", figures)
     roles = [role for role in bridge.THRESHOLDS_HZ if role in layout.labels.roles]
     summary = (
-        f"over {total} reports the levels are within their bound of float64 ({largest['largest_engine_distance']:.1e} "
-        f"in the engine, {largest['largest_layers_distance']:.1e} in the layers); the printed words follow the rule"
+        f"over {total} situations the levels are within their bound of float64 "
+        f"({largest['largest_engine_distance']:.1e} in the engine, "
+        f"{largest['largest_layers_distance']:.1e} in the layers); the printed words follow the rule"
     )
     if len(layout.command_registers) < len(bridge.FIT) or len(roles) < len(bridge.THRESHOLDS_HZ):
         summary += (

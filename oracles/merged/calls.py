@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 LONG_TOKENS = 600
 STEEPEST = max(15 / span for _, _, span in bridge.FIT.values())  # levels per logit
-# Each has two ends of a report, and goes on after the last.
+# Each has two ends of a question, and goes on after the last.
 ROWS = ("  Dust (on it): none. Sugar (to the left): near \n", "The wall is close (look): turn (which way): now ")
 
 
@@ -51,7 +51,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     engine.follow(Stimulus(writes, Kicks([0] * len(kicked), kicked)), 1)
     answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], in_host(case).numbers)
     pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.with_senses(situation, words)]
-    compare("text, a step, a write and a report", pieces, answer.residual, torch.from_numpy(engine.logits()))
+    compare("text, a step, a write and a situation", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
     room = min(LONG_TOKENS, model.config.max_position_embeddings - 2 * len(base.encode(ROWS[0])))
     long = " " + base.tokenizer.decode(base.encode("\n".join(PASSAGES * 6))[:room]) + ROWS[0]

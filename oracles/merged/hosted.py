@@ -85,13 +85,13 @@ class Hosted:
         Most of a host's answers clip, so two in three are to residuals that are aimed between the ends.
         """
         case, engine, steps = self._case, self.engine(), ANSWERS * STEPS_BETWEEN
-        unread, reports, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
+        unread, texts, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
         registers, recordings, written = engine.layout.labels.registers, list[Recording](), list[Write]()
         for number in range(ANSWERS):
             case.progress("the host answers", number, ANSWERS)
             recordings += play(engine, case.writes, 1 + number * STEPS_BETWEEN)
             engine.restore_host(unread)
-            answer = engine.answer(next(aimed)) if (number + 1) % 3 else engine.report(next(reports))
+            answer = engine.answer(next(aimed)) if (number + 1) % 3 else engine.report(next(texts))
             written += [Write(engine.step - 1, *each) for each in answer.levels.items() if each[0] in registers]
             if registers and not engine.layout.command_registers:  # or nothing might drive the fly this early
                 engine.drive(registers[0], TOP_LEVEL)

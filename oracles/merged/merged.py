@@ -48,7 +48,7 @@ def check(case: Case) -> CheckResult:
     for tokens in ([layout.tick_token(0)], [layout.tokens.first("SPIKE"), layout.say_token("taste")]):
         read_in_full(model, cache, tokens)
 
-    case.progress(f"{NAME}: a stream of reports and steps", 0, None)
+    case.progress(f"{NAME}: a stream of situations and steps", 0, None)
     alone = new_engine(fly_alone(hosted.weights) if case.weights.host else case.weights, device=case.device)
     engine = hosted.engine()
     unread = engine.snapshot_host()
@@ -100,7 +100,7 @@ def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
 def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
     """Each command's level is written by the bridge over a DRIVE's, and by a DRIVE over the bridge's."""
     hosted = in_host(case)
-    layout, encode, reports = engine.layout, hosted.reader.files.encode, situations()
+    layout, encode, texts = engine.layout, hosted.reader.files.encode, situations()
     steps = 2 if len(layout.labels.ids) > LARGE else 6
     stream = Stream(hosted.model, engine, alone, lively_state(layout))
     commanded = [name for name in COMMANDS if name in layout.labels.registers]
@@ -122,7 +122,7 @@ def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
             stream.drive(command, 4)
     stream.read(encode(" floor. "))
     stream.step(steps)
-    stream.read(engine.report_tokens(next(reports) if steps > 2 else ""))
+    stream.read(engine.report_tokens(next(texts) if steps > 2 else ""))
     stream.step(1)
     stream.cut()
     return stream

@@ -11,7 +11,7 @@ import numpy as np
 from fly_core.compiler.coupling import clipped
 from fly_core.engines.engine import Engine
 from fly_core.engines.state import State
-from fly_core.hosts.words import REPORT_END
+from fly_core.hosts.words import QUESTION_END
 from fly_core.inputs.kicks import Kicks
 from oracles.compare.differences import Difference, first_unequal_bits, state_difference
 from oracles.guard import Mismatch
@@ -56,7 +56,7 @@ def read_in_full(model: MergedForCausalLM, cache: MergedCache, tokens: Sequence[
 
 
 class Stream:
-    """The engines take each action at once. The model reads the tokens at each `cut`, and at each report's end.
+    """The engines take each action at once. The model reads the tokens at each `cut`, and at each question's end.
 
     There its levels, from the full forward, are given to the others, since the host's rounding must not part the flies.
     """
@@ -94,7 +94,7 @@ class Stream:
         """Text and SAY tokens."""
         import torch
 
-        end, vocabulary = self._layout.host.words[REPORT_END], self._layout.host.vocabulary
+        end, vocabulary = self._layout.host.words[QUESTION_END], self._layout.host.vocabulary
         while tokens:
             length = tokens.index(end) + 1 if end in tokens else len(tokens)
             run, tokens = tokens[:length], tokens[length:]
@@ -108,7 +108,7 @@ class Stream:
                 self._share_levels(answer.unclipped if answer else None)
 
     def answer(self, residual: np.ndarray) -> None:
-        """As if a report had ended with this residual."""
+        """As if a question had ended with this residual."""
         self.cut()
         for cache in (self._full, self._fast):
             self._model.answer(residual[None], cache)
@@ -194,11 +194,11 @@ class Stream:
 
     def _share_levels(self, engines: np.ndarray | None) -> None:
         if engines is None:
-            raise Mismatch("the merged engine did not answer at a report's end")
+            raise Mismatch("the merged engine did not answer at a question's end")
         own, fast = (self._model.levels(cache)[1][0] for cache in (self._full, self._fast))
         for side, unclipped in (("the fast path", fast), ("the merged engine", engines)):
             if not (apart := float(abs(unclipped - own).max())) <= MOST_LEVELS_APART:
-                raise Mismatch(f"at a report's end, {side} is {apart:.3g} levels from the full forward")
+                raise Mismatch(f"at a question's end, {side} is {apart:.3g} levels from the full forward")
             self.largest["levels_apart"] = max(self.largest["levels_apart"], apart)
         before, commanded = self._alone.snapshot(), self._layout.command_registers
 

@@ -53,7 +53,7 @@ def check(case: Case) -> CheckResult:
             reason = f"{path} is a KL of {kl:.2g} from the base model, whose noise floor is {floor:.2g}"
             return CheckResult(NAME, Status.FAILED, reason, figures)
 
-    case.progress(f"{NAME}: reports, a long text and a batch", 0, None)
+    case.progress(f"{NAME}: situations, a long text and a batch", 0, None)
     figures |= compare_calls(case, base)
     case.progress(f"{NAME}: greedy continuations", 0, None)
     compare_continuations(case, base, NEW_TOKENS)

@@ -69,7 +69,9 @@ def check(case: Case) -> CheckResult:
         f"loaded alone in a new process, it has the same weights, and replays all {case.steps:,} steps on fused "
         f"and {stop - first} on the layers bit for bit"
     )
-    return CheckResult(NAME, Status.PASSED, summary + "; so does the merged model, on a report" * bool(merged), figures)
+    if merged:
+        summary += "; so does the merged model, on a situation"
+    return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
 def _expected_of_the_merged(case: Case, start: State, stream: dict[str, Any]) -> dict[str, str]:

@@ -61,7 +61,7 @@ class _Expectations:
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 
-    def report(self, window: Window, said: str = "", read: str = "") -> Pieces:
+    def situation(self, window: Window, said: str = "", read: str = "") -> Pieces:
         """What the host should have read before this window."""
         situation, hosted = reading.situation(self.body_pair.integer, read), self._hosted
         same_words(
@@ -111,9 +111,9 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         windows.append(loop.window(Held(engine, levels)))
     outcome = Outcome(concatenate([loop.first_step, *(each.recording for each in windows)]), engine.snapshot())
 
-    expected, reports = _Expectations(case, loop.first_step), []
+    expected, situations = _Expectations(case, loop.first_step), []
     for number, window in enumerate(windows[:answered]):
-        reports.append(expected.report(window))
+        situations.append(expected.situation(window))
         comparison.levels(answer := engine.answer(_residual(window)), f"in window {number}")
         _require_its_move(case, window)
         expected.follow(window, answer.levels)
@@ -122,7 +122,7 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
             expected.body_pair.put(placed)
         expected.follow(window, levels)
     expected.body_pair.finish()
-    read_again, apart = _compare_readings(case, windows, reports, remembering)
+    read_again, apart = _compare_readings(case, windows, situations, remembering)
 
     for window in windows[: answered + len(FORCED)]:  # a recording does not hold a body's being put elsewhere
         recorder.add(window)
@@ -151,7 +151,7 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         "largest_levels_apart": apart,
     }
     summary = (
-        f"an episode of {body_pair.ms:,} ms with {counted(answered, 'report')} follows float64 at every step "
+        f"an episode of {body_pair.ms:,} ms with {counted(answered, 'situation')} follows float64 at every step "
         f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {body_pair.largest['mm']:.1e} mm, "
         "and its recording replays bit for bit"
     )
@@ -187,33 +187,33 @@ def _with_memory(case: Case, loop: Loop, pilot: HostPilot, engine: "MergedEngine
     pilot.start()
     expected, turns, context = _Expectations(case, loop.first_step), list[Pieces](), Pieces()
     for number, (said, read) in enumerate(MESSAGES):
-        report = expected.report(window := loop.window(pilot, said), said, read)
+        pieces = expected.situation(window := loop.window(pilot, said), said, read)
         expected.follow(window, {})
         if len(turns) == 2 * MEMORY:
             turns = turns[MEMORY:]
             context = [piece for turn in turns for piece in turn]
-        held = sum(len(base.encode(each)) for each in (first, *context, *report) if isinstance(each, str))
+        held = sum(len(base.encode(each)) for each in (first, *context, *pieces) if isinstance(each, str))
         if (found := engine.snapshot_host().tokens) != held:
             raise Mismatch(f"in window {number} with memory, the host holds {found:,} tokens, not {held:,}")
         if number in (2 * MEMORY - 1, len(MESSAGES) - 1):
-            chosen[f"window {number} with memory"] = window, [first, *context, *report]
-        turns.append([*report, answer := f" {_require_its_move(case, window)}"])
-        context += [*report, WINDOW_STEPS, answer]
+            chosen[f"window {number} with memory"] = window, [first, *context, *pieces]
+        turns.append([*pieces, answer := f" {_require_its_move(case, window)}"])
+        context += [*pieces, WINDOW_STEPS, answer]
     return chosen
 
 
 def _compare_readings(
-    case: Case, windows: list[Window], reports: list[Pieces], more: dict[str, tuple[Window, Pieces]]
+    case: Case, windows: list[Window], situations: list[Pieces], more: dict[str, tuple[Window, Pieces]]
 ) -> tuple[int, float]:
-    """How many reports the base model read too, and by how many levels they differ."""
+    """How many situations the base model read too, and by how many levels they differ."""
     hosted, base = in_host(case), in_host(case).base
     model, first = base.load().to(hosted.device), instructions(hosted.files)
     cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
-    chosen = np.unique(np.linspace(0, len(reports) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
-    cases = {f"window {number}": (windows[number], [first, *reports[number]]) for number in chosen.tolist()} | more
+    chosen = np.unique(np.linspace(0, len(situations) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
+    cases = {f"window {number}": (windows[number], [first, *situations[number]]) for number in chosen.tolist()} | more
     distances: list[float] = []
     for what, (window, pieces) in cases.items():
-        case.progress(f"{NAME}: the base model reads the reports", len(distances), len(cases))
+        case.progress(f"{NAME}: the base model reads the situations", len(distances), len(cases))
         with hosted.reader.arithmetic():
             residual, _ = reading.read(base, model, pieces)
         distances.append(levels_apart(base, _residual(window), residual, what))

@@ -22,7 +22,7 @@ from references.readers.groups import Groups
 from references.world import calibration as restated
 from reports.schema.results import CheckResult, Status
 
-FIT_REPORTS = 4 * len(RULES)  # any fit can be checked, and a large host is slow
+FIT_SITUATIONS = 4 * len(RULES)  # any fit can be checked, and a large host is slow
 
 
 def connectome_has_no_body(result: CheckResult) -> bool:
@@ -60,7 +60,7 @@ def check(case: Case) -> CheckResult:
 
 def _embodied(case: Case, folder: Path) -> Case:
     """Saved and loaded again, so that the references read the calibration from its file."""
-    host = fit_host(in_host(case).engine(), partial(case.progress, f"{NAME}: fitting the bridge"), FIT_REPORTS)
+    host = fit_host(in_host(case).engine(), partial(case.progress, f"{NAME}: fitting the bridge"), FIT_SITUATIONS)
     save_checkpoint(embody(case.weights, replace(case.body_calibration, host=host), in_host(case).weights.host), folder)
     embodied = replace(case, model=folder)
     roles = restated.all_roles(Groups(case.experiment.network), embodied.calibration)

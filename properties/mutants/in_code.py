@@ -95,7 +95,7 @@ ENGINES = {
     "a restore loses the readout's recent spikes": argument_of(
         f"{FUSED}.readout:Readout.__init__", "state", lambda state: replace(state, ring=np.zeros_like(state.ring))
     ),
-    "the flies of a batch share their state": wrapped(f"{ENGINE}.twin", _sharing_its_cells),
+    "the flies of a batch share their state": wrapped(f"{ENGINE}.another_fly", _sharing_its_cells),
     "advance() stops on a whole block": argument_of(
         "fly_core.engines.engine:Engine.advance",
         "steps",

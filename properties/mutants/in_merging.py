@@ -104,7 +104,7 @@ def _sharing_recurrent_states(snapshot: Callable[..., Any], memory: Any) -> Any:
 
 
 def _answering_a_lone_end(read: Callable[..., Any], model: Any, tokens: Any, live: Any, cache: Any, kept: int) -> Any:
-    """A report's end is answered only if no other text comes with it."""
+    """A question's end is answered only if no other text comes with it."""
     before = cache.unanswered
     logits = list(read(model, tokens, live, cache, kept))
     if tokens.shape[1] > 1:
@@ -163,14 +163,14 @@ CODE: dict[str, tuple[str, Plant]] = {
             within=f"{MEMORY}._cache.func",
         ),
     ),
-    "the fast path skips a report's end": ("merged", wrapped(f"{MODEL}._read_text", _answering_a_lone_end)),
+    "the fast path skips a question's end": ("merged", wrapped(f"{MODEL}._read_text", _answering_a_lone_end)),
     "a small host's loops let fly tokens pass unseen": (
         "text",
         wrapped("fly_core.hosts.small:SmallReader.read", _text_alone),
     ),
     "the engine answers a token early": ("merged", result_of(LAST_INDEX, lambda index: index - 1)),
-    "the engine answers at the first report of a text": ("text", replaced(LAST_INDEX, list.index)),
-    "a report without its situation": ("text", argument_of(f"{ENGINE}.report_tokens", "situation", lambda _: "")),
+    "the engine answers at the first question of a text": ("text", replaced(LAST_INDEX, list.index)),
+    "a question without its situation": ("text", argument_of(f"{ENGINE}.report_tokens", "situation", lambda _: "")),
     "a batch's rows get the first one's answer": ("text", wrapped(f"{MODEL}._catch_up", _first_row_for_all)),
     "positions wrap around": (
         "text",

@@ -45,7 +45,7 @@ IN_THE_BODY: dict[str, Plant] = {
     "one jump neuron is enough": argument_of(f"{MOTOR}:Motor.efforts", "rates", _both_jump_neurons_as_the_faster),
     "feelers 0.5 mm too long": constant(f"{SENSES}.FEELERS", 3.2),
     "the loop looks away for too long": constant(f"{SENSES}.FASTEST_MM", 0.01),
-    "a report with its sides swapped": argument_of(
+    "a situation with its sides swapped": argument_of(
         "fly_core.world.pilots.situations:Sighting.__str__", "self", lambda seen: seen._replace(bearing=-seen.bearing)
     ),
     "the integer body's jump too weak": constant("references.world.body.JUMP", 15 * 10**10),
@@ -63,7 +63,7 @@ def _only_off_after_the_start(drive: Callable[..., None], engine: Any, target: s
         drive(engine, target, level)
 
 
-def _one_report_spared(forget: Callable[..., None], pilot: Any) -> None:
+def _one_situation_spared(forget: Callable[..., None], pilot: Any) -> None:
     remembered = list(pilot._remembered)
     forget(pilot)
     pilot._remembered = remembered[-len(pilot._remembered) - 1 :]
@@ -86,7 +86,9 @@ IN_THE_LOOP: dict[str, Plant] = {
     "calibration finds no body": result_of(
         f"{CALIBRATION}.responses:respond", lambda response: replace(response, rates=response.rates / 1000)
     ),
-    "the host remembers a report too many": wrapped(f"{PILOT}:HostPilot._forget_the_older_half", _one_report_spared),
+    "the host remembers a situation too many": wrapped(
+        f"{PILOT}:HostPilot._forget_the_older_half", _one_situation_spared
+    ),
     "the host does not hear its visitor": result_of(f"{PILOT}:as_text", lambda _: ""),
     "a pool takes the driven neurons too": result_of(
         f"{CALIBRATION}.pools:_with_another_job", lambda neurons: neurons[:0]

@@ -54,7 +54,7 @@ def described(inputs: Record) -> Iterator[tuple[str, str]]:
     if host := inputs.get("host"):
         yield "Host", host_words(host) + ", in bfloat16" * (inputs.get("host_dtype") == "bfloat16")
     if memory := inputs.get("memory"):
-        yield "Memory", counted(memory, "report")
+        yield "Memory", counted(memory, "situation")
     if model := inputs.get("model"):
         yield "Checkpoint", model["name"]
     if table := inputs.get("spike_table"):

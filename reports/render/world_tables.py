@@ -59,7 +59,8 @@ def _agreement(rules: list[Record]) -> Table:
         for each in [*rules, total] * bool(rules)
     ]
     note = (
-        "On reports that neither training nor the fit saw. A bridge agrees if it has the same commands past half level."
+        "On situations that neither training nor the fit saw. "
+        "A bridge agrees if it has the same commands past half level."
     )
     return Table("Agreement with the scripted pilot", rows, f"{note} {INTERVALS}")
 

@@ -21,7 +21,7 @@ class FusedBatch(Batch):
         neurons = len(self.layout.labels.ids) * rows
         threads = default_threads(neurons) if threads is None else check_threads(threads)
         first = FusedEngine(weights, threads=max(1, threads // rows))
-        self._engines = [first, *(first.twin() for _ in range(rows - 1))]
+        self._engines = [first, *(first.another_fly() for _ in range(rows - 1))]
         self._at_once = min(threads, rows)
         self.threads = self._at_once * first.threads
 

@@ -94,11 +94,11 @@ class CircuitEngine(Engine):
         self._wiring = pack(parameters.counts, tiles, tile)
         self._set_up()
 
-    def twin(self) -> Self:
+    def another_fly(self) -> Self:
         """Return another fly at rest, which shares this one's wiring."""
-        twin = copy.copy(self)
-        twin._set_up()
-        return twin
+        engine = copy.copy(self)
+        engine._set_up()
+        return engine
 
     def _set_up(self) -> None:
         self._cells = buffers.new_cells(self._neurons)

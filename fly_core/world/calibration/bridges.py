@@ -19,7 +19,7 @@ from fly_core.world.pilots.rules import RULES, levels_of
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
 
-REPORTS, GROUP_SIZE, SEED = 20 * len(RULES), 8, "fit"
+SITUATIONS, GROUP_SIZE, SEED = 20 * len(RULES), 8, "fit"
 SLOPES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, STEEPEST], float)
 # A command's terms read its rivals' scores, so those come first. The two turns share a reference.
 FIT_ORDER = (("groom",), ("left", "right"), ("forward",), ("back",), ("jump",), ("fly",))
@@ -33,11 +33,11 @@ class Readings:
     wanted: dict[str, np.ndarray]
 
 
-def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], reports: int = REPORTS) -> HostFit:
+def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], situations: int = SITUATIONS) -> HostFit:
     """Fit both bridges to the host's readings of made-up situations. The engine's own bridge plays no part."""
     pilot, answers, agreed, levels = HostPilot(engine), [], [], []
-    for done, example in enumerate(islice(examples(Random(SEED), held_out=False), reports)):
-        advanced(done, reports)
+    for done, example in enumerate(islice(examples(Random(SEED), held_out=False), situations)):
+        advanced(done, situations)
         reading = pilot.read(example.situation, example.words, activations=True)
         answers.append(reading.answer)
         agreed.append(reading.move == example.move)

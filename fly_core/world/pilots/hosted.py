@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 
 def check_memory(memory: int) -> int:
-    if memory not in range(limits.REMEMBERED_REPORTS + 1):
-        raise InputError(f"the memory must be from 0 to the limit of {limits.REMEMBERED_REPORTS} reports, not {memory}")
+    if memory not in range(limits.REMEMBERED_SITUATIONS + 1):
+        most = limits.REMEMBERED_SITUATIONS
+        raise InputError(f"the memory must be from 0 to the limit of {most} situations, not {memory}")
     return int(memory)
 
 
@@ -84,17 +85,17 @@ class HostPilot:
         engine = self.engine
         if situation.message != self._message[0]:
             self._message = situation.message, as_text(situation.message, engine.host.files)
-        report = engine.report_tokens(str(situation._replace(message=self._message[1])), words)
+        tokens = engine.report_tokens(str(situation._replace(message=self._message[1])), words)
         if len(self._remembered) == 2 * self._memory or not self._remembered:
             self._forget_the_older_half()
             engine.restore_host(self._instructed)
             unread = [token for earlier in self._remembered for token in earlier]
         else:
             unread = self._remembered[-1][-1:]
-        answer = engine.read_report(unread + report, activations=activations)
-        reading = Reading(report, answer, engine.move_logits(answer.residual))
+        answer = engine.read_report(unread + tokens, activations=activations)
+        reading = Reading(tokens, answer, engine.move_logits(answer.residual))
         if self._memory:
-            self._remembered.append([*report, engine.layout.host.words[reading.move]])
+            self._remembered.append([*tokens, engine.layout.host.words[reading.move]])
         return reading
 
     def _forget_the_older_half(self) -> None:

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from fly_core.hosts.files import HostFiles
-from fly_core.hosts.words import MOVES, PRINTED, QUESTION, REPORT_END, SENSES
+from fly_core.hosts.words import MOVES, PRINTED, QUESTION, QUESTION_END, SENSES
 from fly_core.world.body.body import FED_MS
 from fly_core.world.pilots import visitors
 from fly_core.world.pilots.examples import examples
@@ -35,7 +35,7 @@ def phrases() -> list[str]:
     numbers = sorted({*range(FARTHEST_MM), *range(0, 181, BEARING_STEP), *range(0, FED_MS + 1, FED_STEP)})
     places = [f"\nThe fly is {place}" for place in ("on the floor.", "on the perch.", "in the air,")]
     things = ' Sugar| Bitter| Perch| Fed| Wall ahead| ahead,|° left,|° right,| mm.| mm up.| ms.| Visitor: "'
-    prompts = [*(sense.prompt for sense in SENSES.values()), QUESTION.removesuffix(REPORT_END)]
+    prompts = [*(sense.prompt for sense in SENSES.values()), QUESTION.removesuffix(QUESTION_END)]
     return [INSTRUCTIONS, *places, *things.split("|"), *prompts, *(f" {number}" for number in numbers)]
 
 

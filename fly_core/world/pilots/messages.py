@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from fly_core.hosts.files import HostFiles
-from fly_core.hosts.words import REPORT_END
+from fly_core.hosts.words import QUESTION_END
 from fly_core.support import limits
 from fly_core.support.errors import InputError
 
@@ -23,5 +23,5 @@ def as_text(message: str, host: HostFiles) -> str:
     text = "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
     text = " ".join(text.split())[: limits.MESSAGE_CHARACTERS]
     added = host.tokenizer.added_tokens_decoder.values()
-    spellings = [REPORT_END, *(each.content for each in added if each.special or " " not in each.content)]
+    spellings = [QUESTION_END, *(each.content for each in added if each.special or " " not in each.content)]
     return re.sub(f"(?={'|'.join(map(re.escape, spellings))})(\\S)", r"\1 ", text)

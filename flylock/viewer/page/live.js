@@ -96,7 +96,7 @@ export class Live {
     if (this.#socket.readyState === WebSocket.OPEN) setText(byId("status"), controls.paused ? "Paused" : "Live");
     setText(byId("play"), controls.paused ? "Resume" : "Pause");
     setText(byId("clock"), `${(this.#frame.ms / 1000).toFixed(2)} s`);
-    setText(byId("saying"), controls.message && `In every report until it is cleared: ${controls.message}`);
+    setText(byId("saying"), controls.message && `In every situation until it is cleared: ${controls.message}`);
     byId("saying").hidden = !controls.message;
     for (const name of ["taken_over", "checking", "again"]) byId(name).checked = controls[name];
     if (Number(byId("pace").value) !== controls.pace) byId("pace").value = controls.pace;

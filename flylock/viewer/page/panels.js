@@ -1,4 +1,4 @@
-// A window of the loop in words and numbers: from the report, through the bridge, to the muscles.
+// A window of the loop in words and numbers: from the situation, through the bridge, to the muscles.
 
 import { byId, counted, make, setText } from "./dom.js";
 
@@ -58,8 +58,8 @@ export class Panels {
       body.fed_ms >= this.world.fed_ms && "fed",
     ];
     setText(byId("body-state"), doing.filter(Boolean).join(", "));
-    setText(byId("report"), frame.report);
-    setText(byId("pilot-title"), frame.logits ? "Report" : "Report (no host read it)");
+    setText(byId("situation"), frame.report);
+    setText(byId("pilot-title"), frame.logits ? "Situation" : "Situation (no host read it)");
     setText(byId("activity"), `${counted(frame.spikes, "spike")} in ${this.world.window_ms} ms`);
 
     for (const { name, row, logit, bridge, register, pool } of this.moves) {

@@ -72,7 +72,7 @@ def test_memory_holds_from_n_to_2n_reports(weights, engine):
     before = engine.snapshot_host().tokens
     for _ in range(7):
         loop.window(pilot)
-        held.append(engine.snapshot_host().tokens - before + 1)  # its answer is read with the next report
+        held.append(engine.snapshot_host().tokens - before + 1)  # its answer is read with the next situation
     assert [each / held[0] for each in held] == [1, 2, 3, 4, 3, 4, 3]
 
 
@@ -242,7 +242,12 @@ def test_a_general_host_runs_with_memory_and_adaptation(hosts, flylock_, monkeyp
     monkeypatch.setattr("fly_core.world.calibration.bridges.fit_host.__defaults__", (26,))
     options = "--task", "request", "--starts", 1, "--memory", 2, "--adapt", "--out", "out"
     status, text = flylock_("trials", "--connectome", DEMO, "--host", hosts["llama"], *options)
-    assert (status, "Memory: 2 reports" in text, "Adaptation: on" in text, "trained" in text) == (0, True, True, False)
+    assert (status, "Memory: 2 situations" in text, "Adaptation: on" in text, "trained" in text) == (
+        0,
+        True,
+        True,
+        False,
+    )
 
 
 def test_the_benchmark_times_the_loop_beside_the_fly(open_case):

@@ -67,12 +67,12 @@ def test_every_live_control(page):
         page.fill("#message", f"{MARKUP} SPIKE_1 TICK_0 <|endoftext|> ):")
         visitor.press("say")
         visitor.run(1)
-        expect(text("#report")).to_contain_text("<img src=x onerror=")
+        expect(text("#situation")).to_contain_text("<img src=x onerror=")
         tokens = text("#tokens span").all_text_contents()
         assert (tokens.count("):"), "<|endoftext|>" in tokens, "SPIKE_1 TICK_0" in "".join(tokens)) == (1, False, True)
         visitor.press("clear")
         visitor.run(1)
-        expect(text("#report")).not_to_contain_text("Visitor")
+        expect(text("#situation")).not_to_contain_text("Visitor")
 
         visitor.press("dust")
         visitor.wait(lambda: loop.body.dust_ms)
@@ -184,7 +184,7 @@ def test_a_replay_from_a_plain_server(page):
         ):
             page.press(f"#{control}", key)
             expect(text("#clock")).to_have_text(f"{(index + 1) / 50:.2f} of 1.20 s")
-            expect(text("#report")).to_have_text(frames[index]["report"])
+            expect(text("#situation")).to_have_text(frames[index]["report"])
             expect(text("#moves .chosen th")).to_have_text(frames[index]["move"])
         page.select_option("#pace", "0.1")
         page.press("#play", "Space")

@@ -94,12 +94,12 @@ def nan_in_the_state(monkeypatch):
     after(monkeypatch, FusedEngine, "_write", lambda _, engine, *rest: engine._cells.slow.put(3, np.nan))
 
 
-def deaf_twin(monkeypatch):
-    def change(twin, _):
-        twin._numbers = twin._numbers._replace(threshold=np.float32(7.5))
-        return twin
+def deaf_second_fly(monkeypatch):
+    def change(engine, _):
+        engine._numbers = engine._numbers._replace(threshold=np.float32(7.5))
+        return engine
 
-    after(monkeypatch, FusedEngine, "twin", change)
+    after(monkeypatch, FusedEngine, "another_fly", change)
 
 
 def late_write(monkeypatch):
@@ -145,7 +145,7 @@ FAULTS = {
     ),
     "a threshold too high in a batch": (
         "determinism",
-        deaf_twin,
+        deaf_second_fly,
         "spike",
     ),
     "a reference with a short delay": ("brian2", constant(float64, "DELAY", 17), "spike"),
