@@ -43,7 +43,7 @@ def types(session: nox.Session) -> None:
 def full(session: nox.Session) -> None:
     """The tests on 166,700 neurons, and the long runs."""
     install(session, "--editable", ".[dev,text]")
-    session.run("pytest", "-m", "full_size", *session.posargs, env={"FLYLOCK_REQUIRE_SHARED": "1"})
+    session.run("pytest", "-m", "slow or full_size", *session.posargs, env={"FLYLOCK_REQUIRE_SHARED": "1"})
 
 
 @nox.session(reuse_venv=True)

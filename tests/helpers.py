@@ -20,7 +20,12 @@ CHECKOUT = os.pathsep.join([str(TESTS.parent), str(TESTS)])  # as a PYTHONPATH
 
 
 def slow(*values):
-    """A case that only `nox -s full` runs."""
+    """A case that takes long, and that plain `pytest` leaves out."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def full_size(*values):
+    """A case on 166,700 neurons, which plain `pytest` leaves out."""
     return pytest.param(*values, marks=pytest.mark.full_size)
 
 

@@ -31,7 +31,7 @@ def trusting(monkeypatch):
     monkeypatch.setattr(first_use, "prove", lambda *args, **options: None)
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_verify_uses_the_gpu_by_default_and_says_so(small):
     result = flylock.verify(*small, ms=8, adapt=True, only=["lockstep", "stock", "determinism", "cuda"])
     assert result.passed, result.checks

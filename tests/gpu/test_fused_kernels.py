@@ -112,7 +112,7 @@ def test_steps_past_32_bits(open_case, network):
     assert assert_equal_batches(*batches, 70, [delayed(case.writes, later + 60)])[0] > 10
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_a_demo_fly_of_many_tiles(open_case):
     case = open_case("demo:20000", ms=15, adapt=True)
     assert assert_equal_batches(*pair(case.weights, 2), case.steps, [case.writes, [Write(0, "antenna", 15)]])[1] > 100

@@ -26,7 +26,7 @@ def test_an_episode_on_the_gpu_replays_on_the_cpu(monkeypatch):
     )
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_the_loop_check_passes():
     result = flylock.verify(
         model=flylock.build(STORED / "walker", host="pilot", body=True, out="model"), ms=20, only=["loop"]

@@ -27,6 +27,7 @@ def test_a_property_holds_for_the_kernels(name):
     assert search(name, GRAPHS, 20 if REAL_GPU else 1, seed=1) in range(1, 23)
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize(
     "mutant",
     [slow(each) if each.network == EXCITED else each for each in ON_ANY_NETWORK],
@@ -40,7 +41,8 @@ def test_the_cuda_check_catches_a_mutant(open_case, tmp_path, monkeypatch, mutan
         assert run_check(case, "cuda").status == Status.FAILED
 
 
-@pytest.mark.full_size
+@pytest.mark.gate
+@pytest.mark.slow
 def test_the_directed_cases_run_on_the_gpu_and_catch_its_faults(open_case, network, monkeypatch):
     fault = next(each for each in mutation_run.MUTANTS if each.name == "the GPU drops self-connections")
     monkeypatch.setattr(verdict, "CASES", verdict.CASES[1:])

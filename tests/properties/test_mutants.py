@@ -50,7 +50,7 @@ def test_every_mutant_can_be_planted(area):
             pass
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_the_harmless_changes_pass_the_slow_checks_too():
     result = flylock.mutate(["inputs", "three threads"], every_check=True)
     assert result.passed

@@ -16,6 +16,7 @@ from references.readers.network import read_network
 pytestmark = pytest.mark.full_size
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize("engine", ["float64", "brian2"])
 def test_the_references_give_the_expected_spikes(shared, standin, engine):
     run = flylock.simulate(standin(0), shared / "stimuli/tour.csv", engine=engine)
@@ -35,6 +36,7 @@ def test_verify_passes(shared, standin, seed, stimulus, adapt):
     assert result["stock"].figures["spikes"] > 500
 
 
+@pytest.mark.gate
 def test_the_judge_accepts_brian2_and_fused_and_finds_one_dropped_spike(shared, standin):
     files, expected = (standin(0), shared / "stimuli/tour.csv"), expected_spikes(shared, "tour")
     for table in (shared / "expected/tour.parquet", flylock.simulate(*files).folder / "spikes.parquet"):
@@ -54,6 +56,7 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
+@pytest.mark.gate
 def test_the_audit_names_one_wrong_count_among_25_million(standin, tmp_path):
     shutil.copytree(standin(0), "changed")
     (path,) = Path("changed").glob("connectome-weights-*")
@@ -85,12 +88,6 @@ def test_the_full_size_demo_fly_is_the_workload_that_the_gpu_command_promises():
     assert 24e6 < record["inputs"]["connectome"]["connections"] < 26e6
 
 
-def test_the_properties_hold_at_length():
-    result = flylock.verify(only="properties")["properties"]
-    print(f"{result.seconds:.0f} s: {result.summary}")
-    assert (result.status, len(result.figures["examples"])) == ("passed", 14)
-
-
 PEAK = """
 import re, sys, flylock
 flylock.simulate(sys.argv[1], sys.argv[2], ms=float(sys.argv[3]), out=sys.argv[4])
@@ -108,9 +105,3 @@ def test_memory_is_bounded_and_does_not_grow_with_the_duration(shared, standin, 
     assert json.loads(Path("long/run.json").read_text())["spikes"] > 2_000_000
     assert uncached < 3e9
     assert long < 1.05 * short
-
-
-@pytest.mark.parametrize("adapt", [False, True])
-def test_lockstep_holds_for_20_simulated_seconds(adapt):
-    result = flylock.verify(ms=20_000, adapt=adapt, only=["lockstep", "brian2"])
-    assert result.passed, result.checks

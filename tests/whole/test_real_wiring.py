@@ -13,6 +13,7 @@ def files(shared, name):
     return shared / "connectomes" / name, shared / "stimuli" / f"{name}.csv"
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize("engine", ["float64", slow("brian2")])
 def test_the_references_give_the_expected_spikes(shared, name, engine):
     assert flylock.simulate(*files(shared, name), engine=engine).spike_table() == expected_spikes(shared, name)
@@ -30,7 +31,7 @@ def test_the_checks_that_depend_on_the_wiring_pass(shared, name):
     assert result.passed, result.checks
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 @pytest.mark.parametrize("adapt", [False, True])
 def test_verify_passes(shared, name, adapt):
     result = flylock.verify(*files(shared, name), adapt=adapt)

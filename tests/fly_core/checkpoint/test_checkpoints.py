@@ -63,7 +63,7 @@ def test_the_auto_class_loads_it_and_saves_it_again(model):
         AutoModelForCausalLM.from_pretrained(model)
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "imports",
     [

@@ -49,7 +49,8 @@ def test_no_instruction_contracts_flushes_or_approximates(tmp_path, capability):
     assert not re.findall(r"\b(?:LDL|STL)\b", machine_code), "registers spill"
 
 
-@pytest.mark.full_size
+@pytest.mark.gate
+@pytest.mark.slow
 def test_the_scan_would_see_a_contraction(tmp_path):
     _, instructions, machine_code = compiled(tmp_path, 90, "--allow-fusion")
     assert "fma.rn.f32" in on_floats(instructions) - EXACT_FLOAT_INSTRUCTIONS

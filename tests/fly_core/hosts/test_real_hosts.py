@@ -13,7 +13,7 @@ from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PROMPTS
 from oracles.merged.text import compare_continuations
 
-pytestmark = pytest.mark.full_size
+pytestmark = pytest.mark.slow
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 QWEN_4B = tiny.QWEN | {
@@ -126,6 +126,7 @@ print("all", re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 """
 
 
+@pytest.mark.full_size
 def test_the_shapes_of_qwen_4b_with_the_full_size_fly_fit_16_gb(standin):
     try:
         host = tiny.write_random_host(Path("host"), QWEN_4B, shard_bytes=5 * 10**9)

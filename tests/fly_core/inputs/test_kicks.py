@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import torch
-from helpers import STORED, slow
+from helpers import STORED, full_size, slow
 
 import flylock
 from fly_core.engines.engine import play
@@ -145,8 +145,7 @@ def test_the_larva_passes_without_a_stimulus(shared):
     assert result["lockstep"].figures["silenced_spikes"] > 100
 
 
-@pytest.mark.full_size
-@pytest.mark.parametrize("wiring", ["larva", "stand-in"])
+@pytest.mark.parametrize("wiring", [slow("larva"), full_size("stand-in")])
 def test_verify_passes_whole(shared, standin, wiring):
     if wiring == "larva":
         result = flylock.verify(shared / "connectomes/larva", excite="type:olfactory", silence="type:PN")
@@ -156,7 +155,7 @@ def test_verify_passes_whole(shared, standin, wiring):
     assert result["lockstep"].figures["silenced_spikes"]
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_rates_are_those_of_brian2s_own_poisson_input(open_case, tmp_path):
     """Each neuron's mean within 4 standard errors, which 200 trials make about 3% for the excited ones."""
     edges = [(1, 4, 70), (2, 4, 40), (3, 4, 60), (4, 5, 250), (1, 5, 30), (2, 1, 150)]

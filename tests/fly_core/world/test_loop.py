@@ -9,7 +9,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from helpers import edit_json, slow
+from helpers import edit_json, full_size, slow
 
 import flylock
 from fly_core.checkpoint.replaying import recording_sha256
@@ -262,7 +262,9 @@ def test_the_benchmark_times_the_loop_beside_the_fly(open_case):
     assert (loop_cost(case, checks, 170).status, loop_cost(case, checks, 170).figures) == ("failed", {})
 
 
-@pytest.mark.parametrize(("connectome", "adapt"), [slow("demo", False), slow("demo", True), slow("standin", False)])
+@pytest.mark.parametrize(
+    ("connectome", "adapt"), [slow("demo", False), slow("demo", True), full_size("standin", False)]
+)
 def test_the_aims_are_met(connectome, adapt, request):
     connectome = request.getfixturevalue("standin")(0) if connectome == "standin" else connectome
     assert flylock.calibrate(connectome, adapt=adapt).passed
@@ -270,7 +272,7 @@ def test_the_aims_are_met(connectome, adapt, request):
     assert all(found[task, "answer"] >= (16 if task in ("perch", "request") else 18) for task in TASKS), found
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_another_seed_trains_a_pilot_too():
     result = flylock.calibrate(host=flylock.train_pilot("pilot", seed=1))
     assert sum(each["same_move"] for each in result.details["agreement"]) >= 0.98 * 520

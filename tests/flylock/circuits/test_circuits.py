@@ -264,7 +264,7 @@ def test_an_export_replaces_only_an_earlier_export_and_only_when_asked():
     assert Path("page/index.html").read_text() == "mine"
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_workers_change_no_score_even_beside_a_users_reports_py():
     Path("reports.py").write_text("raise SystemExit('imported the wrong reports')\n")
     for workers in (1, 2):
@@ -273,13 +273,13 @@ def test_workers_change_no_score_even_beside_a_users_reports_py():
     assert scores("1") == scores("2")
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_workers_know_the_callers_environments():
     gymnasium.register("Local-v0", lambda: pixel_game.Stripes())
     assert tiny("platformer", env="Local-v0", seeds=2, workers=2).passed
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_workers_end_with_a_killed_run():
     with subprocess.Popen([sys.executable, "-m", "flylock", "circuit", "xox", "--workers", "2"]) as process:
         parent = psutil.Process(process.pid)
@@ -289,14 +289,14 @@ def test_workers_end_with_a_killed_run():
     assert eventually(lambda: not any(each.is_running() and each.status() != "zombie" for each in workers))
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_the_main_job_imports_neither_gymnasium_nor_stable_baselines():
     script = "import sys, flylock; assert flylock.verify(ms=300)\n"
     script += "print({'gymnasium', 'stable_baselines3'} & set(sys.modules))"
     assert run_python("-c", script).stdout == "set()\n"
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wiring", "column", "least", "settings"),
     [

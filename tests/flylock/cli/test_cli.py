@@ -81,7 +81,7 @@ def test_what_could_not_run_exits_3(flylock_, monkeypatch):
     assert flylock_("simulate")[0] == 3
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_bench_times_every_engine(flylock_):
     status, text = flylock_("bench", "--repeats", 2, "--out", "out")
     timings = json.loads(Path("out/bench.json").read_text())["timings"]

@@ -153,7 +153,7 @@ def test_the_hash_of_spikes_has_every_digit_of_an_id(steps, ids):
     assert found == hashlib.sha256(struct.pack("<qq", 7, 2**60 + 1)).hexdigest()
 
 
-@pytest.mark.full_size
+@pytest.mark.slow
 def test_the_benchmark_times_trials_that_are_brian2s(network):
     cost = flylock.bench(
         network[0], ms=50, excite="type:A", silence="type:B", adapt=True, trials=5, repeats=1

@@ -113,6 +113,7 @@ def test_other_types_or_sides_show_in_the_registers_and_roles():
     }
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize(("adapt", "host"), [(False, None), (True, None), slow(True, "qwen"), slow(False, "llama")])
 def test_a_change_to_any_weight_or_a_stray_one_anywhere_is_found(open_case, commanded, hosts, tmp_path, adapt, host):
     case = open_case(commanded[0] if host else wiring("source"), adapt=adapt, host=hosts.get(host))

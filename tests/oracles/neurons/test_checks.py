@@ -48,6 +48,7 @@ def test_a_narrowed_run_is_partial(network):
     assert (result["stock"].status, result["stock"].reason) == (Status.NOT_RUN, "not selected")
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize("name", [slow("brian2"), "lockstep", "stock", "determinism", "checkpoint"])
 def test_a_comparison_of_nothing_is_not_a_pass(network, name):
     result = flylock.verify(*network, ms=2.5, only=name)
@@ -152,6 +153,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize("name", [slow(name) if FAULTS[name][0] == "brian2" else name for name in FAULTS])
 def test_a_planted_fault_is_caught_and_explained(network, monkeypatch, name):
     check, plant, quantity = FAULTS[name]

@@ -30,6 +30,7 @@ def test_they_pass_on_every_engine(network):
     assert [each["checks"] for each in result.figures["cases"]] == [["lockstep", "wiring", "determinism", "stock"]] * 2
 
 
+@pytest.mark.gate
 @pytest.mark.parametrize("directed", [slow(CASES[0]), CASES[1]], ids=lambda each: each.name)
 def test_the_recorded_spikes_are_brian2s(directed, tmp_path):
     result = run_check(directed.open(tmp_path, "cpu"), "brian2")
