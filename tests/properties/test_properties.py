@@ -72,6 +72,12 @@ def deaf_for_a_moment(connectome, stimulus, ms, adapt):
     return [spike for spike in simulator()(connectome, stimulus, ms, adapt) if spike[0] >= 40]
 
 
+class Mute(FusedEngine):
+    def advance(self, steps):
+        recording = super().advance(steps)
+        return replace(recording, spike_steps=recording.spike_steps[:0], spike_neurons=recording.spike_neurons[:0])
+
+
 class Lumpy(FusedEngine):
     def advance(self, steps):
         recording = super().advance(steps)
@@ -84,6 +90,7 @@ class Lumpy(FusedEngine):
     [
         ("agreement", {"simulator": simulator(delay=19)}),
         ("agreement", {"engine": Lumpy}),
+        ("agreement", {"engine": Mute}),
         ("agreement", {"simulator": lambda *_: []}),
         ("agreement", {"simulator": lambda *_: [(0.5, 1)]}),
         ("relabelling", {"simulator": changed(lambda spikes, ids: [spike for spike in spikes if spike[1] < 2**40])}),
@@ -131,6 +138,22 @@ def test_the_usual_mistakes_are_met_whatever_the_seed(monkeypatch, subject):
 def test_a_silent_simulator_passes_nothing():
     with pytest.raises(AssertionError, match="not tested"):
         flylock.assert_property("refractory_period", simulator=lambda *_: [], examples=2)
+
+
+def test_agreement_fails_if_fused_itself_never_spikes(monkeypatch):
+    """Two silent engines have the same bits, so only float64 can tell."""
+    monkeypatch.setattr(search, "SHRINKING_TRIES", 0)
+    build = FusedEngine.__init__
+
+    def mute(engine, *arguments, **options):
+        build(engine, *arguments, **options)
+        engine._numbers = engine._numbers._replace(threshold=np.float32(1e9))
+
+    monkeypatch.setattr(FusedEngine, "__init__", mute)
+    with pytest.raises(AssertionError, match="agreement does not hold"):
+        flylock.assert_property("agreement", engine=FusedEngine, examples=1)
+    with pytest.raises(AssertionError, match="spike"):
+        test_any_network_stays_within_the_bound_and_keeps_its_bits.hypothesis.inner_test(100, 0, False, 1, 19)
 
 
 class Wrapped:
