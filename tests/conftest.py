@@ -14,6 +14,7 @@ import pytest
 if "PYTEST_XDIST_WORKER" not in os.environ:
     _CACHE = tempfile.TemporaryDirectory(prefix="flylock-tests-")
     os.environ["FLYLOCK_CACHE"] = os.environ["XDG_CONFIG_HOME"] = _CACHE.name
+    os.environ["FLYLOCK_TESTS_FOLDER"] = _CACHE.name
     os.environ.pop("FLYLOCK_SIGNING_KEY", None)
 else:  # workers share only what is slow to make, or one test could resume another's campaign
     _OWN = Path(tempfile.mkdtemp(dir=os.environ["FLYLOCK_CACHE"]))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import replace_check
+from sharing import once
 
 import flylock
 from fly_core import dynamics
@@ -24,20 +25,53 @@ from properties.mutants.planting import (
 from reports.schema.results import CheckResult, Status
 
 
-def test_every_fault_is_caught_and_every_harmless_change_passes(flylock_):
-    status, text = flylock_("mutate", "--out", "out")
+@pytest.fixture
+def each_mutant_tried_once(monkeypatch):
+    """Runs of `mutate` share results, so that the areas share their controls and the whole run repeats nothing."""
+    try_it = mutation_run.MutationRun._try
+
+    def remembered(run, mutant):
+        outcome, run._plain = once(f"mutant {mutant.area}: {mutant.name}", lambda: (try_it(run, mutant), run._plain))
+        return outcome
+
+    monkeypatch.setattr(mutation_run.MutationRun, "_try", remembered)
+
+
+def mutate(flylock_, *arguments):
+    status, text = flylock_("mutate", *arguments, "--out", "out")
     assert status == 0, text
-    mutants = json.loads(Path("out/results.json").read_text())["mutants"]
-    faults, harmless = ([each for each in mutants if each["harmless"] == kind] for kind in (False, True))
-    assert (len({each["name"] for each in faults}) >= 40, len(harmless) >= 5) == (True, True)
-    assert {each["area"] for each in mutants} == set(AREAS) - {"cuda"}
-    catchers = [[name for name, status in each["checks"].items() if status == "failed"] for each in faults]
-    assert all(catchers)
-    assert {names[0] for names in catchers if len(names) == 1} == set(flylock.CHECK_NAMES) - {"cuda"}
-    aims = {each.name: each.aimed_at for each in mutation_run.MUTANTS if each.aimed_at}
-    assert [each["name"] for each in faults if each["checks"].get(aims.get(each["name"]), "failed") != "failed"] == []
-    assert len(list(csv.DictReader(Path("out/mutants.csv").read_text().splitlines()))) == len(mutants)
+    return json.loads(Path("out/results.json").read_text())["mutants"], text
+
+
+def catchers(result):
+    return [name for name, status in result["checks"].items() if status == "failed"]
+
+
+@pytest.mark.parametrize("area", [area for area in AREAS if area != "cuda"])
+def test_every_fault_is_caught_and_every_harmless_change_passes(each_mutant_tried_once, flylock_, area):
+    results, _ = mutate(flylock_, "--only", area)
+    mutants = [each for each in mutation_run.MUTANTS if each.area == area]
+    for mutant, result in zip(mutants, results, strict=True):
+        assert result["name"] == mutant.name
+        assert bool(catchers(result)) != mutant.harmless, result
+        if mutant.aimed_at in result["checks"] and not mutant.harmless:
+            assert mutant.aimed_at in catchers(result), result
+
+
+def test_the_whole_run_passes_and_needs_every_check(each_mutant_tried_once, flylock_):
+    results, text = mutate(flylock_)
+    faults = [each for each in results if not each["harmless"]]
+    assert len({each["name"] for each in faults}) >= 40
+    assert len(results) - len(faults) >= 5
+    assert {each["area"] for each in results} == set(AREAS) - {"cuda"}
+    assert {names[0] for names in map(catchers, faults) if len(names) == 1} == set(flylock.CHECK_NAMES) - {"cuda"}
+    assert len(list(csv.DictReader(Path("out/mutants.csv").read_text().splitlines()))) == len(results)
     assert "gpu_faults did not run" in text
+
+
+def test_no_two_mutants_of_an_area_share_a_name():
+    names = [(each.area, each.name) for each in mutation_run.MUTANTS]
+    assert len(set(names)) == len(names)
 
 
 @pytest.mark.parametrize("area", AREAS)
