@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from reports.schema.reading import Record
+from reports.schema.entries import plain
+from reports.schema.results import Verification
 
 # These differ on every run, or are too long to read. What they sum up to is compared.
 LEFT_OUT = {"distance_mv_by_span", "first_ties", "first_findings", "traceback", "step_seconds", "evidence"}
+# How a run was shared out, and the findings that decide no verdict and have their own tables.
+UNCOMPARED_DETAILS = {"campaign", "seconds", "study", "circuit", "agreement", "visitors", "pools", "fit", "trials"}
 ROW_NAMES = ("name", "side", "rule", "path", "row", "figure", "engine", "device", "mode", "flies", "threads")
 
 
@@ -21,7 +24,7 @@ class Change:
     after: Any
 
 
-def changes(before: Record, after: Record) -> list[Change]:
+def changes(before: Verification, after: Verification) -> list[Change]:
     old, new = _sections(before), _sections(after)
     found = []
     for section in old:
@@ -31,17 +34,21 @@ def changes(before: Record, after: Record) -> list[Change]:
     return found
 
 
-def _sections(record: Record) -> dict[str, Any]:
-    run, checks = record["run"], record["checks"]
-    statuses = {check["name"]: check["status"] for check in checks}
-    code = {name: run.get(name) for name in ("commit", "dirty", "code_sha256")}
-    details = {name: record.get(name) for name in ("spikes", "timings", "targets", "mutants")}
-    return {
-        "verdicts": {"verdict": record["verdict"], "partial": record["partial"], **statuses},
-        "inputs": {"command": run["command"], "seeds": run.get("seeds"), **record["inputs"]},
-        "versions": {**code, **record.get("versions", {}), "device": record["device"]},
-        "figures": details | {check["name"]: check.get("figures") for check in checks},
+def _sections(result: Verification) -> dict[str, Any]:
+    """Return what is compared as JSON's values, so that keys which this version does not know are compared too."""
+    run, details = result.run, result.details
+    statuses = {check.name: check.status.value for check in result.checks}
+    code = {"commit": run.commit, "dirty": run.dirty, "code_sha256": run.code_sha256}
+    sections = {
+        "verdicts": {"verdict": result.verdict.value, "partial": result.partial, **statuses},
+        "inputs": {"command": run.command, "seeds": run.seeds, **result.inputs},
+        "versions": {**code, **result.versions, "device": result.device},
+        "figures": {
+            **{name: value for name, value in details.items() if name not in UNCOMPARED_DETAILS},
+            **{check.name: check.figures for check in result.checks},
+        },
     }
+    return plain(sections)
 
 
 def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:

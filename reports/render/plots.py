@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from reports.render.text import printable
+from reports.schema.lockstep import LockstepFigures
 from reports.schema.results import Failure, Trace
 from reports.schema.timings import Timing
+from reports.schema.world import SuccessRate
 
 LINE_STYLES = ({"color": "#0072b2", "linewidth": 2.6}, {"color": "#d55e00", "linewidth": 1.4, "linestyle": "--"})
 RASTER_BANDS, RASTER_SPANS = 550, 1000
@@ -86,22 +88,27 @@ def plot_raster(
 
 
 def plot_run(
-    path: Path, spikes: tuple[np.ndarray, np.ndarray], neurons: int, steps: int, lockstep: dict[str, Any], title: str
+    path: Path,
+    spikes: tuple[np.ndarray, np.ndarray],
+    neurons: int,
+    steps: int,
+    lockstep: LockstepFigures | None,
+    title: str,
 ) -> None:
     """The raster and, if lockstep's figures are given, its distances and ties."""
-    distances = lockstep.get("distance_mv_by_span")
+    distances = lockstep.distance_mv_by_span if lockstep else []
     figure, (raster, below) = _figure(title, 6, [3, 2] if distances else [4, 1])
     shape = min(RASTER_BANDS, neurons), min(RASTER_SPANS, steps)
     counts, _, times = np.histogram2d(spikes[1], spikes[0] / 10, shape, [(0, neurons), (0, steps / 10)])
     _draw_raster(raster, counts, neurons, steps / 10)
-    if distances:
-        edges = np.arange(len(distances) + 1) * lockstep["span_steps"] / 10
+    if lockstep and distances:
+        edges = np.arange(len(distances) + 1) * lockstep.span_steps / 10
         below.stairs(distances, edges, baseline=None, color="#0072b2", label="largest distance of a membrane")
-        if ties := lockstep["first_ties"]:
-            places = [tie["step"] / 10 for tie in ties], [tie["distance_mv"] for tie in ties]
+        if ties := lockstep.first_ties:
+            places = [tie.step / 10 for tie in ties], [tie.distance_mv for tie in ties]
             below.plot(*places, "x", color="#d55e00", clip_on=False, label="a tie's distance from its threshold")
-        if lockstep["steps"] < steps:
-            below.axvline(lockstep["steps"] / 10, color="grey", linestyle=":", label="lockstep stopped here")
+        if lockstep.steps < steps:
+            below.axvline(lockstep.steps / 10, color="grey", linestyle=":", label="lockstep stopped here")
         below.set(ylabel="fused from float64 (mV)", ylim=(0, 1.35 * max(*distances, 1e-9)))
         below.ticklabel_format(axis="y", scilimits=(0, 0))
         below.legend(frameon=False, loc="upper right", ncols=3)
@@ -143,21 +150,22 @@ def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
     save(figure, path)
 
 
-def plot_trials(path: Path, rates: list[dict[str, Any]], title: str) -> None:
+def plot_trials(path: Path, rates: list[SuccessRate], title: str) -> None:
     figure = titled(title, 4.6)
     axes = figure.subplots()
-    tasks, conditions = (list(dict.fromkeys(each[name] for each in rates)) for name in ("task", "condition"))
+    tasks = list(dict.fromkeys(each.task for each in rates))
+    conditions = list(dict.fromkeys(each.condition for each in rates))
     for place, condition in enumerate(conditions):
-        own, (colour, marker) = [each for each in rates if each["condition"] == condition], CONDITION_STYLES[condition]
+        own, (colour, marker) = [each for each in rates if each.condition == condition], CONDITION_STYLES[condition]
         across = np.arange(len(tasks)) + 0.15 * (place - (len(conditions) - 1) / 2)
-        axes.vlines(across, *(100 * np.array([each["interval"] for each in own]).T), color=colour, linewidth=1.5)
-        shares = [100 * each["successes"] / each["starts"] for each in own]
+        axes.vlines(across, *(100 * np.array([each.interval for each in own]).T), color=colour, linewidth=1.5)
+        shares = [100 * each.successes / each.starts for each in own]
         axes.plot(across, shares, marker, color=colour, markersize=7, label=condition)
     axes.set_xticks(range(len(tasks)), tasks)
     axes.set_xticks(np.arange(len(tasks) - 1) + 0.5, minor=True)
     axes.tick_params(axis="x", which="both", length=0)
     axes.grid(axis="x", which="minor", color="#dddddd")
     axes.set(xlim=(-0.5, len(tasks) - 0.5), ylim=(-4, 104))
-    axes.set_ylabel(f"success in {rates[0]['starts']:,} starts (%, with 95% interval)")
+    axes.set_ylabel(f"success in {rates[0].starts:,} starts (%, with 95% interval)")
     figure.legend(frameon=False, loc="outside lower center", ncols=len(conditions))
     save(figure, path)

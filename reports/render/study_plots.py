@@ -7,16 +7,16 @@ import numpy as np
 
 from reports.render.plots import save, titled
 from reports.render.text import counted, printable
-from reports.schema.reading import Record
+from reports.schema.study import Estimate, Panel, Point
 
 COLOURS, MARKERS, GREY = ("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "osD^", "#8a8a8a"
 MOST_PANELS, MOST_LABELS, LABEL_CHARACTERS = 12, 40, 34
 
 
-def plot_study(path: Path, panels: list[Record], title: str, trials: int, shuffles: int) -> None:
-    panels = [each for each in panels if each["shown"]] or panels[:1]
-    control = f"; grey: the mean of {counted(shuffles, 'shuffle')}" * bool(shuffles)
-    more = f" study.csv has {len(panels) - MOST_PANELS} more measures." * (len(panels) > MOST_PANELS)
+def plot_study(path: Path, panels: list[Panel], title: str, trials: int, shuffles: int) -> None:
+    panels = [each for each in panels if each.shown] or panels[:1]
+    control = f"; grey: the mean of {counted(shuffles, 'shuffle')}" if shuffles else ""
+    more = f" study.csv has {len(panels) - MOST_PANELS} more measures." if len(panels) > MOST_PANELS else ""
     panels, columns = panels[:MOST_PANELS], min(2, len(panels))
     rows = [panels[first : first + columns] for first in range(0, len(panels), columns)]
     heights = [max(_height(each) for each in row) for row in rows]
@@ -27,40 +27,47 @@ def plot_study(path: Path, panels: list[Record], title: str, trials: int, shuffl
     grid = figure.add_gridspec(len(rows), columns, height_ratios=heights)
     for place, panel in enumerate(panels):
         axes = figure.add_subplot(grid[divmod(place, columns)])
-        axes.set_title(printable(panel["title"])[:70], fontsize=9, parse_math=False)
+        axes.set_title(printable(panel.title)[:70], fontsize=9, parse_math=False)
         axes.tick_params(labelsize=8)
-        (_curves if panel["x_label"] else _dots if len(panel["points"]) <= MOST_LABELS else _ranked)(axes, panel)
+        if panel.x_label:
+            _curves(axes, panel)
+        elif len(panel.points) <= MOST_LABELS:
+            _dots(axes, panel)
+        else:
+            _ranked(axes, panel)
     save(figure, path)
 
 
-def _height(panel: Record) -> float:
-    labelled = not panel["x_label"] and len(panel["points"]) <= MOST_LABELS
-    return max(2.2, 0.9 + 0.21 * len(panel["points"])) if labelled else 2.8
+def _height(panel: Panel) -> float:
+    labelled = not panel.x_label and len(panel.points) <= MOST_LABELS
+    return max(2.2, 0.9 + 0.21 * len(panel.points)) if labelled else 2.8
 
 
-def _values(points: list[Record], side: str) -> tuple[np.ndarray, np.ndarray]:
-    """With the distances to the interval's ends."""
-    value, low, high = np.array([[each[side][name] for name in ("value", "low", "high")] for each in points], float).T
+def _values(estimates: list[Estimate]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the values, and their distances to each end of their intervals."""
+    value, low, high = np.array([[each.value, each.low, each.high] for each in estimates], float).T
     return value, np.maximum(np.nan_to_num([value - low, high - value]), 0)
 
 
-def _against_x(axes: Any, panel: Record, points: list[Record], x: list[float], number: int = 0, **style: Any) -> None:
+def _against_x(axes: Any, panel: Panel, points: list[Point], x: list[float], number: int = 0, **style: Any) -> None:
     style |= {"marker": MARKERS[number % len(MARKERS)], "markersize": 4 if len(x) < 20 else 2, "linewidth": 1.2}
-    axes.errorbar(x, *_values(points, "shuffled"), **style | {"color": GREY, "label": None, "fillstyle": "none"})
-    axes.errorbar(x, *_values(points, "real"), color=COLOURS[number % len(COLOURS)], zorder=3, **style)
-    axes.set_ylabel(panel["unit"], fontsize=8)
+    axes.errorbar(
+        x, *_values([each.shuffled for each in points]), **style | {"color": GREY, "label": None, "fillstyle": "none"}
+    )
+    axes.errorbar(x, *_values([each.real for each in points]), color=COLOURS[number % len(COLOURS)], zorder=3, **style)
+    axes.set_ylabel(panel.unit, fontsize=8)
 
 
-def _curves(axes: Any, panel: Record) -> None:
-    lines = list(dict.fromkeys(each["line"] for each in panel["points"]))
+def _curves(axes: Any, panel: Panel) -> None:
+    lines = list(dict.fromkeys(each.line for each in panel.points))
     for number, line in enumerate(lines):
-        points = sorted((each for each in panel["points"] if each["line"] == line), key=lambda each: each["x"])
-        _against_x(axes, panel, points, [each["x"] for each in points], number, label=line or None)
-    if published := [(each["x"], float(each["published"])) for each in panel["points"] if each["published"]]:
+        points = sorted((each for each in panel.points if each.line == line), key=lambda each: each.x or 0)
+        _against_x(axes, panel, points, [each.x or 0 for each in points], number, label=line or None)
+    if published := [(each.x, float(each.published)) for each in panel.points if each.published]:
         axes.plot(*zip(*published, strict=True), "k*", label="published")
-    if panel["mark"] is not None:
-        axes.axhline(panel["mark"], color="black", linestyle=":", linewidth=1)
-    axes.set_xlabel(printable(panel["x_label"])[:70], fontsize=8, parse_math=False)
+    if panel.mark is not None:
+        axes.axhline(panel.mark, color="black", linestyle=":", linewidth=1)
+    axes.set_xlabel(printable(panel.x_label)[:70], fontsize=8, parse_math=False)
     low, high = _from_zero(axes.dataLim.intervaly)
     if any(lines) or published:
         axes.legend(frameon=False, fontsize=7, ncols=2, loc="upper center")
@@ -68,41 +75,41 @@ def _curves(axes: Any, panel: Record) -> None:
     axes.set_ylim(low, high)
 
 
-def _ranked(axes: Any, panel: Record) -> None:
-    points = sorted(panel["points"], key=lambda each: each["real"]["value"] or 0)
+def _ranked(axes: Any, panel: Panel) -> None:
+    points = sorted(panel.points, key=lambda each: each.real.value or 0)
     _against_x(axes, panel, points, list(range(1, len(points) + 1)), linestyle="none")
     axes.set_xlabel("conditions, in ascending order; study.csv names them", fontsize=8)
     axes.set_ylim(_from_zero(axes.dataLim.intervaly))
 
 
-def _dots(axes: Any, panel: Record) -> None:
-    points, places = panel["points"], np.arange(len(panel["points"]))
-    for side, shift, style in (
-        ("shuffled", 0.17, {"color": GREY, "fillstyle": "none"}),
-        ("real", -0.1, {"color": COLOURS[0]}),
+def _dots(axes: Any, panel: Panel) -> None:
+    points, places = panel.points, np.arange(len(panel.points))
+    for estimates, shift, style in (
+        ([each.shuffled for each in points], 0.17, {"color": GREY, "fillstyle": "none"}),
+        ([each.real for each in points], -0.1, {"color": COLOURS[0]}),
     ):
-        value, errors = _values(points, side)
+        value, errors = _values(estimates)
         axes.errorbar(value, places + shift, xerr=errors, fmt="o", markersize=4, linewidth=1.2, **style)
     for place, each in zip(places, points, strict=True):
-        if each["published"]:
-            axes.plot(float(each["published"]), place, "k*", label="published")
+        if each.published:
+            axes.plot(float(each.published), place, "k*", label="published")
             axes.legend(frameon=False, fontsize=7)
-        if each["real"]["value"] is None:
+        if each.real.value is None:
             axes.text(
                 0.5, place, "none", transform=axes.get_yaxis_transform(), fontsize=7, va="center", color=COLOURS[0]
             )
-    if panel["mark"] is not None:
-        axes.axvline(panel["mark"], color="black", linestyle=":", linewidth=1)
-    names = [printable(each["condition"]) for each in points]
+    if panel.mark is not None:
+        axes.axvline(panel.mark, color="black", linestyle=":", linewidth=1)
+    names = [printable(each.condition) for each in points]
     names = [name if len(name) <= LABEL_CHARACTERS else f"{name[:16]}…{name[-17:]}" for name in names]
     axes.set_yticks(places, names, parse_math=False)
     axes.set(ylim=(len(points) - 0.4, -0.6), xlim=_from_zero(axes.dataLim.intervalx))
-    axes.set_xlabel(panel["unit"], fontsize=8)
+    axes.set_xlabel(panel.unit, fontsize=8)
     axes.grid(axis="y", color="#eeeeee")
 
 
 def _from_zero(data: np.ndarray) -> tuple[float, float]:
-    """Or an axis would make much of a small difference, or of none."""
+    """Return limits that include zero, so that an axis does not make much of a small difference."""
     known = [0, *data[np.isfinite(data)]]
     low, high = min(known), max(known) if max(known) > min(known) else 1
     return low - 0.05 * (high - low), high + 0.05 * (high - low)

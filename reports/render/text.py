@@ -25,7 +25,7 @@ def in_markdown(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def in_ranges(numbers: list[int]) -> str:

@@ -1,1 +1,1 @@
-"""The records of verdicts and timings, and reading them back."""
+"""The types of everything that a run records, a file for each subject, and reading them back with msgspec."""

@@ -2,34 +2,23 @@
 
 import json
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from reports.schema.details import Details
+from reports.schema.entries import Figures, Number, plain
+from reports.schema.inputs import RunInputs
+from reports.schema.provenance import Device, Provenance
+from reports.schema.status import Status as Status
+from reports.schema.status import TrueIfPassed as TrueIfPassed
+from reports.schema.status import worst as worst
 
 FORMAT, VERSION = "flylock.results", 1
 NOT_SELECTED = "not selected"
 
-
-class Status(StrEnum):
-    """How a check ended. Only PASSED is true, so that `assert check.status` can fail."""
-
-    PASSED = "passed"
-    FAILED = "failed"
-    NOT_RUN = "not run"
-
-    def __bool__(self) -> bool:
-        return self is Status.PASSED
-
-
-def worst(statuses: Iterable[Status]) -> Status:
-    """Passed only if there is something, and all of it passed."""
-    found = set(statuses)
-    if Status.FAILED in found:
-        return Status.FAILED
-    return Status.PASSED if found == {Status.PASSED} else Status.NOT_RUN
+SomeFigures = TypeVar("SomeFigures", bound=Figures)
 
 
 def first_unmet(checks: Iterable["CheckResult"]) -> "CheckResult | None":
@@ -79,7 +68,7 @@ class Failure:
     neuron: Neuron | None = None
     allowed: float | None = None
     arrivals: list[Arrival] = field(default_factory=list)
-    drives: dict[str, float] = field(default_factory=dict)  # levels of the targets that hold the neuron
+    drives: dict[str, Number] = field(default_factory=dict)  # levels of the targets that hold the neuron
     trace_of: str = "membrane (mV above rest)"
     traces: dict[str, Trace] = field(default_factory=dict)
 
@@ -94,39 +83,33 @@ def _shown(value: Any) -> str:
     return f"{value:.9g}" if isinstance(value, float) else str(value)
 
 
-class TrueIfPassed(ABC):
-    """A result that carries a verdict. It is true only if it passed, so that `assert result` can fail.
-
-    Where such a result is optional, test it with `is None`: `if result` would take a failure for no result.
-    """
-
-    @property
-    @abstractmethod
-    def passed(self) -> bool: ...
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-
 @dataclass(frozen=True)
 class CheckResult(TrueIfPassed):
     name: str
     status: Status
     summary: str
-    figures: dict[str, Any] = field(default_factory=dict)
+    figures: Figures = field(default_factory=Figures)
     failure: Failure | None = None
     seconds: float = 0.0
+    reason: str | None = field(default=None, init=False, repr=False)  # the summary, unless it passed
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reason", None if self.passed else self.summary)
 
     @property
     def passed(self) -> bool:
         return self.status == Status.PASSED
 
     @property
-    def reason(self) -> str | None:
-        return None if self.status == Status.PASSED else self.summary
+    def whole(self) -> str:
+        """The check that this is, or is a part of. The GPU command runs parts, such as "cuda, fused"."""
+        return self.name.partition(", ")[0]
 
-    def record(self) -> dict[str, Any]:
-        return asdict(self) | {"reason": self.reason}
+    def figures_as(self, kind: type[SomeFigures]) -> SomeFigures:
+        """Return the figures, which must be of this kind. A check that stopped early has only plain `Figures`."""
+        if not isinstance(self.figures, kind):
+            raise TypeError(f"{self.name} has no {kind.__name__}: {self.summary}")
+        return self.figures
 
 
 @dataclass(frozen=True)
@@ -138,13 +121,13 @@ class Verification(TrueIfPassed):
 
     checks: list[CheckResult]
     selected: tuple[str, ...]
-    inputs: dict[str, Any]
-    device: dict[str, Any]
+    inputs: RunInputs
+    device: Device | None  # older reports lack it
     excused: tuple[str, ...] = ()
     narrowed: bool = False  # in some other way than by leaving a check out
-    details: dict[str, Any] = field(default_factory=dict)  # what only some commands record
+    details: Details = field(default_factory=Details)
     # The rest is filled in when the report is written.
-    run: dict[str, Any] = field(default_factory=dict)
+    run: Provenance = field(default_factory=Provenance)
     versions: dict[str, str] = field(default_factory=dict)
     folder: Path = Path()
     signer: str | None = None  # the key's fingerprint
@@ -152,14 +135,25 @@ class Verification(TrueIfPassed):
     def __getitem__(self, name: str) -> CheckResult:
         return {check.name: check for check in self.checks}[name]
 
+    def find(self, name: str) -> CheckResult | None:
+        return next((check for check in self.checks if check.name == name), None)
+
+    def with_status(self, status: Status) -> list[CheckResult]:
+        return [check for check in self.checks if check.status == status]
+
+    def figures_of(self, kind: type[SomeFigures]) -> list[SomeFigures]:
+        """Return the figures of each check that has this kind."""
+        return [check.figures for check in self.checks if isinstance(check.figures, kind)]
+
     @property
     def partial(self) -> bool:
         return self.narrowed or len(self.selected) < len(self.checks)
 
     @property
     def verdict(self) -> Status:
-        checks = [self[name] for name in self.selected]
-        return worst(each.status for each in checks if each.name not in self.excused or each.status != Status.NOT_RUN)
+        statuses = [(check.name, check.status) for check in self.checks if check.name in self.selected]
+        statuses += [(name, Status.NOT_RUN) for name in self.selected if self.find(name) is None]
+        return worst(status for name, status in statuses if name not in self.excused or status != Status.NOT_RUN)
 
     @property
     def passed(self) -> bool:
@@ -170,7 +164,8 @@ class Verification(TrueIfPassed):
         return exit_status(self.verdict)
 
     def record(self) -> dict[str, Any]:
-        return {
+        """Return what results.json holds."""
+        record = {
             "format": FORMAT,
             "version": VERSION,
             "verdict": self.verdict,
@@ -178,16 +173,17 @@ class Verification(TrueIfPassed):
             "selected": self.selected,
             "excused": self.excused,
             "device": self.device,
-            "checks": [check.record() for check in self.checks],
+            "checks": self.checks,
             "inputs": self.inputs,
             **self.details,
             "run": self.run,
             "versions": self.versions,
         }
+        return plain(record)
 
 
-def write_json(path: Path, record: dict[str, Any]) -> None:
-    path.write_text(json.dumps(strict(record), indent=2, allow_nan=False) + "\n", encoding="utf-8")
+def write_json(path: Path, record: object) -> None:
+    path.write_text(json.dumps(strict(plain(record)), indent=2, allow_nan=False) + "\n", encoding="utf-8")
 
 
 def strict(value: Any) -> Any:

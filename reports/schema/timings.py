@@ -1,10 +1,8 @@
-"""Timings, as bench.json holds them."""
+"""The time that each way to step takes."""
 
 from dataclasses import dataclass, field
 
-from reports.schema.results import Status, TrueIfPassed
-
-FORMAT, VERSION = "flylock.bench", 1
+from reports.schema.status import Status, TrueIfPassed
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,12 @@ class Row:
         return f"{self.engine}, CUDA {self.mode}" if self.mode else f"{self.engine}, CPU"
 
     def __str__(self) -> str:
-        threads = f", {self.threads} thread{'s' * (self.threads > 1)}" if self.threads else ""
-        return self.series + threads + f", {self.flies} flies" * (self.flies > 1)
+        words = self.series
+        if self.threads:
+            words += ", 1 thread" if self.threads == 1 else f", {self.threads} threads"
+        if self.flies > 1:
+            words += f", {self.flies} flies"
+        return words
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports.schema.reading import RESULTS, Record, read_bytes
-from reports.schema.results import Status
+from reports.schema.entries import plain
+from reports.schema.reading import RESULTS, read_bytes
+from reports.schema.results import Status, Verification
 from reports.signing.keys import fingerprint
 
 if TYPE_CHECKING:
@@ -33,37 +34,37 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def statement(record: Record, outputs: Mapping[str, str]) -> dict[str, Any]:
-    """Return what is signed. `outputs` has each file's SHA-256, by its path from the run's folder.
-
-    A partial pass is WARNED, so that a policy which reads only `result` does not take it for a whole one.
-    """
+def statement(result: Verification, outputs: Mapping[str, str]) -> dict[str, Any]:
+    """Return what is signed. `outputs` has each file's SHA-256, by its path from the run's folder."""
     subjects = [(name, outputs[name]) for name in sorted(outputs, key=lambda name: (name != RESULTS, name))]
-    subjects += [(INPUT_PREFIX + name, digest) for name, digest in input_hashes(record["inputs"])]
-    by_status = {
-        status: [check["name"] for check in record["checks"] if check["status"] == status] for status in Status
+    subjects += [(INPUT_PREFIX + name, digest) for name, digest in result.inputs.hashes()]
+    setting = {
+        **result.run,
+        "verdict": result.verdict,
+        "partial": result.partial,
+        "excused": result.excused,
+        "device": result.device,
+        "versions": result.versions,
     }
-    setting = record["run"] | {key: record[key] for key in ("verdict", "partial", "excused", "device", "versions")}
     return {
         "_type": STATEMENT_TYPE,
         "subject": [{"name": name, "digest": {"sha256": digest}} for name, digest in subjects],
         "predicateType": PREDICATE_TYPE,
         "predicate": {
-            "result": "FAILED" if record["verdict"] != Status.PASSED else "WARNED" if record["partial"] else "PASSED",
-            "configuration": [{"name": RESULTS, "digest": {"sha256": subjects[0][1]}, "annotations": setting}],
-            "passedTests": by_status[Status.PASSED],
-            "warnedTests": by_status[Status.NOT_RUN],
-            "failedTests": by_status[Status.FAILED],
+            "result": _outcome(result),
+            "configuration": [{"name": RESULTS, "digest": {"sha256": subjects[0][1]}, "annotations": plain(setting)}],
+            "passedTests": [check.name for check in result.with_status(Status.PASSED)],
+            "warnedTests": [check.name for check in result.with_status(Status.NOT_RUN)],
+            "failedTests": [check.name for check in result.with_status(Status.FAILED)],
         },
     }
 
 
-def input_hashes(inputs: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    for name, each in inputs.items():
-        if isinstance(each, dict):
-            yield from ((f"{name}/{file}", digest) for file, digest in each.get("files", {}).items())
-            if "sha256" in each:
-                yield name, each["sha256"]
+def _outcome(result: Verification) -> str:
+    """Return in-toto's word. A partial pass is WARNED, so that a policy does not take it for a whole one."""
+    if not result.passed:
+        return "FAILED"
+    return "WARNED" if result.partial else "PASSED"
 
 
 def seal(content: dict[str, Any], key: "Ed25519PrivateKey") -> bytes:

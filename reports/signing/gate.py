@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reports.schema.reading import RESULTS, Record, ReportError, parse_results, read_bytes
-from reports.schema.results import Status, TrueIfPassed
+from reports.schema.provenance import Provenance
+from reports.schema.reading import RESULTS, ReportError, parse_results, read_bytes
+from reports.schema.results import Status, TrueIfPassed, Verification
 from reports.signing.envelope import BUNDLE, SIGNATURES, SignatureError, bundle_of, sha256_of, unseal
 
 if TYPE_CHECKING:
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Acceptance(TrueIfPassed):
-    """`record` is what results.json holds, and is None unless the signature and every file are sound."""
+    """`result` is what results.json holds, and is None unless the signature and every file are sound."""
 
     objections: list[str]
-    record: Record | None = None
+    result: Verification | None = None
 
     @property
     def passed(self) -> bool:
@@ -54,35 +55,36 @@ def accept(
         objections.append(f"{BUNDLE} does not hold the signature of {envelope.name}")
     if objections:
         return Acceptance(objections)
-    record = parse_results(results, folder / RESULTS)
-    return Acceptance([*_about_the_checks(record, required), *_about_the_commit(record, commit)], record)
+    result = parse_results(results, folder / RESULTS)
+    return Acceptance([*_about_the_checks(result, required), *_about_the_commit(result.run, commit)], result)
 
 
-def why_it_did_not_pass(record: Record, required: Collection[str] = ()) -> list[str]:
-    """Return the reasons, if any. The verdict is worked out again from the checks, and the recorded one must agree."""
-    statuses = {check["name"]: check["status"] for check in record["checks"]}
-    needed = {*record["selected"]} - {*record["excused"]} | {*required}
-    unmet = [f"{check['name']} failed" for check in record["checks"] if check["status"] == Status.FAILED]
+def why_it_did_not_pass(result: Verification, required: Collection[str] = ()) -> list[str]:
+    """Return the reasons, if any. A failure counts even in a check that the file says was not selected."""
+    statuses = {check.name: check.status for check in result.checks}
+    needed = {*result.selected} - {*result.excused} | {*required}
+    unmet = [f"{check.name} failed" for check in result.with_status(Status.FAILED)]
     unmet += [f"{name} did not run" for name in sorted(needed) if statuses.get(name, Status.NOT_RUN) == Status.NOT_RUN]
-    if not unmet and (record["verdict"] != Status.PASSED or Status.PASSED not in statuses.values()):
+    if not unmet and not result.passed:
         return ["the run did not pass"]
     return unmet
 
 
-def _about_the_checks(record: Record, required: Collection[str]) -> Iterator[str]:
-    yield from why_it_did_not_pass(record, required)
-    left_out = {check["name"] for check in record["checks"]} - {*record["selected"]}
-    if (record["partial"] or left_out) and not required:
+def _about_the_checks(result: Verification, required: Collection[str]) -> Iterator[str]:
+    yield from why_it_did_not_pass(result, required)
+    left_out = {check.name for check in result.checks} - {*result.selected}
+    if (result.partial or left_out) and not required:
         yield "the run is partial; name the checks that are enough with --require"
 
 
-def _about_the_commit(record: Record, commit: str | None) -> Iterator[str]:
+def _about_the_commit(run: Provenance, commit: str | None) -> Iterator[str]:
     if commit is None:
         return
-    run = record["run"]
-    if not run.get("commit"):
+    if not run.commit:
         yield "the run was not made in a Git checkout"
-    elif not run["commit"].startswith(commit.lower()):
-        yield f"the run was made from commit {run['commit']}, not {commit}"
-    elif run["dirty"]:
-        yield f"the tree was not clean: {', '.join(run['changes'])}"
+    elif not run.commit.startswith(commit.lower()):
+        yield f"the run was made from commit {run.commit}, not {commit}"
+    elif run.dirty is None:
+        yield "the run does not record whether its tree was clean"
+    elif run.dirty:
+        yield f"the tree was not clean: {', '.join(run.changes)}"

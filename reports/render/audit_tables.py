@@ -1,0 +1,106 @@
+"""The audit's tables."""
+
+from collections.abc import Iterator
+
+from msgspec import UNSET
+
+from reports.render.table import Table, shown
+from reports.render.text import counted
+from reports.schema.audit import Asked, AuditedSigns, FindingFigures, ListedConnection, MotorPath, Side, WiringFigures
+
+
+def finding_table(figures: FindingFigures) -> Table:
+    rows = [{"finding": each.text} for each in figures.first_findings]
+    kinds = ", ".join(f"{number:,} {kind}" for kind, number in figures.findings_by_kind.items())
+    return Table(f"Findings: {kinds}", rows, "findings.csv has them all.")
+
+
+def wiring_tables(figures: WiringFigures) -> Iterator[Table]:
+    rules = [
+        {
+            "rule": each.rule,
+            "neurons": shown(each.neurons),
+            "connections": shown(each.connections),
+            "synapses": shown(each.synapses),
+        }
+        for each in figures.rules
+    ]
+    yield Table("What is left after each rule", rules)
+    yield Table("The model's edits to the source", [{"edit": edit} for edit in figures.edits or ["none"]])
+    if figures.signs:
+        yield from _sign_tables(figures.signs)
+    published = [{"figure": each.figure, "published": each.published, "here": each.here} for each in figures.published]
+    yield Table("Beside the published figures", published)
+    groups = [
+        {"group": each.name, "kind": each.kind.replace("target and role", "both"), **_anatomy(each)}
+        for each in figures.groups
+    ]
+    note = "Shares are of output synapses. A path shows each connection's signed count. members.csv lists every member."
+    yield Table("Targets and roles", groups, note)
+
+
+def _sign_tables(signs: AuditedSigns) -> Iterator[Table]:
+    sources = [
+        {"source": each.source, "neurons": shown(each.neurons), "synapses": shown(each.synapses)}
+        for each in signs.sources
+    ]
+    yield Table("Where the signs come from", sources)
+    doubtful = [
+        {
+            "ID": each.id,
+            "type": each.type,
+            "sign": shown(each.sign, "+d"),
+            "from": each.source,
+            "synapses": shown(each.synapses),
+            "transmitters": each.transmitters,
+            "rows say": shown(each.rows_say, "+d"),
+            "scores say": shown(each.scores_say, "+d"),
+        }
+        for each in signs.doubtful
+    ]
+    yield Table("The largest guesses and disagreements", doubtful, "signs.csv lists every neuron, these first.")
+
+
+def _anatomy(side: Side) -> dict[str, str]:
+    return {
+        "side": side.side,
+        "members": _members(side),
+        "own side": shown(side.own_side_share, ".0%"),
+        "main target classes": ", ".join(f"{each.name} {each.share:.0%}" for each in side.main_classes),
+        "shortest path to its motor role": "" if side.path is UNSET else _path(side.path),
+    }
+
+
+def _members(side: Side) -> str:
+    if side.neurons == 1:
+        return f"{', '.join(side.first_ids)} ({', '.join(side.types)})"
+    types = [f"{number} {name}" for name, number in side.types.items()]
+    return ", ".join(types) if len(types) <= 2 else f"{side.neurons}: {', '.join(types[:2])}, ..."
+
+
+def _path(path: MotorPath | None) -> str:
+    if path is None:
+        return "none"
+    first, *rest = (neuron.type or neuron.id for neuron in path.neurons)
+    hops = "".join(f" ({count:+d}) {name}" for count, name in zip(path.synapses, rest, strict=True))
+    return f"{first}{hops}: {path.sign}, to {path.role}"
+
+
+def asked_tables(asked: Asked) -> Iterator[Table]:
+    sides = [_anatomy(side) | {"transmitter": ", ".join(side.transmitters)} for side in asked.sides]
+    yield Table(asked.name, sides, f"In these targets and roles: {', '.join(asked.groups) or 'none'}.")
+    note = "Those that differ come first, then the strongest. listed-connections.csv has them all."
+    for direction, each in (("inputs", asked.inputs), ("outputs", asked.outputs)):
+        size = f"{counted(each.connections, 'connection')}, {counted(each.synapses, 'synapse')}"
+        title = f"{asked.name}, {direction}: {size}, {each.differing:,} differing"
+        yield Table(title, list(map(_connection, each.strongest)), note)
+
+
+def _connection(row: ListedConnection) -> dict[str, str]:
+    return {
+        "from": f"{row.pre_id} ({row.pre_type or 'unknown'})",
+        "to": f"{row.post_id} ({row.post_type or 'unknown'})",
+        "in the files": str(row.expected if row.in_files is None else row.in_files),
+        "edit": f"{row.edit:+d} ({row.edit_reason})" if row.edit else "",
+        "in the weights": str(row.found),
+    }

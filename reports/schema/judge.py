@@ -1,0 +1,39 @@
+"""The figures of the check `judge`."""
+
+from reports.schema.entries import Entry, Figures, optional
+
+
+class TrialVerdict(Entry):
+    trial: int
+    wrong_at_step: int | None
+    steps: int
+    spikes: int
+    judged_spikes: int
+    given_spikes: int
+    close_spikes: int
+    close_silences: int
+    against_float64: int
+    spikes_sha256: str
+
+
+class NamedMistake(Entry):
+    kind: str
+    mistake: str
+
+
+class JudgeFigures(Figures):
+    """The counts are totals over the trials."""
+
+    steps: int
+    spikes: int
+    judged_spikes: int
+    given_spikes: int
+    close_spikes: int
+    close_silences: int
+    against_float64: int
+    tolerance_mv: float
+    given_neurons: int
+    trials: list[TrialVerdict]
+    failed_trial: int | None = optional()  # the first, if the trials have numbers
+    explanations: list[list[NamedMistake]] | None = optional()  # each one's mistakes together explain that trial
+    spikes_sha256: str | None = optional()  # of a single trial that passed

@@ -1,0 +1,50 @@
+"""The figures of the check `lockstep`."""
+
+from reports.schema.entries import Entry, Figures, optional
+
+
+class Tie(Entry):
+    step: int
+    id: str
+    distance_mv: float  # of the float64 membrane from its threshold
+    bound_mv: float
+
+
+class Excess(Entry):
+    """A distance that is within the rounding bound, but above the cap."""
+
+    distance: float
+    bound: float
+    cap: float
+    unit: str
+
+
+class AnsweredFigures(Figures):
+    """Of the second run, under the levels that the bridge writes. Those that it did not reach are None."""
+
+    steps: int | None = None
+    spikes: int | None = None
+    ties: int | None = None
+    largest_distance_mv: float | None = None
+    largest_share_of_bound: float | None = None
+    fractions: int  # levels between two whole ones
+
+
+class LockstepFigures(Figures):
+    steps: int
+    neurons: int
+    spikes: int
+    ties: int
+    first_tie: Tie | None
+    widest_tie: Tie | None
+    largest_distance_mv: float
+    largest_readout_distance_hz: float
+    largest_share_of_bound: float
+    first_ties: list[Tie]
+    span_steps: int
+    distance_mv_by_span: list[float]
+    spikes_sha256: str | None = optional()  # of a pass
+    kicks: int | None = optional()
+    silenced_spikes: int | None = optional()
+    answered: AnsweredFigures | None = optional()
+    outside_fp32_range: Excess | None = optional()
