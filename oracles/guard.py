@@ -8,6 +8,7 @@ from dataclasses import replace
 from fly_core.support.errors import DeviceError, InexactDeviceError, WeightsError
 from references.neurons.brian2_run import Brian2Error
 from references.neurons.float64_gpu import GpuReferenceError
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 
@@ -16,6 +17,7 @@ class Mismatch(Exception):
 
 
 def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:
+    """Run a check and time it. A mismatch fails it, and any other error leaves it without a verdict."""
     began = time.perf_counter()
     try:
         result = check()
@@ -23,8 +25,9 @@ def guarded(name: str, check: Callable[[], CheckResult]) -> CheckResult:
         result = CheckResult(name, Status.FAILED, str(error))
     except (Brian2Error, DeviceError, GpuReferenceError, InexactDeviceError) as error:
         # An error of the driver or of Triton's compiler can be found only from its own traceback.
-        figures = {"traceback": traceback.format_exc()} if isinstance(error, DeviceError) and error.__cause__ else {}
+        has_cause = isinstance(error, DeviceError) and error.__cause__
+        figures = Figures(traceback=traceback.format_exc() if has_cause else None)
         result = CheckResult(name, Status.NOT_RUN, str(error), figures)
     except Exception as error:
-        result = CheckResult(name, Status.NOT_RUN, f"stopped by {error!r}", {"traceback": traceback.format_exc()})
+        result = CheckResult(name, Status.NOT_RUN, f"stopped by {error!r}", Figures(traceback=traceback.format_exc()))
     return replace(result, seconds=time.perf_counter() - began)

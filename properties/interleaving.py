@@ -47,7 +47,7 @@ def interleaving(subject: Subject, network: Network, host: list[Any], actions: l
                 rules[name](*arguments)
         except Mismatch as mismatch:
             raise Violation(str(mismatch)) from None
-        return stream.figures["spikes"]
+        return stream.compared.spikes
 
 
 def _pick(choices: Any, place: int) -> Any:

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import hypothesis
@@ -36,9 +36,6 @@ class Counterexample:
         if network:
             size = f", on a network of {len(network.neurons)} {'neurons' if len(network.neurons) > 1 else 'neuron'}"
         return f"{self.property} does not hold for {self.subject}{size}: {self.found}"
-
-    def record(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 class _OutOfTries(BaseException):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from fly_core.support.progress import Progress, no_progress
 from oracles.check import Check
@@ -10,7 +9,9 @@ from oracles.checks import load_checks
 from properties.catalogue import BRIAN2, INTERLEAVING, PROPERTIES
 from properties.search import Counterexample, Example, attempt, search
 from properties.subjects import Subject, own_subjects
+from reports.schema.entries import plain
 from reports.schema.results import CheckResult, Status
+from reports.schema.testers import BrokenProperty, PropertyFigures
 
 NAME = "properties"
 CHECKS = load_checks()
@@ -46,19 +47,20 @@ def check(
 ) -> CheckResult:
     plan = [(name, each) for each in own_subjects(device) for name in PROPERTIES if effort.examples(name, each)]
     held: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys((subject.name for _, subject in plan), 0))
-    figures: dict[str, Any] = {"seed": seed}
     for done, (name, subject) in enumerate(plan):
         progress(NAME, done, len(plan))
         outcome = search(name, subject, effort.examples(name, subject), seed, shrink=shrink and name != BRIAN2)
         if isinstance(outcome, Counterexample):
-            return failed(outcome, figures)
+            return failed(outcome, seed)
         if not outcome:
-            return CheckResult(NAME, Status.NOT_RUN, f"no example of {name} made {subject.name} spike", figures)
+            return CheckResult(
+                NAME, Status.NOT_RUN, f"no example of {name} made {subject.name} spike", PropertyFigures(seed=seed)
+            )
         held[name][subject.name] = outcome
     total = sum(sum(row.values()) for row in held.values())
     subjects = ", ".join(held[plan[0][0]])
     summary = f"{len(held)} properties hold on {total:,} generated examples, for {subjects}"
-    return CheckResult(NAME, Status.PASSED, summary, figures | {"examples": dict(held)})
+    return CheckResult(NAME, Status.PASSED, summary, PropertyFigures(seed=seed, examples=dict(held)))
 
 
 def all_checks(effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) -> dict[str, Check]:
@@ -69,11 +71,18 @@ def all_checks(effort: Effort = QUICK, seed: int = 0, *, shrink: bool = True) ->
 
 def check_example(name: str, subject: Subject, example: Example) -> CheckResult:
     if isinstance(outcome := attempt(name, subject, example), Counterexample):
-        return failed(outcome, {})
+        return failed(outcome, None)
     if not outcome:
         return CheckResult(NAME, Status.NOT_RUN, "no neuron spikes in this example, so there was nothing to compare")
     return CheckResult(NAME, Status.PASSED, f"{name} holds for {subject.name} on this example")
 
 
-def failed(counterexample: Counterexample, figures: dict[str, Any]) -> CheckResult:
-    return CheckResult(NAME, Status.FAILED, str(counterexample), figures | counterexample.record())
+def failed(counterexample: Counterexample, seed: int | None) -> CheckResult:
+    figures = BrokenProperty(
+        seed=seed,
+        property=counterexample.property,
+        subject=counterexample.subject,
+        example=plain(counterexample.example),
+        found=counterexample.found,
+    )
+    return CheckResult(NAME, Status.FAILED, str(counterexample), figures)

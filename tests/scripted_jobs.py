@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 from reports.schema.timings import Timing
 
@@ -31,7 +32,7 @@ def scripted(settings, names, known, send):
                 hang()
             case ["hangs", "after", *status]:
                 send(Timing("fused", Status.PASSED, device="cuda", mode="eager", step_seconds=[1], peak_gpu_bytes=1))
-                send(SoFar(CheckResult(name, Status(" ".join(status)), "half is done", {"done": 1})))
+                send(SoFar(CheckResult(name, Status(" ".join(status)), "half is done", Figures.read({"done": 1}))))
                 hang()
             case ["hangs", "once"] if not Path(os.environ["TMPDIR"], "hung").exists():
                 Path(os.environ["TMPDIR"], "hung").touch()

@@ -5,7 +5,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from fly_core.checkpoint.replaying import recording_sha256
 from fly_core.compiler.embodying import embody
@@ -20,9 +19,12 @@ from flylock.tasks.bodies import Calibrator
 from flylock.tasks.loop_setup import set_up_loop
 from flylock.tasks.tasks import TASKS
 from oracles.case import Case
+from reports.schema.bench import LOOP_COST
+from reports.schema.entries import Figures
+from reports.schema.inputs import RunInputs
 from reports.schema.results import CheckResult, Status, first_unmet
 
-NAME = "loop_cost"
+NAME = LOOP_COST
 NEEDED_CHECKS = ("body", "loop")
 AIM = 2
 EPISODE_WINDOWS = 250
@@ -30,12 +32,22 @@ MOST_WINDOWS = 10**6
 MEMORY_SAMPLES = 10
 
 
+class LoopCost(Figures):
+    windows: int
+    loop_seconds: float
+    fly_seconds: float
+    ratio: float
+    aim: float
+    episodes: list[tuple[int, float, float]]  # each one's windows, and its seconds in the loop and for the fly alone
+    resident_bytes: list[int | None]
+
+
 def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: str = "float32") -> CheckResult:
     """Time episodes from beside the sugar to the perch, and after each the fly alone on the same writes."""
     unmet = first_unmet(checks[name] for name in NEEDED_CHECKS)
     if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}: {unmet.summary}")
-    setup = set_up_loop(case, Calibrator(case.device, case.threads, dtype, case.progress), {})
+    setup = set_up_loop(case, Calibrator(case.device, case.threads, dtype, case.progress), RunInputs())
     alone = new_engine(embody(case.weights, setup.calibration, None), device=case.device, threads=case.threads)
     pilot = HostPilot(setup.engine)
     random = Random(0)
@@ -67,13 +79,15 @@ def loop_cost(case: Case, checks: dict[str, CheckResult], windows: int, dtype: s
             return CheckResult(NAME, Status.FAILED, "not timed: the fly alone gives other spikes for the same writes")
 
     looping, stepping = (sum(each[side] for each in seconds) for side in (1, 2))
-    figures: dict[str, Any] = {
-        "windows": windows,
-        "loop_seconds": looping,
-        "fly_seconds": stepping,
-        "ratio": looping / stepping,
-    }
-    figures |= {"aim": AIM, "episodes": seconds, "resident_bytes": resident}
+    figures = LoopCost(
+        windows=windows,
+        loop_seconds=looping,
+        fly_seconds=stepping,
+        ratio=looping / stepping,
+        aim=AIM,
+        episodes=seconds,
+        resident_bytes=resident,
+    )
     summary = (
         f"a window takes {1000 * looping / windows:.3g} ms, {looping / stepping:.2f} times the fly's own "
         f"{1000 * stepping / windows:.3g} ms, over {windows:,} windows"

@@ -11,12 +11,15 @@ from fly_core.engines.state import resting_state
 from flylock.benchmark.workloads import recorded_sha256
 from flylock.runs.stopwatch import stopwatch
 from oracles.case import Case
+from oracles.compare.outcome import checked_sha256
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PASSAGES, situations
+from reports.schema.bench import MERGING_COST
+from reports.schema.costs import MergingCost, TimedPair
 from reports.schema.results import CheckResult, Status, first_unmet
 
-NAME = "merging_cost"
+NAME = MERGING_COST
 NEEDED_CHECKS = ("lockstep", "merged", "text")
 TEXT_TOKENS = 512
 TEXT_AIM = 1.2
@@ -39,7 +42,7 @@ def merging_cost(case: Case, checks: dict[str, CheckResult], repeats: int, dtype
     if unmet is not None:
         return CheckResult(NAME, unmet.status, f"not timed: {unmet.name} {unmet.status}")
     rows = []
-    for pair in _pairs(case, dtype, checks["lockstep"].figures["spikes_sha256"]):
+    for pair in _pairs(case, dtype, checked_sha256(checks["lockstep"])):
         case.progress(f"timing {pair.work}", 0, None)
         sides: list[tuple[Callable[[], Any], list[float]]] = [(pair.reference, []), (pair.merged, [])]
         for repeat in range(repeats + 1):  # the first warms up
@@ -52,10 +55,18 @@ def merging_cost(case: Case, checks: dict[str, CheckResult], repeats: int, dtype
                 return CheckResult(NAME, Status.FAILED, f"not timed: in {pair.work}, it differs from {pair.beside}")
         (_, *before), (_, *after) = (times for _, times in sides)
         ratio = median(ours / theirs for ours, theirs in zip(after, before, strict=True))
-        times_of = {"reference_seconds": before, "merged_seconds": after}
-        rows.append({"work": pair.work, "beside": pair.beside, "ratio": ratio, "aim": pair.aim, **times_of})
-    summary = "; ".join(f"{row['work']} takes {row['ratio']:.2f} times as long as {row['beside']}" for row in rows)
-    return CheckResult(NAME, Status.PASSED, summary, {"dtype": dtype, "pairs": rows})
+        rows.append(
+            TimedPair(
+                work=pair.work,
+                beside=pair.beside,
+                ratio=ratio,
+                aim=pair.aim,
+                reference_seconds=before,
+                merged_seconds=after,
+            )
+        )
+    summary = "; ".join(f"{row.work} takes {row.ratio:.2f} times as long as {row.beside}" for row in rows)
+    return CheckResult(NAME, Status.PASSED, summary, MergingCost(dtype=dtype, pairs=rows))
 
 
 def _pairs(case: Case, dtype: str, spikes_sha256: str) -> list[Pair]:

@@ -28,13 +28,15 @@ from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
 from flylock.runs.trial_files import SHIU, shiu_table
 from oracles.case import Case
-from oracles.compare.outcome import spikes_sha256
+from oracles.compare.outcome import checked_sha256, spikes_sha256
 from references.neurons.brian2_run import run_brian2_trials
 from references.neurons.experiment import Experiment
 from references.readers.network import Network
+from reports.schema.bench import TRIALS_COST
+from reports.schema.costs import TimedRun, TrialsCost
 from reports.schema.results import CheckResult, Status
 
-NAME = "trials_cost"
+NAME = TRIALS_COST
 NEEDED_CHECKS = ("brian2", "lockstep")
 COLD = "flylock, with an empty cache"
 WARM = "flylock, with the cache"
@@ -64,17 +66,19 @@ def trials_cost(case: Case, checks: dict[str, CheckResult], trials: int, repeats
             seconds.setdefault(name, []).append(_timed(run))
             digests.setdefault(name, []).append(_digests(out / SHIU, trials))
     ours, theirs = digests[COLD][0], digests[BRIAN2][0]
-    checked = [checks[name].figures["spikes_sha256"] for name in ("lockstep", "brian2")]
+    checked = [checked_sha256(checks[name]) for name in ("lockstep", "brian2")]
     if [ours[0], theirs[0]] != checked or any(each != ours for each in digests[WARM]):
         return CheckResult(NAME, Status.FAILED, "a timed run did not give the spikes that were checked")
     ratios = {name: seconds[BRIAN2][0] / statistics.median(each) for name, each in seconds.items()}
-    runs = [{"run": name, "seconds": seconds[name], "times_brian2": ratios[name]} for name in (WARM, COLD, BRIAN2)]
+    runs = [TimedRun(run=name, seconds=seconds[name], times_brian2=ratios[name]) for name in (WARM, COLD, BRIAN2)]
     same = sum(first == second for first, second in zip(ours, theirs, strict=True))
     summary = (
         f"{trials:,} trials on {cores} cores finish {ratios[WARM]:.1f} times as fast as in Brian2, "
         f"and {ratios[COLD]:.1f} times with an empty cache; {same:,} of them have Brian2's very spikes"
     )
-    return CheckResult(NAME, Status.PASSED, summary, {"runs": runs + _one_trial(case, repeats), "same_trials": same})
+    return CheckResult(
+        NAME, Status.PASSED, summary, TrialsCost(runs=runs + _one_trial(case, repeats), same_trials=same)
+    )
 
 
 def _timed(work: Callable[[], object]) -> float:
@@ -92,7 +96,7 @@ def _digests(path: Path, trials: int) -> list[str]:
     ]
 
 
-def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
+def _one_trial(case: Case, repeats: int) -> list[TimedRun]:
     """Time one trial on one thread, on the active neurons once they are known, and on every neuron."""
     job = Trials.of(
         case, [Setting("", case.trial.perturbation, case.perturbed, case.steps, case.adapt)], 1, case.trial.seed
@@ -101,8 +105,8 @@ def _one_trial(case: Case, repeats: int) -> list[dict[str, Any]]:
     every = [_timed(partial(list, play(case.fused(threads=1), case.writes, case.steps))) for _ in range(repeats)]
     active = [_timed(partial(job.play, 0)) for _ in range(repeats)]
     return [
-        {"run": "one trial, on the active neurons", "seconds": active},
-        {"run": "one trial, on every neuron", "seconds": every},
+        TimedRun(run="one trial, on the active neurons", seconds=active),
+        TimedRun(run="one trial, on every neuron", seconds=every),
     ]
 
 

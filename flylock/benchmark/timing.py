@@ -16,6 +16,7 @@ from flylock.benchmark.workloads import Workload, Workloads, needed_checks, rows
 from oracles.case import Case
 from oracles.neurons import cuda
 from reports.render.text import counted
+from reports.schema.bench import TIMING
 from reports.schema.results import CheckResult, Status, first_unmet, worst
 from reports.schema.timings import Timing
 
@@ -63,7 +64,7 @@ def all_timed(timings: list[Timing]) -> CheckResult:
         f"{each.row if each.mode or each.flies > 1 else each.engine}: {each.reason}" for each in timings if each.reason
     ]
     summary = "; ".join(reasons) or f"{counted(len(timings), 'row')} timed, each with the spikes of a checked run"
-    return CheckResult("timing", worst(each.status for each in timings), summary)
+    return CheckResult(TIMING, worst(each.status for each in timings), summary)
 
 
 def _time(case: Case, workload: Workload, repeats: int) -> Timing:

@@ -14,7 +14,7 @@ from fly_core.support import limits
 from flylock.runs.engines import Runner
 from oracles.case import Case
 from oracles.compare.batch_stimuli import staggered
-from oracles.compare.outcome import spikes_sha256
+from oracles.compare.outcome import checked_sha256, spikes_sha256
 from oracles.compare.stretches import default_budget, spikes_by_step, window_sums
 from reports.schema.results import CheckResult
 from reports.schema.timings import Row
@@ -94,7 +94,7 @@ class Workloads:
             case.run_to(self._engine, first)
             start = self._engine.snapshot()
         elif row.flies == 1:
-            return Workload(row, steps, [self._passed[NEEDED_CHECKS[row.engine][0]].figures["spikes_sha256"]])
+            return Workload(row, steps, [checked_sha256(self._passed[NEEDED_CHECKS[row.engine][0]])])
         return Workload(row, steps, self._one_at_a_time(row.flies, steps, start), start)
 
     def _one_at_a_time(self, flies: int, steps: range, start: State | None) -> list[str]:

@@ -24,6 +24,7 @@ from fly_core.support.storage import make_cache_folder
 from flylock.campaigns.cluster import ClusterSpec, connected
 from flylock.campaigns.jobs import CampaignError, Job, Result, own_code, run_unit
 from flylock.package.versions import versions
+from reports.schema.details import CampaignDetails
 
 KEPT_DAYS = 30
 UNITS_AHEAD = 2  # for each thread, so that none waits for the client
@@ -91,14 +92,11 @@ class Campaign:
         write_cached(self._folder / f"{unit}.npz", archive.getvalue())  # a zip file may have bytes after its end
         self.finished.add(unit)
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> CampaignDetails:
         workers = self._cluster_spec.local_workers if self._cluster_spec.scheduler is None else None
-        return {
-            "units": len(self.finished),
-            "resumed": self.resumed,
-            "scheduler": self._cluster_spec.scheduler,
-            "workers": workers,
-        }
+        return CampaignDetails(
+            units=len(self.finished), resumed=self.resumed, scheduler=self._cluster_spec.scheduler, workers=workers
+        )
 
 
 @contextmanager

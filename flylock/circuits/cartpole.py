@@ -16,6 +16,7 @@ from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
 from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.unit import Unit
 from oracles.circuits.lockstep import Lockstep
+from reports.schema.circuit import UnitDetails
 
 LINEAR = "linear"
 LQR = "LQR"
@@ -134,8 +135,8 @@ def run(unit: Unit) -> Outcome:
     spans = np.array_split(np.arange(len(lengths)), min(CURVE_POINTS, len(lengths))) if gains.size else []
     curve = [(float(span[-1] + 1), float(np.take(lengths, span).mean())) for span in spans]
     parameters = 0 if unit.condition == UNTUNED else int(np.count_nonzero(gains))
-    details = dict(zip(GAINS, gains.tolist(), strict=False))
-    return Outcome({name: float(each) for name, each in figures.items()}, parameters, curve, {"gains": details})
+    details = UnitDetails(gains=dict(zip(GAINS, gains.tolist(), strict=False)))
+    return Outcome({name: float(each) for name, each in figures.items()}, parameters, curve, details)
 
 
 EXPERIMENT = Experiment(

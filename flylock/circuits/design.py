@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from fly_core.support.errors import InputError
 from flylock.package.siblings import own_packages_first
+from reports.schema.circuit import UnitDetails
 
 if TYPE_CHECKING:
     from flylock.circuits.unit import Unit
@@ -39,7 +40,7 @@ class Outcome:
     measures: dict[str, float]
     parameters: int  # trained ones
     curve: list[tuple[float, float]] = field(default_factory=list)
-    details: dict[str, Any] = field(default_factory=dict)
+    details: UnitDetails = field(default_factory=UnitDetails)
 
 
 @dataclass(frozen=True)

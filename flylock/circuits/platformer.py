@@ -17,6 +17,7 @@ from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.game.environment import LEVELS
 from flylock.circuits.ppo import ROLLOUT, Trainer, is_finite
 from flylock.circuits.unit import Unit, trained_parameters
+from reports.schema.circuit import Forgetting, UnitDetails
 
 BARE = "bare retina"
 PASS = 8
@@ -63,14 +64,14 @@ def level_shares(newest: int, finishes: list[int]) -> np.ndarray:
     return np.asarray(shares / shares.sum())
 
 
-def forgetting(finishes: list[list[int]]) -> list[dict[str, Any]]:
+def forgetting(finishes: list[list[int]]) -> list[Forgetting]:
     """Return when each level first passed, and how far it fell back after, from validation's finishes by round."""
     found = []
     for level in zip(*finishes, strict=True):
         since = np.array(list(dropwhile(lambda each: each < PASS, level)), np.int64)
         first = len(level) - len(since) + 1 if since.size else None
         found.append(
-            {"passed_in_round": first, "forgotten": int((np.maximum.accumulate(since) - since).max(initial=0))}
+            Forgetting(passed_in_round=first, forgotten=int((np.maximum.accumulate(since) - since).max(initial=0)))
         )
     return found
 
@@ -113,12 +114,12 @@ def run(unit: Unit) -> Outcome:
     figures: dict[str, Any] = {"score": np.mean(found.finishes), "return": np.mean(found.returns)}
     figures |= {f"level_{level}": each for level, each in enumerate(found.finishes, 1)}
     figures |= {"validation": log["rank"][0] / len(settings.levels)}
-    figures |= {"forgotten": max(each["forgotten"] for each in forgetting(rounds))}
+    figures |= {"forgotten": max(each.forgotten for each in forgetting(rounds))}
     for impairment in list(IMPAIRMENTS)[: 3 if unit.condition == BARE else None]:
         impaired = attempt(model, settings.levels, test, settings.attempt_decisions, impairment=impairment)
         figures[impairment] = np.mean(impaired.finishes)
     curve = [(number * settings.rollouts * ROLLOUT, float(np.mean(each))) for number, each in enumerate(rounds, 1)]
-    details = {"validation_finishes": rounds, "forgetting": forgetting(rounds)}
+    details = UnitDetails(validation_finishes=rounds, forgetting=forgetting(rounds))
     return Outcome({name: float(each) for name, each in figures.items()}, trained_parameters(model), curve, details)
 
 

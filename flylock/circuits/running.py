@@ -2,7 +2,6 @@
 
 import json
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from fly_core.circuits.cuts.circuit import Circuit
 from fly_core.support.cache import write_cached
 from flylock.circuits.design import find_experiment
 from flylock.circuits.unit import Unit
+from reports.schema.circuit import UnitResult
+from reports.schema.entries import plain
 
 
 def run_unit(
@@ -21,5 +22,15 @@ def run_unit(
     unit = Unit(circuit, condition, seed, type(declared.full)(**settings), device, result.parent)
     with repeatable(seed, device):
         outcome = declared.run(unit)
-        record = {"condition": condition, "seed": seed, **asdict(outcome), "models": unit.models()}
-    write_cached(result, json.dumps(record | {"seconds": time.monotonic() - began}).encode())
+        models = unit.models()
+    record = UnitResult(
+        condition=condition,
+        seed=seed,
+        measures=outcome.measures,
+        parameters=outcome.parameters,
+        curve=outcome.curve,
+        details=outcome.details,
+        models=models,
+        seconds=time.monotonic() - began,
+    )
+    write_cached(result, json.dumps(plain(record)).encode())

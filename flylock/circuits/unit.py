@@ -3,7 +3,6 @@
 import io
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -20,6 +19,7 @@ from fly_core.support.storage import cache_required, file_sha256
 from flylock.circuits.conditions import NO_EDGES, SHUFFLED
 from oracles.circuits.lockstep import Lockstep, followed
 from oracles.circuits.tape import Tape
+from reports.schema.circuit import CheckedCircuit
 
 SAVING_SECONDS = 20
 
@@ -81,21 +81,21 @@ class Unit:
         self._locksteps[path.name] = Lockstep(loaded, path, model)
         return cast(Model, loaded), self._locksteps[path.name]
 
-    def models(self) -> list[dict[str, Any]]:
+    def models(self) -> list[CheckedCircuit]:
         return [_model_record(self._folder / name, each) for name, each in self._locksteps.items()]
 
 
-def _model_record(path: Path, lockstep: Lockstep) -> dict[str, Any]:
+def _model_record(path: Path, lockstep: Lockstep) -> CheckedCircuit:
     finding = lockstep.finish()
-    record = {"file": path.name, "sha256": file_sha256(path), "lockstep": asdict(finding)}
-    return record | ({"clues": lockstep.clues()} if finding.failure else {})
+    clues = lockstep.clues() if finding.failure else None
+    return CheckedCircuit(file=path.name, sha256=file_sha256(path), lockstep=finding, clues=clues)
 
 
-def replayed(path: Path, tape: Tape, device: str) -> dict[str, Any]:
+def replayed(path: Path, tape: Tape, device: str) -> CheckedCircuit:
     with repeatable(0, device):
         return _model_record(path, followed(path, tape, device))
 
 
 def failing_part(path: str, inputs: dict[str, Any], device: str) -> str | None:
-    part: str | None = replayed(Path(path), Tape.read(inputs), device).get("clues", {}).get("part")
-    return part
+    clues = replayed(Path(path), Tape.read(inputs), device).clues
+    return clues.part if clues else None

@@ -18,16 +18,16 @@ from fly_core.support.storage import file_sha256
 from flylock.campaigns.campaign import RESUMING
 from flylock.campaigns.jobs import CampaignError
 from flylock.circuits.design import lazily
-from reports.schema.reading import Record
+from reports.schema.circuit import UnitResult
 
 
-def _finished(path: Path) -> Record | None:
+def _finished(path: Path) -> UnitResult | None:
     """Return a unit's record if it has finished, and its circuits are the very files that float64 followed."""
     if not (content := read_cached(path)):
         return None
-    unit: Record = json.loads(content)
+    unit = UnitResult.read(json.loads(content))
     with suppress(OSError):
-        if all(file_sha256(path.with_name(each["file"])) == each["sha256"] for each in unit["models"]):
+        if all(file_sha256(path.with_name(each.file)) == each.sha256 for each in unit.models):
             return unit
     return None
 
@@ -62,7 +62,7 @@ def run_units(
     workers: int,
     progress: Progress,
     prepare: Callable[[], None] | None,
-) -> tuple[list[Record], int]:
+) -> tuple[list[UnitResult], int]:
     """Run each condition and seed of the plan. Returns their records, and how many an earlier call had finished."""
     from joblib import Parallel, delayed
 

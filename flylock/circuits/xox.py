@@ -16,6 +16,7 @@ from flylock.circuits.conditions import NO_EDGES, OWN, SHUFFLED
 from flylock.circuits.design import Experiment, Measure, Outcome
 from flylock.circuits.tictactoe import Board, Strategy, at_random, play, splits
 from flylock.circuits.unit import Unit, trained_parameters
+from reports.schema.circuit import UnitDetails
 
 MLP = "MLP"
 BIAS_SHARE = 0.1
@@ -142,7 +143,7 @@ def run(unit: Unit) -> Outcome:
         }
         figures[f"lost_to_{name}"] = sum(each[2] for each in games[name].values()) / (2 * settings.games)
     curve = [(float(number * settings.updates), each) for number, each in enumerate(accuracies, 1)]
-    return Outcome(figures, trained_parameters(model), curve, {"wins_draws_losses": games})
+    return Outcome(figures, trained_parameters(model), curve, UnitDetails(wins_draws_losses=games))
 
 
 EXPERIMENT = Experiment(

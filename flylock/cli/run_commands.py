@@ -152,7 +152,7 @@ def bench(
             overwrite=overwrite,
             progress=progress,
         )
-    display.show_verification(result.report, "bench.json")
+    display.show_verification(result, "bench.json")
     raise typer.Exit(result.exit_status)
 
 

@@ -2,13 +2,13 @@
 
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from fly_core.checkpoint.files import load_checkpoint, read_config
 from fly_core.connectomes.loading import load_cached
 from fly_core.connectomes.sources import find_source
 from fly_core.hosts.finding import find_host
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress, no_progress
 from flylock.runs.inputs import (
@@ -19,11 +19,13 @@ from flylock.runs.inputs import (
     protocol_of,
     source_of,
 )
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from oracles.audit import verdict
 from oracles.guard import guarded
 from references.readers.host import BaseModel
 from references.readers.network import read_network
+from reports.schema.inputs import HostInput, RunInputs
 from reports.schema.results import CheckResult, Verification
 
 
@@ -62,10 +64,11 @@ def audit(
     source = find_source(name, protocol)
     loaded = load_cached(source)
     asked = canonical_targets(loaded, [*(f"id:{each}" for each in neurons), *(f"type:{each}" for each in types)])
-    inputs = {"connectome": connectome_record(name, source, loaded), "model": model_record(folder)}
+    inputs = RunInputs(connectome=connectome_record(name, source, loaded), model=model_record(folder))
     del loaded
     files = None if host is None else find_host(host)
-    inputs |= {"host": files.origin} if files else {}
+    if files:
+        inputs = replace(inputs, host=HostInput.read(files.origin))
 
     with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
 
@@ -76,5 +79,5 @@ def audit(
             base, listed = BaseModel(files.folder) if files else None, list(dict.fromkeys(asked))
             return verdict.audit([folder], network, Path(evidence), base=base, published=source.published, asked=listed)
 
-        result = Verification([guarded(verdict.NAME, compare)], (verdict.NAME,), inputs, describe_device("cpu"))
+        result = Verification([guarded(verdict.NAME, compare)], (verdict.NAME,), inputs, device_record("cpu"))
         return report.publish(result, Path(evidence))

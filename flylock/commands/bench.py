@@ -1,16 +1,14 @@
 """Checks the engines on a workload, then times those that passed."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from fly_core.engines.batch import check_flies
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.hosts.finding import PILOT
 from fly_core.inputs.perturbations import Named, Rated
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.world.calibration.pools import require_types
@@ -21,69 +19,20 @@ from flylock.benchmark.workloads import needed_checks
 from flylock.campaigns.trials import check_duration, trials_for
 from flylock.package.versions import versions
 from flylock.runs.engines import ENGINES, check_engine_name
-from flylock.runs.evidence import weights_record, write_failures
+from flylock.runs.evidence import with_weights, write_failures
 from flylock.runs.inputs import DEFAULT_MS, Inputs
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
+from oracles.case import Case
 from oracles.checks import load_checks
 from oracles.guard import guarded
 from reports.render.plots import plot_timings
-from reports.schema.results import CheckResult, TrueIfPassed, Verification, write_json
-from reports.schema.timings import FORMAT, VERSION, Timing
+from reports.schema.bench import Benchmark
+from reports.schema.details import Details
+from reports.schema.results import write_json
 
 CHECKS = load_checks()
 MOST_REPEATS = 100
-
-
-@dataclass(frozen=True)
-class Benchmark(TrueIfPassed):
-    timings: list[Timing]
-    checks: list[CheckResult]
-    inputs: dict[str, Any]
-    device: dict[str, Any]
-    baseline: CheckResult | None
-    report: Verification
-    merging_cost: CheckResult | None = None
-    loop_cost: CheckResult | None = None
-    trials_cost: CheckResult | None = None
-
-    @property
-    def folder(self) -> Path:
-        return self.report.folder
-
-    @property
-    def passed(self) -> bool:
-        return self.report.passed
-
-    @property
-    def exit_status(self) -> int:
-        return self.report.exit_status
-
-    def record(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "version": VERSION,
-            "device": self.device,
-            "timings": [asdict(timing) for timing in self.timings],
-            "baseline": _record_of(self.baseline),
-            "merging_cost": _record_of(self.merging_cost),
-            "loop_cost": _record_of(self.loop_cost),
-            "trials_cost": _record_of(self.trials_cost),
-            "checks": [check.record() for check in self.checks],
-            "inputs": self.inputs,
-            "versions": versions(),
-        }
-
-    def plot(self, path: Path) -> None:
-        """Draws nothing if no row was timed."""
-        connectome, gpu = self.inputs["connectome"], self.device["gpu"]
-        hardware = f"{gpu['name']} and {self.device['cpu']}" if gpu else f"{self.device['cpu']}; no GPU"
-        title = f"{connectome['name']} ({connectome['description']}), {connectome['neurons']:,} neurons\n{hardware}"
-        if timed := [timing for timing in self.timings if timing.step_seconds]:
-            plot_timings(path, timed, title)
-
-
-def _record_of(check: CheckResult | None) -> dict[str, Any] | None:
-    return None if check is None else check.record()
 
 
 def bench(
@@ -160,7 +109,7 @@ def bench(
         for engine in set(engines) & set(COMPILED_ENGINES):
             for flies in batches:
                 check_flies(flies, len(case.connectome), engine)
-        inputs_record, hardware = inputs.record(case), describe_device(case.device)
+        inputs_record, hardware = inputs.record(case), device_record(case.device)
         if saved:
             saved.require_same(inputs_record, hardware)
         needed = {name for engine in engines for name in needed_checks(engine, case.device)}
@@ -178,25 +127,37 @@ def bench(
 
         optional = [each for each in (cost, loop_cost, comparison) if each is not None]
         verdicts = [*checks.values(), all_timed(timings), *optional]
-        names, details = tuple(each.name for each in verdicts), {"timings": [asdict(each) for each in timings]}
-        verdict = Verification(verdicts, names, inputs_record | weights_record(case), hardware, details=details)
+        names = tuple(each.name for each in verdicts)
         result = Benchmark(
-            timings, list(checks.values()), inputs_record, hardware, comparison, verdict, cost, loop_cost
+            verdicts, names, with_weights(inputs_record, case), hardware, details=Details(timings=timings)
         )
-        write_failures(inputs, case, result.checks)
-        result.plot(case.evidence / "bench.png")
-        write_json(case.evidence / "bench.json", result.record())
-        return replace(result, report=report.publish(verdict, case.evidence, inputs.seeds()))
+        return _publish(result, inputs, case, report)
 
 
 def _bench_trials(inputs: Inputs, trials: int, repeats: int, report: Report, progress: Progress | None) -> Benchmark:
     with inputs.open(progress, cached=False) as case:
         checks = {name: replace(CHECKS[name](case), seconds=0) for name in poisson.NEEDED_CHECKS}
         cost = guarded(poisson.NAME, partial(poisson.trials_cost, case, checks, trials, repeats))
-        verdict = Verification(
-            [*checks.values(), cost], (*checks, cost.name), inputs.record(case), describe_device("cpu")
-        )
-        result = Benchmark([], list(checks.values()), verdict.inputs, verdict.device, None, verdict, trials_cost=cost)
-        write_failures(inputs, case, result.checks)
-        write_json(case.evidence / "bench.json", result.record())
-        return replace(result, report=report.publish(verdict, case.evidence, inputs.seeds()))
+        result = Benchmark([*checks.values(), cost], (*checks, cost.name), inputs.record(case), device_record("cpu"))
+        return _publish(result, inputs, case, report)
+
+
+def _publish(result: Benchmark, inputs: Inputs, case: Case, report: Report) -> Benchmark:
+    """Write bench.json, the chart and the failed checks' evidence, and then the report."""
+    record = result.bench_record(versions())
+    write_failures(inputs, case, record.checks)
+    _plot(result, case.evidence / "bench.png")
+    write_json(case.evidence / "bench.json", record)
+    return report.publish(result, case.evidence, inputs.seeds())
+
+
+def _plot(result: Benchmark, path: Path) -> None:
+    """Draw the rows that were timed, if there are any."""
+    timed = [timing for timing in result.timings if timing.step_seconds]
+    if not timed:
+        return
+    connectome, device = result.inputs.connectome, result.device
+    assert connectome and device
+    hardware = f"{device.gpu.name} and {device.cpu}" if device.gpu else f"{device.cpu}; no GPU"
+    title = f"{connectome.name} ({connectome.description}), {connectome.neurons:,} neurons\n{hardware}"
+    plot_timings(path, timed, title)

@@ -1,14 +1,13 @@
 """Measuring a calibration, and checking how the body moves with it."""
 
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.world.pilots.rules import RULES
 from flylock.runs.evidence import plot_failures
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from flylock.tasks import movement
 from flylock.tasks.agreement import score_host
@@ -16,7 +15,9 @@ from flylock.tasks.loop_setup import LoopInputs
 from oracles.case import Case
 from oracles.guard import guarded
 from oracles.world import body
+from reports.schema.details import Details
 from reports.schema.results import Verification
+from reports.schema.world import FitRow, PoolRow
 
 REPORTS, MOST_REPORTS = 40 * len(RULES), 100_000
 
@@ -46,12 +47,22 @@ def calibrate(
         moving = partial(movement.check_movement, setup.loop, partial(case.progress, "the movement checks"))
         checks = [guarded(movement.NAME, moving), body.CHECK(case)]
         plot_failures(inputs.inputs, case, checks)
-        details = score_host(setup, reports, partial(case.progress, "scoring the host"))
-        details["pools"] = [
-            asdict(pool) | {"command": command, "neurons": len(pool.neurons)}
+        agreement, visitors = score_host(setup, reports, partial(case.progress, "scoring the host"))
+        pools = [
+            PoolRow(
+                full_hz=pool.full_hz,
+                full_in_flight_hz=pool.full_in_flight_hz,
+                cross_talk=pool.cross_talk,
+                neurons=len(pool.neurons),
+                command=command,
+            )
             for command, pool in setup.calibration.pools.items()
         ]
-        details["fit"] = [{"command": command, **asdict(fit)} for command, fit in setup.fit.answer_bridge.items()]
-        names, hardware = tuple(each.name for each in checks), describe_device(case.device)
+        fits = [
+            FitRow(command=command, reference=fit.reference, threshold=fit.threshold, slope=fit.slope)
+            for command, fit in setup.fit.answer_bridge.items()
+        ]
+        details = Details(agreement=agreement, visitors=visitors, pools=pools, fit=fits)
+        names, hardware = tuple(each.name for each in checks), device_record(case.device)
         result = Verification(checks, names, setup.record, hardware, details=details)
         return report.publish(result, case.evidence, inputs.inputs.seeds())

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from fly_core.connectomes import generated
 from fly_core.connectomes.sources import find_source
 from fly_core.connectomes.unedited import read_unedited
 from fly_core.support import limits
-from fly_core.support.devices import choose_device, describe_device
+from fly_core.support.devices import choose_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress, no_progress
 from flylock.campaigns.campaign import kept_folder
@@ -29,12 +29,16 @@ from flylock.circuits.failures import lockstep_verdict
 from flylock.circuits.scores import score_table, summarised
 from flylock.circuits.workers import run_units
 from flylock.runs.inputs import source_record
+from flylock.runs.provenance import device_record
 from flylock.runs.rates import write_csv
 from flylock.runs.report import Report
 from oracles.circuits import topology
 from oracles.guard import guarded
 from reports.render.circuit_plots import plot_circuit
-from reports.schema.reading import Record
+from reports.schema.circuit import CircuitDetails, UnitResult
+from reports.schema.details import CampaignDetails, Details
+from reports.schema.entries import plain
+from reports.schema.inputs import CircuitInput, ConnectomeInput, RunInputs, Signs
 from reports.schema.results import Verification
 
 if TYPE_CHECKING:
@@ -52,8 +56,9 @@ class CircuitRun(Verification):
 
     def frame(self) -> "pd.DataFrame":
         """What scores.csv holds: a row for each condition and seed."""
-        found = self.details["circuit"]
-        return score_table(found["units"], [each["column"] for each in found["measures"]]).to_pandas()
+        found = self.details.circuit
+        assert found
+        return score_table(found.units, [each.column for each in found.measures]).to_pandas()
 
 
 def _listed(given: str | Iterable[str]) -> list[str]:
@@ -63,9 +68,9 @@ def _listed(given: str | Iterable[str]) -> list[str]:
 def _conditions(experiment: Experiment, asked: list[str]) -> list[str]:
     known = {name.lower(): name for name in experiment.conditions}
     wanted = {name: name.lower().replace("-", " ").replace("_", " ") for name in asked}
-    if unknown := [name for name, plain in wanted.items() if plain not in known]:
+    if unknown := [name for name, lowered in wanted.items() if lowered not in known]:
         raise InputError(f"unknown condition {unknown[0]!r}; choose from {', '.join(experiment.conditions)}")
-    return [name for plain, name in known.items() if plain in wanted.values() or not asked]
+    return [name for lowered, name in known.items() if lowered in wanted.values() or not asked]
 
 
 def _seeds(experiment: Experiment, count: int | None, first: int | None, quick: bool) -> range:
@@ -80,17 +85,20 @@ def _seeds(experiment: Experiment, count: int | None, first: int | None, quick: 
 
 def _cut(
     name: str, connectome: str | Path | None, roles: Mapping[str, Sequence[str]], small: bool
-) -> tuple[Path, Circuit, Record]:
-    """With the source's path, and the record of both."""
+) -> tuple[Path, Circuit, ConnectomeInput, dict[str, list[str]]]:
+    """Return the source's path, the cut, the source's record, and the patterns that chose each role's members."""
     source = find_source(generated.cached_folder() if connectome is None else connectome)
     wiring = read_unedited(source)
     cut = cut_circuit(name, wiring, found := find_roles(name, wiring, roles), small)
-    whole: Record = {"neurons": len(wiring), "connections": wiring.counts.nnz, "rules": [], "edits": []}
-    whole["signs"] = wiring.sign_summary
-    sizes = {"experiment": name, "cut": cut.cut, "neurons": len(cut), "connections": len(cut.pre)}
-    members = {role: len(each) for role, each in cut.roles.items()}
-    record = {"connectome": source_record(connectome or GENERATED, source) | whole}
-    return source.path, cut, record | {"circuit": sizes | {"roles": found.patterns, "members": members}}
+    whole = ConnectomeInput(
+        **vars(source_record(connectome or GENERATED, source)),
+        neurons=len(wiring),
+        connections=wiring.counts.nnz,
+        rules=[],
+        edits=[],
+        signs=Signs.read(wiring.sign_summary),
+    )
+    return source.path, cut, whole, {role: list(each) for role, each in found.patterns.items()}
 
 
 def _require_a_shuffle(cut: Circuit, seeds: range) -> None:
@@ -102,16 +110,17 @@ def _require_a_shuffle(cut: Circuit, seeds: range) -> None:
             )
 
 
-def _found(name: str, experiment: Experiment, settings: Any, seeds: range, units: list[Record]) -> Record:
-    return {
-        "experiment": name,
-        "seeds": list(seeds),
-        "parameters": {unit["condition"]: unit["parameters"] for unit in units},
-        "measures": [summarised(measure, units) for measure in experiment.measures(settings)],
-        "curve_axes": experiment.curve_axes,
-        "notes": experiment.notes,
-        "units": units,
-    }
+def _found(name: str, experiment: Experiment, settings: Any, seeds: range, units: list[UnitResult]) -> CircuitDetails:
+    """Return what results.json records of the units. A failure's clues are left out: they have their own files."""
+    return CircuitDetails(
+        experiment=name,
+        seeds=list(seeds),
+        parameters={unit.condition: unit.parameters for unit in units},
+        measures=[summarised(measure, units) for measure in experiment.measures(settings)],
+        curve_axes=experiment.curve_axes,
+        notes=list(experiment.notes),
+        units=[replace(unit, models=[replace(model, clues=None) for model in unit.models]) for unit in units],
+    )
 
 
 def circuit(
@@ -153,41 +162,54 @@ def circuit(
 
     progress("cutting the circuit", 0, None)
     small, prepare = cut == "small" if cut else device == "cpu", None
-    source, wiring, record = _cut(name, connectome, given_roles, small)
+    source, wiring, whole, patterns = _cut(name, connectome, given_roles, small)
     if SHUFFLED in chosen:
         _require_a_shuffle(wiring, numbers)
+    environments = None
     if levels:
         attempts = lazily("attempts")
         attempts.count_actions(levels, wiring.places["retina"].tolist())
-        record["circuit"]["environments"] = list(map(attempts.fingerprint, levels))
+        environments = list(map(attempts.fingerprint, levels))
         prepare = attempts.registration(levels)
-    record["circuit"] |= {"quick": bool(quick), "settings": asdict(used), "changed": changes}
+    described = CircuitInput(
+        experiment=name,
+        cut=wiring.cut,
+        neurons=len(wiring),
+        connections=len(wiring.pre),
+        roles=patterns,
+        members={role: len(each) for role, each in wiring.roles.items()},
+        environments=environments,
+        quick=bool(quick),
+        settings=plain(used),
+        changed=plain(changes),
+    )
     plan, at_once = (
         list(product(chosen, numbers)),
         workers or (1 if quick or device == "cuda" else cluster_spec.local_workers),
     )
-    identity = [sorted(record["connectome"]["files"].values()), record["circuit"], plan, device]
+    identity = [sorted(whole.files.values()), plain(described), plan, device]
     with kept_folder(identity, progress) as folder, tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
         units, resumed = run_units(name, wiring, plan, asdict(used), device, folder, at_once, progress, prepare)
         progress("auditing the wiring", 0, None)
-        evidence, models = Path(scratch), [model for unit in units for model in unit["models"]]
+        evidence, models = Path(scratch), [model for unit in units for model in unit.models]
         files = {  # what each should hold comes from the plan, not from the code that trained it
-            Path(shutil.copy(folder / each["file"], evidence)): (
+            Path(shutil.copy(folder / each.file, evidence)): (
                 condition if condition in CONTROLS else topology.OWN,
                 seed,
             )
             for (condition, seed), unit in zip(plan, units, strict=True)
-            for each in unit["models"]
+            for each in unit.models
         }
         checks = [
             lockstep_verdict(models, evidence, device),
             guarded(topology.NAME, partial(topology.check, source, name, small, given_roles, files)),
         ]
         found = _found(name, experiment, used, numbers, units)
-        write_csv(evidence / SCORES, score_table(units, [each["column"] for each in found["measures"]]))
-        on = "{name} ({description})".format(**record["connectome"])
-        plot_circuit(evidence / "circuit.png", found, f"{name} on {on}" + ", quick" * bool(quick))
-        details = {"circuit": found, "campaign": {"units": len(plan), "resumed": resumed, "workers": at_once}}
+        write_csv(evidence / SCORES, score_table(units, [each.column for each in found.measures]))
+        title = f"{name} on {whole.name} ({whole.description})"
+        plot_circuit(evidence / "circuit.png", found, f"{title}, quick" if quick else title)
+        details = Details(circuit=found, campaign=CampaignDetails(units=len(plan), resumed=resumed, workers=at_once))
+        record = RunInputs(connectome=whole, circuit=described)
         names, narrowed = tuple(check.name for check in checks), len(chosen) < len(experiment.conditions)
-        result = CircuitRun(checks, names, record, describe_device(device), narrowed=narrowed, details=details)
-        return cast(CircuitRun, report.publish(result, evidence, {"the first run of each condition": numbers[0]}))
+        result = CircuitRun(checks, names, record, device_record(device), narrowed=narrowed, details=details)
+        return report.publish(result, evidence, {"the first run of each condition": numbers[0]})

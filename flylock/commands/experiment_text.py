@@ -1,16 +1,17 @@
 """Does merging change what the language model scores?"""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
-from flylock.runs.evidence import weights_record
+from flylock.runs.evidence import with_weights
 from flylock.runs.inputs import DEFAULT_MS, Inputs, host_of
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from flylock.text_eval import harness, needle
 from flylock.text_eval.pairing import BASE, EAGER, MERGED, Item, compare
@@ -103,10 +104,10 @@ def experiment_text(
                 )
             else:
                 checks.append(CheckResult(task, Status.NOT_RUN, harness.MISSING))
-        record = {name: each for name, each in inputs.record(case).items() if name in ("connectome", "model")}
+        record = replace(inputs.fly_record(case), adapt=None)
         narrowed = limit is not None or not set(TASKS) <= set(chosen) or needle_tokens < NEEDLE_TOKENS
         result = Verification(
-            checks, tuple(chosen), record | weights_record(case), describe_device(case.device), narrowed=narrowed
+            checks, tuple(chosen), with_weights(record, case), device_record(case.device), narrowed=narrowed
         )
         return report.publish(result, case.evidence)
 

@@ -5,23 +5,24 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.tables import check_file
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.runs.evidence import plot_failures, write_judged_spikes
 from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.judged_run import JudgedRun, given_neurons, with_kick_table, with_unknown_kicks
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from oracles.guard import guarded
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
 from reports.render.text import in_ranges
+from reports.schema.details import Details
+from reports.schema.inputs import FileInput, KickTableInput, RunInputs, SpikeTableInput, TableForm
 from reports.schema.results import Verification
 
 WIDEST_TOLERANCE_MV = 0.1  # under half of what one step of the strongest drive adds
@@ -81,7 +82,7 @@ def judge(
         inputs = with_unknown_kicks(inputs)
     with inputs.open(progress, cached=False) as case:
         run = JudgedRun.read(case, paths, columns, kick_path, trial)
-        record = inputs.record(case) | _run_record(run, names, kicks, trial)
+        record = _with_tables(inputs.record(case), run, names, kicks, trial)
         named = run.table.numbered or trial is not None
         check = guarded(
             verdict.NAME,
@@ -93,8 +94,8 @@ def judge(
             )
             check = replace(check, summary=f"{check.summary}. {others}")
         plot_failures(inputs, case, [check])
-        details = write_judged_spikes(inputs, case, run.spikes, check, named=named)
-        hardware, partly = describe_device("cpu"), bool(run.unjudged)
+        details = Details(spikes=write_judged_spikes(inputs, case, run.spikes, check, named=named))
+        hardware, partly = device_record("cpu"), bool(run.unjudged)
         result = Verification([check], (verdict.NAME,), record, hardware, narrowed=partly, details=details)
         return report.publish(result, case.evidence, inputs.seeds())
 
@@ -104,22 +105,30 @@ def _existing(name: str | Path) -> Path:
     return path
 
 
-def _run_record(run: JudgedRun, names: list[str | Path], kicks: str | Path | None, trial: int | None) -> dict[str, Any]:
-    """Return what results.json says of the tables: their files, how they were read, and which trials were judged."""
+def _with_tables(
+    record: RunInputs, run: JudgedRun, names: list[str | Path], kicks: str | Path | None, trial: int | None
+) -> RunInputs:
+    """Add the tables to a record of the inputs: their files, how they were read, and which trials were judged."""
     numbers = list(run.spikes)
     if run.table.numbered and len(numbers) == 1:
         trial = numbers[0]
     first, *further = map(_file_record, names)
-    table = first | {"further_files": further, "form": asdict(run.table.form), "trial": trial}
-    if len(numbers) > 1:
-        table["trials"] = numbers
-    record = {"spike_table": table}
+    table = SpikeTableInput(
+        name=first.name,
+        sha256=first.sha256,
+        further_files=further,
+        form=TableForm.read(asdict(run.table.form)),
+        trial=trial,
+        trials=numbers if len(numbers) > 1 else None,
+    )
+    record = replace(record, spike_table=table)
     if kicks is not None:
-        record["kick_table"] = _file_record(kicks) | {"trial": trial}
+        file = _file_record(kicks)
+        record = replace(record, kick_table=KickTableInput(name=file.name, sha256=file.sha256, trial=trial))
     if run.case.trial.perturbation or kicks is not None:
-        record["condition"] = run.condition_record()
+        record = replace(record, condition=run.condition_record())
     return record
 
 
-def _file_record(name: str | Path) -> dict[str, Any]:
-    return {"name": str(name), "sha256": file_sha256(Path(name).expanduser())}
+def _file_record(name: str | Path) -> FileInput:
+    return FileInput(name=str(name), sha256=file_sha256(Path(name).expanduser()))

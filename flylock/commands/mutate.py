@@ -3,17 +3,20 @@
 import csv
 import tempfile
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
-from fly_core.support.devices import choose_device, describe_device, find_gpu
+from fly_core.support.devices import choose_device, find_gpu
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress, no_progress
 from flylock.package.siblings import own_packages_first
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from properties.mutants import mutation_run, networks
 from properties.mutants.mutation_run import GPU_FAULTS
 from properties.mutants.planting import AREAS
+from reports.schema.details import Details
+from reports.schema.inputs import RunInputs
 from reports.schema.results import NOT_SELECTED, Verification
 
 
@@ -53,11 +56,11 @@ def mutate(
     result = Verification(
         list(checks.values()),
         tuple(name for name in checks if name in selected),
-        {"networks": networks.DESCRIPTION},
-        describe_device(used),
+        RunInputs(networks=networks.DESCRIPTION),
+        device_record(used),
         excused=(GPU_FAULTS,) * (GPU_FAULTS in selected and not gpu.present),
         narrowed=len(chosen) < len(mutation_run.MUTANTS),
-        details={"mutants": [asdict(outcome) for outcome in outcomes]},
+        details=Details(mutants=list(outcomes)),
     )
     with tempfile.TemporaryDirectory(prefix="flylock-") as evidence:
         with Path(evidence, "mutants.csv").open("w", newline="", encoding="utf-8") as file:

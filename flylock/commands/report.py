@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fly_core.support.destination import files_under, is_unchanged, unused_path
 from fly_core.support.errors import InputError
@@ -11,16 +10,12 @@ from fly_core.support.storage import file_sha256, hidden_folder
 from flylock.outputs.folder import listed_outputs, require_writable
 from flylock.outputs.listing import Kind, read_listing
 from flylock.outputs.names import LIST, is_output
-from flylock.runs.report import as_input_errors, as_malformed, named_like_outputs, write_report
+from flylock.runs.report import as_input_errors, named_like_outputs, write_report
 from reports.render import diffs
 from reports.render.pages import PAGES
 from reports.schema.reading import RESULTS, read_results, results_path, run_folder
 from reports.signing import gate, keys
 from reports.signing.envelope import ENVELOPE, PUBLIC_KEY, SIGNATURES
-
-if TYPE_CHECKING:
-    pass
-
 
 SIGNING_WRITES = (*PAGES, LIST, PUBLIC_KEY, *SIGNATURES)
 
@@ -34,7 +29,7 @@ def sign_report(run: str | Path, *, key: str | Path | None = None, overwrite: bo
         folder, private = run_folder(run), keys.signing_key(key)
         if results_path(run) != folder / RESULTS:
             raise InputError(f"{run}: a run is signed in its own folder, under the name {RESULTS}")
-        record = read_results(folder)
+        result = read_results(folder)
     if not private:
         raise InputError("signing needs `pip install securesystemslib[crypto]`")
     if (folder / ENVELOPE).exists() and not overwrite:
@@ -46,8 +41,8 @@ def sign_report(run: str | Path, *, key: str | Path | None = None, overwrite: bo
         raise InputError(f"{folder / refused[0]}: is not as this run wrote it; move it away to sign the rest")
     kept = {name: digest for name, digest in listed.items() if name not in SIGNING_WRITES and (folder / name).exists()}
     kept[RESULTS] = file_sha256(folder / RESULTS)
-    with hidden_folder(folder) as stage, as_malformed(folder / RESULTS):
-        write_report(record, folder, stage, private, kept=kept, others=named_like_outputs(folder))
+    with hidden_folder(folder) as stage:
+        write_report(result, folder, stage, private, kept=kept, others=named_like_outputs(folder))
         for page in changed:
             (folder / page).rename(unused_path(folder, f"{page}.edited"))
         for name in files_under(stage):
@@ -75,5 +70,5 @@ def verify_report(
 
 def diff_reports(before: str | Path, after: str | Path) -> list[diffs.Change]:
     """What changed in the verdicts, inputs, versions and figures. No signature is checked."""
-    with as_input_errors(), as_malformed(f"{before} or {after}"):
+    with as_input_errors():
         return diffs.changes(read_results(before), read_results(after))

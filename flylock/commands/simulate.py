@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tables import check_file
 from fly_core.support import limits
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.campaigns.cluster import ClusterSpec
@@ -25,10 +23,12 @@ from flylock.runs.engines import Runner, check_engine_name
 from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers
 from flylock.runs.provenance import command_words
 from flylock.runs.run_files import RunFiles
-from flylock.runs.simulation import Simulation, run_record
+from flylock.runs.simulation import Simulation, Stepping, run_record
 from flylock.runs.trial_runs import simulate_trials
 from oracles.case import Case
+from reports.schema.inputs import RunInputs
 from reports.schema.results import write_json
+from reports.schema.simulation import SimulationRecord
 
 
 def simulate(
@@ -136,7 +136,7 @@ def _simulate(
                 for files, recording in zip(writers, recordings, strict=True):
                     files.add(recording)
                 case.progress("stepping", recordings[0].end_step, case.steps)
-            records: list[dict[str, Any]] = []
+            records: list[SimulationRecord] = []
             for name, files, inputs_record in zip(flies, writers, inputs_records, strict=True):
                 case.progress("writing", len(records), len(flies) if others else None)
                 files.finish(f"{first.connectome} ({case.source.description}), {engine} engine")
@@ -168,8 +168,14 @@ def _runner(cases: list[Case], engine: str) -> Runner:
     return runner
 
 
-def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: dict[str, Any]) -> dict[str, Any]:
-    facts = {"engine": runner.name, "device": describe_device(runner.case.device), "threads": runner.threads}
-    facts |= {"flies": len(runner.stimuli), "load_seconds": load_seconds + runner.load_seconds}
-    facts |= {"compile_seconds": runner.compile_seconds, "step_seconds": runner.step_seconds[0]}
-    return run_record(files.rates, inputs, **facts)
+def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: RunInputs) -> SimulationRecord:
+    stepping = Stepping(
+        runner.name,
+        runner.case.device,
+        load_seconds=load_seconds + runner.load_seconds,
+        compile_seconds=runner.compile_seconds,
+        step_seconds=runner.step_seconds[0],
+        threads=runner.threads,
+        flies=len(runner.stimuli),
+    )
+    return run_record(files.rates, inputs, stepping)

@@ -16,9 +16,10 @@ from fly_core.inputs.sweeps import Row, read_conditions
 from fly_core.support.errors import InputError
 from flylock.campaigns.trials import Setting, trials_for
 from flylock.runs.inputs import DEFAULT_MS, Inputs
-from flylock.studies.panels import Panel, Point, Results
+from flylock.studies.panels import Results, point_of
 from flylock.studies.study import Design, Measured, Options, Study, run_study, setting
 from oracles.case import Case
+from reports.schema.study import Panel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,7 +118,7 @@ def _analyse(asked_for: bool, notes: list[str], measured: Measured) -> Results:
     x_label, doses = _doses(settings)
     panels = []
     for group in measured.design.groups:
-        points = [Point.of(each.name, measured.rates(i, group), x=doses[i]) for i, each in enumerate(settings)]
+        points = [point_of(each.name, measured.rates(i, group), x=doses[i]) for i, each in enumerate(settings)]
         spiked = any(point.real.value or point.shuffled.value for point in points)
         panels.append(Panel(f"Rate of {group}", "Hz", points, x_label, shown=asked_for or spiked))
     silent = [group for group, panel in zip(measured.design.groups, panels, strict=True) if not panel.shown]

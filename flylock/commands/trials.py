@@ -1,20 +1,20 @@
 """Each task under each condition, from the same fresh starts."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
 from random import Random
 
 from fly_core.support import limits
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.world.loop.episodes import EPISODES, Episode, Episodes, Recorder, read_episodes, write_episodes
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop, Pilot
 from fly_core.world.pilots.hosted import HostPilot, check_memory
 from fly_core.world.pilots.scripted import ConstantPilot, ScriptedPilot
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from flylock.tasks.episodes import REPLAY, check_replays
 from flylock.tasks.loop_setup import LoopInputs, LoopSetup
@@ -23,7 +23,9 @@ from oracles.audit.findings import write_rows
 from oracles.guard import guarded
 from reports.render import overview
 from reports.render.plots import plot_trials
+from reports.schema.details import Details
 from reports.schema.results import Verification
+from reports.schema.world import SuccessRate
 from reports.statistics import wilson
 
 CONDITIONS: dict[str, Callable[[LoopSetup, int], Pilot]] = {
@@ -94,13 +96,20 @@ def trials(
         rates = []
         for first in range(0, len(rows), starts):
             successes = sum(row.success for row in rows[first : first + starts])
-            counts = {"successes": successes, "starts": starts, "interval": wilson(successes, starts)}
-            rates.append({"task": rows[first].task, "condition": rows[first].condition, **counts})
-        record = setup.record | {"memory": memory}
+            rates.append(
+                SuccessRate(
+                    task=rows[first].task,
+                    condition=rows[first].condition,
+                    successes=successes,
+                    starts=starts,
+                    interval=wilson(successes, starts),
+                )
+            )
+        record = replace(setup.record, memory=memory)
         plot_trials(
             case.evidence / "trials.png", rates, "\n".join(": ".join(each) for each in overview.described(record))
         )
-        result = Verification([replays], (REPLAY,), record, describe_device(case.device), details={"trials": rates})
+        result = Verification([replays], (REPLAY,), record, device_record(case.device), details=Details(trials=rates))
         return report.publish(result, case.evidence, inputs.inputs.seeds() | {"the starts": seed})
 
 

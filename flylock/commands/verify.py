@@ -9,13 +9,14 @@ from pathlib import Path
 from fly_core.connectomes.sources import find_source
 from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tables import check_file
-from fly_core.support.devices import choose_device, describe_device, find_gpu
+from fly_core.support.devices import choose_device, find_gpu
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.circuits.failures import replay_circuit
 from flylock.runs import counterexamples, spike_baseline
-from flylock.runs.evidence import weights_record, write_failures, write_spikes
+from flylock.runs.evidence import with_weights, write_failures, write_spikes
 from flylock.runs.inputs import DEFAULT_MS, Inputs
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from flylock.tasks import episodes
 from oracles import checks as registry
@@ -23,6 +24,8 @@ from oracles.case import Case
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
 from properties import suite
+from reports.schema.details import Details
+from reports.schema.inputs import RunInputs
 from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification
 
 CHECK_NAMES = (*registry.MODULES, suite.NAME)
@@ -130,9 +133,9 @@ def _replay_example(
     if check.status == Status.FAILED:
         counterexamples.write_example(scratch, check)
     checks = [check if name == suite.NAME else _not_selected(name) for name in CHECK_NAMES]
-    hardware = describe_device(choose_device(subject.device))
+    hardware = device_record(choose_device(subject.device))
     return report.publish(
-        Verification(checks, (suite.NAME,), {"networks": f"the example in {path}"}, hardware), scratch
+        Verification(checks, (suite.NAME,), RunInputs(networks=f"the example in {path}"), hardware), scratch
     )
 
 
@@ -162,18 +165,18 @@ def _verify(inputs: Inputs, plan: Plan, report: Report, progress: Progress | Non
 
         case.progress("writing the report", 0, None)
         write_failures(inputs, case, list(checks.values()))
-        details = {}
+        spikes = None
         if Case.default_run.if_built(case):
             run, ids = case.default_run.recording, case.weights.layout.labels.ids
-            details = write_spikes(
-                inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME].figures
+            spikes = write_spikes(
+                inputs, case, (run.spike_steps, run.spike_neurons), ids, "fused", checks[lockstep.NAME]
             )
-        device = describe_device(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
+        device = device_record(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
         excused = tuple(
             name for name in plan.selected if name not in plan.required and declared[name].is_excused(checks[name])
         )
         result = Verification(
-            list(checks.values()), selected, record | weights_record(case), device, excused, details=details
+            list(checks.values()), selected, with_weights(record, case), device, excused, details=Details(spikes=spikes)
         )
         return report.publish(
             result, case.evidence, inputs.seeds() | ({suite.NAME: plan.seed} if suite.NAME in selected else {})

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from fly_core.inputs.perturbations import FILE
+from reports.schema.inputs import RunInputs
 
 
 def files_named(words: Sequence[str]) -> Iterator[Path]:
@@ -21,10 +21,10 @@ def files_named(words: Sequence[str]) -> Iterator[Path]:
             yield from Path(word).expanduser().glob("*")
 
 
-def files_recorded(inputs: dict[str, Any]) -> Iterator[Path]:
+def files_recorded(inputs: RunInputs) -> Iterator[Path]:
     """Yield the files of the connectome, the checkpoint and the host in a run's record of its inputs."""
-    for each in inputs.values():
-        if isinstance(each, dict) and {"name", "files"} <= each.keys():
-            named = Path(each["name"]).expanduser()
+    for each in (inputs.connectome, inputs.model, inputs.host):
+        if each is not None:
+            named = Path(each.name).expanduser()
             folder = named.parent if named.is_file() else named
-            yield from (folder / name for name in each["files"])
+            yield from (folder / name for name in each.files)

@@ -5,7 +5,6 @@ run's record implies it, its content agrees with the record, and it is no newer 
 """
 
 import csv
-import json
 import re
 import shlex
 from collections.abc import Iterable
@@ -25,8 +24,9 @@ from flylock.outputs.names import CIRCUIT, LIST, RUN_RECORD
 from flylock.viewer.files import CIRCUIT_PAGE, RECORDING, SCENE
 from oracles.audit.verdict import SIGNS
 from reports.render.pages import PAGES
-from reports.schema.reading import RESULTS, Record, read_bytes, read_results, versioned
-from reports.schema.results import Status
+from reports.schema.reading import RESULTS, read_results, read_simulation
+from reports.schema.results import Status, Verification
+from reports.schema.simulation import SimulationRecord
 from reports.signing.envelope import BUNDLE, ENVELOPE, PUBLIC_KEY, claimed_outputs
 
 SLACK_SECONDS = 60  # a copy of a folder gets its files in any order
@@ -44,45 +44,45 @@ def unlisted_outputs(folder: Path, kind: Kind) -> dict[str, str]:
 
 def _report(folder: Path) -> dict[str, str]:
     with suppress(*UNREADABLE):
-        record = read_results(folder)
-        words = shlex.split(record["run"]["line"])[1:] if "line" in record["run"] else [record["run"]["command"]]
+        result = read_results(folder)
+        words = shlex.split(result.run.line)[1:] if result.run.line else [result.run.command]
         # `report sign` took in whatever had any output's name, so even a signed file must be this command's.
         present = {path.name for pattern in names.report_files(words) for path in folder.glob(pattern)}
         if ENVELOPE in present:
             return {name: digest for name, digest in claimed_outputs(folder / ENVELOPE).items() if name in present}
         if present & set(PAGES):  # a results.json that was kept alone is a user's copy
-            implied = (name for name in present if _report_has(record, name))
+            implied = (name for name in present if _report_has(result, name))
             return _as_they_are(folder, RESULTS, implied)
     return {}
 
 
-def _report_has(record: Record, name: str) -> bool:
+def _report_has(result: Verification, name: str) -> bool:
     """Whether this unsigned run wrote a file that its command writes only sometimes."""
     if name in (PUBLIC_KEY, BUNDLE, SIGNS):  # no unsigned run of those releases has them
         return False
-    statuses = {check["name"]: check["status"] for check in record["checks"]}
+    statuses = {check.name: check.status for check in result.checks}
     if evidence := re.fullmatch(r"(?:failure|counterexample)-([a-z0-9]+)\.(?:png|json)", name):
-        return bool(statuses.get(evidence[1]) == Status.FAILED)
+        return statuses.get(evidence[1]) == Status.FAILED
     if name in names.SPIKES:
-        return "spikes" in record
+        return result.details.spikes is not None
     if name in names.AUDIT:
-        return bool(statuses.get("wiring", Status.NOT_RUN) != Status.NOT_RUN)
+        return statuses.get("wiring", Status.NOT_RUN) != Status.NOT_RUN
     if name == EPISODES and "loop" in statuses:
-        return bool(statuses["loop"] != Status.NOT_RUN)
+        return statuses["loop"] != Status.NOT_RUN
     return True
 
 
 def _simulation(folder: Path) -> dict[str, str]:
     with suppress(*UNREADABLE):
-        record = versioned(read_bytes(folder / RUN_RECORD), "flylock.run", 1)
-        expected = names.SIMULATION_IN_TRIALS if "trials" in record else names.SIMULATION
+        record = read_simulation(folder / RUN_RECORD)
+        expected = names.SIMULATION_IN_TRIALS if record.trials else names.SIMULATION
         agreeing = [name for name in expected if _agrees_with_the_run(folder / name, record)]
         if agreeing:  # a run.json that was kept alone is a user's copy
             return _as_they_are(folder, RUN_RECORD, [RUN_RECORD, *agreeing])
     return {}
 
 
-def _agrees_with_the_run(path: Path, record: Record) -> bool:
+def _agrees_with_the_run(path: Path, record: SimulationRecord) -> bool:
     """Whether one of a simulation's tables or plots is as run.json describes it."""
     with suppress(*UNREADABLE):
         if path.name == "raster.png":
@@ -90,22 +90,22 @@ def _agrees_with_the_run(path: Path, record: Record) -> bool:
         if path.suffix == ".parquet":
             table = pq.read_metadata(path)
             first = ["t", "trial", "flywire_id"] if path.name == "shiu.parquet" else ["step", "id"]
-            counted = path.name == "kicks.parquet" or table.num_rows == record["spikes"]
+            counted = path.name == "kicks.parquet" or table.num_rows == record.spikes
             return bool(counted and table.schema.names[: len(first)] == first)
         if path.suffix == ".csv":
             return _table_agrees(path, record)
     return False
 
 
-def _table_agrees(path: Path, record: Record) -> bool:
+def _table_agrees(path: Path, record: SimulationRecord) -> bool:
     with path.open(newline="", encoding="utf-8") as file:
         rows = csv.reader(file)
         header = next(rows, [])
         if path.name == "motor.csv":
-            return bool(header[0] == "time_ms" and sum(1 for _ in rows) == -(-record["inputs"]["steps"] // 10))
+            return bool(header[0] == "time_ms" and sum(1 for _ in rows) == -(-(record.inputs.steps or 0) // 10))
         labels = ["type", "neurons"] if path.name == "types.csv" else ["id", "type", "side"]
-        figures = ["spikes", "rate_hz", "std_hz"] if "trials" in record else ["spikes", "rate_hz"]
-        return bool(header == labels + figures and sum(int(row[len(labels)]) for row in rows) == record["spikes"])
+        figures = ["spikes", "rate_hz", "std_hz"] if record.trials else ["spikes", "rate_hz"]
+        return bool(header == labels + figures and sum(int(row[len(labels)]) for row in rows) == record.spikes)
 
 
 def _batch(folder: Path) -> dict[str, str]:
@@ -114,7 +114,7 @@ def _batch(folder: Path) -> dict[str, str]:
     for path in sorted(folder.glob(f"fly-[0-9]*/{RUN_RECORD}")):
         fly = path.parent
         with suppress(*UNREADABLE):
-            if int(fly.name.removeprefix("fly-")) < json.loads(read_bytes(path))["flies"] and not (fly / LIST).exists():
+            if int(fly.name.removeprefix("fly-")) < read_simulation(path).flies and not (fly / LIST).exists():
                 outputs |= {f"{fly.name}/{name}": digest for name, digest in _simulation(fly).items()}
     return outputs
 

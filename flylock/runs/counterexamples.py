@@ -17,6 +17,7 @@ from fly_core.inputs.kicks import check_counter
 from fly_core.inputs.perturbations import FILE, Perturbation
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import check_device_name
+from fly_core.support.documents import Format, parse
 from fly_core.support.errors import InputError
 from flylock.outputs import CIRCUIT
 from flylock.runs.inputs import Inputs
@@ -27,8 +28,9 @@ from oracles.merged.hosted import host_used
 from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
-from reports.schema.reading import versioned
+from reports.schema.circuit import CheckedCircuit
 from reports.schema.results import CheckResult, write_json
+from reports.schema.testers import BrokenProperty
 
 FORMAT, VERSION = "flylock.counterexample", 4
 # The version that first had each key.
@@ -38,7 +40,7 @@ EXAMPLE_KEYS = ("property", "subject", "example")
 
 
 def write_counterexample(case: Case, check: CheckResult) -> None:
-    if "example" in check.figures:
+    if isinstance(check.figures, BrokenProperty):
         write_example(case.evidence, check)
     if check.name in CHECKS:
         _write(case.evidence, check, _of_the_case(case))
@@ -86,10 +88,10 @@ def write_example(folder: Path, check: CheckResult) -> None:
 
 
 def write_of_a_circuit(
-    folder: Path, check: CheckResult, model: dict[str, Any], inputs: dict[str, Any], device: str
+    folder: Path, check: CheckResult, model: CheckedCircuit, inputs: dict[str, Any], device: str
 ) -> None:
     """The circuit's own file is in the same folder."""
-    _write(folder, check, {"circuit": model["file"], "sha256": model["sha256"], "device": device, "inputs": inputs})
+    _write(folder, check, {"circuit": model.file, "sha256": model.sha256, "device": device, "inputs": inputs})
 
 
 def _headed(check: CheckResult, record: dict[str, Any]) -> dict[str, Any]:
@@ -114,7 +116,7 @@ def _parsing(path: Path) -> Iterator[None]:
 def read_counterexample(path: Path) -> dict[str, Any]:
     check_file(path)
     with _parsing(path):
-        record = versioned(path.read_bytes(), FORMAT, VERSION)
+        record = Format(FORMAT, VERSION).upgraded(parse(path.read_bytes()))
         return record | {"check": str(record["check"])}
 
 

@@ -36,6 +36,17 @@ from flylock.tasks.bodies import Calibrator
 from oracles.case import FIRST_TRIAL, Case, Trial
 from oracles.compare.outcome import spikes_sha256
 from oracles.compare.stretches import FEWEST_STEPS
+from reports.schema.entries import plain
+from reports.schema.inputs import (
+    ConditionInput,
+    ConnectomeFiles,
+    ConnectomeInput,
+    ModelInput,
+    RuleCount,
+    RunInputs,
+    Signs,
+    StimulusInput,
+)
 
 DEFAULT_MS = 1000.0
 TOUR, NO_STIMULUS = "the built-in tour", "none"
@@ -151,7 +162,8 @@ class Inputs:
 
     def options(self) -> dict[str, Any]:
         """By the names of the command's options."""
-        perturbation, plain = self.trial.perturbation, {"ms": float(self.ms), "adapt": bool(self.adapt)}
+        perturbation = self.trial.perturbation
+        basic = {"ms": float(self.ms), "adapt": bool(self.adapt)}
         named = {
             "excite": perturbation.excite_words,
             "silence": list(perturbation.silence),
@@ -160,7 +172,7 @@ class Inputs:
         }
         return (
             vars(self)
-            | plain
+            | basic
             | named
             | self.protocol.options
             | {"seed": self.trial.seed or None, "tour": None, "protocol": None}
@@ -173,44 +185,49 @@ class Inputs:
             {"kicks": self.trial.seed} if self.trial.perturbation.excite and self.trial.kicks is None else {}
         )
 
-    def record(self, case: Case) -> dict[str, Any]:
+    def fly_record(self, case: Case) -> RunInputs:
+        """Return the record of the fly alone, for a run that does not step it on the stimulus."""
         connectome = connectome_record(self.connectome, case.source, case.connectome)
-        if self.model:  # whose weights are stepped, with the signs that it was built with
-            connectome["signs"] = read_config(self.model)["origin"].get("signs")
-        return {
-            "connectome": connectome,
-            **skipped_record(case.absent),
-            "stimulus": {
-                "name": TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
-                "sha256": file_sha256(case.stimulus),
-                "rows": len(case.writes),
-                "rows_after_the_end": sum(write.step >= case.steps for write in case.writes),
-            },
-            "ms": case.steps / STEPS_PER_MS,
-            "steps": case.steps,
-            "adapt": case.adapt,
-            **({"model": model_record(self.model)} if self.model else {}),
-            **(
-                {"condition": condition_record(case)} if case.trial.perturbation or case.trial.kicks is not None else {}
-            ),
-        }
+        if not self.model:
+            return RunInputs(connectome=connectome, adapt=case.adapt)
+        # The checkpoint's weights are stepped, with the signs that it was built with.
+        connectome = replace(connectome, signs=signs_of(self.model))
+        return RunInputs(connectome=connectome, adapt=case.adapt, model=model_record(self.model))
+
+    def record(self, case: Case) -> RunInputs:
+        stimulus = StimulusInput(
+            name=TOUR if self.toured else str(self.stimulus or NO_STIMULUS),
+            sha256=file_sha256(case.stimulus),
+            rows=len(case.writes),
+            rows_after_the_end=sum(write.step >= case.steps for write in case.writes),
+        )
+        is_perturbed = case.trial.perturbation or case.trial.kicks is not None
+        return replace(
+            self.fly_record(case),
+            skipped_ids=skipped_ids(case.absent),
+            stimulus=stimulus,
+            ms=case.steps / STEPS_PER_MS,
+            steps=case.steps,
+            condition=condition_record(case) if is_perturbed else None,
+        )
 
 
-def condition_record(case: Case) -> dict[str, Any]:
-    trial, perturbed, ids, kicks = case.trial, case.perturbed, case.connectome.ids, kicks_of(case.writes)
-    return {
-        "excite": trial.perturbation.excite_words
-        if trial.kicks is None
-        else [name for name, _ in trial.perturbation.excite],
-        "silence": list(trial.perturbation.silence),
-        "excited": len(np.union1d(ids[perturbed.excited], kicks.ids)),
-        "silenced": len(perturbed.silenced),
-        "sha256": arrays_sha256(ids[perturbed.excited], perturbed.rates_hz, ids[perturbed.silenced]),
-        "seed": trial.seed if trial.kicks is None else None,
-        "trial": trial.number,
-        "kicks": len(kicks),
-        "kicks_sha256": spikes_sha256(kicks.steps, kicks.ids),
-    }
+def condition_record(case: Case) -> ConditionInput:
+    trial, perturbed = case.trial, case.perturbed
+    ids = case.connectome.ids
+    kicks = kicks_of(case.writes)
+    is_drawn = trial.kicks is None
+    return ConditionInput(
+        excite=trial.perturbation.excite_words if is_drawn else [name for name, _ in trial.perturbation.excite],
+        silence=list(trial.perturbation.silence),
+        excited=len(np.union1d(ids[perturbed.excited], kicks.ids)),
+        silenced=len(perturbed.silenced),
+        sha256=arrays_sha256(ids[perturbed.excited], perturbed.rates_hz, ids[perturbed.silenced]),
+        seed=trial.seed if is_drawn else None,
+        trial=trial.number,
+        kicks=len(kicks),
+        kicks_sha256=spikes_sha256(kicks.steps, kicks.ids),
+    )
 
 
 def require_its_perturbation(case: Case) -> None:
@@ -238,36 +255,52 @@ def require_its_source(case: Case) -> None:
         raise InputError(f"{case.model}: was built from other files than those of {case.source.path}")
 
 
-def source_record(name: str | Path, source: Source) -> dict[str, Any]:
-    return {
-        "name": str(name),
-        "description": source.description,
-        "published_release": source.release is not None,
-        "files": {path.name: source.hashes[part] for part, path in source.files.items()},
-        **({"protocol": source.protocol.options} if source.protocol.options else {}),
-    }
+def source_record(name: str | Path, source: Source) -> ConnectomeFiles:
+    return ConnectomeFiles(
+        name=str(name),
+        description=source.description,
+        published_release=source.release is not None,
+        files={path.name: source.hashes[part] for part, path in source.files.items()},
+        protocol=source.protocol.options or None,
+    )
 
 
-def connectome_record(name: str | Path, source: Source, connectome: Connectome) -> dict[str, Any]:
-    counts = {key: value for key, value in asdict(connectome.stages[-1]).items() if key != "rule"}
-    rules = [asdict(stage) for stage in connectome.stages]
-    account = {"rules": rules, "edits": list(connectome.edits), "signs": connectome.signs}
-    return source_record(name, source) | counts | account
+def connectome_record(name: str | Path, source: Source, connectome: Connectome) -> ConnectomeInput:
+    loaded = connectome.stages[-1]
+    return ConnectomeInput(
+        **vars(source_record(name, source)),
+        neurons=loaded.neurons,
+        connections=loaded.connections or 0,
+        synapses=loaded.synapses,
+        rules=[RuleCount(**asdict(stage)) for stage in connectome.stages],
+        edits=list(connectome.edits),
+        signs=Signs.read(connectome.signs),
+    )
 
 
-def model_record(folder: Path) -> dict[str, Any]:
-    return {"name": str(folder), "files": recorded_hashes(folder)}
+def model_record(folder: Path) -> ModelInput:
+    return ModelInput(name=str(folder), files=recorded_hashes(folder))
 
 
-def skipped_record(absent: Iterable[int]) -> dict[str, list[str]]:
-    """IDs are text, because JSON readers round numbers past 2^53."""
-    ids = [str(each) for each in sorted(set(absent))]
-    return {"skipped_ids": ids} if ids else {}
+def skipped_ids(absent: Iterable[int]) -> list[str] | None:
+    """Return the IDs in order, or None if there are none."""
+    return [str(each) for each in sorted(set(absent))] or None
 
 
 def with_origin(weights: Weights, source: Source, absent: Iterable[int] = ()) -> Weights:
-    origin = source_record(source.portable_name, source) | skipped_record(absent) | weights.origin
-    return replace(weights, origin=origin)
+    origin = plain(source_record(source.portable_name, source))
+    if skipped := skipped_ids(absent):
+        origin["skipped_ids"] = skipped
+    return replace(weights, origin=origin | weights.origin)
+
+
+def signs_of(checkpoint: Path) -> Signs | None:
+    """Return a checkpoint's account of where its signs come from, if it has one."""
+    signs = read_config(checkpoint)["origin"].get("signs")
+    try:
+        return None if signs is None else Signs.read(signs)
+    except ValueError as error:
+        raise InputError(f"{checkpoint}: the signs in its config are malformed: {error}") from error
 
 
 def source_of(checkpoint: Path) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from fly_core.support.errors import InputError
 from flylock.runs.inputs import Inputs, condition_record
 from oracles.case import Case
 from oracles.judge.following import NO_NEURONS, Spikes
+from reports.schema.inputs import ConditionInput
 
 
 def with_kick_table(inputs: Inputs) -> Inputs:
@@ -80,22 +80,23 @@ class JudgedRun:
         _ = self.case.unperturbed_experiment
         return self._under(number)
 
-    def condition_record(self) -> dict[str, Any]:
+    def condition_record(self) -> ConditionInput:
         """Return what results.json says of the excited and silenced neurons, and of the kicks."""
         first, *others = self.spikes
         record = condition_record(self._under(first))
         is_unknown = self.case.trial.kicks is not None and not self.kicks
         if is_unknown:
-            record |= {"excite": self.case.trial.perturbation.excite_words, "given": len(given_neurons(self.case))}
+            record = replace(
+                record, excite=self.case.trial.perturbation.excite_words, given=len(given_neurons(self.case))
+            )
         if others or is_unknown:  # these describe one trial's known kicks
-            del record["kicks"], record["kicks_sha256"]
+            record = replace(record, kicks=None, kicks_sha256=None)
         if others:
-            del record["trial"]
             excited = [
                 self.case.connectome.ids[self.case.perturbed.excited],
                 *(each.ids for each in self.kicks.values()),
             ]
-            record["excited"] = len(np.unique(np.concatenate(excited)))
+            record = replace(record, trial=None, excited=len(np.unique(np.concatenate(excited))))
         return record
 
     def _under(self, number: int) -> Case:

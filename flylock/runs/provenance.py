@@ -5,12 +5,15 @@ import shlex
 import subprocess
 import uuid
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from fly_core.support.devices import describe_device
 from fly_core.support.processes import ROOT
 from flylock.outputs.names import is_in_a_run
+from reports.schema.provenance import Device, Provenance
 
 PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")
 LISTED_CHANGES = 10
@@ -27,21 +30,26 @@ def command_words(command: str, arguments: Iterable[object], options: dict[str, 
     return words
 
 
-def describe_run(words: list[str]) -> dict[str, Any]:
+def device_record(name: str, *, gpu_used: bool = False) -> Device:
+    """Return what a report records of this machine. It names the GPU only if something ran on it."""
+    return Device.read(describe_device(name, gpu_used=gpu_used))
+
+
+def describe_run(words: list[str]) -> Provenance:
     """Return what a report records of the run of this command line, as it starts."""
     started = datetime.now(UTC).isoformat(timespec="seconds")
     line = shlex.join(["flylock", *words])
-    return {"command": words[0], "line": line, "id": str(uuid.uuid4()), "started": started, **checkout()}
+    return replace(checkout(), command=words[0], line=line, id=str(uuid.uuid4()), started=started)
 
 
-def checkout() -> dict[str, Any]:
-    """Of the repository that the run is made in or, outside any, of flylock's own."""
+def checkout() -> Provenance:
+    """Return the state of the repository that the run is made in or, outside any, of flylock's own."""
     code, top = code_sha256(ROOT), _git(Path(), "rev-parse", "--show-toplevel")
     root = Path(top.rstrip("\n")) if top else ROOT if (ROOT / ".git").exists() else None
     commit = root and _git(root, "rev-parse", "--verify", "HEAD")
     status = root and _git(root, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
     if not root or not commit or status is None:
-        return {"commit": None, "dirty": None, "changes": [], "code_sha256": code}
+        return Provenance(code_sha256=code)
     # A file that Git does not know counts, since the commit may lack one that the run needed. Our outputs do not.
     entries = [entry for entry in str(status).split("\0") if entry]
     changes = [entry[3:] for entry in entries if not (entry.startswith("??") and is_in_a_run(root / entry[3:]))]
@@ -50,19 +58,17 @@ def checkout() -> dict[str, Any]:
     changes += [f"{name}, which Git is told not to look at" for name in unwatched if (root / name).exists()]
     if (root / "fly_core").is_dir() and code_sha256(root) != code:
         changes.insert(0, "the flylock that ran is not this checkout's")
-    return {
-        "commit": str(commit).strip(),
-        "dirty": bool(changes),
-        "changes": changes[:LISTED_CHANGES],
-        "code_sha256": code,
-    }
+    return Provenance(
+        commit=str(commit).strip(), dirty=bool(changes), changes=changes[:LISTED_CHANGES], code_sha256=code
+    )
 
 
-def at_the_end(run: dict[str, Any]) -> dict[str, Any]:
-    """Parts of the code are loaded late, so the tree must have stayed as it was."""
+def at_the_end(run: Provenance) -> Provenance:
+    """Mark a clean run as dirty if the tree has changed since it started, because parts of the code are loaded late."""
     now = checkout()
-    if run["commit"] and not run["dirty"] and any(run[key] != value for key, value in now.items()):
-        return run | {"dirty": True, "changes": ["the tree changed during the run"]}
+    is_unchanged = now.commit == run.commit and now.dirty is False and now.code_sha256 == run.code_sha256
+    if run.commit and not run.dirty and not is_unchanged:
+        return replace(run, dirty=True, changes=["the tree changed during the run"])
     return run
 
 

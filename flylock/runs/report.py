@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fly_core.checkpoint.files import HASHES
 from fly_core.support.errors import InputError
@@ -18,13 +18,15 @@ from flylock.outputs.reads import files_named, files_recorded
 from flylock.package.versions import versions
 from flylock.runs.provenance import at_the_end, command_words, describe_run
 from reports.render.pages import write_pages
-from reports.schema.reading import RESULTS, Record, ReportError, read_results
+from reports.schema.reading import RESULTS, ReportError
 from reports.schema.results import Verification, write_json
 from reports.signing import keys
 from reports.signing.envelope import BUNDLE, ENVELOPE, PUBLIC_KEY, SIGNATURES, bundle_of, seal, statement
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+Result = TypeVar("Result", bound=Verification)
 
 
 @contextmanager
@@ -62,9 +64,9 @@ class Report:
         """Refuse to go on if the report would replace one of these: files that the run learns of from other files."""
         self._output.destination.spare(Path(each).expanduser() for each in inputs if isinstance(each, str | Path))
 
-    def publish(self, result: Verification, evidence: Path, seeds: dict[str, int] | None = None) -> Verification:
+    def publish(self, result: Result, evidence: Path, seeds: dict[str, int] | None = None) -> Result:
         """Move the files in `evidence` into the run's folder, and add the results, the pages and the signature."""
-        result = replace(result, run=at_the_end(self._run) | {"seeds": seeds or {}}, versions=versions())
+        result = replace(result, run=replace(at_the_end(self._run), seeds=seeds or {}), versions=versions())
         destination = self._output.destination
         destination.inputs += files_recorded(result.inputs)
         with self._output.staging() as stage:
@@ -72,7 +74,7 @@ class Report:
                 shutil.move(path, stage)
             write_json(stage / RESULTS, result.record())
             others = named_like_outputs(destination.folder) - set(destination.earlier_outputs())
-            write_report(read_results(stage), stage, stage, self._key, kept={}, others=others)
+            write_report(result, stage, stage, self._key, kept={}, others=others)
         signer = keys.fingerprint(self._key.public_key()) if self._key else None
         return replace(result, folder=self._output.path, signer=signer)
 
@@ -82,7 +84,7 @@ def named_like_outputs(folder: Path) -> set[str]:
 
 
 def write_report(
-    record: Record,
+    result: Verification,
     plots: Path,
     stage: Path,
     key: "Ed25519PrivateKey | None",
@@ -91,23 +93,13 @@ def write_report(
     others: Collection[str],
 ) -> None:
     """Add the pages and the list to `stage`, and sign all that it holds, with the outputs in `kept`."""
-    write_pages(record, stage, plots)
+    write_pages(result, stage, plots)
     if key:
         (stage / PUBLIC_KEY).write_bytes(keys.public_pem(key.public_key()))
     outputs = kept | dict(Listing.of(Kind.RUN, stage).files)
     Listing(Kind.RUN, outputs, tuple(sorted({*others} - {*outputs, LIST, *SIGNATURES}))).write(stage)
     if key:
-        signed = statement(record, outputs | {LIST: file_sha256(stage / LIST)})
+        signed = statement(result, outputs | {LIST: file_sha256(stage / LIST)})
         sealed = seal(signed, key)
         (stage / ENVELOPE).write_bytes(sealed)
         (stage / BUNDLE).write_bytes(bundle_of(sealed))
-
-
-@contextmanager
-def as_malformed(name: object) -> Iterator[None]:
-    from jinja2 import UndefinedError
-
-    try:
-        yield
-    except (KeyError, TypeError, AttributeError, UndefinedError) as error:
-        raise InputError(f"{name}: not a run's results as flylock writes them ({error!r})") from error

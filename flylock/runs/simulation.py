@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from flylock.package.versions import versions
+from flylock.runs.provenance import device_record
 from flylock.runs.rates import Rates
 from flylock.runs.trial_files import SHIU, shiu_table
+from reports.schema.details import CampaignDetails
+from reports.schema.inputs import RunInputs
+from reports.schema.simulation import SimulationRecord
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FORMAT, VERSION = "flylock.run", 1
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,16 @@ class Simulation:
     """`record` is what run.json holds."""
 
     folder: Path
-    record: dict[str, Any]
+    record: SimulationRecord
     _rates: Rates = field(repr=False, compare=False)
 
     @property
     def spikes(self) -> int:
-        return int(self.record["spikes"])
+        return self.record.spikes
 
     @property
     def step_seconds(self) -> float:
-        return float(self.record["step_seconds"])
+        return self.record.step_seconds
 
     def spike_table(self) -> pa.Table:
         """The columns `step` and `id`, and `trial` if there are several; all are 64-bit integers."""
@@ -43,10 +45,11 @@ class Simulation:
 
     def shiu_frame(self) -> "pd.DataFrame":
         """`t` in seconds, `trial`, `flywire_id` and `exp_name`."""
-        if "trials" in self.record:
+        if self.record.trials is not None:
             return pq.read_table(self.folder / SHIU).to_pandas()
         steps, ids = (column.to_numpy() for column in self.spike_table().columns)
-        return shiu_table(steps, ids, 0, self.record["inputs"]["stimulus"]["name"]).to_pandas()
+        stimulus = self.record.inputs.stimulus
+        return shiu_table(steps, ids, 0, stimulus.name if stimulus else "").to_pandas()
 
     def rate_frame(self) -> "pd.DataFrame":
         """A row for each neuron: `id`, `type`, `side`, `spikes`, and `rate_hz` and `std_hz` over the trials."""
@@ -57,7 +60,37 @@ class Simulation:
         return self._rates.types().to_pandas()
 
 
-def run_record(rates: Rates, inputs: dict[str, Any], **facts: Any) -> dict[str, Any]:
+@dataclass
+class Stepping:
+    """How a simulation was stepped, and how long each part took. It is filled in as the run goes."""
+
+    engine: str
+    device: str
+    load_seconds: float
+    compile_seconds: float = 0.0
+    step_seconds: float = 0.0
+    threads: int | None = None
+    flies: int = 1
+    campaign: CampaignDetails | None = None
+
+
+def run_record(
+    rates: Rates, inputs: RunInputs, stepping: Stepping, trials: int | None = None, name: str | None = None
+) -> SimulationRecord:
     spikes = rates.by_neuron.spikes
-    counts = {"spikes": int(spikes.sum()), "active_neurons": int(np.count_nonzero(spikes))}
-    return {"format": FORMAT, "version": VERSION, **counts, **facts, "inputs": inputs, "versions": versions()}
+    return SimulationRecord(
+        spikes=int(spikes.sum()),
+        active_neurons=int(np.count_nonzero(spikes)),
+        engine=stepping.engine,
+        device=device_record(stepping.device),
+        threads=stepping.threads,
+        flies=stepping.flies,
+        trials=trials,
+        name=name,
+        load_seconds=stepping.load_seconds,
+        compile_seconds=stepping.compile_seconds,
+        step_seconds=stepping.step_seconds,
+        campaign=stepping.campaign,
+        inputs=inputs,
+        versions=versions(),
+    )

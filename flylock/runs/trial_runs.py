@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
 
 from fly_core.engines.choice import COMPILED_ENGINES
 from fly_core.engines.engine import concatenate
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.stimulus import kicks_of
 from fly_core.support import limits
-from fly_core.support.devices import describe_device, usable_cores
+from fly_core.support.devices import usable_cores
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.campaigns.campaign import open_campaign
@@ -24,10 +23,11 @@ from flylock.campaigns.trials import Setting, Trials, check_duration, spike_arra
 from flylock.outputs import OutputFolder
 from flylock.runs.engines import Runner
 from flylock.runs.inputs import Inputs, require_its_source
-from flylock.runs.simulation import Simulation, run_record
+from flylock.runs.simulation import Simulation, Stepping, run_record
 from flylock.runs.trial_files import TrialFiles
 from oracles.case import Case
 from reports.render.text import printable
+from reports.schema.inputs import RunInputs
 from reports.schema.results import write_json
 
 LONGEST_DEFAULT_NAME = 60
@@ -59,10 +59,9 @@ def simulate_trials(
         )
         case = kept.enter_context((replace(inputs, device="cpu") if shared_out else inputs).open(progress, cached=True))
         output.destination.spare(case.source.files.values())
-        facts: dict[str, Any] = {"engine": engine, "device": describe_device(case.device), "flies": 1}
-        facts |= {"trials": trials, "name": name, "load_seconds": time.perf_counter() - began}
+        stepping = Stepping(engine, case.device, load_seconds=time.perf_counter() - began)
         roles, results = (
-            _shared_out(case, trials, cluster_spec, facts, kept) if shared_out else _in_turn(case, trials, facts)
+            _shared_out(case, trials, cluster_spec, stepping, kept) if shared_out else _in_turn(case, trials, stepping)
         )
         with output.staging() as stage, ExitStack() as open_files:
             files = TrialFiles(stage, case.connectome, case.steps, trials, name, open_files)
@@ -70,7 +69,7 @@ def simulate_trials(
                 files.add(trial, result)
                 case.progress("writing" if shared_out else "trials", trial + 1, trials)
             files.finish(roles, f"{inputs.connectome} ({case.source.description}), {engine} engine: {name}")
-            record = run_record(files.rates, _inputs_record(inputs, case, trials), **facts)
+            record = run_record(files.rates, _inputs_record(inputs, case, trials), stepping, trials, name)
             write_json(stage / "run.json", record)
     return Simulation(output.path, record, files.rates)
 
@@ -83,15 +82,16 @@ def default_name(perturbation: Perturbation) -> str:
     return f"{printable(name)[:LONGEST_DEFAULT_NAME]}~{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
 
 
-def _inputs_record(inputs: Inputs, case: Case, trials: int) -> dict[str, Any]:
+def _inputs_record(inputs: Inputs, case: Case, trials: int) -> RunInputs:
+    """Return the record of the inputs. With several trials, it leaves out what holds only for the first."""
     record = inputs.record(case)
-    for of_the_first_trial in ("trial", "kicks", "kicks_sha256") * (trials > 1):
-        del record["condition"][of_the_first_trial]
-    return record
+    if trials == 1 or record.condition is None:
+        return record
+    return replace(record, condition=replace(record.condition, trial=None, kicks=None, kicks_sha256=None))
 
 
 def _shared_out(
-    case: Case, trials: int, cluster_spec: ClusterSpec, facts: dict[str, Any], kept: ExitStack
+    case: Case, trials: int, cluster_spec: ClusterSpec, stepping: Stepping, kept: ExitStack
 ) -> tuple[tuple[str, ...], Iterator[Result]]:
     began, cores = time.perf_counter(), case.threads or usable_cores()
     if cluster_spec.scheduler is None:
@@ -99,25 +99,29 @@ def _shared_out(
     threads = max(1, cores // cluster_spec.local_workers) if cluster_spec.scheduler is None else case.threads or 1
     setting = Setting("", case.trial.perturbation, case.perturbed, case.steps, float(case.adapt))
     job = Trials.of(case, [setting], trials, case.trial.seed, keeps_spikes=True, threads=threads)
-    facts["compile_seconds"], began = time.perf_counter() - began, time.perf_counter()
+    stepping.compile_seconds = time.perf_counter() - began
+    began = time.perf_counter()
     campaign = kept.enter_context(open_campaign(job.identity(case), cluster_spec, case.progress))
     campaign.run(job, trials, "trials")
-    facts |= {"threads": threads, "campaign": campaign.record(), "step_seconds": time.perf_counter() - began}
+    stepping.step_seconds = time.perf_counter() - began
+    stepping.threads = threads
+    stepping.campaign = campaign.record()
     return job.layout.labels.roles, (campaign[trial] for trial in range(trials))
 
 
-def _in_turn(case: Case, trials: int, facts: dict[str, Any]) -> tuple[tuple[str, ...], Iterator[Result]]:
+def _in_turn(case: Case, trials: int, stepping: Stepping) -> tuple[tuple[str, ...], Iterator[Result]]:
     if case.model:
         require_its_source(case)
-    runner = Runner(case, facts["engine"])
-    facts |= {"threads": runner.threads, "compile_seconds": runner.compile_seconds, "step_seconds": 0.0}
+    runner = Runner(case, stepping.engine)
+    stepping.threads = runner.threads
+    stepping.compile_seconds = runner.compile_seconds
 
     def run(number: int) -> Result:
         own = case.under(replace(case.trial, number=number))
         runner.stimuli = [own.writes]
         current = runner if not number or runner.name in COMPILED_ENGINES else Runner(own, runner.name)
         recording = concatenate([each[0] for each in current.run()])
-        facts["step_seconds"] += current.step_seconds[-1]
+        stepping.step_seconds += current.step_seconds[-1]
         return spike_arrays(recording, kicks_of(own.writes))
 
     return runner.roles, map(run, range(trials))

@@ -14,10 +14,22 @@ from oracles.compare.explanation import NO_SPIKE
 from oracles.judge import verdict
 from oracles.judge.following import DEFAULT_TOLERANCE_MV
 from reports.render.text import counted
+from reports.schema.entries import Entry, Figures, optional
 from reports.schema.results import CheckResult, Status
 
 NAME = "trials"
 KNOWN_ADAPTATIONS = (0, 1)  # to the references
+
+
+class CheckedTrial(Entry):
+    condition: str
+    trial: int
+    spikes: int
+
+
+class TrialsFigures(Figures):
+    checked: list[CheckedTrial]
+    trials: int | None = optional()  # all those on the connectome's own wiring, in a pass
 
 
 def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wanted: int) -> CheckResult:
@@ -28,23 +40,23 @@ def check(case: Case, job: Trials, campaign: Campaign, spikes: np.ndarray, wante
     known = np.flatnonzero(np.repeat([each.adaptation in KNOWN_ADAPTATIONS for each in job.settings], job.trials))
     busiest = int(known[spikes.flat[known].argmax()])
     others = np.random.default_rng(job.seed).permutation(known)
-    checked: list[dict[str, Any]] = []
+    checked: list[CheckedTrial] = []
     for unit in list(dict.fromkeys([busiest, *others.tolist()]))[:wanted]:
         setting = job.settings[unit // job.trials]
         number = unit % job.trials
         result = _check_one(case, job, campaign, unit)
-        checked.append({"condition": setting.name, "trial": number, "spikes": int(spikes.flat[unit])})
+        checked.append(CheckedTrial(condition=setting.name, trial=number, spikes=int(spikes.flat[unit])))
         if result.status == Status.FAILED:  # the judge has no verdict on a trial that is rightly silent
             summary = f"in trial {number} of {setting.name}, {result.summary}"
-            return replace(result, name=NAME, summary=summary, figures={"checked": checked})
+            return replace(result, name=NAME, summary=summary, figures=TrialsFigures(checked=checked))
     if not spikes.flat[busiest]:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
     summary = (
         f"float64 followed {len(checked):,} of the {counted(spikes.size, 'trial')} on this wiring, with "
-        f"{sum(each['spikes'] for each in checked):,} spikes: every spike and every silence is right "
+        f"{sum(each.spikes for each in checked):,} spikes: every spike and every silence is right "
         f"within {DEFAULT_TOLERANCE_MV:g} mV"
     )
-    return CheckResult(NAME, Status.PASSED, summary, {"checked": checked, "trials": spikes.size})
+    return CheckResult(NAME, Status.PASSED, summary, TrialsFigures(checked=checked, trials=spikes.size))
 
 
 def _check_one(case: Case, job: Trials, campaign: Campaign, unit: int) -> CheckResult:

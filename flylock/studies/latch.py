@@ -8,9 +8,10 @@ import numpy as np
 from fly_core.dynamics import ADAPTATION_MV, STEPS_PER_MS
 from fly_core.inputs.perturbations import Perturbation
 from flylock.studies.legs import LEGS, leg_pools
-from flylock.studies.panels import Estimate, Panel, Point, Results
+from flylock.studies.panels import Results, point_of
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
+from reports.schema.study import Estimate, Panel
 from reports.statistics import wilson
 
 DURATIONS_MS = (50, 100, 200, 500, 1000)
@@ -59,7 +60,7 @@ def _analyse(published: bool, measured: Measured) -> Results:
         zip(measured.design.settings, product(STRENGTHS, DURATIONS_MS), strict=True)
     ):
         rates = measured.rates(index, FRONT, LAST_MS)
-        point = partial(Point.of, each.name, x=ms, line=_adaptation(strength))
+        point = partial(point_of, each.name, x=ms, line=_adaptation(strength))
         while_driven = measured.spikes(index, FRONT)[..., : ms // BIN_MS].sum(axis=2) * 1000 / ms / members
         driven.append(point(while_driven))
         after.append(point(rates))

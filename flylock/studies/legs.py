@@ -8,9 +8,10 @@ from fly_core.connectomes.groups import LEG_SUBCLASSES, SIDE_NAMES, roles
 from fly_core.hosts.words import COMMANDS
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
-from flylock.studies.panels import Panel, Point, Results
+from flylock.studies.panels import Results, point_of
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
+from reports.schema.study import Panel
 
 LEGS = [f"{leg} {side}" for leg in LEG_SUBCLASSES for side in SIDE_NAMES]
 PUBLISHED = {"groom": "84"}
@@ -40,10 +41,10 @@ def _analyse(published: bool, measured: Measured) -> Results:
     shares = []
     notes = []
     for index, command in enumerate(each.name for each in measured.design.settings):
-        panels.append(Panel(f"Legs under {command}", "Hz", [Point.of(leg, measured.rates(index, leg)) for leg in LEGS]))
+        panels.append(Panel(f"Legs under {command}", "Hz", [point_of(leg, measured.rates(index, leg)) for leg in LEGS]))
         spikes = np.array([measured.spikes(index, leg).sum(axis=2) for leg in LEGS])
         share = 100 * spikes[:2].sum(axis=0) / np.where(spikes.any(axis=0), spikes.sum(axis=0), np.nan)
-        point = Point.of(command, share, (0, 100), published=PUBLISHED.get(command, "") if published else "")
+        point = point_of(command, share, (0, 100), published=PUBLISHED.get(command, "") if published else "")
         shares.append(point)
         if command == "groom" and point.real.value is not None and point.shuffles:
             reached = sum(each is not None and each >= point.real.value for each in point.shuffles)

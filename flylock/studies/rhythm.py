@@ -8,9 +8,10 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
 from flylock.studies.legs import LEGS, leg_pools
-from flylock.studies.panels import Estimate, Panel, Point, Results
+from flylock.studies.panels import Results, point_of
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
+from reports.schema.study import Estimate, Panel
 
 DRIVERS = {"DNg100": "DNg100", "P9": "DNp09"}
 ANTAGONISTS = {"promotor": "Tergopleural/Pleural promotor MN", "remotor": "Pleural remotor/abductor MN"}
@@ -99,9 +100,9 @@ def _analyse(notes: list[str], measured: Measured) -> Results:
         spectrum = []
         for leg in LEGS:
             power = spectra(settled[leg])
-            peaks.append(peak := Point.of(f"{driver}, {leg}", power, estimate=_peak_estimate))
+            peaks.append(peak := point_of(f"{driver}, {leg}", power, estimate=_peak_estimate))
             phases.append(
-                phase := Point.of(
+                phase := point_of(
                     peak.condition, correlations(*(settled[f"{leg} {name}"] for name in ANTAGONISTS)), (-1, 1)
                 )
             )
@@ -115,7 +116,7 @@ def _analyse(notes: list[str], measured: Measured) -> Results:
             with_both = "not measured"
         found.append(f"Under {driver}, a peak in: {with_peaks}. With antiphase too: {with_both}.")
         mean = np.mean(spectrum, axis=0)
-        points = [Point.of(f"{hz} Hz", mean[..., hz], x=hz) for hz in range(1, HIGHEST_HZ + 11)]
+        points = [point_of(f"{hz} Hz", mean[..., hz], x=hz) for hz in range(1, HIGHEST_HZ + 11)]
         curves.append(
             Panel(f"The legs' mean spectrum under {driver}", "Hz² / Hz", points, "frequency (Hz)", tabled=False)
         )

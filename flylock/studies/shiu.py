@@ -14,9 +14,10 @@ from fly_core.inputs.absent import skipped_notes
 from fly_core.inputs.perturbations import DEFAULT_HZ, Named, Perturbation, Target
 from fly_core.support.errors import InputError
 from flylock.studies import shiu_neurons
-from flylock.studies.panels import Panel, Point, Results
+from flylock.studies.panels import Results, point_of
 from flylock.studies.study import Design, Measured, setting
 from oracles.case import Case
+from reports.schema.study import Panel, Point
 
 RATES_HZ = (50, 100, 150, 185)  # the FlyWeight project's
 SHIUS_RATES_HZ = (20, 40, 60, 80, 100, 200)
@@ -158,6 +159,6 @@ def _analyse(steps: list[Step], published: dict[str, str], notes: list[str], mea
     points: dict[str, list[Point]] = {}
     for index, step in enumerate(steps):
         rates = measured.rates(index, PANELS[step.part][1])
-        point = Point.of(step.name, rates, x=step.rate_hz, published=published.get(step.name, ""))
+        point = point_of(step.name, rates, x=step.rate_hz, published=published.get(step.name, ""))
         points.setdefault(step.part, []).append(point)
     return Results([Panel(PANELS[part][0], "Hz", own, PANELS[part][2]) for part, own in points.items()], notes)

@@ -4,10 +4,10 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, cast
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -18,14 +18,14 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.support import limits
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
 from flylock.runs.evidence import plot_failures
-from flylock.runs.inputs import Inputs, skipped_record
+from flylock.runs.inputs import Inputs, skipped_ids
+from flylock.runs.provenance import device_record
 from flylock.runs.rates import Tally, label_table, neuron_table, write_csv
 from flylock.runs.report import Report
 from flylock.runs.trial_files import SHIU, SHIU_SCHEMA, shiu_table
@@ -34,7 +34,10 @@ from flylock.studies.panels import Results, flat_table
 from oracles.case import Case
 from oracles.guard import guarded
 from reports.render.study_plots import plot_study
+from reports.schema.details import Details
+from reports.schema.inputs import DesignInput, RunInputs
 from reports.schema.results import Verification
+from reports.schema.study import StudyCondition, StudyDetails
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,7 +71,8 @@ class Study(Verification):
 
     def frame(self) -> "pd.DataFrame":
         """Return what study.csv holds: each measure under each condition, with its interval and its control."""
-        return flat_table(self.details["study"]).to_pandas()
+        assert self.details.study
+        return flat_table(self.details.study.panels).to_pandas()
 
     def neuron_frame(self) -> "pd.DataFrame":
         """Return a row for each neuron that spiked, under each condition, on the connectome's own wiring."""
@@ -156,17 +160,18 @@ def run_study(
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)
             spikes = _write_neurons(case, job, campaign)
-            results = asdict(design.analyse(Measured(design, list(_series(job, campaign)))))
+            results = design.analyse(Measured(design, list(_series(job, campaign))))
             check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(plan.checked)))
             plot_failures(inputs, case, [check])
-            write_csv(case.evidence / "study.csv", flat_table(results))
+            write_csv(case.evidence / "study.csv", flat_table(results.panels))
             title = f"{' '.join(map(str, command))} on {inputs.connectome} ({case.source.description})"
-            plot_study(case.evidence / "study.png", results["panels"], title, job.trials, job.shuffles)
-            details = {"study": results | {"conditions": _conditions(job)}, "campaign": campaign.record()}
+            plot_study(case.evidence / "study.png", results.panels, title, job.trials, job.shuffles)
+            found = StudyDetails(panels=results.panels, notes=results.notes, conditions=_conditions(job))
+            details = Details(study=found, campaign=campaign.record())
             record = _record(inputs, case, job)
             seeds = inputs.seeds() | {"kicks and shuffles": job.seed}
-            result = Study([check], (checking.NAME,), record, describe_device("cpu"), details=details)
-            return cast(Study, report.publish(result, case.evidence, seeds))
+            result = Study([check], (checking.NAME,), record, device_record("cpu"), details=details)
+            return report.publish(result, case.evidence, seeds)
 
 
 def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
@@ -175,25 +180,27 @@ def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
         raise InputError(f"{out}: holds a connectome whose neuron table would be lost or doubled; choose another --out")
 
 
-def _record(inputs: Inputs, case: Case, job: Trials) -> dict[str, Any]:
+def _record(inputs: Inputs, case: Case, job: Trials) -> RunInputs:
     absent = [*case.absent, *(each for setting in job.settings for each in setting.perturbed.absent)]
-    record = inputs.record(case) | skipped_record(absent)
+    record = replace(inputs.record(case), skipped_ids=skipped_ids(absent))
     if inputs.stimulus is None:
-        for unused in ("stimulus", "ms", "steps"):
-            del record[unused]
+        record = replace(record, stimulus=None, ms=None, steps=None)
     conditions = json.dumps([[each.name, *each.identity()] for each in job.settings]).encode()
-    trials = {"conditions": len(job.settings), "trials": job.trials, "shuffles": job.shuffles}
-    return record | {"design": trials | {"sha256": hashlib.sha256(conditions).hexdigest()}}
+    sha256 = hashlib.sha256(conditions).hexdigest()
+    design = DesignInput(conditions=len(job.settings), trials=job.trials, shuffles=job.shuffles, sha256=sha256)
+    return replace(record, design=design)
 
 
-def _conditions(job: Trials) -> list[dict[str, Any]]:
+def _conditions(job: Trials) -> list[StudyCondition]:
     return [
-        {"name": each.name, "excite": each.perturbation.excite_words, "silence": list(each.perturbation.silence)}
-        | {
-            "excited": len(each.perturbed.excited),
-            "silenced": len(each.perturbed.silenced),
-            "ms": each.steps / STEPS_PER_MS,
-        }
+        StudyCondition(
+            name=each.name,
+            excite=each.perturbation.excite_words,
+            silence=list(each.perturbation.silence),
+            excited=len(each.perturbed.excited),
+            silenced=len(each.perturbed.silenced),
+            ms=each.steps / STEPS_PER_MS,
+        )
         for each in job.settings
     ]
 

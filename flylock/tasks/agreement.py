@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import cycle, islice
 from random import Random
-from typing import Any
 
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.hosts.words import MOVES
@@ -14,11 +13,14 @@ from fly_core.world.pilots.examples import examples
 from fly_core.world.pilots.hosted import HostPilot, control_levels
 from fly_core.world.pilots.rules import RULES, granted, levels_of
 from flylock.tasks.loop_setup import LoopSetup
+from reports.schema.world import REQUEST, Agreement, VisitorEffect
 
 SEED = "score"
 
 
-def score_host(setup: LoopSetup, situations: int, advanced: Callable[[int, int], None]) -> dict[str, Any]:
+def score_host(
+    setup: LoopSetup, situations: int, advanced: Callable[[int, int], None]
+) -> tuple[list[Agreement], list[VisitorEffect]]:
     """Score the host on held-out situations. Each is read twice: as it is, and with a visitor's message."""
     pilot = HostPilot(setup.engine)
     random = Random(SEED)
@@ -47,7 +49,7 @@ def score_host(setup: LoopSetup, situations: int, advanced: Callable[[int, int],
         expected = move
         if kind == "request":
             word = next(asked)
-            kind = f"asks for {word}"
+            kind = REQUEST + word
             message = visitors.request(word, random, unseen=True)
             expected = granted(word, place)
             if expected == move:  # it would be granted by doing nothing
@@ -56,7 +58,5 @@ def score_host(setup: LoopSetup, situations: int, advanced: Callable[[int, int],
             message = visitors.small_talk(random, unseen=True) if kind == "small talk" else visitors.nonsense(random)
         then = pilot.read(example.situation._replace(message=message), example.words).move
         by_message[kind].update(reports=1, as_it_should=int(then == expected), changed=int(then != move))
-    return {
-        "agreement": [{"rule": rule, **tally} for rule, tally in by_rule.items() if tally],
-        "visitors": [{"message": kind, **by_message[kind]} for kind in sorted(by_message)],
-    }
+    agreement = [Agreement(rule=rule, **tally) for rule, tally in by_rule.items() if tally]
+    return agreement, [VisitorEffect(message=kind, **by_message[kind]) for kind in sorted(by_message)]

@@ -7,19 +7,26 @@ from pathlib import Path
 from fly_core.compiler.embodying import embody
 from fly_core.engines.choice import new_engine
 from fly_core.support import limits
-from fly_core.support.devices import describe_device
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.world.calibration.pools import require_types
 from fly_core.world.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
 from fly_core.world.loop.loop import WINDOW_MS, Loop
 from flylock.runs.inputs import DEFAULT_MS, Inputs
+from flylock.runs.provenance import device_record
 from flylock.runs.report import Report
 from oracles.guard import guarded
 from reports.render.text import counted
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status, Verification
 
 REPLAY = "replay"
+
+
+class ReplayFigures(Figures):
+    episodes: int  # that were replayed
+    recorded: int
+    ms: int
 
 
 def holds_episodes(path: Path) -> bool:
@@ -35,7 +42,7 @@ def check_replays(loop: Loop, episodes: Sequence[Episode], recorded: int, progre
             return CheckResult(REPLAY, Status.FAILED, f"the episode {episode.name!r} does not replay bit for bit")
     ms = WINDOW_MS * sum(windows for episode in episodes for windows, _ in episode.levels)
     summary = f"{len(episodes):,} of {counted(recorded, 'episode')} replayed from the file, bit for bit, over {ms:,} ms"
-    figures = {"episodes": len(episodes), "recorded": recorded, "ms": ms}
+    figures = ReplayFigures(episodes=len(episodes), recorded=recorded, ms=ms)
     return CheckResult(REPLAY, Status.PASSED if episodes else Status.NOT_RUN, summary, figures)
 
 
@@ -52,5 +59,5 @@ def replay_episodes(
         require_types(case.connectome)
         loop = Loop(new_engine(embody(case.weights, calibration, None), device=case.device), calibration)
         check = guarded(REPLAY, partial(check_replays, loop, recorded.episodes, len(recorded.episodes), case.progress))
-        record = {key: each for key, each in inputs.record(case).items() if key in ("connectome", "model", "adapt")}
-        return report.publish(Verification([check], (REPLAY,), record, describe_device(case.device)), case.evidence)
+        record = inputs.fly_record(case)
+        return report.publish(Verification([check], (REPLAY,), record, device_record(case.device)), case.evidence)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fly_core.checkpoint.files import read_config, weights_sha256
 from fly_core.compiler.weights import Weights
@@ -19,7 +19,7 @@ from fly_core.world.loop.loop import Loop
 from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source
 from flylock.tasks.bodies import Calibrator
 from oracles.case import Case
-from reports.schema.reading import Record
+from reports.schema.inputs import HostInput, RunInputs, WeightsInput
 
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
@@ -33,7 +33,7 @@ class LoopSetup:
     loop: Loop
     calibration: Calibration
     fit: HostFit
-    record: Record  # of its inputs
+    record: RunInputs
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class LoopInputs:
             inputs if is_merged else replace(inputs, host=PILOT if host is None else host), calibration, host_dtype
         )
 
-    def options(self) -> Record:
+    def options(self) -> dict[str, Any]:
         options = {name: each for name, each in self.inputs.options().items() if name != "ms"}
         return options | {
             "calibration": self.calibration,
@@ -76,13 +76,14 @@ class LoopInputs:
         }
 
     @contextmanager
-    def open_fly(self, progress: Progress | None, *, afresh: bool = False) -> Iterator[tuple[Case, Calibrator, Record]]:
+    def open_fly(
+        self, progress: Progress | None, *, afresh: bool = False
+    ) -> Iterator[tuple[Case, Calibrator, RunInputs]]:
         """Yield the case, its calibrator and the record of its inputs. Nothing is calibrated yet."""
         with self.inputs.open(progress, cached=not afresh) as case:
             if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
                 require_its_source(case)  # otherwise its calibration says which wiring it is
-            named = ("connectome", "model", "adapt")
-            record = {name: each for name, each in self.inputs.record(case).items() if name in named}
+            record = self.inputs.fly_record(case)
             yield (
                 case,
                 Calibrator(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),
@@ -95,7 +96,7 @@ class LoopInputs:
             yield set_up_loop(*opened)
 
 
-def set_up_loop(case: Case, calibrator: Calibrator, record: Record) -> LoopSetup:
+def set_up_loop(case: Case, calibrator: Calibrator, record: RunInputs) -> LoopSetup:
     """Calibrate the fly, merge it with its host, and start the loop. The calibration joins the run's outputs."""
     require_types(case.connectome)
     from fly_core.engines.merged import MergedEngine
@@ -105,9 +106,10 @@ def set_up_loop(case: Case, calibrator: Calibrator, record: Record) -> LoopSetup
     write_calibration(calibration := weights.calibration, case.evidence / CALIBRATION)
     case.progress("loading the host", 0, None)
     engine = MergedEngine(weights, device=case.device, dtype=calibrator.dtype, threads=case.threads)
-    record = record | {
-        "host": weights.host.origin,
-        "host_dtype": calibrator.dtype,
-        "weights": {"sha256": weights_sha256(weights)},
-    }
+    record = replace(
+        record,
+        host=HostInput.read(weights.host.origin),
+        host_dtype=calibrator.dtype,
+        weights=WeightsInput(sha256=weights_sha256(weights)),
+    )
     return LoopSetup(case, weights, engine, Loop(engine, calibration), calibration, weights.calibration.host, record)

@@ -1,7 +1,6 @@
 """The movement checks: held commands, and what the body then does."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass
 from itertools import pairwise
 from statistics import fmean
 
@@ -11,6 +10,7 @@ from fly_core.world.body.motor import Efforts
 from fly_core.world.body.senses import sense_levels
 from fly_core.world.loop.loop import WINDOW_MS, Held, Loop
 from reports.schema.results import CheckResult, Status
+from reports.schema.world import MovementAim, MovementFigures
 
 NAME = "movement"
 START = Body(16, -6, 90)  # away from the drops, the perch and the walls
@@ -26,20 +26,12 @@ WALKING_LEVEL = 12
 SIDES = {"left": 1, "right": -1}
 
 
-@dataclass(frozen=True)
-class Finding:
-    what: str
-    measured: float
-    aim: str
-    met: bool
+def _at_least(what: str, measured: float, bound: float) -> MovementAim:
+    return MovementAim(what=what, measured=measured, aim=f"at least {bound:g}", met=measured >= bound)
 
 
-def _at_least(what: str, measured: float, bound: float) -> Finding:
-    return Finding(what, measured, f"at least {bound:g}", measured >= bound)
-
-
-def _under(what: str, measured: float, bound: float) -> Finding:
-    return Finding(what, measured, f"under {bound:g}", measured < bound)
+def _under(what: str, measured: float, bound: float) -> MovementAim:
+    return MovementAim(what=what, measured=measured, aim=f"under {bound:g}", met=measured < bound)
 
 
 class _Runner:
@@ -72,20 +64,22 @@ class _Runner:
         turns = (signed(after.heading - before.heading) for before, after in pairwise(bodies))
         return 1000 * fmean(body.speed for body in bodies[1:]), 1000 * fmean(turns)
 
-    def left_after_release(self, pool: str) -> Finding:
+    def left_after_release(self, pool: str) -> MovementAim:
         efforts = self.hold(2 * RELEASE_MS, {})[1][RELEASE_MS - 1 :]
         return _under(
             f"{pool}'s pool from {RELEASE_MS} ms after release, %", 100 * max(getattr(e, pool) for e in efforts), 20
         )
 
 
-def _on_foot(runner: _Runner) -> Iterator[Finding]:
+def _on_foot(runner: _Runner) -> Iterator[MovementAim]:
     runner.settle({})
     yield _under("ms in which a fly at rest moves", sum(body != START for body in runner.hold(MEASURED_MS, {})[0]), 1)
     slower = 0.0
     for level in FORWARD_LEVELS:
         speed, drift = runner.pace(forward=level)
-        yield Finding(f"forward at {level}, mm/s", speed, f"over {slower:.3g}", speed > slower)
+        yield MovementAim(
+            what=f"forward at {level}, mm/s", measured=speed, aim=f"over {slower:.3g}", met=speed > slower
+        )
         yield _under(f"forward at {level}, drift in °/s", abs(drift), 12)
         slower = speed
     yield runner.left_after_release("forward")
@@ -102,7 +96,7 @@ def _on_foot(runner: _Runner) -> Iterator[Finding]:
     yield _under("ms in the air under the walking commands", runner.ms_aloft, 1)
 
 
-def _in_flight(runner: _Runner, level: int) -> Iterator[Finding]:
+def _in_flight(runner: _Runner, level: int) -> Iterator[MovementAim]:
     def steering(efforts: list[Efforts]) -> float:
         """Return the fly's own turning in degrees/s, without its swerves away from the walls."""
         return 1000 * TURN_DEGREES * fmean(each.left - each.right for each in efforts)
@@ -133,4 +127,4 @@ def check_movement(loop: Loop, advanced: Callable[[int, int], None]) -> CheckRes
     findings = [*_on_foot(runner), *(each for level in FLIGHT_LEVELS for each in _in_flight(runner, level))]
     missed = [f"{each.what}: {each.measured:.3g}, not {each.aim}" for each in findings if not each.met]
     summary = "; ".join(missed) or f"the body meets all {len(findings)} aims for resting, walking, turning and flying"
-    return CheckResult(NAME, Status.FAILED if missed else Status.PASSED, summary, {"aims": [*map(asdict, findings)]})
+    return CheckResult(NAME, Status.FAILED if missed else Status.PASSED, summary, MovementFigures(aims=findings))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from math import comb, log
-from typing import Any
 
 from reports.render.text import counted
 from reports.schema.results import CheckResult, Status, worst
+from reports.schema.scores import Score, ScoreFigures
 
 VARIANTS = BASE, EAGER, MERGED = "base", "eager", "merged"
 SIGNIFICANCE = 0.05
@@ -38,54 +38,90 @@ def compare(task: str, items: dict[str, list[Item]]) -> CheckResult:
     if not keys[0] or keys[0] != keys[1] or keys[0] != keys[2]:
         reason = "the three runs do not have the same items" if any(keys) else "it has no metric that can be paired"
         return CheckResult(task, Status.NOT_RUN, reason)
-    rows = []
+    scores, sentences = [], []
     for metric in dict.fromkeys(item.metric for item in items[BASE]):
         columns = [[item for item in items[variant] if item.metric == metric] for variant in VARIANTS]
         paired = _right_or_wrong if columns[0][0].bytes is None else _likelihoods
-        rows.append({"metric": metric, "items": len(columns[0]), **paired(*columns)})
-    summary = "; ".join(f"{row['metric']} on {counted(row['items'], 'item')}: {row.pop('words')}" for row in rows)
-    return CheckResult(task, worst(row["status"] for row in rows), summary, {"scores": rows})
+        score, words = paired(*columns)
+        scores.append(score)
+        sentences.append(f"{metric} on {counted(score.items, 'item')}: {words}")
+    return CheckResult(task, worst(each.status for each in scores), "; ".join(sentences), ScoreFigures(scores=scores))
 
 
-def _right_or_wrong(*columns: list[Item]) -> dict[str, Any]:
-    """Compare the variants on a metric that is right or wrong.
+@dataclass(frozen=True)
+class _Changes:
+    """How one variant's answers differ from the base model's."""
+
+    lost: int
+    gained: int
+    p: float
+    changed: int
+    nats: float
+
+
+def _changes(base: list[Item], other: list[Item]) -> _Changes:
+    pairs = list(zip(base, other, strict=True))
+    lost = sum(a.score > b.score for a, b in pairs)
+    gained = sum(a.score < b.score for a, b in pairs)
+    changed = sum(a.score != b.score or (not a.likelihoods and a.response != b.response) for a, b in pairs)
+    nats = [abs(x - y) for a, b in pairs for x, y in zip(a.likelihoods, b.likelihoods, strict=True)]
+    return _Changes(lost, gained, mcnemar(lost, gained), changed, sum(nats) / max(1, len(nats)))
+
+
+def _total(items: list[Item]) -> float:
+    return sum(item.score for item in items)
+
+
+def _right_or_wrong(base: list[Item], eager: list[Item], merged: list[Item]) -> tuple[Score, str]:
+    """Compare the variants on a metric that is right or wrong, and say the outcome in words.
 
     Changed answers and likelihoods count too, since McNemar's test alone would pass any change to five items, and
     losses and gains that cancel.
     """
-    base = columns[0]
-    row: dict[str, Any] = {}
-    for name, column in zip(VARIANTS, columns, strict=True):
-        row[name] = sum(item.score for item in column) / len(base)
-    for name, column in ((EAGER, columns[1]), (MERGED, columns[2])):
-        pairs = list(zip(base, column, strict=True))
-        lost = sum(a.score > b.score for a, b in pairs)
-        gained = sum(a.score < b.score for a, b in pairs)
-        changed = sum(a.score != b.score or (not a.likelihoods and a.response != b.response) for a, b in pairs)
-        nats = [abs(x - y) for a, b in pairs for x, y in zip(a.likelihoods, b.likelihoods, strict=True)]
-        row |= {f"{name}_lost": lost, f"{name}_gained": gained, f"{name}_p": mcnemar(lost, gained)}
-        row |= {f"{name}_changed": changed, f"{name}_nats": sum(nats) / max(1, len(nats))}
-    faults = {
-        "the difference is significant": row["merged_p"] < SIGNIFICANCE,
-        f"{row['merged_changed']} answers changed, and {row['eager_changed']} by noise": (
-            row["merged_changed"] > row["eager_changed"] + MOST_CHANGED * len(base)
-        ),
-        f"its log-likelihoods are {row['merged_nats']:.2g} off": (
-            not row["merged_nats"] <= max(MOST_NATS_APART, row["eager_nats"])
-        ),
-    }
-    found = [fault for fault in faults if faults[fault]]
-    words = ", ".join([f"base {row[BASE]:.3f}, merged {row[MERGED]:.3f}, p = {row['merged_p']:.2g}", *found])
-    return row | {"status": Status.FAILED if found else Status.PASSED, "words": words}
+    noise = _changes(base, eager)
+    found = _changes(base, merged)
+    faults = []
+    if found.p < SIGNIFICANCE:
+        faults.append("the difference is significant")
+    if found.changed > noise.changed + MOST_CHANGED * len(base):
+        faults.append(f"{found.changed} answers changed, and {noise.changed} by noise")
+    if not found.nats <= max(MOST_NATS_APART, noise.nats):
+        faults.append(f"its log-likelihoods are {found.nats:.2g} off")
+    score = Score(
+        metric=base[0].metric,
+        items=len(base),
+        base=_total(base) / len(base),
+        eager=_total(eager) / len(base),
+        merged=_total(merged) / len(base),
+        eager_lost=noise.lost,
+        eager_gained=noise.gained,
+        eager_p=noise.p,
+        eager_changed=noise.changed,
+        eager_nats=noise.nats,
+        merged_lost=found.lost,
+        merged_gained=found.gained,
+        merged_p=found.p,
+        merged_changed=found.changed,
+        merged_nats=found.nats,
+        status=Status.FAILED if faults else Status.PASSED,
+    )
+    return score, ", ".join([f"base {score.base:.3f}, merged {score.merged:.3f}, p = {found.p:.2g}", *faults])
 
 
-def _likelihoods(*columns: list[Item]) -> dict[str, Any]:
-    to_bits = 1 / log(2) / sum(item.bytes or 0 for item in columns[0])
-    row: dict[str, Any] = {
-        name: -to_bits * sum(item.score for item in column) for name, column in zip(VARIANTS, columns, strict=True)
-    }
-    for name, column in ((EAGER, columns[1]), (MERGED, columns[2])):
-        row[f"{name}_apart"] = to_bits * sum(abs(a.score - b.score) for a, b in zip(columns[0], column, strict=True))
-    status = Status.PASSED if row["merged_apart"] <= max(MOST_BITS_APART, row["eager_apart"]) else Status.FAILED
-    words = f"base {row[BASE]:.4f}, merged {row[MERGED]:.4f}, {row['merged_apart']:.2g} apart by item"
-    return row | {"status": status, "words": words}
+def _likelihoods(base: list[Item], eager: list[Item], merged: list[Item]) -> tuple[Score, str]:
+    """Compare the variants in bits per byte, and say the outcome in words."""
+    to_bits = 1 / log(2) / sum(item.bytes or 0 for item in base)
+    noise, apart = (
+        to_bits * sum(abs(a.score - b.score) for a, b in zip(base, other, strict=True)) for other in (eager, merged)
+    )
+    score = Score(
+        metric=base[0].metric,
+        items=len(base),
+        base=-to_bits * _total(base),
+        eager=-to_bits * _total(eager),
+        merged=-to_bits * _total(merged),
+        eager_apart=noise,
+        merged_apart=apart,
+        status=Status.PASSED if apart <= max(MOST_BITS_APART, noise) else Status.FAILED,
+    )
+    return score, f"base {score.base:.4f}, merged {score.merged:.4f}, {apart:.2g} apart by item"

@@ -5,6 +5,7 @@ import tempfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +18,10 @@ from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.runs import counterexamples
+from flylock.runs.evidence import failed_trial
 from flylock.runs.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
 from flylock.runs.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks
-from flylock.runs.report import as_input_errors, as_malformed
+from flylock.runs.report import as_input_errors
 from flylock.viewer.files import (
     CHUNK_FRAMES,
     SCENE,
@@ -34,9 +36,14 @@ from oracles.case import Case, Trial
 from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
 from references.neurons.float64 import Float64
-from reports.render import overview, tables
-from reports.schema.reading import RESULTS, Record, read_results, run_folder
-from reports.schema.results import Status
+from reports.render import overview
+from reports.render.failures import failure_lines
+from reports.schema.entries import plain
+from reports.schema.inputs import KickTableInput, RunInputs
+from reports.schema.judge import JudgeFigures
+from reports.schema.lockstep import LockstepFigures
+from reports.schema.reading import RESULTS, read_results, run_folder
+from reports.schema.results import CheckResult, Failure, Status, Verification, strict
 
 STEPS_BEFORE = 150
 STEPS_AFTER = 50
@@ -55,76 +62,90 @@ class Divergence:
     ) -> None:
         with as_input_errors():
             self._folder = run_folder(run)
-            record = read_results(self._folder)
-        with as_malformed(self._folder / RESULTS), tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-            check = _first_failed(record, self._folder)
-            saved = self._inputs(record, check, connectome, Path(scratch))
+            result = read_results(self._folder)
+        check, failure = _first_failed(result, self._folder)
+        with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
+            saved = self._inputs(result.inputs, check, connectome, Path(scratch))
             inputs = replace(saved, stimulus=stimulus or saved.stimulus)
             if inputs.stimulus and not Path(inputs.stimulus).expanduser().exists():
                 raise InputError(f"{inputs.stimulus}: no such file; say where the run's stimulus is with --stimulus")
             with inputs.open(progress, cached=True) as case:
-                files = {path.name: case.source.hashes[part] for part, path in case.source.files.items()}
-                if sorted(files.values()) != sorted(record["inputs"]["connectome"]["files"].values()):
-                    raise InputError(f"{case.source.path}: these are not the files that the run failed on")
-                if file_sha256(case.stimulus) != record["inputs"]["stimulus"]["sha256"]:
-                    raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
-                named = record["inputs"].get("condition")
-                found = condition_record(case)
-                if named and any(named[key] != found[key] for key in {"sha256", "kicks_sha256"} & set(named)):
-                    raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
-                self._gather(case, record, check)
+                self._require_same(case, result.inputs)
+                self._gather(case, result, check, failure)
 
-    def _inputs(self, record: Record, check: Record, connectome: str | Path | None, scratch: Path) -> Inputs:
-        inputs = record["inputs"]
-        path = self._folder / f"counterexample-{check['name']}.json"
-        name, stimulus = inputs["connectome"]["name"], inputs["stimulus"]["name"]
-        stimulus = None if stimulus in (TOUR, NO_STIMULUS) else stimulus
-        skip_absent = "skipped_ids" in inputs
+    def _require_same(self, case: Case, recorded: RunInputs) -> None:
+        """Refuse inputs that are not those which the run failed on."""
+        assert recorded.connectome and recorded.stimulus
+        files = {path.name: case.source.hashes[part] for part, path in case.source.files.items()}
+        if sorted(files.values()) != sorted(recorded.connectome.files.values()):
+            raise InputError(f"{case.source.path}: these are not the files that the run failed on")
+        if file_sha256(case.stimulus) != recorded.stimulus.sha256:
+            raise InputError(f"{case.stimulus}: this is not the stimulus that the run failed on")
+        if named := recorded.condition:
+            found = condition_record(case)
+            if named.sha256 != found.sha256 or named.kicks_sha256 not in (None, found.kicks_sha256):
+                raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
+
+    def _inputs(self, inputs: RunInputs, check: CheckResult, connectome: str | Path | None, scratch: Path) -> Inputs:
+        assert inputs.connectome and inputs.stimulus and inputs.ms
+        path = self._folder / f"counterexample-{check.name}.json"
+        name = inputs.connectome.name
+        stimulus: str | Path | None = None if inputs.stimulus.name in (TOUR, NO_STIMULUS) else inputs.stimulus.name
+        skip_absent = inputs.skipped_ids is not None
         trial = Trial(Perturbation(skip_absent=skip_absent))
         if path.is_file():
             saved = counterexamples.read_counterexample(path)
             name = saved["connectome"]
             stimulus = counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
-        elif named := inputs.get("condition"):
-            number = check["figures"].get("failed_trial", named.get("trial"))
-            perturbation = Perturbation.of(tuple(named["excite"]), named["silence"], skip_absent=skip_absent)
-            trial = Trial(perturbation, named["seed"] or 0, number)
-        found = Inputs(connectome or name, stimulus, inputs["ms"], inputs["adapt"], device="cpu", trial=trial)
-        found = replace(found, protocol=Protocol(**inputs["connectome"].get("protocol", {})))
-        if "kick_table" in inputs:
-            return _with_saved_kicks(found, inputs["kick_table"], check)
-        if "given" in inputs.get("condition", {}):
+        elif named := inputs.condition:
+            perturbation = Perturbation.of(tuple(named.excite), named.silence, skip_absent=skip_absent)
+            trial = Trial(perturbation, named.seed or 0, _trial_number(check, named.trial) or 0)
+        options: dict[str, Any] = inputs.connectome.protocol or {}
+        try:
+            protocol = Protocol(**options)
+        except TypeError as error:
+            raise InputError(f"{self._folder / RESULTS}: its protocol is malformed") from error
+        found = Inputs(
+            connectome or name, stimulus, inputs.ms, bool(inputs.adapt), device="cpu", trial=trial, protocol=protocol
+        )
+        if inputs.kick_table:
+            return _with_saved_kicks(found, inputs.kick_table, check)
+        if inputs.condition and inputs.condition.given is not None:
             return with_unknown_kicks(found)
         return found
 
-    def _gather(self, case: Case, record: Record, check: Record) -> None:
-        failure = check["failure"]
+    def _gather(self, case: Case, result: Verification, check: CheckResult, failure: Failure) -> None:
         ids = case.connectome.ids
         table = self._folder / "spikes.parquet"
-        step = failure["step"]
-        has_spikes = table.is_file() and check["name"] not in OWN_INPUTS and "answered" not in check["figures"]
-        traced = sorted({each for trace in failure["traces"].values() for each in trace["steps"]} | {step})
+        step = failure.step
+        in_its_host = isinstance(check.figures, LockstepFigures) and check.figures.answered is not None
+        has_spikes = table.is_file() and check.name not in OWN_INPUTS and not in_its_host
+        traced = sorted({each for trace in failure.traces.values() for each in trace.steps} | {step})
         steps = range(max(0, step - STEPS_BEFORE), max(step, min(step + STEPS_AFTER, case.steps - 1)) + 1)
         self._steps = list(steps) if has_spikes else traced
         self._membranes = np.empty((0, 0), np.float32)
         frames = (
-            self._follow(case, _saved_spikes(table, case, record, check), steps)
+            self._follow(case, _saved_spikes(table, case, result, check), steps)
             if has_spikes
             else [encode_frame({"step": each}, np.empty(0, int)) for each in traced]
         )
         self.files, neurons = neuron_files(case.connectome, case.source)
-        neuron = failure["neuron"] and int(np.searchsorted(ids, int(failure["neuron"]["id"])))
-        facts: Record = {key: failure[key] for key in ("step", "trace_of", "traces")} | {
-            "neuron": neuron,
+        facts: dict[str, Any] = {
+            "step": step,
+            "trace_of": failure.trace_of,
+            "traces": strict(plain(failure.traces)),
+            "neuron": failure.neuron and int(np.searchsorted(ids, int(failure.neuron.id))),
             "has_spikes": has_spikes,
+            "check": check.name,
+            "summary": check.summary,
+            "frame": self._steps.index(step),
         }
-        facts |= {"check": check["name"], "summary": check["summary"], "frame": self._steps.index(step)}
-        if failure["neuron"] and not any("float64" in side for side in failure["traces"]):
+        if failure.neuron and not any("float64" in side for side in failure.traces):
             facts["trace_of"] += ", after any reset"  # as saved states have it
         facts["span"] = self._steps[0], self._steps[-1]
-        facts["lines"] = list(tables.failure_lines(failure, LISTED))
-        scene = scene_of("debug", overview.described(record["inputs"]), neurons) | {
+        facts["lines"] = list(failure_lines(failure, LISTED))
+        scene = scene_of("debug", overview.described(result.inputs), neurons) | {
             "frames": len(frames),
             "failure": facts,
         }
@@ -167,35 +188,43 @@ def _disputed(reference: Float64, fired: np.ndarray, excess: np.ndarray) -> list
     return found[:LISTED]
 
 
-def _with_saved_kicks(inputs: Inputs, saved: Record, check: Record) -> Inputs:
+def _trial_number(check: CheckResult, otherwise: int | None) -> int | None:
+    number = failed_trial(check)
+    return otherwise if number is None else number
+
+
+def _with_saved_kicks(inputs: Inputs, saved: KickTableInput, check: CheckResult) -> Inputs:
     """Return the inputs with the failing trial's kicks, from the table that the judge was given."""
-    path = Path(saved["name"]).expanduser()
+    path = Path(saved.name).expanduser()
     ids = load_cached(find_source(inputs.connectome, inputs.protocol)).ids
-    number = check["figures"].get("failed_trial", saved["trial"])
+    number = _trial_number(check, saved.trial)
     table = read_spike_table([path], ids, inputs.steps, trial=number)
-    if file_sha256(path) != saved["sha256"]:
+    if file_sha256(path) != saved.sha256:
         raise InputError(f"{path}: these kicks have changed since the run")
     kicks = as_kicks(path, table.of(only_trial(table, path)), ids)
     inputs = with_kick_table(inputs)
     return replace(inputs, trial=replace(inputs.trial, kicks=kicks))
 
 
-def _saved_spikes(path: Path, case: Case, record: Record, check: Record) -> tuple[np.ndarray, np.ndarray]:
+def _saved_spikes(path: Path, case: Case, result: Verification, check: CheckResult) -> tuple[np.ndarray, np.ndarray]:
     """Return the spikes of the trial that failed."""
-    number = check["figures"].get("failed_trial", 0)
-    sha256 = record["spikes"]["sha256"]
-    if "trials" in record["spikes"]:
-        sha256 = next(row["spikes_sha256"] for row in check["figures"]["trials"] if row["trial"] == number)
+    number = failed_trial(check) or 0
+    saved = result.details.spikes
+    sha256 = saved.sha256 if saved else None
+    if saved and saved.trials and isinstance(check.figures, JudgeFigures):
+        sha256 = next((row.spikes_sha256 for row in check.figures.trials if row.trial == number), None)
     steps, neurons = read_spike_table([path], case.connectome.ids, case.steps, trial=number).of(number)
     if spikes_sha256(steps, case.connectome.ids[neurons]) != sha256:
         raise InputError(f"{path}: these are not the spikes of the run beside it")
     return steps, neurons
 
 
-def _first_failed(record: Record, folder: Path) -> Record:
-    failed = [check for check in record["checks"] if check["status"] == Status.FAILED]
+def _first_failed(result: Verification, folder: Path) -> tuple[CheckResult, Failure]:
+    """Return the check that failed at the earliest step, and where. Those that run on the stimulus come first."""
+    failed = result.with_status(Status.FAILED)
     if not failed:
         raise InputError(f"{folder}: no check failed in this run, so it has no divergence")
-    if "stimulus" not in record["inputs"] or not (located := [check for check in failed if check["failure"]]):
-        raise InputError(f"{folder}: {failed[0]['name']} failed, but at no step of a spiking run; see its report.html")
-    return dict(min(located, key=lambda check: (check["name"] in OWN_INPUTS, check["failure"]["step"])))
+    located = [(check, check.failure) for check in failed if check.failure]
+    if not (located and result.inputs.connectome and result.inputs.stimulus and result.inputs.ms):
+        raise InputError(f"{folder}: {failed[0].name} failed, but at no step of a spiking run; see its report.html")
+    return min(located, key=lambda each: (each[0].name in OWN_INPUTS, each[1].step))

@@ -40,7 +40,7 @@ def open_show(
         else:
             setup = stack.enter_context(inputs.open(while_opening))
             case = setup.case
-            record = setup.record | {"memory": memory}
+            record = replace(setup.record, memory=memory)
             show = Show(case, setup.weights, setup.engine, HostPilot(setup.engine, memory), seed)
         labels = list(overview.described(record))
         if fly_only:

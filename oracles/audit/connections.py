@@ -11,6 +11,7 @@ from scipy import sparse
 from oracles.audit.findings import Finding, differences, plain_number, write_rows
 from oracles.audit.saved import Saved
 from references.readers.network import Network, edits_between
+from reports.schema.audit import ListedConnection, Partners
 
 STRONGEST = 10
 EXPLAINED_TOGETHER = 2**16
@@ -56,27 +57,23 @@ class Connections:
         """Return a connection's values for COLUMNS."""
         return *self._names[pre], *self._names[post], expected, plain_number(found), expected - edit, edit, reason
 
-    def around(self, members: list[int], path: Path) -> dict[str, Any]:
-        """Add every connection of these neurons of the source to a CSV, and describe the strongest."""
+    def partners(self, members: list[int], path: Path, *, inward: bool) -> Partners:
+        """Add every connection into or out of these neurons of the source to a CSV, and describe the strongest."""
         chosen = np.searchsorted(self._ids, self._source_ids[members])
-        figures = {}
-        for direction in ("inputs", "outputs"):
-            inward = direction == "inputs"
-            expected, found, *changes = (
-                each[:, chosen].T.tocsr() if inward else each[chosen]
-                for each in (self._expected, self._found, *self._changes.values())
-            )
-            own, others = sum((each != 0 for each in (found, *changes)), expected != 0).nonzero()
-            values: list[Any] = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
-            ends = (others, chosen[own]) if inward else (chosen[own], others)
-            rows = [self._row(*each) for each in zip(*ends, *values, *edits_between(self._changes, *ends), strict=True)]
-            write_rows(path, COLUMNS, ((int(pre), a, int(post), b, *rest) for pre, a, post, b, *rest in rows))
-            listed = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
-            listed.sort(key=lambda each: (each["expected"] == each["found"], -abs(each["expected"])))
-            figures[direction] = {
-                "connections": int(np.count_nonzero(values[0])),
-                "synapses": int(np.abs(values[0]).sum()),
-                "differing": sum(each["expected"] != each["found"] for each in listed),
-                "strongest": listed[:STRONGEST],
-            }
-        return figures
+        expected, found, *changes = (
+            each[:, chosen].T.tocsr() if inward else each[chosen]
+            for each in (self._expected, self._found, *self._changes.values())
+        )
+        own, others = sum((each != 0 for each in (found, *changes)), expected != 0).nonzero()
+        values: list[Any] = [each[own, others].tolist() if len(own) else [] for each in (expected, found)]
+        ends = (others, chosen[own]) if inward else (chosen[own], others)
+        rows = [self._row(*each) for each in zip(*ends, *values, *edits_between(self._changes, *ends), strict=True)]
+        write_rows(path, COLUMNS, ((int(pre), a, int(post), b, *rest) for pre, a, post, b, *rest in rows))
+        listed = [ListedConnection(**dict(zip(COLUMNS, row, strict=True))) for row in rows]
+        listed.sort(key=lambda each: (each.expected == each.found, -abs(each.expected)))
+        return Partners(
+            connections=int(np.count_nonzero(values[0])),
+            synapses=int(np.abs(values[0]).sum()),
+            differing=sum(each.expected != each.found for each in listed),
+            strongest=listed[:STRONGEST],
+        )

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from reports.render.text import counted, in_a_spreadsheet
+from reports.schema.audit import FindingFigures, ListedFinding
 
 SHOWN = 20
 COMPARED_TOGETHER = 2**20
@@ -78,9 +78,9 @@ class Findings:
             return f"{self.first[0]}; and {counted(total - 1, 'more finding')}"
         return str(self.first[0])
 
-    def figures(self) -> dict[str, Any]:
-        first = [asdict(each) | {"text": str(each)} for each in self.first]
-        return {"findings": self.counts.total(), "findings_by_kind": dict(self.counts), "first_findings": first}
+    def figures(self) -> FindingFigures:
+        first = [ListedFinding(**asdict(each), text=str(each)) for each in self.first]
+        return FindingFigures(findings=self.counts.total(), findings_by_kind=dict(self.counts), first_findings=first)
 
 
 def differences(expected: sparse.csr_array, found: sparse.csr_array) -> Iterator[tuple[str, int, int, float, float]]:

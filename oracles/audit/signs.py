@@ -7,22 +7,30 @@ from typing import Any
 from oracles.audit.findings import Finding, write_rows
 from references.readers.cells import Cell
 from references.readers.network import Network
+from reports.schema.audit import AuditedSigns, DoubtfulSign
+from reports.schema.inputs import Signs
 
 COLUMNS = ("id", "type", "source", "sign", "disagrees", "synapses", "transmitters", "rows_say", "scores_say")
 SHOWN = 10
 
 
-def list_signs(network: Network, path: Path) -> dict[str, Any]:
+def list_signs(network: Network, path: Path) -> AuditedSigns:
     """Write every neuron to a CSV, the doubtful ones first, and return the doubtful ones with the most synapses."""
     cells = sorted(network.cells, key=lambda cell: (cell.sign_source != "guess", not cell.dissent, -cell.synapses))
     write_rows(path, COLUMNS, map(_row, cells))
     guesses = [cell for cell in cells[:SHOWN] if cell.sign_source == "guess"]
     disagreeing = sorted((cell for cell in cells if cell.dissent), key=lambda cell: -cell.synapses)[:SHOWN]
-    doubtful = [dict(zip(COLUMNS, _row(cell), strict=True)) | {"id": str(cell.id)} for cell in guesses + disagreeing]
-    return network.signs | {"doubtful": doubtful}
+    doubtful = [_doubtful(cell) for cell in guesses + disagreeing]
+    signs = Signs.read(network.signs)
+    return AuditedSigns(sources=signs.sources, disagreeing=signs.disagreeing, doubtful=doubtful)
 
 
-def _row(cell: Cell) -> tuple[object, ...]:
+def _doubtful(cell: Cell) -> DoubtfulSign:
+    _, *values = _row(cell)
+    return DoubtfulSign(id=str(cell.id), **dict(zip(COLUMNS[1:], values, strict=True)))
+
+
+def _row(cell: Cell) -> tuple[Any, ...]:
     transmitters = "; ".join(filter(None, cell.transmitters))
     evidence = transmitters, cell.voted_sign or None, next(iter(cell.scored_signs), None)
     return cell.id, cell.type, cell.sign_source, cell.sign, cell.dissent, cell.synapses, *evidence

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,8 @@ from references.readers.host import BaseModel
 from references.readers.network import Network
 from references.readers.published import beside_published
 from reports.render.text import counted
+from reports.schema.audit import Asked, PublishedFigure, WiringFigures
+from reports.schema.inputs import RuleCount
 from reports.schema.results import CheckResult, Status
 
 NAME = "wiring"
@@ -63,23 +66,31 @@ def audit(
 
     anatomy = Anatomy(network, scaffolding.roles)
     total = network.rules[-1]
-    figures: dict[str, Any] = {name: total[name] for name in ("neurons", "connections", "synapses")}
-    figures |= {
-        "other_weights": scaffolding.weights,
-        **findings.figures(),
-        "rules": network.rules,
-        "edits": network.edits,
-        "signs": list_signs(network, folder / SIGNS),
-    }
-    figures["groups"] = describe_groups(groups, anatomy, scaffolding.targets, scaffolding.roles, folder / MEMBERS)
-    figures["published"] = beside_published(network, groups, anatomy) if published and not network.silenced else []
-    figures["asked"] = []
+    beside = beside_published(network, groups, anatomy) if published and not network.silenced else []
+    found = findings.figures()
+    figures = WiringFigures(
+        findings=found.findings,
+        findings_by_kind=found.findings_by_kind,
+        first_findings=found.first_findings,
+        neurons=total["neurons"],
+        connections=total["connections"],
+        synapses=total["synapses"],
+        other_weights=scaffolding.weights,
+        rules=[RuleCount.read(each) for each in network.rules],
+        edits=network.edits,
+        signs=list_signs(network, folder / SIGNS),
+        groups=describe_groups(groups, anatomy, scaffolding.targets, scaffolding.roles, folder / MEMBERS),
+        published=[PublishedFigure.read(each) for each in beside],
+        asked=[],
+    )
     for name, members in map(groups.target, asked):
         within = [
             group for group, cells in (scaffolding.targets | scaffolding.roles).items() if set(cells) & set(members)
         ]
-        described = {"name": name, "groups": within, "sides": by_side(groups, anatomy, name, members)}
-        figures["asked"].append(described | connections.around(members, folder / CONNECTIONS))
+        sides = by_side(groups, anatomy, name, members)
+        inputs = connections.partners(members, folder / CONNECTIONS, inward=True)
+        outputs = connections.partners(members, folder / CONNECTIONS, inward=False)
+        figures.asked.append(Asked(name=name, groups=within, sides=sides, inputs=inputs, outputs=outputs))
     if findings.first:
         skipped = "" if connections.same_neurons else "; with other neurons, the remaining weights were not compared"
         return CheckResult(NAME, Status.FAILED, findings.summary() + skipped, figures)
@@ -89,14 +100,14 @@ def audit(
         f"and {scaffolding.weights:,} other weights as the construction calls for"
     )
     if network.excited or network.silenced:
-        figures |= {"excited": len(network.excited), "silenced": len(network.silenced)}
+        figures = replace(figures, excited=len(network.excited), silenced=len(network.silenced))
         perturbation = f"{counted(len(network.excited), 'neuron')} excited and {len(network.silenced):,} silenced"
         summary = f"with {perturbation}, {summary}"
     if entry and base:
-        figures["host_weights"] = sum(each.numel() for each in base.tensors.values())
+        figures = replace(figures, host_weights=sum(each.numel() for each in base.tensors.values()))
         summary += (
             f", the widened norm gains and the bridge's rows among them; "
-            f"the host's {figures['host_weights']:,} weights are the base model's, bit for bit"
+            f"the host's {figures.host_weights:,} weights are the base model's, bit for bit"
         )
     return CheckResult(NAME, Status.PASSED, summary, figures)
 

@@ -2,7 +2,6 @@
 
 from collections import deque
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,10 +10,11 @@ from torch import Tensor
 from fly_core.circuits.files import load_circuit
 from fly_core.circuits.model import CircuitModel, Player, Watcher
 from fly_core.circuits.models.platformer import Gamer, Platformer
-from oracles.circuits.findings import LOADING, PLAYING, PROBING, TRAINING, Finding
+from oracles.circuits.findings import LOADING, PLAYING, PROBING, TRAINING
 from oracles.circuits.tape import Tape
 from references.circuits.models import TOLERANCE, UNDERFLOW, exact, model_of
 from references.circuits.saved import Saved
+from reports.schema.circuit import Clues, FailingTraces, Finding
 from reports.schema.results import Neuron
 
 PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3
@@ -29,7 +29,7 @@ class Lockstep(Watcher):
         self._model, self._saved, self._finding = model, Saved(path), Finding()
         self._reference, self._tape, self._part = model_of(self._saved), Tape(), TRAINING
         self._failing_part, self._failing_run = "", 0
-        self._traces: dict[str, list[float]] | None = None  # of the neuron that failed, up to there
+        self._traces: FailingTraces | None = None  # of the neuron that failed, up to there
         for name, array in self._saved.arrays.items():
             if not np.isfinite(array).all():
                 self._fail(f"{name.removeprefix('model.')} is not finite; has training diverged?")
@@ -62,7 +62,8 @@ class Lockstep(Watcher):
         if at := self._compare_states(f"step {self._step}", before, self._v, theirs, allowed):
             engine, float64 = np.transpose([(ours[at], expected[at]) for ours, expected in self._lately]).tolist()
             steps = range(self._step + 1 - len(engine), self._step + 1)
-            self._traces, self._failing_run = {"steps": list(steps), "engine": engine, "float64": float64}, at[1]
+            self._traces = FailingTraces(steps=list(steps), engine=engine, float64=float64)
+            self._failing_run = at[1]
         finding.steps += v.shape[1]
         finding.largest_state = max(finding.largest_state, float(abs(self._v).max()))
         if not self._reference.chaotic:
@@ -102,10 +103,10 @@ class Lockstep(Watcher):
         self._compare_states("a step from a random state", start, after, *self._reference.step(start, exact(0 * start)))
         return self._finding
 
-    def clues(self) -> dict[str, Any]:
-        """Of the first failure. The inputs are its player's up to there; if it had none, those of the nearest."""
+    def clues(self) -> Clues:
+        """Describe the first failure. The inputs are its player's up to there or, if it had none, the nearest's."""
         inputs = self._tape.record() if self._tape.packed else None
-        return {"part": self._failing_part, "run": self._failing_run, "traces": self._traces, "inputs": inputs}
+        return Clues(part=self._failing_part, run=self._failing_run, traces=self._traces, inputs=inputs)
 
     def _require_its_steps(self) -> None:
         if self._step != self._due:

@@ -1,6 +1,7 @@
 """`wiring` for rate circuits: after training, each saved circuit is still the source's cut, or its stated control."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,18 @@ from oracles.circuits.shuffles import Shuffles
 from references.circuits.cuts import Cut
 from references.circuits.saved import Saved
 from reports.render.text import counted
+from reports.schema.entries import Figures, optional
 from reports.schema.results import CheckResult, Status
 
 NAME = "wiring"
 OWN, SHUFFLED, NO_EDGES = "own", "shuffled", "no edges"
+
+
+class TopologyFigures(Figures):
+    circuits: dict[str, int]  # by the wiring that they should have
+    connections: int
+    most_in_place_after_shuffling: float | None  # a share of the connections
+    findings: list[str] | None = optional()  # the first ones
 
 
 class _Audit:
@@ -96,10 +105,10 @@ def check(
         findings += [f"{path.name}: {each}" for each in audit.about(saved if path == first else Saved(path), *wanted)]
     kinds = {kind: sum(wiring == kind for wiring, _ in files.values()) for kind in (OWN, SHUFFLED, NO_EDGES)}
     in_place = max(audit.shuffles.shares_in_place, default=None)
-    figures = {"circuits": kinds, "connections": len(audit.pre), "most_in_place_after_shuffling": in_place}
+    figures = TopologyFigures(circuits=kinds, connections=len(audit.pre), most_in_place_after_shuffling=in_place)
     if findings:
-        more = f" ({len(findings):,} findings in all)" * (len(findings) > 1)
-        return CheckResult(NAME, Status.FAILED, findings[0] + more, figures | {"findings": findings[:100]})
+        more = f" ({len(findings):,} findings in all)" if len(findings) > 1 else ""
+        return CheckResult(NAME, Status.FAILED, findings[0] + more, replace(figures, findings=findings[:100]))
     words = {
         OWN: f"with the source's {len(audit.pre):,} connections and their weights",
         SHUFFLED: f"with its degrees and at most {in_place or 0:.0%} of its connections",

@@ -12,6 +12,7 @@ from oracles.case import Case
 from oracles.compare.differences import Difference
 from references.neurons.float64 import DELAY
 from references.readers.network import edits_between
+from reports.schema.entries import Figures
 from reports.schema.results import Arrival, CheckResult, Failure, Neuron, Status, Trace
 
 TRACE_STEPS = 200
@@ -30,7 +31,7 @@ def failed(
     difference: Difference,
     traces: dict[str, Trace],
     spikes: tuple[np.ndarray, np.ndarray],
-    figures: dict[str, Any],
+    figures: Figures,
 ) -> CheckResult:
     """Return a failed check's result, with the difference explained. The keys of `traces` name the two sides."""
     failure = replace(explain(case, difference, list(traces), spikes, case.weights), traces=traces)

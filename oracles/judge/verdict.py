@@ -1,8 +1,8 @@
 """`judge`: every spike and every silence of a table's trials is right within the tolerance."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import NO_NEURONS, Spikes, Wrong
 from oracles.judge.trial import JudgedTrial, Tally
 from reports.render.text import counted, in_ranges
+from reports.schema.judge import JudgeFigures, NamedMistake, TrialVerdict
 from reports.schema.results import CheckResult, Status
 
 NAME = "judge"
-TOTALS = ("steps", "spikes", "judged_spikes", "given_spikes", "close_spikes", "close_silences", "against_float64")
 
 
 def check(case: Case, spikes: Spikes, tolerance: float) -> CheckResult:
@@ -43,17 +43,16 @@ def check_trials(
         rows.append(_row(number, trial, tally))
         if tally.wrong:
             rejected.append((number, tally.wrong))
-    figures: dict[str, Any] = {name: sum(row[name] for row in rows) for name in TOTALS}
-    figures |= {"tolerance_mv": tolerance, "given_neurons": len(given), "trials": rows}
+    figures = _totals(rows, tolerance, len(given))
     if rejected:
         number, wrong = rejected[0]
         if named:
-            figures["failed_trial"] = number
+            figures = replace(figures, failed_trial=number)
         return _rejected(JudgedTrial(case_of(number), trials[number], tolerance, given), wrong, figures)
-    if not figures["judged_spikes"]:
+    if not figures.judged_spikes:
         return CheckResult(NAME, Status.NOT_RUN, _nothing_to_judge(figures), figures)
     if len(rows) == 1:
-        figures["spikes_sha256"] = rows[0]["spikes_sha256"]
+        figures = replace(figures, spikes_sha256=rows[0].spikes_sha256)
     return CheckResult(NAME, Status.PASSED, _passed(figures, named), figures)
 
 
@@ -61,68 +60,83 @@ def _show_progress(case: Case, trials_done: int, trials: int, steps_done: int) -
     case.progress(NAME, trials_done * case.steps + steps_done, trials * case.steps)
 
 
-def _row(number: int, trial: JudgedTrial, tally: Tally) -> dict[str, Any]:
+def _row(number: int, trial: JudgedTrial, tally: Tally) -> TrialVerdict:
     steps, neurons = trial.spikes
     given = int(np.isin(neurons, trial.given).sum())
-    return {
-        "trial": number,
-        "wrong_at_step": tally.wrong.step if tally.wrong else None,
-        "steps": tally.steps,
-        "spikes": len(steps),
-        "judged_spikes": len(steps) - given,
-        "given_spikes": given,
-        "close_spikes": tally.close_spikes,
-        "close_silences": tally.close_silences,
-        "against_float64": tally.against_float64,
-        "spikes_sha256": spikes_sha256(steps, trial.case.connectome.ids[neurons]),
-    }
+    return TrialVerdict(
+        trial=number,
+        wrong_at_step=tally.wrong.step if tally.wrong else None,
+        steps=tally.steps,
+        spikes=len(steps),
+        judged_spikes=len(steps) - given,
+        given_spikes=given,
+        close_spikes=tally.close_spikes,
+        close_silences=tally.close_silences,
+        against_float64=tally.against_float64,
+        spikes_sha256=spikes_sha256(steps, trial.case.connectome.ids[neurons]),
+    )
 
 
-def _given_words(figures: dict[str, Any]) -> str:
-    spikes, neurons = counted(figures["given_spikes"], "spike"), counted(figures["given_neurons"], "excited neuron")
+def _totals(rows: list[TrialVerdict], tolerance: float, given_neurons: int) -> JudgeFigures:
+    return JudgeFigures(
+        steps=sum(row.steps for row in rows),
+        spikes=sum(row.spikes for row in rows),
+        judged_spikes=sum(row.judged_spikes for row in rows),
+        given_spikes=sum(row.given_spikes for row in rows),
+        close_spikes=sum(row.close_spikes for row in rows),
+        close_silences=sum(row.close_silences for row in rows),
+        against_float64=sum(row.against_float64 for row in rows),
+        tolerance_mv=tolerance,
+        given_neurons=given_neurons,
+        trials=rows,
+    )
+
+
+def _given_words(figures: JudgeFigures) -> str:
+    spikes = counted(figures.given_spikes, "spike")
+    neurons = counted(figures.given_neurons, "excited neuron")
     return f"Taken as given, since the kicks are not known: {spikes} of {neurons}"
 
 
-def _nothing_to_judge(figures: dict[str, Any]) -> str:
-    if not figures["spikes"]:
+def _nothing_to_judge(figures: JudgeFigures) -> str:
+    if not figures.spikes:
         return "neither the table nor the model has a spike, so there was nothing to judge"
     return f"only excited neurons spike, so there was no spike to judge. {_given_words(figures)}"
 
 
-def _passed(figures: dict[str, Any], named: bool) -> str:
-    numbers = [row["trial"] for row in figures["trials"]]
-    span = f"{figures['steps'] // len(numbers):,} steps"
+def _passed(figures: JudgeFigures, named: bool) -> str:
+    numbers = [row.trial for row in figures.trials]
+    span = f"{figures.steps // len(numbers):,} steps"
     if len(numbers) > 1:
         span = f"{len(numbers):,} trials of {span}"
     elif named:
         span = f"the {span} of trial {numbers[0]}"
-    spikes = f"all {figures['spikes']:,} spikes"
-    if figures["given_neurons"]:
-        spikes = f"{figures['judged_spikes']:,} of the {figures['spikes']:,} spikes were judged. These"
+    spikes = f"all {figures.spikes:,} spikes"
+    if figures.given_neurons:
+        spikes = f"{figures.judged_spikes:,} of the {figures.spikes:,} spikes were judged. These"
     sentences = [
-        f"{spikes} and every silence in {span} are right within {figures['tolerance_mv']:g} mV; "
-        f"{counted(figures['close_spikes'], 'spike')} and {counted(figures['close_silences'], 'silence')} were too "
-        f"close to call, and {figures['against_float64']:,} of those went against float64"
+        f"{spikes} and every silence in {span} are right within {figures.tolerance_mv:g} mV; "
+        f"{counted(figures.close_spikes, 'spike')} and {counted(figures.close_silences, 'silence')} were too "
+        f"close to call, and {figures.against_float64:,} of those went against float64"
     ]
-    if figures["given_neurons"]:
+    if figures.given_neurons:
         sentences.append(_given_words(figures))
-    if quiet := [row["trial"] for row in figures["trials"] if not row["judged_spikes"]]:
+    if quiet := [row.trial for row in figures.trials if not row.judged_spikes]:
         sentences.append(f"Trials with only silences to judge: {in_ranges(quiet)}")
     if numbers[-1] - numbers[0] >= len(numbers):
         sentences.append(f"The table skips some trials, and only these were judged: {in_ranges(numbers)}")
     return ". ".join(sentences)
 
 
-def _rejected(trial: JudgedTrial, wrong: Wrong, figures: dict[str, Any]) -> CheckResult:
+def _rejected(trial: JudgedTrial, wrong: Wrong, figures: JudgeFigures) -> CheckResult:
     failure = trial.failure(wrong)
     explanations = trial.explanations(wrong)
-    figures["explanations"] = [
-        [{"kind": kind, "mistake": words} for kind, words in each.mistakes] for each in explanations
-    ]
+    mistakes = [[NamedMistake(kind=kind, mistake=words) for kind, words in each.mistakes] for each in explanations]
+    figures = replace(figures, explanations=mistakes)
     where = f"at step {wrong.step} ({wrong.step / 10:.1f} ms)"
     whole = "table"
-    if "failed_trial" in figures:
-        where = f"in trial {figures['failed_trial']}, {where}"
+    if figures.failed_trial is not None:
+        where = f"in trial {figures.failed_trial}, {where}"
         whole = "trial"
     sentences = [f"{where}, {failure.neuron} {trial.what_is_wrong(wrong)}"]
     if wrong.kind == "late":
@@ -134,9 +148,9 @@ def _rejected(trial: JudgedTrial, wrong: Wrong, figures: dict[str, Any]) -> Chec
         sentences.append(f"None of the usual mistakes explains the {whole}")
         if hint := trial.hint(wrong):
             sentences.append(hint)
-    if len(rows := figures["trials"]) > 1:
-        numbers = [row["trial"] for row in rows if row["wrong_at_step"] is not None]
+    if len(rows := figures.trials) > 1:
+        numbers = [row.trial for row in rows if row.wrong_at_step is not None]
         sentences.append(f"Wrong trials: {len(numbers):,} of {len(rows):,} ({in_ranges(numbers)})")
-    if figures["given_neurons"]:
+    if figures.given_neurons:
         sentences.append(_given_words(figures))
     return CheckResult(NAME, Status.FAILED, ". ".join(sentences), figures, failure)

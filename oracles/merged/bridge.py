@@ -18,6 +18,7 @@ from oracles.merged.hosted import in_host
 from oracles.merged.prompts import situations
 from references.blueprints import bridge
 from references.readers.host import BaseModel
+from reports.schema.entries import Figures, optional
 from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
@@ -29,6 +30,21 @@ CONDITIONS = ((), ("sugar",), ("bitter", "sugar"), ("sugar", "bitter"), ("antenn
 SITUATIONS_IN_EACH, STEPS_BETWEEN = 10, 100
 HALF_A_PART = 2.0**-12
 MOST_LEVELS = 0.02  # whatever the bound allows; for the layers it lets every rounding fall the same way
+
+
+class BridgeFigures(Figures):
+    """The distances and their bounds are in levels."""
+
+    reports: int
+    aimed_residuals: int
+    made_up_rates: int
+    largest_engine_distance: float
+    largest_engine_bound: float
+    largest_layers_distance: float
+    largest_layers_bound: float
+    unclipped_levels: int
+    registers: int
+    printed: dict[str, int] | None = optional()  # how often each word was, in a pass
 
 
 def level_bounds(
@@ -128,28 +144,31 @@ def check(case: Case) -> CheckResult:
         engine.restore_host(unread)
         comparison.levels(engine.report(next(texts)), f"in situation {number}")
 
-    largest = {f"largest_{name}": each for name, each in comparison.largest.items()}
-    figures = {
-        "reports": total,
-        "aimed_residuals": 2 * len(in_host(case).aimed),
-        "made_up_rates": len(made_up),
-        **largest,
-    }
-    figures |= {"unclipped_levels": comparison.fractions, "registers": len(layout.command_registers)}
+    figures = BridgeFigures(
+        reports=total,
+        aimed_residuals=2 * len(in_host(case).aimed),
+        made_up_rates=len(made_up),
+        largest_engine_distance=comparison.largest["engine_distance"],
+        largest_engine_bound=comparison.largest["engine_bound"],
+        largest_layers_distance=comparison.largest["layers_distance"],
+        largest_layers_bound=comparison.largest["layers_bound"],
+        unclipped_levels=comparison.fractions,
+        registers=len(layout.command_registers),
+    )
     if not comparison.fractions:
         return CheckResult(NAME, Status.NOT_RUN, "no residual gives this host a level between 0 and 15", figures)
     roles = [role for role in bridge.THRESHOLDS_HZ if role in layout.labels.roles]
     summary = (
         f"over {total} situations the levels are within their bound of float64 "
-        f"({largest['largest_engine_distance']:.1e} in the engine, "
-        f"{largest['largest_layers_distance']:.1e} in the layers); the printed words follow the rule"
+        f"({figures.largest_engine_distance:.1e} in the engine, "
+        f"{figures.largest_layers_distance:.1e} in the layers); the printed words follow the rule"
     )
     if len(layout.command_registers) < len(bridge.FIT) or len(roles) < len(bridge.THRESHOLDS_HZ):
         summary += (
             f". This connectome has neurons for {len(layout.command_registers)} of the {len(bridge.FIT)} commands "
             f"and {len(roles)} of the {len(bridge.THRESHOLDS_HZ)} senses"
         )
-    return CheckResult(NAME, Status.PASSED, summary, figures | {"printed": dict(comparison.printed)})
+    return CheckResult(NAME, Status.PASSED, summary, replace(figures, printed=dict(comparison.printed)))
 
 
 def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...], on: Mapping[str, float]) -> Iterator[State]:

@@ -27,8 +27,11 @@ STEEPEST = max(15 / span for _, _, span in bridge.FIT.values())  # levels per lo
 ROWS = ("  Dust (on it): none. Sugar (to the left): near \n", "The wall is close (look): turn (which way): now ")
 
 
-def compare_calls(case: Case, model: Any) -> dict[str, Any]:
-    """Raises unless the levels and the logits agree. `model` is the base."""
+def compare_calls(case: Case, model: Any) -> tuple[int, float]:
+    """Compare the merged model's levels and logits with those of `model`, the base. Raises Mismatch if they differ.
+
+    Returns the longest text's number of tokens, and the largest distance between levels.
+    """
     import torch
 
     base, merged, engine = in_host(case).base, in_host(case).model, in_host(case).engine()
@@ -70,7 +73,7 @@ def compare_calls(case: Case, model: Any) -> dict[str, Any]:
     for row, unclipped in enumerate(merged.levels(cache)[1]):
         if not abs(unclipped - engine.answer(aimed[row]).unclipped).max() <= MOST_LEVELS_APART:
             raise Mismatch(f"row {row} of a batch does not get the levels of its own residual")
-    return {"longest_tokens": len(base.encode(long)), "largest_levels_apart": largest}
+    return len(base.encode(long)), largest
 
 
 def levels_apart(base: BaseModel, answered: np.ndarray, expected: np.ndarray, what: str) -> float:

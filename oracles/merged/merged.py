@@ -24,6 +24,7 @@ from oracles.merged.hosted import in_host
 from oracles.merged.prompts import situations
 from oracles.merged.stream import Stream, read_in_full, require_same_fly
 from oracles.neurons.stock import probe_every_neuron
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
@@ -32,6 +33,20 @@ if TYPE_CHECKING:
 NAME = "merged"
 START, FEW = 2 * PHASES, 3
 LARGE = 20_000  # neurons, from which the layers take so long that they get fewer steps
+
+
+class MergedFigures(Figures):
+    """Of the mixed stream, and then of the merged engine's own run."""
+
+    text_tokens: int
+    fly_tokens: int
+    steps: int
+    spikes: int
+    answers: int
+    largest_kl: float
+    largest_levels_apart: float
+    engine_steps: int
+    engine_spikes: int
 
 
 def check(case: Case) -> CheckResult:
@@ -67,12 +82,13 @@ def check(case: Case) -> CheckResult:
     difference = recording_difference(ours.recording, theirs.recording, labels)
     require_same_fly(difference or state_difference(ours.final, theirs.final, labels), "the merged engine", labels.ids)
 
-    figures = stream.figures | {f"largest_{name}": each for name, each in stream.largest.items()}
-    figures |= {"engine_steps": answered.steps, "engine_spikes": len(ours.recording.spike_steps)}
-    if not figures["spikes"] or not figures["engine_spikes"]:
+    figures = MergedFigures(
+        **vars(stream.compared), engine_steps=answered.steps, engine_spikes=len(ours.recording.spike_steps)
+    )
+    if not figures.spikes or not figures.engine_spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     summary = (
-        f"the fast path equals the full forward on {figures['fly_tokens']} fly tokens among {figures['text_tokens']} "
+        f"the fast path equals the full forward on {figures.fly_tokens} fly tokens among {figures.text_tokens} "
         f"of text; the fly equals the fly alone in every bit, there and for {answered.steps:,} steps; "
         "fly tokens leave the host's state as it was"
     )

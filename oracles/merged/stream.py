@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,6 +55,19 @@ def read_in_full(model: MergedForCausalLM, cache: MergedCache, tokens: Sequence[
     return logits
 
 
+@dataclass
+class Compared:
+    """How much a stream has compared so far, and the largest differences that it allowed."""
+
+    text_tokens: int = 0
+    fly_tokens: int = 0
+    steps: int = 0
+    spikes: int = 0
+    answers: int = 0
+    largest_kl: float = 0.0
+    largest_levels_apart: float = 0.0
+
+
 class Stream:
     """The engines take each action at once. The model reads the tokens at each `cut`, and at each question's end.
 
@@ -66,8 +79,7 @@ class Stream:
         self._full, self._fast = model.new_cache(), model.new_cache()
         self._tokens: list[int] = []
         self._expected: dict[int, Callable[[torch.Tensor], None]] = {}  # by position: a test of the logits there
-        self.figures = dict.fromkeys(("text_tokens", "fly_tokens", "steps", "spikes", "answers"), 0)
-        self.largest = {"kl": 0.0, "levels_apart": 0.0}
+        self.compared = Compared()
         self.restore_fly(start)
 
     def restore_fly(self, state: State) -> None:
@@ -132,8 +144,8 @@ class Stream:
                 self._add(self._layout.tokens.first("SPIKE") + neuron)
             for neuron_id in kicked.tolist():
                 self._add(self._layout.kick_token(neuron_id))
-            self.figures["steps"] += 1
-            self.figures["spikes"] += len(theirs.spike_neurons)
+            self.compared.steps += 1
+            self.compared.spikes += len(theirs.spike_neurons)
 
     def cut(self) -> None:
         if self._tokens:
@@ -143,7 +155,10 @@ class Stream:
     def _add(self, token: int, expected: Callable[[torch.Tensor], None] | None = None) -> None:
         self._expected |= {len(self._tokens): expected} if expected else {}
         self._tokens.append(token)
-        self.figures["text_tokens" if token < self._layout.host.vocabulary else "fly_tokens"] += 1
+        if token < self._layout.host.vocabulary:
+            self.compared.text_tokens += 1
+        else:
+            self.compared.fly_tokens += 1
 
     def _read_tokens(self) -> None:
         import torch
@@ -171,7 +186,7 @@ class Stream:
         def test(full: torch.Tensor) -> None:
             if not (found := float(divergences(logits, full))) <= MOST_KL:
                 raise Mismatch(f"on text, the full forward is a KL of {found:.2g} from the fast path")
-            self.largest["kl"] = max(self.largest["kl"], found)
+            self.compared.largest_kl = max(self.compared.largest_kl, found)
 
         return test
 
@@ -199,7 +214,7 @@ class Stream:
         for side, unclipped in (("the fast path", fast), ("the merged engine", engines)):
             if not (apart := float(abs(unclipped - own).max())) <= MOST_LEVELS_APART:
                 raise Mismatch(f"at a question's end, {side} is {apart:.3g} levels from the full forward")
-            self.largest["levels_apart"] = max(self.largest["levels_apart"], apart)
+            self.compared.largest_levels_apart = max(self.compared.largest_levels_apart, apart)
         before, commanded = self._alone.snapshot(), self._layout.command_registers
 
         def answered(unclipped: np.ndarray) -> State:
@@ -212,7 +227,7 @@ class Stream:
             self._model.restore(self._fast, answered(own))
         for engine in (self._engine, self._alone):
             engine.restore(answered(own))
-        self.figures["answers"] += 1
+        self.compared.answers += 1
 
     def _compare_flies(self, *expected: State) -> None:
         found = {"the full forward": self._model.snapshot(self._full, self._alone.step)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from oracles.case import Case
@@ -13,6 +14,7 @@ from oracles.merged.calls import compare_calls, left_padded
 from oracles.merged.divergence import MOST_KL, divergences
 from oracles.merged.hosted import in_host
 from oracles.merged.prompts import PASSAGES, PROMPTS
+from reports.schema.entries import Figures, optional
 from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
@@ -23,6 +25,23 @@ if TYPE_CHECKING:
 NAME = "text"
 PASSAGE_TOKENS, NEW_TOKENS = 80, 6
 LEAST_PEAK, LEAST_UNEVENNESS = 1.0, 0.01  # nats below an even guess; the gains' deviation over their mean size
+
+
+class TextFigures(Figures):
+    """Each KL is a mean over tokens, in nats. What a failure came before is left out."""
+
+    noise_floor_kl: float
+    allowed_kl: float
+    peak_nats: float
+    gain_unevenness: float
+    full_kl: float | None = optional()
+    full_tokens: int | None = optional()
+    fast_kl: float | None = optional()
+    fast_tokens: int | None = optional()
+    longest_tokens: int | None = optional()
+    largest_levels_apart: float | None = optional()
+    prompts: int | None = optional()
+    new_tokens: int | None = optional()
 
 
 def check(case: Case) -> CheckResult:
@@ -39,30 +58,40 @@ def check(case: Case) -> CheckResult:
         base.set_attn_implementation("sdpa")
     # The fly's layers take every token of the full forward one at a time.
     length = max(20, default_budget(len(case.connectome)) // 8)
-    figures: dict[str, Any] = {"noise_floor_kl": floor, "allowed_kl": max(floor, MOST_KL)} | _character(case, expected)
+    figures = TextFigures(
+        noise_floor_kl=floor,
+        allowed_kl=max(floor, MOST_KL),
+        peak_nats=_peak_nats(expected),
+        gain_unevenness=_gain_unevenness(case),
+    )
 
-    for path, key, most in (("the full forward", "full", length), ("the fast path", "fast", None)):
+    for path, full, most in (("the full forward", True, length), ("the fast path", False, None)):
         case.progress(f"{NAME}: {path}", 0, None)
         found = [
-            model(tokens[:, :most], cache=cache, full=key == "full").logits[0]
-            for tokens, cache in zip(passages, (model.new_cache(), _after_the_fly(case, 1, key == "full")), strict=True)
+            model(tokens[:, :most], cache=cache, full=full).logits[0]
+            for tokens, cache in zip(passages, (model.new_cache(), _after_the_fly(case, 1, full)), strict=True)
         ]
-        figures[f"{key}_kl"] = kl = _mean_kl([each[:most] for each in expected], found)
-        figures[f"{key}_tokens"] = sum(map(len, found))
-        if not (kl <= figures["allowed_kl"] and math.isfinite(floor)):
+        kl = _mean_kl([each[:most] for each in expected], found)
+        if full:
+            figures = replace(figures, full_kl=kl, full_tokens=sum(map(len, found)))
+        else:
+            figures = replace(figures, fast_kl=kl, fast_tokens=sum(map(len, found)))
+        if not (kl <= figures.allowed_kl and math.isfinite(floor)):
             reason = f"{path} is a KL of {kl:.2g} from the base model, whose noise floor is {floor:.2g}"
             return CheckResult(NAME, Status.FAILED, reason, figures)
 
     case.progress(f"{NAME}: situations, a long text and a batch", 0, None)
-    figures |= compare_calls(case, base)
+    longest, apart = compare_calls(case, base)
     case.progress(f"{NAME}: greedy continuations", 0, None)
     compare_continuations(case, base, NEW_TOKENS)
-    figures |= {"prompts": len(PROMPTS), "new_tokens": NEW_TOKENS}
-    if figures["peak_nats"] < LEAST_PEAK or figures["gain_unevenness"] < LEAST_UNEVENNESS:
-        fault = "logits are flat" if figures["peak_nats"] < LEAST_PEAK else "norm gains are all alike"
+    figures = replace(
+        figures, longest_tokens=longest, largest_levels_apart=apart, prompts=len(PROMPTS), new_tokens=NEW_TOKENS
+    )
+    if figures.peak_nats < LEAST_PEAK or figures.gain_unevenness < LEAST_UNEVENNESS:
+        fault = "logits are flat" if figures.peak_nats < LEAST_PEAK else "norm gains are all alike"
         return CheckResult(NAME, Status.NOT_RUN, f"this host's {fault}, so agreeing with it proves nothing", figures)
     summary = (
-        f"KL from the base model: {figures['fast_kl']:.2g} on the fast path and {figures['full_kl']:.1e} in full, "
+        f"KL from the base model: {figures.fast_kl:.2g} on the fast path and {figures.full_kl:.1e} in full, "
         f"beside a noise floor of {floor:.1e}; {len(PROMPTS)} greedy continuations are the base model's, "
         "before and after the fly has run"
     )
@@ -108,15 +137,19 @@ def _mean_kl(expected: list[torch.Tensor], found: list[torch.Tensor]) -> float:
     return float(torch.cat([divergences(*pair) for pair in zip(expected, found, strict=True)]).mean())
 
 
-def _character(case: Case, logits: list[torch.Tensor]) -> dict[str, float]:
+def _peak_nats(logits: list[torch.Tensor]) -> float:
+    """Return how far the predictions are from an even guess."""
     import torch
 
-    base, whole = in_host(case).base, torch.cat(logits)
+    whole = torch.cat(logits)
+    return float(divergences(whole, torch.zeros_like(whole)).mean())
+
+
+def _gain_unevenness(case: Case) -> float:
+    """Return the mean over the host's norms of their gains' deviation, as a share of their size."""
+    base = in_host(case).base
     gains = [base.gain(name) for name in base.tensors if name.endswith("layernorm.weight") or name == "norm.weight"]
-    return {
-        "peak_nats": float(divergences(whole, torch.zeros_like(whole)).mean()),
-        "gain_unevenness": sum(float(gain.std() / abs(gain).mean()) for gain in gains) / len(gains),
-    }
+    return sum(float(gain.std() / abs(gain).mean()) for gain in gains) / len(gains)
 
 
 CHECK = Check(NAME, run=check, needs_host=True)

@@ -1,6 +1,7 @@
 """`brian2`: float64 and Brian2, each running free, give the same spikes."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +12,18 @@ from oracles.compare.explanation import NO_SPIKE, failed, trace_steps
 from oracles.compare.outcome import spikes_sha256
 from references.neurons.brian2_run import run_brian2
 from references.neurons.float64 import Float64
+from reports.schema.entries import SpikeFigures
 from reports.schema.results import CheckResult, Status, Trace
 
 NAME = "brian2"
 STRIDE = 100
+
+
+class Brian2Figures(SpikeFigures):
+    steps: int
+    spikes: int
+    brian2_spikes: int
+    brian2: str  # its version
 
 
 def check(case: Case) -> CheckResult:
@@ -30,17 +39,14 @@ def check(case: Case) -> CheckResult:
         case.progress(f"{NAME}: Brian2 builds and runs", 0, None)
         brian2 = running.result()
     steps, neurons = map(np.concatenate, zip(*pieces, strict=True))
-    figures = {
-        "steps": case.steps,
-        "spikes": len(steps),
-        "brian2_spikes": len(brian2.spike_steps),
-        "brian2": brian2.version,
-    }
+    figures = Brian2Figures(
+        steps=case.steps, spikes=len(steps), brian2_spikes=len(brian2.spike_steps), brian2=brian2.version
+    )
     if difference := spike_difference((steps, neurons), (brian2.spike_steps, brian2.spike_neurons)):
         return failed(NAME, case, difference, _traces(case, difference), (steps, neurons), figures)
     if not len(steps):
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    figures["spikes_sha256"] = spikes_sha256(steps, experiment.ids[neurons])
+    figures = replace(figures, spikes_sha256=spikes_sha256(steps, experiment.ids[neurons]))
     summary = f"float64 and Brian2 {brian2.version} give the same {len(steps):,} spikes in {case.steps:,} steps"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 

@@ -18,11 +18,18 @@ from oracles.check import Check
 from oracles.compare.explanation import NO_SPIKE
 from oracles.compare.stretches import spikes_by_step
 from oracles.merged.hosted import in_host
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 NAME = "checkpoint"
 LAYER_STEPS = 6
 TEXT = "The fly is on the floor, 12 mm from the sugar. Its neurons: taste"
+
+
+class CheckpointFigures(Figures):
+    steps: int
+    spikes: int
+    layer_steps: tuple[int, int]  # the first that the layers took, and the one after their last
 
 
 def check(case: Case) -> CheckResult:
@@ -62,7 +69,7 @@ def check(case: Case) -> CheckResult:
         except ProcessError as error:
             return CheckResult(NAME, Status.NOT_RUN, f"the new process did not finish: {error}")
 
-    figures = {"steps": case.steps, "spikes": int(spikes.sum()), "layer_steps": [first, stop]}
+    figures = CheckpointFigures(steps=case.steps, spikes=int(spikes.sum()), layer_steps=(first, stop))
     if differing := [name for name in expected if found.get(name) != expected[name]]:
         return CheckResult(NAME, Status.FAILED, f"loaded in a new process, it gives other {differing[0]}", figures)
     summary = (

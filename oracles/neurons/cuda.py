@@ -1,10 +1,9 @@
 """`cuda`: CUDA eager, CUDA graphs and the CPU agree in every bit, for one fly and a batch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
-from typing import Any
 
 from fly_core.dynamics import LOOK_BACK, PHASES
 from fly_core.engines.batch import Batch, Member, Stimuli
@@ -20,12 +19,24 @@ from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words
 from oracles.compare.probes import probe_states
 from oracles.compare.stretches import choose_stretches
 from oracles.guard import guarded
+from reports.schema.entries import Entry, Figures
 from reports.schema.results import CheckResult, Status, worst
 
 NAME = "cuda"
 STOCK_STEPS = 200
 STATES_COMPARED_EVERY = {"fused": 2000, "stock": 25}
 PROBED_STEPS = {"fused": PHASES, "stock": 2}  # fused's spikes must pass through its inbox
+
+
+class ComparedPath(Entry):
+    path: str
+    steps: int
+    spikes: int
+
+
+class CudaFigures(Figures):
+    paths: list[ComparedPath]
+    engines: dict[str, Status] = field(default_factory=dict)  # those that were tried
 
 
 @dataclass(frozen=True)
@@ -46,7 +57,7 @@ class Path:
 
 
 def check(case: Case, engines: Sequence[str] = ()) -> CheckResult:
-    """Compare these engines, or else both. `figures["engines"]` has the status of each one that was tried."""
+    """Compare these engines, or else both."""
     choose_device("cuda")
     case = case.on("cpu")
     results: dict[str, CheckResult] = {}
@@ -54,14 +65,15 @@ def check(case: Case, engines: Sequence[str] = ()) -> CheckResult:
         results[engine] = guarded(NAME, partial(_check_engine, case, engine))
         if results[engine].status == Status.FAILED:
             break
-    figures = {
-        "paths": [path for result in results.values() for path in result.figures.get("paths", [])],
-        "engines": {engine: result.status for engine, result in results.items()},
-    }
+    found = [result.figures for result in results.values() if isinstance(result.figures, CudaFigures)]
+    figures = CudaFigures(
+        paths=[path for each in found for path in each.paths],
+        engines={engine: result.status for engine, result in results.items()},
+    )
     status = worst(result.status for result in results.values())
     if status != Status.PASSED:
         unmet = next(result for result in results.values() if result.status == status)
-        return replace(unmet, figures=unmet.figures | figures)
+        return replace(unmet, figures=replace(figures, traceback=unmet.figures.traceback))
     extents = ", ".join(result.summary for result in results.values())
     summary = f"eager and graphs equal the CPU in every bit, for one fly and a batch: {extents}"
     return CheckResult(NAME, Status.PASSED, summary, figures)
@@ -69,7 +81,7 @@ def check(case: Case, engines: Sequence[str] = ()) -> CheckResult:
 
 def result_for(result: CheckResult, engine: str) -> CheckResult:
     """Return this check's verdict on one engine, whatever it found for the other."""
-    status = result.figures.get("engines", {}).get(engine)
+    status = result.figures.engines.get(engine) if isinstance(result.figures, CudaFigures) else None
     if status is None:
         status = Status.FAILED if result.status == Status.FAILED else Status.NOT_RUN
     return replace(result, status=status)
@@ -80,10 +92,10 @@ def _check_engine(case: Case, engine: str) -> CheckResult:
     stretches = [range(case.steps)] if engine == "fused" else choose_stretches(case, case.stock_steps or STOCK_STEPS)
     steps = sum(map(len, stretches))
     batches: list[Stimuli] = [[case.writes], [*unlike(case.writes), case.writes]]
-    figures: dict[str, Any] = {"paths": []}
+    figures = CudaFigures(paths=[])
     ways = list(product((False, True), batches))
     for graphs, stimuli in ways:
-        case.progress(f"{NAME}: {engine}", len(figures["paths"]), len(ways))
+        case.progress(f"{NAME}: {engine}", len(figures.paths), len(ways))
         path = Path(engine, graphs, len(stimuli))
         try:
             pair = Pair(case, path, stimuli)
@@ -94,9 +106,9 @@ def _check_engine(case: Case, engine: str) -> CheckResult:
             failure = CheckResult(NAME, Status.FAILED, f"{path}: {error}")
         if failure is not None:
             return CheckResult(NAME, Status.FAILED, failure.summary, figures, failure.failure)
-        figures["paths"].append({"path": str(path), "steps": steps, "spikes": pair.spikes})
+        figures.paths.append(ComparedPath(path=str(path), steps=steps, spikes=pair.spikes))
         del pair  # before the next path takes the GPU's memory
-    if not all(each["spikes"] for each in figures["paths"]):
+    if not all(each.spikes for each in figures.paths):
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     extent = f"all {steps:,}" if steps == case.steps else f"{steps:,}"
     return CheckResult(NAME, Status.PASSED, f"{engine} on {extent} steps", figures)
@@ -163,7 +175,7 @@ class Pair:
             engine.restore(before)
             traces[side] = engine_trace(case, engine, difference, steps)
         recording = case.default_run.recording
-        return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), {})
+        return failed(NAME, case, difference, traces, (recording.spike_steps, recording.spike_neurons), Figures())
 
 
 def machine_has_no_gpu(result: CheckResult) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.decoding import read_parameters
 from fly_core.compiler.layout import Layout
+from fly_core.compiler.weights import Weights
 from fly_core.connectomes import loading
 from fly_core.connectomes.connectome import Connectome
 from fly_core.dynamics import LOOK_BACK, PHASES
@@ -31,6 +31,8 @@ from oracles.compare.differences import recording_difference, state_difference
 from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words, trace_steps
 from oracles.compare.outcome import Outcome
 from oracles.compare.stretches import spikes_by_step
+from reports.render.text import counted
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 NAME = "determinism"
@@ -40,14 +42,20 @@ SMALL_GPU_TILE = 128
 OTHER_VARIATIONS = 5
 
 
+class DeterminismFigures(Figures):
+    steps: int
+    spikes: int
+    variations: list[str]
+
+
 def check(case: Case) -> CheckResult:
     spikes = len(case.default_run.recording.spike_steps)
-    figures: dict[str, Any] = {"steps": case.steps, "spikes": spikes, "variations": []}
+    figures = DeterminismFigures(steps=case.steps, spikes=spikes, variations=[])
     for name, failure in _variations(case):
         if failure is not None:
             return failure
-        figures["variations"].append(name)
-        case.progress(NAME, len(figures["variations"]), len(_shapes(case)) + OTHER_VARIATIONS)
+        figures.variations.append(name)
+        case.progress(NAME, len(figures.variations), len(_shapes(case)) + OTHER_VARIATIONS)
     if not spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     shapes = "threads, tiles and blocks" if len(case.connectome) > TILE_GRAIN else "blocks (it fits one tile)"
@@ -72,7 +80,7 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
     for shape in _shapes(case):
         make = partial(case.fused, **shape)
         engine = make()
-        threads = f"{engine.threads} thread{'s' * (engine.threads > 1)}, " if case.device == "cpu" else ""
+        threads = f"{counted(engine.threads, 'thread')}, " if case.device == "cpu" else ""
         name = f"{threads}tiles of {engine.tile}, blocks of {engine.block}"
         name = name if shape else f"a repeat ({name})"
         yield name, compare_runs(NAME, case, name, case.finish(engine), make)
@@ -95,8 +103,17 @@ def _variations(case: Case) -> Iterator[tuple[str, CheckResult | None]]:
         connectome, writes = read_again(case)
         perturbed = case.trial.perturbation.resolve(connectome)
         weights = compile_fly(connectome, [write.target for write in writes], adapt=case.adapt, perturbed=perturbed)
-        changed = "stimulus" if writes != case.writes else "weights" * (weights.digest() != case.compiled.digest())
+        changed = _first_change(case, writes, weights)
         yield name, CheckResult(NAME, Status.FAILED, f"{name} changes the {changed}") if changed else None
+
+
+def _first_change(case: Case, writes: list[Write], weights: Weights) -> str | None:
+    """Return the input that differs after the files were read again."""
+    if writes != case.writes:
+        return "stimulus"
+    if weights.digest() != case.compiled.digest():
+        return "weights"
+    return None
 
 
 def check_the_shortcut(case: Case) -> CheckResult:
@@ -126,7 +143,9 @@ def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Call
     steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= other.step] or [other.step]
     engines = {"default run": case.fused(), name: other}
     traces = {side: engine_trace(case, engine, difference, steps) for side, engine in engines.items()}
-    return failed(check, case, difference, traces, (usual.recording.spike_steps, usual.recording.spike_neurons), {})
+    return failed(
+        check, case, difference, traces, (usual.recording.spike_steps, usual.recording.spike_neurons), Figures()
+    )
 
 
 def _relay(case: Case, stops: range) -> tuple[list[Recording], Engine]:

@@ -1,8 +1,7 @@
 """`lockstep`: fused against float64 at every step, through every tie."""
 
 import math
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,30 +20,13 @@ from oracles.neurons.determinism import compare_runs
 from references.neurons.float64 import THRESHOLD_MV, Array
 from references.neurons.float64_gpu import GpuFloat64
 from reports.render.text import counted
+from reports.schema.lockstep import AnsweredFigures, Excess, LockstepFigures, Tie
 from reports.schema.results import CheckResult, Status, Trace
 
 NAME = "lockstep"
 JOINED_STEPS = 1000
 MOST_SPANS, LISTED_TIES = 200, 100
 UNITS = {"mv": "mV", "hz": "Hz"}
-
-
-@dataclass(frozen=True)
-class Tie:
-    step: int
-    id: str
-    distance_mv: float  # of the float64 membrane from its threshold
-    bound_mv: float
-
-
-@dataclass(frozen=True)
-class Excess:
-    """A distance that is within the rounding bound, but above the cap."""
-
-    distance: float
-    bound: float
-    cap: float
-    unit: str
 
 
 @dataclass
@@ -122,7 +104,9 @@ class Lockstep:
                 index = int(np.argmin(reference.on_cpu((distance <= allowed) & (distance <= cap))))
                 values = float(found[index]), float(expected[index])
                 if float(distance[index]) <= float(allowed[index]):
-                    self.excess = Excess(float(distance[index]), float(allowed[index]), cap, UNITS[unit])
+                    self.excess = Excess(
+                        distance=float(distance[index]), bound=float(allowed[index]), cap=cap, unit=UNITS[unit]
+                    )
                 difference = Difference(
                     reference.step, quantity, values, index, allowed=min(float(allowed[index]), cap)
                 )
@@ -148,9 +132,9 @@ class Lockstep:
             allowed = min(bound, cap)
             if not (distance <= allowed and reference.free[neuron]):
                 if distance <= bound and reference.free[neuron]:
-                    self.excess = Excess(distance, bound, cap, UNITS["mv"])
+                    self.excess = Excess(distance=distance, bound=bound, cap=cap, unit=UNITS["mv"])
                 return Difference(step, "spike", spike_words(neuron in fired), neuron, allowed=allowed)
-            self.ties.append(Tie(step, str(self._labels.ids[neuron]), distance, allowed))
+            self.ties.append(Tie(step=step, id=str(self._labels.ids[neuron]), distance_mv=distance, bound_mv=allowed))
         return None
 
     def _compare_registers(self) -> Difference | None:
@@ -171,21 +155,21 @@ class Lockstep:
             return float(self.engine.levels[difference.register]), self.reference.levels.get(name, 0)
         return self.engine.step, self.reference.step
 
-    def figures(self) -> dict[str, Any]:
-        return {
-            "steps": self.reference.step,
-            "neurons": len(self._labels.ids),
-            "spikes": sum(len(recording.spike_steps) for recording in self.recordings),
-            "ties": len(self.ties),
-            "first_tie": asdict(self.ties[0]) if self.ties else None,
-            "widest_tie": asdict(max(self.ties, key=lambda tie: tie.distance_mv)) if self.ties else None,
-            "largest_distance_mv": self.largest["mv"],
-            "largest_readout_distance_hz": self.largest["hz"],
-            "largest_share_of_bound": self.largest["share"],
-            "first_ties": [asdict(tie) for tie in self.ties[:LISTED_TIES]],
-            "span_steps": self._span_steps,
-            "distance_mv_by_span": list(self._distances.values()),
-        }
+    def figures(self) -> LockstepFigures:
+        return LockstepFigures(
+            steps=self.reference.step,
+            neurons=len(self._labels.ids),
+            spikes=sum(len(recording.spike_steps) for recording in self.recordings),
+            ties=len(self.ties),
+            first_tie=self.ties[0] if self.ties else None,
+            widest_tie=max(self.ties, key=lambda tie: tie.distance_mv, default=None),
+            largest_distance_mv=self.largest["mv"],
+            largest_readout_distance_hz=self.largest["hz"],
+            largest_share_of_bound=self.largest["share"],
+            first_ties=self.ties[:LISTED_TIES],
+            span_steps=self._span_steps,
+            distance_mv_by_span=list(self._distances.values()),
+        )
 
 
 def check(case: Case) -> CheckResult:
@@ -194,7 +178,7 @@ def check(case: Case) -> CheckResult:
     if result.status != Status.PASSED or not case.host or not case.weights.layout.command_registers:
         return result
     second = follow_in_its_host(case)
-    figures = result.figures | {"answered": second.figures}
+    figures = replace(result.figures_as(LockstepFigures), answered=second.figures_as(AnsweredFigures))
     if second.status != Status.PASSED:
         return replace(second, figures=figures)
     return replace(result, summary=f"{result.summary}; and {second.summary}", figures=figures)
@@ -203,9 +187,18 @@ def check(case: Case) -> CheckResult:
 def follow_in_its_host(case: Case) -> CheckResult:
     """Follow the start of the stimulus together with the levels that the bridge writes."""
     answered = in_host(case).answered
-    result, fractions = follow(answered), sum(write.level % 1 > 0 for write in answered.writes)
-    kept = ("steps", "spikes", "ties", "largest_distance_mv", "largest_share_of_bound")
-    figures = {name: result.figures.get(name) for name in kept} | {"fractions": fractions}
+    result = follow(answered)
+    fractions = sum(write.level % 1 > 0 for write in answered.writes)
+    figures = AnsweredFigures(fractions=fractions)
+    if isinstance(found := result.figures, LockstepFigures):
+        figures = replace(
+            figures,
+            steps=found.steps,
+            spikes=found.spikes,
+            ties=found.ties,
+            largest_distance_mv=found.largest_distance_mv,
+            largest_share_of_bound=found.largest_share_of_bound,
+        )
     if result.status != Status.PASSED:
         return replace(result, summary=f"with the bridge's levels, {result.summary}", figures=figures)
     if not fractions:
@@ -225,21 +218,22 @@ def follow(case: Case) -> CheckResult:
         return failure
 
     figures = lockstep.figures()
-    if not figures["spikes"]:
+    if not figures.spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
     ids = case.weights.layout.labels.ids[default_run.recording.spike_neurons]
-    figures["spikes_sha256"] = spikes_sha256(default_run.recording.spike_steps, ids)
+    figures = replace(figures, spikes_sha256=spikes_sha256(default_run.recording.spike_steps, ids))
     summary = (
-        f"fused follows float64 at all {figures['steps']:,} steps: {figures['spikes']:,} spikes, "
-        f"{counted(figures['ties'], 'tie')}, at most {figures['largest_distance_mv']:.1e} mV apart"
+        f"fused follows float64 at all {figures.steps:,} steps: {figures.spikes:,} spikes, "
+        f"{counted(figures.ties, 'tie')}, at most {figures.largest_distance_mv:.1e} mV apart"
     )
     if case.trial.perturbation:
-        figures["kicks"] = len(kicks_of(case.writes).within(0, case.steps)[0])
-        figures["silenced_spikes"] = int(np.isin(default_run.recording.spike_neurons, case.perturbed.silenced).sum())
-        summary += f", with {counted(figures['kicks'], 'kick')}" * bool(case.trial.perturbation.excite)
-        summary += f"; silenced neurons gave {figures['silenced_spikes']:,} of the spikes" * bool(
-            len(case.perturbed.silenced)
-        )
+        kicks = len(kicks_of(case.writes).within(0, case.steps)[0])
+        silenced_spikes = int(np.isin(default_run.recording.spike_neurons, case.perturbed.silenced).sum())
+        figures = replace(figures, kicks=kicks, silenced_spikes=silenced_spikes)
+        if case.trial.perturbation.excite:
+            summary += f", with {counted(kicks, 'kick')}"
+        if len(case.perturbed.silenced):
+            summary += f"; silenced neurons gave {silenced_spikes:,} of the spikes"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
@@ -281,7 +275,7 @@ def _blame(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResul
         f"That distance of {excess.distance:.2g} {excess.unit} is within what fp32 rounding allows "
         f"at this size, as is every other in all {case.steps:,} steps, but it is too large to pass"
     )
-    return replace(result, summary=summary, figures=result.figures | {"outside_fp32_range": asdict(excess)})
+    return replace(result, summary=summary, figures=replace(lockstep.figures(), outside_fp32_range=excess))
 
 
 def _delivers_exact_counts(case: Case) -> bool:

@@ -1,9 +1,9 @@
 """`stock`: the Hugging Face layers and fused agree in every bit of state, every logit, spike and readout."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
@@ -17,10 +17,27 @@ from oracles.compare.explanation import NO_SPIKE, engine_trace, failed, in_words
 from oracles.compare.probes import distinct_writes, probe_kicks, probe_states
 from oracles.compare.stretches import changing_steps, choose_stretches, default_budget, kick_steps, spikes_by_step
 from reports.render.text import counted
+from reports.schema.entries import Figures, optional
 from reports.schema.results import CheckResult, Status
 
 NAME = "stock"
 MOST_GENERATED_TOKENS = 24
+
+
+class StockFigures(Figures):
+    """What was compared before the first difference, or in all."""
+
+    steps: int = 0
+    of_steps: int
+    spikes: int = 0
+    generated_tokens: int = 0
+    probes: int = 0
+    stretches: list[tuple[int, int]]  # each one's first step, and the step after its last
+    widened_functions: list[str]
+    # What the compared steps cover, if there was no difference.
+    phases: int | None = optional()
+    register_writes: int | None = optional()
+    kicks: int | None = optional()
 
 
 def check(case: Case) -> CheckResult:
@@ -34,44 +51,52 @@ def check(case: Case) -> CheckResult:
     spikes = spikes_by_step(case)
     decoded_step = int(steps[spikes[steps].argmax()])
     stock, fused = new_stock(), case.fused()
-    figures: dict[str, Any] = {"steps": 0, "of_steps": case.steps, "spikes": 0, "generated_tokens": 0, "probes": 0}
-    figures["stretches"] = [[stretch.start, stretch.stop] for stretch in stretches]
-    figures["widened_functions"] = sorted(stock.model.widened_on(stock.model.device))
+    figures = StockFigures(
+        of_steps=case.steps,
+        stretches=[(stretch.start, stretch.stop) for stretch in stretches],
+        widened_functions=sorted(stock.model.widened_on(stock.model.device)),
+    )
 
     for stretch in stretches:
         if stretch.start:  # the first starts from the layers' own initial state
             case.run_to(fused, stretch.start)
             stock.restore(fused.snapshot())
         for step in stretch:
-            case.progress(NAME, figures["steps"], len(steps))
+            case.progress(NAME, figures.steps, len(steps))
             decoding = step == decoded_step
             generated = stock.generate(min(int(spikes[step]) + 1, MOST_GENERATED_TOKENS)) if decoding else []
             recordings = [next(play(engine, case.writes, step + 1)) for engine in (stock, fused)]
             difference = step_difference(stock, fused, *recordings)
             if difference := difference or (_decoding_difference(generated, fused) if decoding else None):
                 return _explain(case, difference, stretch, new_stock, figures)
-            figures["steps"] += 1
-            figures["spikes"] += len(recordings[0].spike_steps)
-            figures["generated_tokens"] += len(generated)
+            figures = replace(
+                figures,
+                steps=figures.steps + 1,
+                spikes=figures.spikes + len(recordings[0].spike_steps),
+                generated_tokens=figures.generated_tokens + len(generated),
+            )
 
     for name, difference in _probe(case, stock, fused):
         if difference:
             words = in_words(case, difference, ("stock", "fused"))
             return CheckResult(NAME, Status.FAILED, f"with {name}, {words}", figures)
-        figures["probes"] += 1
+        figures = replace(figures, probes=figures.probes + 1)
 
-    figures["phases"] = len(np.unique(steps % PHASES))
-    figures["register_writes"] = int(np.isin(changing_steps(case), steps).sum())
-    figures["kicks"] = int(np.isin(kick_steps(case), steps).sum())
-    if not figures["spikes"]:
+    phases = len(np.unique(steps % PHASES))
+    writes = int(np.isin(changing_steps(case), steps).sum())
+    kicks = int(np.isin(kick_steps(case), steps).sum())
+    figures = replace(figures, phases=phases, register_writes=writes, kicks=kicks)
+    if not figures.spikes:
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-    inputs = figures["register_writes"], figures["kicks"]
-    if figures["phases"] < PHASES or not any(inputs):
-        wanted = f"all {PHASES} phases and a register write{' or a kick' * bool(case.trial.perturbation.excite)}"
+    if phases < PHASES or not (writes or kicks):
+        wanted = f"all {PHASES} phases and a register write"
+        if case.trial.perturbation.excite:
+            wanted += " or a kick"
         return CheckResult(NAME, Status.NOT_RUN, f"the run must cover {wanted}", figures)
     extent = f"all {case.steps:,}" if len(steps) == case.steps else f"{len(steps):,} sampled of {case.steps:,}"
-    summary = f"the Qwen3.5 layers equal fused in every bit on {extent} steps, with {figures['spikes']:,} spikes"
-    summary += f" and {counted(figures['kicks'], 'kick')}" * bool(figures["kicks"])
+    summary = f"the Qwen3.5 layers equal fused in every bit on {extent} steps, with {figures.spikes:,} spikes"
+    if kicks:
+        summary += f" and {counted(kicks, 'kick')}"
     return CheckResult(NAME, Status.PASSED, summary, figures)
 
 
@@ -118,7 +143,7 @@ def _decoding_difference(generated: list[int], fused: Engine) -> Difference | No
 
 
 def _explain(
-    case: Case, difference: Difference, stretch: range, new_stock: Callable[[], Engine], figures: dict[str, Any]
+    case: Case, difference: Difference, stretch: range, new_stock: Callable[[], Engine], figures: StockFigures
 ) -> CheckResult:
     case.progress(f"{NAME}: tracing the failure", 0, None)
     engines = {"stock": new_stock(), "fused": case.fused()}

@@ -17,10 +17,20 @@ from oracles.world.body_pair import BodyPair, Parted
 from oracles.world.rule import lacks_needed_types, why_no_body
 from oracles.world.streams import LONG_MS, MADE_UP, SCENES, Stream, random_stream
 from references.world import reading
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 NAME = "body"
 EVENTS = ("sugar", "bitter", "antenna", "floor to air", "air to floor", "air to perch", "perch to air")
+
+
+class BodyFigures(Figures):
+    ms: int
+    largest_distance_mm: float
+    largest_distance_rad: float
+    largest_distance_dust: float
+    ms_in_another_place_or_sense: int
+    events: dict[str, int]
 
 
 def compare(stream: Stream, calibration: Calibration, *, situations: bool = True) -> BodyPair:
@@ -81,14 +91,21 @@ def check(case: Case) -> CheckResult:
             return CheckResult(NAME, Status.FAILED, f"in {stream.name}, {parted}", failure=parted.failure)
     whose = "a made-up" if own is MADE_UP else "this connectome's"
     events = sum((each.events for each in runs), Counter[str]())
-    largest = {f"largest_distance_{unit}": max(each.largest[unit] for each in runs) for unit in runs[0].largest}
+    largest = {unit: max(each.largest[unit] for each in runs) for unit in runs[0].largest}
     total, other = sum(each.ms for each in runs), sum(each.other_ms for each in runs)
-    figures = {"ms": total, **largest, "ms_in_another_place_or_sense": other, "events": dict(events)}
+    figures = BodyFigures(
+        ms=total,
+        largest_distance_mm=largest["mm"],
+        largest_distance_rad=largest["rad"],
+        largest_distance_dust=largest["dust"],
+        ms_in_another_place_or_sense=other,
+        events=dict(events),
+    )
     if unseen := [event for event in EVENTS if not events[event]]:
         return CheckResult(NAME, Status.NOT_RUN, f"the streams never came to this: {unseen[0]}", figures)
     summary = (
-        f"the float and the integer body stay within {largest['largest_distance_mm']:.1e} mm and "
-        f"{largest['largest_distance_rad']:.1e} rad over {LONG_MS:,} ms of random motor rates with {whose} "
+        f"the float and the integer body stay within {figures.largest_distance_mm:.1e} mm and "
+        f"{figures.largest_distance_rad:.1e} rad over {LONG_MS:,} ms of random motor rates with {whose} "
         f"calibration, and in {len(SCENES)} scenes; their places or senses differ in {other} ms"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)

@@ -28,6 +28,8 @@ from references.world import reading
 from references.world.body import ONE
 from references.world.calibration import COMMANDS
 from reports.render.text import counted
+from reports.schema.entries import Figures, optional
+from reports.schema.lockstep import LockstepFigures
 from reports.schema.results import CheckResult, Status
 
 if TYPE_CHECKING:
@@ -49,6 +51,22 @@ MOST_EFFORT_APART = 1e-6
 READING_BUDGET = 5 * 10**8  # weights times tokens
 
 Pieces = list[str | int]  # text, and numbers of fly tokens
+
+
+class EpisodeFigures(Figures):
+    # Of float64 following the episode. They are None if it could not start.
+    steps: int | None = None
+    spikes: int | None = None
+    ties: int | None = None
+    largest_distance_mv: float | None = None
+    # Of a pass.
+    answered_windows: int | None = optional()
+    moves: list[str | None] | None = optional()
+    path_mm: float | None = optional()
+    events: dict[str, int] | None = optional()
+    largest_distance_mm: float | None = optional()
+    reports_read_by_the_base: int | None = optional()
+    largest_levels_apart: float | None = optional()
 
 
 class _Expectations:
@@ -137,22 +155,27 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         episode.given(Case.weights, case.weights).given(Case.default_run, outcome).given(Case.experiment, experiment)
     )
     result = lockstep.follow(episode)
-    figures = {name: result.figures.get(name) for name in ("steps", "spikes", "ties", "largest_distance_mv")}
+    figures = EpisodeFigures()
+    if isinstance(found := result.figures, LockstepFigures):
+        figures = EpisodeFigures(
+            steps=found.steps, spikes=found.spikes, ties=found.ties, largest_distance_mv=found.largest_distance_mv
+        )
     if result.status != Status.PASSED:
         return replace(result, name=NAME, summary=f"in the episode, {result.summary}", figures=figures)
     bodies = [START, *(body for window in windows[: answered + len(FORCED)] for body in window.bodies)]
-    figures |= {
-        "answered_windows": answered,
-        "moves": [window.decision.move for window in windows[:answered]],
-        "path_mm": sum(math.dist((a.x, a.y, a.z), (b.x, b.y, b.z)) for a, b in pairwise(bodies)),
-        "events": dict(body_pair.events),
-        "largest_distance_mm": body_pair.largest["mm"],
-        "reports_read_by_the_base": read_again,
-        "largest_levels_apart": apart,
-    }
+    figures = replace(
+        figures,
+        answered_windows=answered,
+        moves=[window.decision.move for window in windows[:answered]],
+        path_mm=sum(math.dist((a.x, a.y, a.z), (b.x, b.y, b.z)) for a, b in pairwise(bodies)),
+        events=dict(body_pair.events),
+        largest_distance_mm=body_pair.largest["mm"],
+        reports_read_by_the_base=read_again,
+        largest_levels_apart=apart,
+    )
     summary = (
         f"an episode of {body_pair.ms:,} ms with {counted(answered, 'situation')} follows float64 at every step "
-        f"({counted(figures['ties'] or 0, 'tie')}) and the integer body within {body_pair.largest['mm']:.1e} mm, "
+        f"({counted(figures.ties or 0, 'tie')}) and the integer body within {body_pair.largest['mm']:.1e} mm, "
         "and its recording replays bit for bit"
     )
     return CheckResult(NAME, Status.PASSED, summary, figures)

@@ -20,13 +20,20 @@ from oracles.world.episode import NAME, follow_an_episode
 from oracles.world.rule import lacks_needed_types, pools_by_the_rule, why_no_body
 from references.readers.groups import Groups
 from references.world import calibration as restated
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 FIT_SITUATIONS = 4 * len(RULES)  # any fit can be checked, and a large host is slow
 
 
+class NoBodyFigures(Figures):
+    """Of a connectome that lacks the types which a body needs."""
+
+    applies: bool = False
+
+
 def connectome_has_no_body(result: CheckResult) -> bool:
-    return result.figures.get("applies") is False
+    return isinstance(result.figures, NoBodyFigures)
 
 
 def check(case: Case) -> CheckResult:
@@ -36,7 +43,7 @@ def check(case: Case) -> CheckResult:
         calibration = case.body_calibration
     except NoBodyError as error:
         if lacks_needed_types(case):
-            return CheckResult(NAME, Status.NOT_RUN, str(error), {"applies": False})
+            return CheckResult(NAME, Status.NOT_RUN, str(error), NoBodyFigures())
         return CheckResult(NAME, Status.NOT_RUN, why_no_body(case, error))
     if not case.weights.calibration:
         expected = pools_by_the_rule(case)

@@ -1,7 +1,6 @@
 """Each experiment's circuit on the generated fly, with made-up parameters and inputs, and the two checks on it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +68,7 @@ def lockstep(experiment: str, circuit: Circuit, path: Path, device: str) -> Chec
     save_circuit(trained := as_if_trained(experiment, circuit), path)
     with repeatable(0, device):
         finding = followed(path, Tape.of(inputs_for(experiment)), device, trained).finish()
-    return findings.verdict({path.name: asdict(finding)})
+    return findings.verdict({path.name: finding})
 
 
 def wiring(experiment: str, circuit: Circuit, folder: Path) -> CheckResult:

@@ -30,7 +30,9 @@ from properties.mutants import (
 )
 from properties.mutants.planting import Mutant
 from properties.networks import read_case
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status, worst
+from reports.schema.testers import MutantRow
 
 MUTANTS = [
     *in_weights.MUTANTS,
@@ -53,17 +55,16 @@ SEED = 0
 GPU_FAULTS = "gpu_faults"
 
 
-@dataclass
-class MutantResult:
-    """`checks` has None for a check that was not tried. `problem` is None if the checks did what they must."""
+class MutantFigures(Figures):
+    tried: int
+    problems: int
 
-    area: str
-    name: str
-    harmless: bool
+
+@dataclass
+class MutantResult(MutantRow):
+    """A row that is filled in while its mutant is tried."""
+
     checks: dict[str, Status | None] = field(default_factory=lambda: dict.fromkeys(CHECK_ORDER))
-    evidence: dict[str, str] = field(default_factory=dict)
-    status: Status = Status.NOT_RUN
-    problem: str | None = None
 
     def note(self, name: str, result: CheckResult) -> None:
         self.checks[name] = result.status
@@ -203,6 +204,6 @@ def verdicts(controls: list[MutantResult], outcomes: list[MutantResult]) -> list
         members = controls if name == "unchanged" else [each for each in outcomes if group_of(each) == name]
         problems = [f"{each.name}: {each.problem}" for each in members if each.problem]
         summary = "; ".join(problems) or (f"all {len(members)} {words}" if members else "none was tried")
-        figures = {"tried": len(members), "problems": len(problems)}
+        figures = MutantFigures(tried=len(members), problems=len(problems))
         results.append(CheckResult(name, worst(each.status for each in members), summary, figures))
     return results

@@ -2,12 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -27,15 +26,35 @@ from references.neurons.brian2_run import Brian2Result, run_brian2
 from references.neurons.experiment import Experiment
 from references.neurons.float64 import Float64
 from references.readers.network import Network
+from reports.schema.lockstep import LockstepFigures
 from reports.schema.results import CheckResult, Status
+from reports.schema.testers import SoakFigures
 
 LAYERS_EVERY = 10  # of the small networks
-SUMMED = ("networks", "neuron_steps", "spikes", "kicks", "ties", "excited", "silenced", "adapting")
-LARGEST = ("largest_distance_mv", "largest_share_of_bound", "neurons")
 LINKS = (lockstep.NAME, determinism.NAME, brian2.NAME, stock.NAME, cuda.NAME)
 
 # Called with a network's number, its case and the check that did not pass on it.
 Keeper = Callable[[int, Case, CheckResult], None]
+
+
+def total(parts: Sequence[SoakFigures]) -> SoakFigures:
+    """Return the figures of several networks, or of several groups, together."""
+    return SoakFigures(
+        networks=sum(each.networks for each in parts),
+        neuron_steps=sum(each.neuron_steps for each in parts),
+        spikes=sum(each.spikes for each in parts),
+        kicks=sum(each.kicks for each in parts),
+        ties=sum(each.ties for each in parts),
+        excited=sum(each.excited for each in parts),
+        silenced=sum(each.silenced for each in parts),
+        adapting=sum(each.adapting for each in parts),
+        largest_distance_mv=max((each.largest_distance_mv for each in parts), default=0),
+        largest_share_of_bound=max((each.largest_share_of_bound for each in parts), default=0),
+        neurons=max((each.neurons for each in parts), default=0),
+        seconds=max((each.seconds for each in parts), default=0),
+        links={name: sum(each.links.get(name, 0) for each in parts) for name in LINKS},
+        problems=[problem for each in parts for problem in each.problems],
+    )
 
 
 @dataclass
@@ -48,7 +67,7 @@ class Chain:
     group: Group
     scratch: Path
     keep: Keeper
-    figures: dict[str, Any] = field(default_factory=lambda: dict.fromkeys((*SUMMED, *LARGEST, *LINKS), 0))
+    figures: SoakFigures = field(default_factory=lambda: total([]))
 
     def run(self, networks: int, deadline: float) -> None:
         parts: dict[int, tuple[Experiment, Spikes]] = {}
@@ -73,12 +92,14 @@ class Chain:
         followed = guarded(lockstep.NAME, partial(self._follow, case))
         if not self._passed(number, case, followed):
             return None
-        self._count(case, followed.figures)
+        found = followed.figures
+        assert isinstance(found, LockstepFigures | screen.ScreenFigures)
+        self._count(case, found)
         self._passed(number, case, guarded(determinism.NAME, partial(determinism.check_the_shortcut, case)))
         if self.group.small and number % LAYERS_EVERY == 0:
             for check in (stock.CHECK, cuda.CHECK) if find_gpu().present else (stock.CHECK,):
                 self._passed(number, case, check(case))
-        if followed.figures["ties"]:
+        if found.ties:
             return (
                 Float64(case.experiment).run(case.steps)[:2]
                 if self.group.small
@@ -89,18 +110,20 @@ class Chain:
 
     def _follow(self, case: Case) -> CheckResult:
         screened = screen.screen(case)
-        if screened and screened["spikes"] and not self.group.small:
+        if screened and screened.spikes and not self.group.small:
             return CheckResult(lockstep.NAME, Status.PASSED, "", screened)
         result = lockstep.follow(case)
         if result.status == Status.FAILED and not screened:
             return result
         if not (screened and all(math.isclose(result.figures[name], each) for name, each in screened.items())):
-            return CheckResult(lockstep.NAME, Status.FAILED, f"the screen found {screened}, but: {result.summary}")
+            return CheckResult(
+                lockstep.NAME, Status.FAILED, f"the screen found {screened and dict(screened)}, but: {result.summary}"
+            )
         return result
 
     def _compare_with_brian2(self, number: int, expected: Spikes, found: Spikes) -> None:
         if not (difference := spike_difference(expected, found)):
-            self.figures[brian2.NAME] += 1
+            self.figures.links[brian2.NAME] += 1
             return
         case = replace(self.group.case(number, self.scratch / str(number)), stock_steps=FEWEST_STEPS)
         where = f"step {difference.step}, neuron {case.connectome.ids[difference.neuron]}"
@@ -109,17 +132,28 @@ class Chain:
 
     def _passed(self, number: int, case: Case, result: CheckResult) -> bool:
         if result.status == Status.PASSED:
-            self.figures[result.name] += 1
+            self.figures.links[result.name] += 1
         elif result.summary != NO_SPIKE:
             self.keep(number, case, result)
         return result.status == Status.PASSED
 
-    def _count(self, case: Case, found: dict[str, Any]) -> None:
-        found = found | {"networks": 1, "neuron_steps": found["steps"] * found["neurons"], "adapting": case.adapt}
-        found |= {"kicks": len(kicks_of(case.writes))}
-        found |= {"excited": len(case.perturbed.excited) > 0, "silenced": len(case.perturbed.silenced) > 0}
-        self.figures |= {name: self.figures[name] + found[name] for name in SUMMED}
-        self.figures |= {name: max(self.figures[name], found[name]) for name in LARGEST}
+    def _count(self, case: Case, found: LockstepFigures | screen.ScreenFigures) -> None:
+        network = SoakFigures(
+            networks=1,
+            neuron_steps=found.steps * found.neurons,
+            spikes=found.spikes,
+            kicks=len(kicks_of(case.writes)),
+            ties=found.ties,
+            excited=int(len(case.perturbed.excited) > 0),
+            silenced=int(len(case.perturbed.silenced) > 0),
+            adapting=int(case.adapt),
+            largest_distance_mv=found.largest_distance_mv,
+            largest_share_of_bound=found.largest_share_of_bound,
+            neurons=found.neurons,
+            links={},
+            problems=[],
+        )
+        self.figures = total([self.figures, network])
 
 
 def _side_by_side(parts: list[Experiment]) -> Experiment:

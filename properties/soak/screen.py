@@ -3,7 +3,7 @@
 It only screens: whatever it doubts goes to `lockstep` itself, and on small networks both run and must agree.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -16,6 +16,7 @@ from oracles.judge.following import Spikes
 from oracles.neurons import lockstep
 from references.neurons.experiment import Experiment
 from references.neurons.float64 import ADAPTATION_MV, DELAY, KICK_MV, REFRACTORY, SYNAPSE_MV, THRESHOLD_MV, A, B, C, D
+from reports.schema.entries import Figures
 
 FIGURES = ("largest_distance_mv", "largest_share_of_bound", "ties")
 NOBODY = np.empty(0, np.int64)
@@ -90,8 +91,19 @@ def run_free(experiment: Experiment, steps: int) -> Spikes:
     return np.repeat(np.arange(steps), [*map(len, spikes)]), np.concatenate(spikes)
 
 
-def screen(case: Case) -> dict[str, Any] | None:
-    """Follow the engine, and return those of `lockstep`'s figures that a soak counts, or None unless all is well."""
+class ScreenFigures(Figures):
+    """Those of `lockstep`'s figures that a soak counts."""
+
+    steps: int
+    neurons: int
+    spikes: int
+    ties: int
+    largest_distance_mv: float
+    largest_share_of_bound: float
+
+
+def screen(case: Case) -> ScreenFigures | None:
+    """Follow the engine, and return its figures, or None unless all is well."""
     if lockstep.disagreement_on_names(case):
         return None
     engine = case.fused(threads=1)
@@ -128,12 +140,14 @@ def screen(case: Case) -> dict[str, Any] | None:
         if not _compare_readout(rates, np.convolve(spikes, np.ones(REFRACTORY)) / len(members), reference.figures):
             return None
     found = dict(zip(FIGURES, reference.figures.tolist(), strict=True))
-    return found | {
-        "ties": int(found["ties"]),
-        "steps": case.steps,
-        "neurons": len(labels.ids),
-        "spikes": len(run.spike_steps),
-    }
+    return ScreenFigures(
+        steps=case.steps,
+        neurons=len(labels.ids),
+        spikes=len(run.spike_steps),
+        ties=int(found["ties"]),
+        largest_distance_mv=found["largest_distance_mv"],
+        largest_share_of_bound=found["largest_share_of_bound"],
+    )
 
 
 @numba.njit(inline="always")

@@ -75,7 +75,7 @@ class Side(Entry):
     output_synapses: int
     own_side_share: float | None
     main_classes: list[TargetClass]
-    path: MotorPath | None | UnsetType = UNSET  # None if there is none, and unset if none was looked for
+    path: MotorPath | UnsetType | None = UNSET  # None if there is none, and unset if none was looked for
 
 
 class GroupSide(Side):

@@ -22,7 +22,7 @@ class SavedSpikes(Entry):
 class CampaignDetails(Entry):
     units: int
     resumed: int  # units that an earlier call had finished
-    scheduler: str | None | UnsetType = UNSET  # unset for a command that cannot use one
+    scheduler: str | UnsetType | None = UNSET  # unset for a command that cannot use one
     workers: int | None
 
 

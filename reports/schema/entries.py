@@ -26,7 +26,7 @@ class Entry:
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls) -> None:
-        dataclass(cls, frozen=True, kw_only=True, eq=not issubclass(cls, Mapping))  # type: ignore[call-overload]
+        dataclass(cls, frozen=True, kw_only=True, eq=not issubclass(cls, Mapping))
 
     @classmethod
     def read(cls, saved: Mapping[str, Any], *, strict: bool = False) -> Self:
@@ -64,6 +64,12 @@ class Figures(Keyed):
     """What a check measured. A check declares its own subclass, in its own file unless the page has a table of it."""
 
     traceback: str | None = optional()  # of an error that stopped the check
+
+
+class SpikeFigures(Figures):
+    """Of a check that vouches for one run's spikes."""
+
+    spikes_sha256: str | None = optional()  # of a pass
 
 
 def plain(value: Any) -> Any:

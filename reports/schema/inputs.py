@@ -44,7 +44,7 @@ class Wiring(ConnectomeFiles):
 
     rules: list[RuleCount]
     edits: list[str]
-    signs: Signs | None | UnsetType = UNSET  # None if a checkpoint does not record them, and unset in older reports
+    signs: Signs | UnsetType | None = UNSET  # None if a checkpoint does not record them, and unset in older reports
 
 
 class CheckpointOrigin(Wiring):

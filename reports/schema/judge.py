@@ -1,6 +1,6 @@
 """The figures of the check `judge`."""
 
-from reports.schema.entries import Entry, Figures, optional
+from reports.schema.entries import Entry, SpikeFigures, optional
 
 
 class TrialVerdict(Entry):
@@ -21,8 +21,8 @@ class NamedMistake(Entry):
     mistake: str
 
 
-class JudgeFigures(Figures):
-    """The counts are totals over the trials."""
+class JudgeFigures(SpikeFigures):
+    """The counts are totals over the trials. Only a single trial has `spikes_sha256`."""
 
     steps: int
     spikes: int
@@ -36,4 +36,3 @@ class JudgeFigures(Figures):
     trials: list[TrialVerdict]
     failed_trial: int | None = optional()  # the first, if the trials have numbers
     explanations: list[list[NamedMistake]] | None = optional()  # each one's mistakes together explain that trial
-    spikes_sha256: str | None = optional()  # of a single trial that passed

@@ -1,6 +1,6 @@
 """The figures of the check `lockstep`."""
 
-from reports.schema.entries import Entry, Figures, optional
+from reports.schema.entries import Entry, Figures, SpikeFigures, optional
 
 
 class Tie(Entry):
@@ -30,7 +30,7 @@ class AnsweredFigures(Figures):
     fractions: int  # levels between two whole ones
 
 
-class LockstepFigures(Figures):
+class LockstepFigures(SpikeFigures):
     steps: int
     neurons: int
     spikes: int
@@ -43,7 +43,6 @@ class LockstepFigures(Figures):
     first_ties: list[Tie]
     span_steps: int
     distance_mv_by_span: list[float]
-    spikes_sha256: str | None = optional()  # of a pass
     kicks: int | None = optional()
     silenced_spikes: int | None = optional()
     answered: AnsweredFigures | None = optional()

@@ -93,6 +93,6 @@ def test_bench_times_fused_despite_a_fault_in_stock(pair, monkeypatch, fault, st
     monkeypatch.setattr(Decoder, "step", fault)
     monkeypatch.setattr(timing, "rows", lambda *_: [Row("fused", "cuda", "graphs")])
     result = flylock.bench(*pair, ms=3.6, engines="fused", repeats=1)
-    assert result.report["cuda"].status == status
+    assert result["cuda"].status == status
     assert not result.passed
     assert [row.status for row in result.timings] == [Status.PASSED]

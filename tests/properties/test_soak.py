@@ -89,7 +89,7 @@ def screened(case):
 
 
 def test_a_screen_that_differs_from_lockstep_fails_the_soak(quickly, monkeypatch):
-    after(monkeypatch, screen, "screen", lambda figures, _: figures | {"ties": 99})
+    after(monkeypatch, screen, "screen", lambda figures, _: replace(figures, ties=99))
     assert "the screen found" in flylock.soak(1, largest=5)["soak"].summary
 
 

@@ -3,22 +3,36 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from oracles.case import Case
 from oracles.check import Check
+from oracles.compare.outcome import checked_sha256
 from oracles.neurons import cuda, determinism, lockstep, stock, wiring
 from oracles.neurons.directed.cases import CASES, DirectedCase
 from reports.render.text import counted
+from reports.schema.entries import Entry, Figures
+from reports.schema.lockstep import LockstepFigures
 from reports.schema.results import CheckResult, Status
 
 NAME = "directed"
 CHECKS_ON = {"cpu": (lockstep, wiring, determinism, stock), "cuda": (lockstep, wiring, determinism, stock, cuda)}
 
 
+class PassedCase(Entry):
+    case: str
+    checks: list[str]
+    steps: int
+    spikes: int
+    kicks: int | None
+
+
+class DirectedFigures(Figures):
+    cases: list[PassedCase]
+
+
 def check(case: Case) -> CheckResult:
     """Of the user's case, only the device matters."""
-    figures: dict[str, Any] = {"cases": []}
+    figures = DirectedFigures(cases=[])
     for done, directed in enumerate(CASES):
         case.progress(NAME, done, len(CASES))
         results = {}
@@ -27,9 +41,17 @@ def check(case: Case) -> CheckResult:
                 if result.status != Status.PASSED:
                     return _not_passed(directed, result, figures)
                 results[result.name] = result
-        counts = {name: results[lockstep.NAME].figures[name] for name in ("steps", "spikes", "kicks")}
-        figures["cases"].append({"case": directed.name, "checks": list(results), **counts})
-    spikes = sum(each["spikes"] for each in figures["cases"])
+        followed = results[lockstep.NAME].figures_as(LockstepFigures)
+        figures.cases.append(
+            PassedCase(
+                case=directed.name,
+                checks=list(results),
+                steps=followed.steps,
+                spikes=followed.spikes,
+                kicks=followed.kicks,
+            )
+        )
+    spikes = sum(each.spikes for each in figures.cases)
     summary = (
         f"{counted(len(CASES), 'fixed case')} with kicks, silencing, adaptation and self-connections give Brian2's "
         f"{spikes:,} recorded spikes, and pass {', '.join(each.NAME for each in CHECKS_ON[case.device])}"
@@ -42,11 +64,11 @@ def _results(directed: DirectedCase, case: Case) -> Iterator[CheckResult]:
     for module in CHECKS_ON[case.device]:
         result = module.check(case)
         yield result
-        if module is lockstep and result.figures["spikes_sha256"] != directed.brian2_sha256:
+        if module is lockstep and checked_sha256(result) != directed.brian2_sha256:
             yield CheckResult(result.name, Status.FAILED, "fused and float64 agree, but not on Brian2's spikes")
 
 
-def _not_passed(directed: DirectedCase, result: CheckResult, figures: dict[str, Any]) -> CheckResult:
+def _not_passed(directed: DirectedCase, result: CheckResult, figures: DirectedFigures) -> CheckResult:
     """Leave out the result's `failure`, which the plots and the viewer would look up in the user's connectome."""
     summary = f"{result.name} on the fixed case {directed.name!r}: {result.summary}"
     if result.failure and result.failure.arrivals:

@@ -121,7 +121,7 @@ stream.read(engine.report_tokens("")[-14:])
 stream.answer(aimed_residuals(BaseModel(weights.host.folder.parent / "host"), Numbers.of(None))[0])
 stream.step(3)
 stream.cut()
-print(stream.figures, stream.largest)
+print(stream.compared)
 print("all", re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 

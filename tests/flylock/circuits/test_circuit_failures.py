@@ -20,6 +20,7 @@ from flylock.circuits.attempts import Attempts
 from oracles.circuits import tape
 from oracles.circuits.tape import Tape
 from properties.mutants.circuit_checks import inputs_for
+from reports.schema.entries import plain
 from properties.mutants.in_circuits import OF_ARITHMETIC
 
 CIRCUIT = "circuit-connectome-240.safetensors"
@@ -38,7 +39,8 @@ def explained(monkeypatch):
     monkeypatch.setattr(failures, "call_in_new_process", in_this_process)
 
     def explain(inputs):
-        clues = (model := unit.replayed(FILE, Tape.of(inputs), "cpu")).get("clues")
+        model = unit.replayed(FILE, Tape.of(inputs), "cpu")
+        clues = plain(model.clues)
         summary, path = failures.lockstep_verdict([model], Path(), "cpu").summary, Path("counterexample-lockstep.json")
         return summary, clues, list(Tape.read(json.loads(path.read_text())["inputs"])) if path.exists() else None
 

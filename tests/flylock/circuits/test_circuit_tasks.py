@@ -24,6 +24,7 @@ from flylock.circuits.game.levels import GROUND, PIT, Level, level
 from flylock.circuits.ppo import Course
 from flylock.circuits.unit import Unit, trained_parameters
 from properties.mutants.circuit_checks import inputs_for
+from reports.schema.entries import plain
 from reports.statistics import permutation_p
 
 
@@ -221,7 +222,7 @@ def test_levels_behind_are_rehearsed_and_what_they_lose_is_reported():
     assert platformer.level_shares(0, [0, 0, 0]).tolist() == [1, 0, 0]
     assert platformer.level_shares(1, [10, 0, 0]).tolist() == [3 / 16, 13 / 16, 0]
     assert platformer.level_shares(2, [4, 10, 10]).tolist() == [9 / 15, 3 / 15, 3 / 15]
-    found = platformer.forgetting([[2, 0, 0], [8, 0, 0], [10, 9, 7], [3, 10, 0], [10, 10, 0]])
+    found = plain(platformer.forgetting([[2, 0, 0], [8, 0, 0], [10, 9, 7], [3, 10, 0], [10, 10, 0]]))
     assert [tuple(each.values()) for each in found] == [(2, 7), (3, 0), (None, 0)]
 
 

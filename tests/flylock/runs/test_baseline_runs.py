@@ -98,7 +98,10 @@ def test_a_simulation_names_its_engine_and_is_not_said_to_have_the_same_weights(
     [
         (lambda record: record["checks"][0].update(status="failed"), "here [a-z]+ failed"),
         (lambda record: record["timings"][0].update(status="not run"), "the timing of fused.* did not run"),
-        (lambda record: record.update(baseline={"name": "baseline", "status": "failed"}), "here baseline failed"),
+        (
+            lambda record: record.update(baseline=record["checks"][0] | {"name": "baseline", "status": "failed"}),
+            "here baseline failed",
+        ),
     ],
 )
 def test_a_benchmark_that_did_not_pass_is_refused(benchmark_file, change, words):

@@ -20,6 +20,7 @@ from flylock.outputs import names
 from flylock.outputs.names import LIST
 from flylock.runs.report import Report
 from flylock.viewer.controls import Controls
+from reports.schema.inputs import RunInputs
 from reports.signing import keys
 
 OLD = STORED / "folders-0.4.0"
@@ -41,7 +42,7 @@ def publish(files, **options):
     for name, text in files.items():
         write(Path("evidence", name), text)
     check = flylock.CheckResult("soak", flylock.Status.FAILED, "made up")
-    result = flylock.Verification([check], ("soak",), {"networks": "none"}, {"name": "cpu", "cpu": "any", "gpu": None})
+    result = flylock.Verification([check], ("soak",), RunInputs(networks="none"), None)
     return Report("mutate", "run", options.get("overwrite", False), None).publish(result, Path("evidence"))
 
 

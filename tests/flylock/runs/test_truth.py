@@ -27,7 +27,7 @@ CARRIERS = {
     "check": lambda status: verification(status)["lockstep"],
     "verification": verification,
     "timing": lambda status: flylock.Timing("fused", status),
-    "benchmark": lambda status: flylock.Benchmark([], [], {}, {}, None, verification(status)),
+    "benchmark": lambda status: flylock.Benchmark(**vars(verification(status))),
 }
 
 
@@ -70,7 +70,7 @@ def test_a_benchmark_keeps_what_did_not_pass(network, monkeypatch):
     result = flylock.bench(*network, ms=10, engines="fused", host="tiny", out="run")
     assert not result
     assert result.timings[0].reason == "not timed: lockstep failed"
-    assert result.report[hosted.NAME].status == Status.FAILED
+    assert result[hosted.NAME].status == Status.FAILED
     assert json.loads(Path("run/bench.json").read_text())["merging_cost"]["status"] == "failed"
 
 

@@ -1,6 +1,7 @@
 """The aims for an H100 at full size. They are reported, and decide no verdict."""
 
 from fly_core.dynamics import STEPS_PER_MS
+from reports.schema.costs import Target
 
 
 def aims(timings, lockstep):
@@ -23,14 +24,8 @@ def aims(timings, lockstep):
 
 
 def _at_most(name, aim, measured):
-    return {
-        "name": name,
-        "aim": f"at most {aim}",
-        "measured": measured,
-        "met": measured is not None and measured <= aim,
-    }
+    return Target(name=name, aim=f"at most {aim}", measured=measured, met=measured is not None and measured <= aim)
 
 
 def _at_least(name, aim, measured):
-    met = measured is not None and measured >= aim
-    return {"name": name, "aim": f"at least {aim}", "measured": measured, "met": met}
+    return Target(name=name, aim=f"at least {aim}", measured=measured, met=measured is not None and measured >= aim)

@@ -14,7 +14,8 @@ from pathlib import Path
 from fly_core.support.errors import InputError
 from flylock.cli import terminal
 from flylock.runs.inputs import Inputs
-from reports.render import overview, tables
+from reports.render import bench_tables, overview
+from reports.render.table import filled
 from reports.schema.reading import RESULTS
 
 from gpu.stages.plan import STAGES, TURNS, checks_of, turns_of
@@ -83,11 +84,9 @@ def _parser(description, settings, minutes):
 
 def _show(record):
     result = record.result
-    if not record.settings.imitated and result.details["timings"]:
-        for table in (
-            *tables.timing_tables(result.details["timings"]),
-            *tables.target_tables(result.details["targets"]),
-        ):
+    timings = result.details.timings
+    if not record.settings.imitated and timings:
+        for table in filled(*bench_tables.timing_tables(timings), bench_tables.target_table(result.details.targets)):
             terminal.show(table)
     for name in result.selected:
         if name not in record.printed:

@@ -1,7 +1,9 @@
 """What a job sends besides a finished `CheckResult` and a `Timing`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from reports.schema.inputs import RunInputs
+from reports.schema.provenance import Device
 from reports.schema.results import CheckResult
 
 
@@ -16,5 +18,10 @@ class SoFar:
 class Facts:
     """What the job runs on."""
 
-    device: dict
-    inputs: dict
+    device: Device
+    inputs: RunInputs
+
+
+def with_more_figures(result, more):
+    """Add keys to a result's figures, which keep their type and their own values."""
+    return replace(result, figures=type(result.figures).read({**more, **result.figures}))

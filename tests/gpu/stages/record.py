@@ -2,19 +2,20 @@
 
 import time
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from fly_core.support.devices import describe_device
 from fly_core.support.storage import written_atomically
 from flylock.cli import terminal
 from flylock.package.versions import versions
-from flylock.runs.provenance import at_the_end, describe_run
+from flylock.runs.provenance import at_the_end, describe_run, device_record
+from reports.schema.details import Details
+from reports.schema.inputs import RunInputs
 from reports.schema.reading import RESULTS
 from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification, write_json
 from reports.schema.timings import Timing
 
 from gpu.stages.aims import aims
-from gpu.stages.messages import Facts, SoFar
+from gpu.stages.messages import Facts, SoFar, with_more_figures
 from gpu.stages.plan import GPU, JOBS
 
 NOT_REACHED = "the run ended before it"
@@ -34,8 +35,8 @@ class Record:
         self._so_far = {}
         self._mishaps = []
         self._timings = {}
-        self._facts = Facts(describe_device("cpu"), {})
-        self._run = describe_run(["gpu"]) | {"line": line}
+        self._facts = Facts(device_record("cpu"), RunInputs())
+        self._run = replace(describe_run(["gpu"]), line=line)
         self._versions = versions()
         self._began = time.monotonic()
         self._save()
@@ -56,7 +57,7 @@ class Record:
             case Timing():
                 self._timings[message.row] = message
             case Facts():
-                self._facts = Facts(message.device, self._facts.inputs | message.inputs)
+                self._facts = Facts(message.device, RunInputs.read(self._facts.inputs | message.inputs))
         self._save()
 
     def cut_short(self, stage, names, why, *, final):
@@ -95,7 +96,7 @@ class Record:
             return
         if so_far is not None and result.status == Status.NOT_RUN and result.summary != so_far.summary:
             summary = f"{so_far.summary}; {result.summary}"
-            result = replace(result, summary=summary, figures=so_far.figures | result.figures)
+            result = with_more_figures(replace(result, summary=summary), so_far.figures)
         if so_far is not None and so_far.status == Status.FAILED:
             result = replace(result, status=Status.FAILED)
         self.checks[result.name] = result
@@ -108,18 +109,16 @@ class Record:
 
     def _save(self):
         timings = list(self._timings.values())
-        details = {
-            "timings": [asdict(timing) for timing in timings],
-            "targets": aims(timings, self.checks.get("lockstep")),
-            "seconds": time.monotonic() - self._began,
-        }
+        details = Details(
+            timings=timings, targets=aims(timings, self.checks.get("lockstep")), seconds=time.monotonic() - self._began
+        )
         self.result = Verification(
             list(self.checks.values()),
             self._selected,
             self._facts.inputs,
             self._facts.device,
             details=details,
-            run=at_the_end(self._run) | {"seeds": {"the demo fly": 0, "kicks": 0, "properties": 0}},
+            run=replace(at_the_end(self._run), seeds={"the demo fly": 0, "kicks": 0, "properties": 0}),
             versions=self._versions,
         )
         with written_atomically(self.folder / RESULTS) as scratch:

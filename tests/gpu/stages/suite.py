@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from fly_core.support.devices import usable_cores
+from reports.schema.entries import Figures
 from reports.schema.results import CheckResult, Status
 
 from gpu.stages.messages import SoFar
@@ -13,6 +14,14 @@ from gpu.stages.messages import SoFar
 NAME = "tests"
 GPU_TESTS = (str(Path(__file__).resolve().parents[1]), "-m", "gpu")
 MOST_PROCESSES = 8
+
+
+class SuiteFigures(Figures):
+    tests: int
+    passed: int
+    failed: list[str]
+    skipped: list[str]
+    running: list[str]
 
 
 def run_gpu_tests(send, say, *, real_gpu, selection=GPU_TESTS):
@@ -72,5 +81,7 @@ class Tally:
             status = Status.PASSED
         else:
             status = Status.NOT_RUN
-        figures = {"tests": self._collected, "passed": passed, "failed": failed, "skipped": skipped}
-        return CheckResult(NAME, status, summary, figures | {"running": sorted(self._running)})
+        figures = SuiteFigures(
+            tests=self._collected, passed=passed, failed=failed, skipped=skipped, running=sorted(self._running)
+        )
+        return CheckResult(NAME, status, summary, figures)

@@ -9,19 +9,21 @@ import flylock
 from fly_core.checkpoint.files import weights_sha256
 from fly_core.dynamics import STEPS_PER_MS
 from fly_core.inputs.perturbations import Perturbation
-from fly_core.support.devices import describe_device, find_gpu
+from fly_core.support.devices import find_gpu
 from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads
 from flylock.runs.inputs import Inputs
+from flylock.runs.provenance import device_record
 from oracles.case import Case, Trial
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
 from properties.suite import all_checks
+from reports.schema.inputs import HostInput, RunInputs, WeightsInput
 from reports.schema.results import CheckResult, Status, first_unmet
 
-from gpu.stages.messages import Facts, SoFar
+from gpu.stages.messages import Facts, SoFar, with_more_figures
 from gpu.stages.mutants import try_gpu_mutants
 from gpu.stages.plan import GPU
 from gpu.stages.suite import run_gpu_tests
@@ -43,7 +45,7 @@ def run_checks(settings, names, known, send):
                 imitation.counts.clear()
             result = replace(guarded(name, partial(work.check, name, names[:place])), name=name)
             if imitation:
-                result = replace(result, figures=result.figures | {"counted": dict(imitation.counts)})
+                result = with_more_figures(result, {"counted": dict(imitation.counts)})
             work.log.end(result)
             known[name] = result
             send(result)
@@ -128,20 +130,20 @@ class Work:
     def _gpu(self):
         if problem := find_gpu().problem:
             return CheckResult(GPU, Status.NOT_RUN, f"cannot use CUDA: {problem}")
-        device = describe_device("cuda")
-        self._send(Facts(device, {}))
+        device = device_record("cuda")
+        self._send(Facts(device, RunInputs()))
         if self._settings.imitated:
             return CheckResult(GPU, Status.NOT_RUN, "the imitation stood in for a GPU, so no time here is a GPU's")
-        return CheckResult(GPU, Status.PASSED, device["gpu"]["name"])
+        return CheckResult(GPU, Status.PASSED, device.gpu.name)
 
     @cached_property
     def _case(self):
         settings = self._settings
         inputs = Inputs(settings.connectome, None, settings.ms, False, device="cuda", host=settings.host)
         case = self._kept.enter_context(inputs.open(self.log.progress, cached=False))
-        used = {"weights": {"sha256": weights_sha256(case.weights)}, "host": case.host().origin}
-        record = inputs.record(case) | used
-        self._send(Facts(describe_device("cuda"), record))
+        weights = WeightsInput(sha256=weights_sha256(case.weights))
+        record = replace(inputs.record(case), weights=weights, host=HostInput.read(case.host().origin))
+        self._send(Facts(device_record("cuda"), record))
         return case
 
     @cached_property
@@ -155,7 +157,7 @@ class Work:
         Case.experiment(self._case)
         began = time.perf_counter()
         result = lockstep.follow(self._case)
-        return replace(result, figures=result.figures | {"following_seconds": time.perf_counter() - began})
+        return with_more_figures(result, {"following_seconds": time.perf_counter() - began})
 
     @cached_property
     def _workloads(self):
