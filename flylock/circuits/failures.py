@@ -63,21 +63,21 @@ def _failing_inputs(circuit: Path, clues: Clues, device: str) -> dict[str, Any] 
     return None
 
 
-def replay_circuit(path: Path, record: dict[str, Any], device: str | None, report: Report) -> Verification:
-    circuit, sha256, tape, failed_on = counterexamples.circuit_of(path, record)
+def replay_circuit(path: Path, saved: counterexamples.OfACircuit, device: str | None, report: Report) -> Verification:
+    circuit, tape = counterexamples.circuit_of(path, saved)
     if not circuit.is_file():
         raise InputError(f"{circuit}: no such file; a circuit's counterexample needs that circuit beside it")
-    if file_sha256(circuit) != sha256:
+    if file_sha256(circuit) != saved.sha256:
         raise InputError(f"{circuit}: this is not the circuit that the counterexample was found on")
     report.spare(circuit)
-    used = choose_device(device or failed_on)
+    used = choose_device(device or saved.device)
 
     def follow(evidence: Path) -> CheckResult:
         model: CheckedCircuit = lazily("unit").replayed(Path(shutil.copy(circuit, evidence)), tape, used)
         check = findings.verdict({circuit.name: model.lockstep})
         if model.clues:
             _plot(evidence, model, model.clues)
-            counterexamples.write_of_a_circuit(evidence, check, model, record["inputs"], used)
+            counterexamples.write_of_a_circuit(evidence, check, model, saved.inputs, used)
         return check
 
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:

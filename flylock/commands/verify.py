@@ -109,27 +109,27 @@ def replay(
     report = Report("replay", out, overwrite, key, counterexample, connectome=connectome, device=device)
     if episodes.holds_episodes(path):
         return episodes.replay_episodes(path, connectome, device, report, progress)
-    record = counterexamples.read_counterexample(path)
-    if "circuit" in record:
+    saved = counterexamples.read_counterexample(path)
+    if isinstance(saved, counterexamples.OfACircuit):
         if connectome is not None:
             raise InputError("--connectome has no meaning here: a circuit is replayed from its own file")
-        return replay_circuit(path, record, device, report)
+        return replay_circuit(path, saved, device, report)
     with tempfile.TemporaryDirectory(prefix="flylock-") as scratch:
-        if record["check"] == suite.NAME:
-            return _replay_example(path, record, device, report, Path(scratch))
-        inputs, hashes = counterexamples.inputs_of(path, record, Path(scratch))
+        if isinstance(saved, counterexamples.OfAProperty):
+            return _replay_example(path, saved, device, report, Path(scratch))
+        inputs = counterexamples.inputs_of(path, saved, Path(scratch))
         inputs = replace(inputs, connectome=connectome or inputs.connectome, device=device or inputs.device)
-        if find_source(inputs.connectome).hashes != hashes:
+        if find_source(inputs.connectome).hashes != saved.sha256:
             raise InputError(f"{inputs.connectome}: these are not the files that the counterexample was found on")
-        checks = tuple(_check_names(record["check"]))
+        checks = tuple(_check_names(saved.check))
         return _verify(inputs, Plan(checks, checks), report, progress)
 
 
 def _replay_example(
-    path: Path, record: dict[str, object], device: str | None, report: Report, scratch: Path
+    path: Path, saved: counterexamples.OfAProperty, device: str | None, report: Report, scratch: Path
 ) -> Verification:
-    name, subject, example = counterexamples.example_of(path, record, device)
-    check = guarded(suite.NAME, partial(suite.check_example, name, subject, example))
+    subject, example = counterexamples.example_of(path, saved, device)
+    check = guarded(suite.NAME, partial(suite.check_example, saved.property, subject, example))
     if check.status == Status.FAILED:
         counterexamples.write_example(scratch, check)
     checks = [check if name == suite.NAME else _not_selected(name) for name in CHECK_NAMES]

@@ -1,12 +1,12 @@
 """The small file from which `replay` runs a failed check again."""
 
-import base64
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import msgspec
 
 from fly_core.checkpoint.files import recorded_hashes
 from fly_core.connectomes.protocol import Protocol
@@ -14,10 +14,10 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.engine import check_steps
 from fly_core.hosts.finding import BUILT_IN, find_host
 from fly_core.inputs.kicks import check_counter
-from fly_core.inputs.perturbations import FILE, Perturbation
+from fly_core.inputs.perturbations import FILE, Perturbation, Rate
 from fly_core.inputs.tables import check_file
 from fly_core.support.devices import check_device_name
-from fly_core.support.documents import Format, parse
+from fly_core.support.documents import Fields, Format, convert, parse
 from fly_core.support.errors import InputError
 from flylock.outputs import CIRCUIT
 from flylock.runs.inputs import Inputs
@@ -29,78 +29,137 @@ from properties.catalogue import PROPERTIES
 from properties.networks import Network
 from properties.subjects import Subject, own_subjects
 from reports.schema.circuit import CheckedCircuit
+from reports.schema.entries import plain
+from reports.schema.inputs import HostInput
 from reports.schema.results import CheckResult, write_json
 from reports.schema.testers import BrokenProperty
 
-FORMAT, VERSION = "flylock.counterexample", 4
-# The version that first had each key.
-SINCE = {"trial": 2, "connectome_files": 2, "circuit": 3, "protocol": 4, "skip_absent": 4}
-CHECKS = load_checks()
-EXAMPLE_KEYS = ("property", "subject", "example")
+# Each version only added keys, so the defaults below are all that an older file needs.
+FORMAT = Format("flylock.counterexample", 4)
+
+
+class SavedModel(msgspec.Struct, frozen=True):
+    folder: str
+    sha256: dict[str, str]  # by file
+
+
+class SavedTrial(msgspec.Struct, frozen=True):
+    excite: list[tuple[str, Rate]]
+    silence: list[str]
+    seed: int
+    number: int
+    files: dict[str, bytes]  # those of IDs that the targets name
+
+
+class _Failed(msgspec.Struct, frozen=True):
+    check: str
+    found: str  # its summary
+
+
+class OfACase(_Failed, frozen=True, kw_only=True):
+    """A run that failed a check of `verify`. It holds the stimulus, and names the larger inputs by path and hash."""
+
+    connectome: str
+    sha256: dict[str, str]  # of its files, by part
+    model: SavedModel | None = None
+    host: HostInput | None = None
+    # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
+    steps: int
+    adapt: bool
+    threads: int | None
+    stock_steps: int | None
+    device: str = "cpu"
+    # The file itself, not what the loader made of it, since the loader may be at fault.
+    stimulus_suffix: str
+    stimulus_base64: bytes
+    protocol: dict[str, Any] = msgspec.field(default_factory=dict)
+    skip_absent: bool = False
+    trial: SavedTrial | None = None
+    connectome_files: dict[str, bytes] = msgspec.field(default_factory=dict)  # of a generated connectome
+
+
+class OfAProperty(_Failed, frozen=True):
+    """An example that breaks a property. It holds its whole network."""
+
+    property: str
+    subject: str  # the engine
+    example: dict[str, Any]
+
+
+class OfACircuit(_Failed, frozen=True):
+    """Inputs on which a rate circuit fails. The circuit's own file is in the same folder."""
+
+    circuit: str
+    sha256: str
+    device: str
+    inputs: dict[str, Any]
+
+
+Counterexample: TypeAlias = OfACase | OfAProperty | OfACircuit
 
 
 def write_counterexample(case: Case, check: CheckResult) -> None:
-    if isinstance(check.figures, BrokenProperty):
-        write_example(case.evidence, check)
-    if check.name in CHECKS:
-        _write(case.evidence, check, _of_the_case(case))
-
-
-def self_contained(case: Case, check: CheckResult) -> dict[str, Any]:
-    """For a generated connectome, which is in no folder that lasts."""
-    files = {path.name: base64.b64encode(path.read_bytes()).decode() for path in case.source.files.values()}
-    return _headed(check, _of_the_case(case) | {"connectome": "generated", "connectome_files": files})
-
-
-def _of_the_case(case: Case) -> dict[str, Any]:
-    host = host_used(case)
-    record: dict[str, Any] = {
-        "connectome": case.source.portable_name,
-        "sha256": case.source.hashes,
-        "model": case.model and {"folder": str(case.model.absolute()), "sha256": recorded_hashes(case.model)},
-        "host": host.origin if host else None,
-        # The whole run, so that sampled stretches and restarts fall where they did, and a mended check can pass.
-        "steps": case.steps,
-        "adapt": case.adapt,
-        "threads": case.threads,
-        "stock_steps": case.stock_steps,
-        "device": case.device,
-        # The file itself, not what the loader made of it, since the loader may be at fault.
-        "stimulus_suffix": case.stimulus.suffix,
-        "stimulus_base64": base64.b64encode(case.stimulus.read_bytes()).decode(),
-    }
-    if case.source.protocol.options:
-        record["protocol"] = case.source.protocol.options
-    if case.absent:
-        record["skip_absent"] = True
-    if perturbation := case.trial.perturbation:
-        record["trial"] = {"excite": perturbation.excite, "silence": perturbation.silence}
-        record["trial"] |= {"seed": case.trial.seed, "number": case.trial.number}
-        record["trial"]["files"] = {
-            name: base64.b64encode(Path(name).read_bytes()).decode() for name in perturbation.files
-        }
-    return record
+    """Write a failed check's counterexample beside the case's other evidence, if `replay` can run that check."""
+    write_example(case.evidence, check)
+    if check.name in load_checks():
+        _write(case.evidence, _of_the_case(case, check))
 
 
 def write_example(folder: Path, check: CheckResult) -> None:
-    """A property's example holds its whole network."""
-    _write(folder, check, {key: check.figures[key] for key in EXAMPLE_KEYS})
+    """Write the example that broke a property, if the check has one."""
+    if isinstance(broken := check.figures, BrokenProperty):
+        _write(folder, OfAProperty(check.name, check.summary, broken.property, broken.subject, broken.example))
 
 
 def write_of_a_circuit(
     folder: Path, check: CheckResult, model: CheckedCircuit, inputs: dict[str, Any], device: str
 ) -> None:
-    """The circuit's own file is in the same folder."""
-    _write(folder, check, {"circuit": model.file, "sha256": model.sha256, "device": device, "inputs": inputs})
+    _write(folder, OfACircuit(check.name, check.summary, model.file, model.sha256, device, inputs))
 
 
-def _headed(check: CheckResult, record: dict[str, Any]) -> dict[str, Any]:
-    version = max(SINCE.get(key, 1) for key in record)
-    return {"format": FORMAT, "version": version, "check": check.name, "found": check.summary} | record
+def self_contained(case: Case, check: CheckResult) -> Fields:
+    """Return a document that holds the connectome's files too, since a generated one is in no folder that lasts."""
+    files = {path.name: path.read_bytes() for path in case.source.files.values()}
+    return _document(msgspec.structs.replace(_of_the_case(case, check), connectome="generated", connectome_files=files))
 
 
-def _write(folder: Path, check: CheckResult, record: dict[str, Any]) -> None:
-    write_json(folder / f"counterexample-{check.name}.json", _headed(check, record))
+def _of_the_case(case: Case, check: CheckResult) -> OfACase:
+    host = host_used(case)
+    return OfACase(
+        check.name,
+        check.summary,
+        connectome=case.source.portable_name,
+        sha256=case.source.hashes,
+        model=SavedModel(str(case.model.absolute()), recorded_hashes(case.model)) if case.model else None,
+        host=HostInput.read(host.origin) if host else None,
+        steps=case.steps,
+        adapt=case.adapt,
+        threads=case.threads,
+        stock_steps=case.stock_steps,
+        device=case.device,
+        stimulus_suffix=case.stimulus.suffix,
+        stimulus_base64=case.stimulus.read_bytes(),
+        protocol=case.source.protocol.options,
+        skip_absent=bool(case.absent),
+        trial=_saved_trial(case.trial),
+    )
+
+
+def _saved_trial(trial: Trial) -> SavedTrial | None:
+    perturbation = trial.perturbation
+    if not perturbation:
+        return None
+    files = {name: Path(name).read_bytes() for name in perturbation.files}
+    excite = plain(perturbation.excite)
+    return SavedTrial(excite, list(perturbation.silence), trial.seed, trial.number, files)
+
+
+def _document(saved: Counterexample) -> Fields:
+    return FORMAT.headed(msgspec.to_builtins(saved))
+
+
+def _write(folder: Path, saved: Counterexample) -> None:
+    write_json(folder / f"counterexample-{saved.check}.json", _document(saved))
 
 
 @contextmanager
@@ -109,83 +168,110 @@ def _parsing(path: Path) -> Iterator[None]:
         yield
     except KeyError as error:
         raise InputError(f"{path}: not a counterexample: it lacks {error}") from error
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: not a counterexample: {error}") from error
 
 
-def read_counterexample(path: Path) -> dict[str, Any]:
+def read_counterexample(path: Path) -> Counterexample:
+    """Read a counterexample of any kind and version. Raises InputError."""
     check_file(path)
     with _parsing(path):
-        record = Format(FORMAT, VERSION).upgraded(parse(path.read_bytes()))
-        return record | {"check": str(record["check"])}
+        fields = FORMAT.upgraded(parse(path.read_bytes()))
+        if "circuit" in fields:
+            return convert(fields, OfACircuit)
+        if "property" in fields:
+            return convert(fields, OfAProperty)
+        return convert(fields, OfACase)
 
 
-def stimulus_of(path: Path, record: dict[str, Any], scratch: Path) -> Path:
+def stimulus_of(path: Path, saved: OfACase, scratch: Path) -> Path:
+    """Write the stimulus into `scratch`, and return its file."""
     with _parsing(path):
-        stimulus = (scratch / "stimulus").with_suffix(record["stimulus_suffix"])
-        stimulus.write_bytes(base64.b64decode(record["stimulus_base64"], validate=True))
+        stimulus = (scratch / "stimulus").with_suffix(saved.stimulus_suffix)
+    stimulus.write_bytes(saved.stimulus_base64)
     return stimulus
 
 
-def trial_of(path: Path, record: dict[str, Any], scratch: Path) -> Trial:
-    """Its files of IDs are written into `scratch`."""
-    if "trial" not in record:
-        return Trial(Perturbation(skip_absent=bool(record.get("skip_absent"))))
+def trial_of(path: Path, saved: OfACase, scratch: Path) -> Trial:
+    """Return the excited and silenced neurons, whose files of IDs are written into `scratch`."""
+    trial = saved.trial
+    if trial is None:
+        return Trial(Perturbation(skip_absent=saved.skip_absent))
     with _parsing(path):
-        saved, moved = record["trial"], dict[str, Path]()
-        for name, text in dict(saved["files"]).items():
-            moved[FILE + name] = file = scratch / f"{len(moved)}-{Path(name).name}"
-            file.write_bytes(base64.b64decode(text, validate=True))
-        excite = {moved.get(target, target): rate for target, rate in saved["excite"]}
-        silence = [moved.get(target, target) for target in saved["silence"]]
-        perturbation = Perturbation.of(excite or (), silence, skip_absent=record.get("skip_absent", False))
-        return Trial(perturbation, check_counter("seed", saved["seed"]), check_counter("trial", saved["number"]))
+        moved: dict[str, Path] = {}
+        for name, content in trial.files.items():
+            file = scratch / f"{len(moved)}-{Path(name).name}"
+            file.write_bytes(content)
+            moved[FILE + name] = file
+        excite: dict[Any, Any] = {moved.get(target, target): rate for target, rate in trial.excite}
+        silence = [moved.get(target, target) for target in trial.silence]
+        perturbation = Perturbation.of(excite or (), silence, skip_absent=saved.skip_absent)
+        return Trial(perturbation, check_counter("seed", trial.seed), check_counter("trial", trial.number))
 
 
-def inputs_of(path: Path, record: dict[str, Any], scratch: Path) -> tuple[Inputs, dict[str, str]]:
-    """With the connectome's hashes. The stimulus is written into `scratch`."""
-    stimulus, trial = stimulus_of(path, record, scratch), trial_of(path, record, scratch)
+def inputs_of(path: Path, saved: OfACase, scratch: Path) -> Inputs:
+    """Return the run's inputs. The files that the counterexample holds are written into `scratch`.
+
+    Raises InputError if its host or its checkpoint has changed. The caller checks the connectome, which may have moved.
+    """
+    stimulus = stimulus_of(path, saved, scratch)
+    trial = trial_of(path, saved, scratch)
     with _parsing(path):
-        settings = record["steps"] / STEPS_PER_MS, record["adapt"], record["threads"], record["stock_steps"]
-        model = record.get("model") and (Path(record["model"]["folder"]), record["model"]["sha256"])
-        inputs = Inputs(str(record["connectome"]), stimulus, *settings, record.get("device", "cpu"), model and model[0])
-        inputs = replace(inputs, trial=trial, protocol=Protocol(**record.get("protocol", {})))
-        for name, text in dict(record.get("connectome_files", {})).items():
-            (folder := scratch / "generated").mkdir(exist_ok=True)
-            (folder / Path(name).name).write_bytes(base64.b64decode(text, validate=True))
-            inputs = replace(inputs, connectome=folder)
-        hashes, host = dict(record["sha256"]), record.get("host")
-        if host or (record["check"] in CHECKS and CHECKS[record["check"]].needs_host):
-            inputs = inputs.with_host(host and str(host["name"]))
-        host_files = host and dict(host["files"])
-    if host and inputs.host not in BUILT_IN and find_host(str(inputs.host)).origin["files"] != host_files:
-        raise InputError(f"{inputs.host}: this is not the host that the counterexample was found on")
-    if model and recorded_hashes(model[0]) != model[1]:
-        raise InputError(f"{model[0]}: this is not the checkpoint that the counterexample was found on")
-    return inputs, hashes
+        inputs = Inputs(
+            connectome=_connectome_of(saved, scratch),
+            stimulus=stimulus,
+            ms=saved.steps / STEPS_PER_MS,
+            adapt=saved.adapt,
+            threads=saved.threads,
+            stock_steps=saved.stock_steps,
+            device=saved.device,
+            model=Path(saved.model.folder) if saved.model else None,
+            trial=trial,
+            protocol=Protocol(**saved.protocol),
+        )
+        check = load_checks().get(saved.check)
+        if saved.host or (check and check.needs_host):
+            inputs = inputs.with_host(saved.host.name if saved.host else None)
+    host, model = saved.host, saved.model
+    if host and host.name not in BUILT_IN and find_host(host.name).origin["files"] != host.files:
+        raise InputError(f"{host.name}: this is not the host that the counterexample was found on")
+    if model and recorded_hashes(Path(model.folder)) != model.sha256:
+        raise InputError(f"{model.folder}: this is not the checkpoint that the counterexample was found on")
+    return inputs
 
 
-def circuit_of(path: Path, record: dict[str, Any]) -> tuple[Path, str, Tape, str]:
-    """Its file with that file's hash, its inputs, and the device that it failed on."""
+def _connectome_of(saved: OfACase, scratch: Path) -> str | Path:
+    if not saved.connectome_files:
+        return saved.connectome
+    folder = scratch / "generated"
+    folder.mkdir(exist_ok=True)
+    for name, content in saved.connectome_files.items():
+        (folder / Path(name).name).write_bytes(content)
+    return folder
+
+
+def circuit_of(path: Path, saved: OfACircuit) -> tuple[Path, Tape]:
+    """Return the circuit's file and its inputs."""
     with _parsing(path):
-        if not CIRCUIT.fullmatch(record["circuit"]):
-            raise ValueError(f"{record['circuit']!r} is not the name of a circuit's file")
-        return path.with_name(record["circuit"]), record["sha256"], Tape.read(record["inputs"]), str(record["device"])
+        if not CIRCUIT.fullmatch(saved.circuit):
+            raise ValueError(f"{saved.circuit!r} is not the name of a circuit's file")
+        return path.with_name(saved.circuit), Tape.read(saved.inputs)
 
 
-def example_of(path: Path, record: dict[str, Any], device: str | None) -> tuple[str, Subject, dict[str, Any]]:
-    """With `device`, the same engine there."""
+def example_of(path: Path, saved: OfAProperty, device: str | None) -> tuple[Subject, dict[str, Any]]:
+    """Return the engine, on `device` if one is given, and the arguments that break the property."""
     check_device_name(device)
+    name, wanted, example = saved.property, saved.subject, saved.example
     with _parsing(path):
-        name, wanted, example = (record[key] for key in EXAMPLE_KEYS)
         subjects = {subject.name: subject for subject in own_subjects("cuda")}
         if name not in PROPERTIES or wanted not in subjects or not PROPERTIES[name].applies_to(subjects[wanted]):
             raise ValueError(f"there is no property {name!r} for {wanted!r}")
         if device and device != subjects[wanted].device:
-            wanted = wanted.split()[0] + " graphs" * (device == "cuda" and wanted != "float64")
+            engine = wanted.split()[0]
+            wanted = f"{engine} graphs" if device == "cuda" and wanted != "float64" else engine
         inspect.signature(PROPERTIES[name].test).bind(subjects[wanted], **example)
         if "network" in example:
             example = example | {"network": Network(**example["network"])}
             with example["network"].opened() as case:  # which refuses malformed tables
                 check_steps(case.steps)
-    return name, subjects[wanted], example
+    return subjects[wanted], example

@@ -93,9 +93,9 @@ class Divergence:
         stimulus: str | Path | None = None if inputs.stimulus.name in (TOUR, NO_STIMULUS) else inputs.stimulus.name
         skip_absent = inputs.skipped_ids is not None
         trial = Trial(Perturbation(skip_absent=skip_absent))
-        if path.is_file():
-            saved = counterexamples.read_counterexample(path)
-            name = saved["connectome"]
+        saved = counterexamples.read_counterexample(path) if path.is_file() else None
+        if isinstance(saved, counterexamples.OfACase):
+            name = saved.connectome
             stimulus = counterexamples.stimulus_of(path, saved, scratch)
             trial = counterexamples.trial_of(path, saved, scratch)
         elif named := inputs.condition:

@@ -11,7 +11,7 @@ import flylock
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.inputs.sweeps import read_conditions
 from flylock import InputError
-from flylock.runs.counterexamples import self_contained, trial_of
+from flylock.runs.counterexamples import read_counterexample, self_contained, trial_of
 from reports.schema.results import CheckResult, Status
 
 RATES = "id,Rate (Hz)\n1,20\n2,300\n"
@@ -105,9 +105,10 @@ def test_a_files_rates_are_in_the_record_and_read_back():
 def test_a_files_rates_survive_in_a_counterexample(open_case, tmp_path):
     write_five()
     case = open_case(FOLDER, excite=written("rates.csv", RATES))
-    record = json.loads(json.dumps(self_contained(case, CheckResult("lockstep", Status.FAILED, ""))))
+    path = Path("saved.json")
+    path.write_text(json.dumps(self_contained(case, CheckResult("lockstep", Status.FAILED, ""))))
     Path("rates.csv").unlink()
-    assert rates_on_both_sides(trial_of(Path("saved.json"), record, tmp_path).perturbation) == {1: 20, 2: 300}
+    assert rates_on_both_sides(trial_of(path, read_counterexample(path), tmp_path).perturbation) == {1: 20, 2: 300}
 
 
 @pytest.mark.parametrize(

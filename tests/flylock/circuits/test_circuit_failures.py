@@ -20,8 +20,8 @@ from flylock.circuits.attempts import Attempts
 from oracles.circuits import tape
 from oracles.circuits.tape import Tape
 from properties.mutants.circuit_checks import inputs_for
-from reports.schema.entries import plain
 from properties.mutants.in_circuits import OF_ARITHMETIC
+from reports.schema.entries import plain
 
 CIRCUIT = "circuit-connectome-240.safetensors"
 LEAKY = OF_ARITHMETIC["a leak 0.1% off"][1]
