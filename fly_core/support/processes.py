@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+# Searching the libraries for garbage, as they load and at the exit, would take a second.
 _PROGRAM = """
-import json, pathlib, pkgutil, sys
+import atexit, gc, json, pathlib, pkgutil, sys
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 root, name, result = sys.argv[1:]
 if root not in sys.path:
     sys.path.insert(0, root)

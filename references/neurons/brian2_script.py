@@ -1,7 +1,9 @@
 """Shiu et al.'s model in Brian2's C++ standalone mode. Runs as a process of its own, in the folder of job.npz."""
 
+import gc
 import multiprocessing
 import os
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -117,6 +119,7 @@ def _make_arguments() -> list[str]:
 
 def main() -> None:
     began = time.perf_counter()
+    sys.modules["pylab"] = None  # type: ignore[assignment]  # Brian2 loads matplotlib if it can, which takes a second
     import brian2 as b2
 
     job = np.load("job.npz")
@@ -164,4 +167,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # searching the libraries for garbage is slow, both as they load and at the exit
     main()
+    gc.freeze()

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from decimal import Decimal
+from functools import lru_cache
 from itertools import chain, islice, product
 from pathlib import Path
 from typing import IO
@@ -80,6 +81,7 @@ def integers(cells: pa.Array) -> np.ndarray:
         return np.array([int(number(cell)) for cell in cells.to_pylist()], np.int64)
 
 
+@lru_cache(4096)
 def key(name: str) -> str:
     return re.sub(r"[-_\s]+", " ", name.strip().lower())
 
