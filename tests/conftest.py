@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import shutil
@@ -25,6 +26,7 @@ else:  # workers share only what is slow to make, or one test could resume anoth
 # Idle PyTorch threads would otherwise spin on the cores that other workers need.
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
+import shortcuts
 from cache_helpers import own_cache  # noqa: F401
 from helpers import run_python
 from imitation.machine import imitate_driver, imitate_gpu
@@ -46,12 +48,28 @@ SOFTWARE_GRAPHICS = ["--enable-unsafe-swiftshader", "--enable-unsafe-webgpu", "-
 REAL_GPU = not find_gpu().problem
 
 
+def pytest_configure():
+    gc.set_threshold(100_000)  # as the command does, since a search for garbage goes through all of PyTorch's objects
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "gpu" in item.fixturenames:
             item.add_marker("gpu")
     items.sort(key=lambda item: item.path.name != "test_mutants.py")  # the longest first, so that no worker ends alone
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_repeated_work():
+    gc.freeze()  # the imported modules are never garbage
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        shortcuts.describe_the_checkout_once(monkeypatch)
+        shortcuts.draft_repeated_plots(monkeypatch)
+        shortcuts.multiply_small_matrices_on_one_thread(monkeypatch)
+        shortcuts.compile_each_file_once(monkeypatch)
+        yield
+    gc.freeze()  # which spares the searches at the exit
 
 
 @pytest.fixture(autouse=True)
@@ -61,6 +79,8 @@ def without_a_gpu(request, monkeypatch):
     if not {"gpu", "imitation"} & set(request.fixturenames):
         imitate_driver(monkeypatch, status=None)
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    yield
+    find_gpu.cache_clear()  # or the next module's fixtures would find the imitation
 
 
 @pytest.fixture

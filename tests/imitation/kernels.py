@@ -1,9 +1,12 @@
 """The real kernels in Triton's interpreter, with programs in a random order and every address checked."""
 
+from dataclasses import replace
+
 import numpy as np
 import torch
 import triton
 from torch.utils._python_dispatch import _disable_current_modes
+from triton.language import core
 from triton.runtime import interpreter
 
 from fly_core.engines.cuda import kernels
@@ -70,9 +73,44 @@ def _mend_scalar_indices(monkeypatch):
     monkeypatch.setattr(interpreter, "_patch_lang_tensor", mended)
 
 
+def _spare_repeated_work(monkeypatch):
+    """The interpreter makes its types anew for each operation, and works out overflows that it never reports."""
+    builder = interpreter.interpreter_builder
+    assert not builder.options.debug
+    monkeypatch.setattr(builder, "options", replace(builder.options, sanitize_overflow=False))
+    monkeypatch.setattr(interpreter, "_get_np_dtype", _by_name(interpreter._get_np_dtype))
+    monkeypatch.setattr(core.tensor, "__init__", _with_kept_shapes(core.tensor.__init__))
+
+
+def _by_name(function):
+    results = {}
+
+    def remembered(type_):
+        if type_.name not in results:
+            results[type_.name] = function(type_)
+        return results[type_.name]
+
+    return remembered
+
+
+def _with_kept_shapes(initialize):
+    """All of a tensor's attributes but its handle follow from its type."""
+
+    @_by_name
+    def attributes(type_):
+        initialize(example := object.__new__(core.tensor), None, type_)
+        return vars(example)
+
+    def quickly(tensor, handle, type):
+        vars(tensor).update(attributes(type), handle=handle, type=type, dtype=type.scalar)
+
+    return quickly
+
+
 def interpret_kernels(monkeypatch, recorder):
     launcher = Launcher(monkeypatch, recorder)
     _mend_scalar_indices(monkeypatch)
+    _spare_repeated_work(monkeypatch)
 
     def jit(function=None, **options):
         return Kernel(function, launcher) if function else jit

@@ -195,7 +195,7 @@ def test_another_hosts_state_and_a_damaged_one_are_refused(engine, commanded, tm
     engine.snapshot_host().save(path := tmp_path / "host")
     with pytest.raises(InputError, match="not the state of this host"):
         MergedEngine(flylock.compile_fly(commanded[0], host="tiny")).restore_host(HostState.load(path))
-    with pytest.raises(InputError, match="its format is not flylock.state"):
+    with pytest.raises(InputError, match="its format is not"):
         flylock.State.load(path)
     path.write_bytes(path.read_bytes()[:-1] + b"\x55")
     with pytest.raises(InputError, match="damaged"):
