@@ -45,6 +45,7 @@ from gpu.absent import hide_absent_packages
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SOFTWARE_GRAPHICS = ["--enable-unsafe-swiftshader", "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]
+WITH_LONG_TESTS = ("test_checks.py", "test_gpu_command.py", "test_mutants.py", "test_soak.py")
 REAL_GPU = not find_gpu().problem
 
 
@@ -57,7 +58,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "gpu" in item.fixturenames:
             item.add_marker("gpu")
-    items.sort(key=lambda item: item.path.name != "test_mutants.py")  # the longest first, so that no worker ends alone
+    items.sort(key=lambda item: item.path.name not in WITH_LONG_TESTS)  # those first, so that no worker ends alone
 
 
 @pytest.fixture(scope="session", autouse=True)
