@@ -16,7 +16,8 @@ class Artifact(Generic[Value]):
     """One thing that is built from a case. Call it with the case or, if `Case` declares it, read it as an attribute."""
 
     def __init__(self, build: Callable[[Any], Value]) -> None:
-        self._build, self.__doc__ = build, build.__doc__
+        self._build = build
+        self.__doc__ = build.__doc__
 
     def __call__(self, case: Owner) -> Value:
         if self not in case.artifacts:

@@ -85,14 +85,14 @@ class Case:
         return other
 
     def with_stimulus(self, stimulus: Path) -> "Case":
-        """The same connectome under another stimulus, without kicks."""
+        """Return the case with the same connectome under another stimulus, without kicks."""
         skip = self.trial.perturbation.skip_absent
         writes = read_stimulus(stimulus, self.connectome, skip_absent=skip)
         skipped = absent_ids(stimulus, self.connectome) if skip else ()
         return replace(self, stimulus=stimulus, writes=writes, skipped=skipped)
 
     def under(self, trial: Trial) -> "Case":
-        """The same files and stimulus, which the references need not read again."""
+        """Return the case in another trial. The references need not read its files and stimulus again."""
         perturbed = trial.perturbation.resolve(self.connectome)
         kicks = (
             perturbed.kicks(self.connectome.ids, self.steps, trial.seed, trial.number)
@@ -117,7 +117,7 @@ class Case:
         return other._with(other.artifacts, model=None)
 
     def on(self, device: str) -> "Case":
-        """The same inputs and weights, stepped there."""
+        """Return the case with the same inputs and weights, stepped on another device."""
         if device == self.device:
             return self
         built = {Case.weights: self.weights, **self.artifacts}
@@ -166,7 +166,8 @@ class Case:
 
     @Artifact
     def experiment(self) -> Experiment:
-        trial, experiment = self.trial, self.unperturbed_experiment
+        trial = self.trial
+        experiment = self.unperturbed_experiment
         if named := trial.perturbation:
             drawn = trial.seed, trial.number, self.steps
             experiment = perturbations.under(
@@ -185,7 +186,7 @@ class Case:
         return read_experiment(self.source.path, self.stimulus, self.adapt, self.calibration, **options)
 
     def fused(self, threads: int | None = None, **shape: int) -> "FusedEngine | CudaEngine":
-        """The engine as `simulate` runs it, unless it is given other threads, another tile or another block."""
+        """Return the engine as `simulate` runs it, unless it is given other threads, another tile or another block."""
         weights = self.weights
         self.progress("preparing the fused kernel", 0, None)
         return new_fused(weights, self.device, threads or self.threads, **shape)

@@ -12,14 +12,15 @@ DEALS = 20_000
 
 
 def wilson(successes: int, tries: int) -> tuple[float, float]:
-    """The 95% interval."""
-    middle, scale = successes + Z_95**2 / 2, tries + Z_95**2
+    """Return Wilson's 95% interval for a rate of success."""
+    middle = successes + Z_95**2 / 2
+    scale = tries + Z_95**2
     half = Z_95 * math.sqrt(successes * (tries - successes) / tries + Z_95**2 / 4)
     return max(0.0, (middle - half) / scale), min(1.0, (middle + half) / scale)
 
 
 def t_interval(values: Sequence[float]) -> tuple[float, float]:
-    """Student's 95% interval for the mean of two or more."""
+    """Return Student's 95% interval for the mean of two or more values."""
     from scipy.special import stdtrit
 
     half = float(stdtrit(len(values) - 1, 0.975)) * statistics.stdev(values) / math.sqrt(len(values))
@@ -34,8 +35,9 @@ def rate_in_words(successes: int, tries: int) -> str:
 
 
 def permutation_p(first: Sequence[float], second: Sequence[float]) -> float:
-    """How often dealing the values out anew parts the two means as far, either way. Exact up to 20,000 deals."""
-    values, size = np.array([*first, *second], np.float64), len(first)
+    """Return how often dealing the values out anew parts the two means as far, either way. Exact up to 20,000 deals."""
+    values = np.array([*first, *second], np.float64)
+    size = len(first)
     if exact := math.comb(len(values), size) <= DEALS:
         deals = np.array(list(combinations(values, size)))
     else:

@@ -18,7 +18,8 @@ from reports.schema.inputs import CheckpointOrigin, HostInput, Wiring
 from reports.schema.reading import RESULTS
 from reports.schema.results import CheckResult, Verification
 
-SHOWN_ARRIVALS, SHOWN_CHANGES = 8, 40
+SHOWN_ARRIVALS = 8
+SHOWN_CHANGES = 40
 
 
 def _show_labelled(lines: Iterable[tuple[str, str]]) -> None:

@@ -17,18 +17,26 @@ from references.circuits.saved import Saved
 from reports.schema.circuit import Clues, FailingTraces, Finding
 from reports.schema.results import Neuron
 
-PROBE_SCALES, PROBES_OF_EACH, LISTED_INPUTS = (1.0, 1e-2, 1e-4), 8, 3
-TRACE_STEPS, TRACE_VALUES = 200, 2**22
+PROBE_SCALES = (1.0, 1e-2, 1e-4)
+PROBES_OF_EACH = 8
+LISTED_INPUTS = 3
+TRACE_STEPS = 200
+TRACE_VALUES = 2**22
 
 
 class Lockstep(Watcher):
-    """Follows one player at a time. The reference has the circuit's file and the inputs, and nothing else."""
+    """A watcher that holds one player at a time to float64, which has only the circuit's file and the inputs."""
 
     def __init__(self, model: CircuitModel, path: Path, trained: CircuitModel | None) -> None:
-        """`model` is what the file loads as, and `trained` what was saved to it, if that is still there."""
-        self._model, self._saved, self._finding = model, Saved(path), Finding()
-        self._reference, self._tape, self._part = model_of(self._saved), Tape(), TRAINING
-        self._failing_part, self._failing_run = "", 0
+        """Compare the file with `model`, which it loads as, and with `trained`, which was saved to it."""
+        self._model = model
+        self._saved = Saved(path)
+        self._finding = Finding()
+        self._reference = model_of(self._saved)
+        self._tape = Tape()
+        self._part = TRAINING
+        self._failing_part = ""
+        self._failing_run = 0
         self._traces: FailingTraces | None = None  # of the neuron that failed, up to there
         for name, array in self._saved.arrays.items():
             if not np.isfinite(array).all():
@@ -50,13 +58,16 @@ class Lockstep(Watcher):
 
     def shown(self, shown: np.ndarray) -> None:
         self._require_its_steps()
-        self._u, self._due = self._reference.drive(shown), self._step + self._reference.steps
+        self._u = self._reference.drive(shown)
+        self._due = self._step + self._reference.steps
         if not (self._finding.failure and self._tape.packed):
             self._tape.add(shown)
 
     def stepped(self, v: Tensor) -> None:
         self._step += 1
-        finding, before, self._v = self._finding, self._v, v.cpu().numpy().astype(np.float64)
+        finding = self._finding
+        before = self._v
+        self._v = v.cpu().numpy().astype(np.float64)
         theirs, allowed = self._reference.step(before, self._u)
         self._lately.append((self._v, theirs))
         if at := self._compare_states(f"step {self._step}", before, self._v, theirs, allowed):
@@ -82,8 +93,9 @@ class Lockstep(Watcher):
         self._reference.took(actions)
 
     def agree(self, actions: np.ndarray, counting: np.ndarray, whose: str) -> None:
-        """At the latest decision these must be float64's actions too, unless its margin is within the rounding."""
-        runs, best = np.arange(len(actions)), self._outputs.argmax(axis=0)
+        """Fail unless these are float64's actions too at the latest decision, or its margin is within the rounding."""
+        runs = np.arange(len(actions))
+        best = self._outputs.argmax(axis=0)
         margin = self._outputs[best, runs] - self._outputs[actions, runs]
         is_close = margin <= self._allowed[best, runs] + self._allowed[actions, runs]
         self._finding.ties += int((counting & is_close & (actions != best)).sum())
@@ -93,13 +105,18 @@ class Lockstep(Watcher):
 
     @torch.no_grad()
     def finish(self) -> Finding:
-        """Single steps from random states reach the connections that the task left silent or saturated."""
-        self._part, scales = PROBING, np.repeat(PROBE_SCALES, PROBES_OF_EACH)
+        """Probe single steps from random states, and return the finding.
+
+        The probes reach the connections that the task left silent or saturated.
+        """
+        self._part = PROBING
+        scales = np.repeat(PROBE_SCALES, PROBES_OF_EACH)
         before = (np.random.default_rng(0).uniform(-1, 1, (len(self._saved.ids), len(scales))) * scales).astype(
             np.float32
         )
         v = torch.tensor(before, device=self._model.wires.weights.device)
-        after, start = self._model.dynamics().step(v, 0 * v).cpu().numpy(), before.astype(np.float64)
+        after = self._model.dynamics().step(v, 0 * v).cpu().numpy()
+        start = before.astype(np.float64)
         self._compare_states("a step from a random state", start, after, *self._reference.step(start, exact(0 * start)))
         return self._finding
 
@@ -113,7 +130,10 @@ class Lockstep(Watcher):
             self._fail(f"the engine is at step {self._step}, where the model's steps for each input make {self._due}")
 
     def _first_apart(self, ours: np.ndarray, theirs: np.ndarray, allowed: np.ndarray) -> tuple[int, ...] | None:
-        """A NaN is apart from everything. An infinity is not from its equal, which marks a square as taken."""
+        """Return the first place where the two sides are further apart than allowed, if any.
+
+        A NaN is apart from everything. An infinity is not from its equal, which marks a square as taken.
+        """
         with np.errstate(invalid="ignore"):
             shares = np.where((ours == -np.inf) & (theirs == -np.inf), 0, abs(ours - theirs) / allowed)
         if (largest := float(shares.max())) <= 1:
@@ -124,10 +144,11 @@ class Lockstep(Watcher):
     def _compare_states(
         self, when: str, before: np.ndarray, ours: np.ndarray, theirs: np.ndarray, allowed: np.ndarray
     ) -> tuple[int, ...] | None:
-        """Returns the neuron and the run, if this is the first failure."""
+        """Compare the two sides' states, and return the neuron and the run if this is the first failure."""
         self._finding.largest_distance = max(self._finding.largest_distance, float(abs(ours - theirs).max()))
         if (at := self._first_apart(ours, theirs, allowed)) and not self._finding.failure:
-            saved, (neuron, run) = self._saved, at
+            saved = self._saved
+            (neuron, run) = at
             edges = np.flatnonzero(saved.post == neuron)
             strongest = edges[np.argsort(-abs(saved.weights[edges] * before[saved.pre[edges], run]))[:LISTED_INPUTS]]
             inputs = [
@@ -144,13 +165,16 @@ class Lockstep(Watcher):
 
     def _fail(self, words: str, run: int = 0) -> None:
         if not self._finding.failure:
-            self._finding.failure, self._failing_part, self._failing_run = words, self._part, run
+            self._finding.failure = words
+            self._failing_part = self._part
+            self._failing_run = run
 
 
 def followed(path: Path, tape: Tape, device: str, trained: CircuitModel | None = None) -> Lockstep:
-    """Plays a saved circuit from rest, with a decision after each input."""
+    """Play a saved circuit from rest, with a decision after each input, and return the check that watched it."""
     model = load_circuit(path, device)
-    lockstep, batch = Lockstep(model, path, trained), tape.shape[0]
+    lockstep = Lockstep(model, path, trained)
+    batch = tape.shape[0]
     player = Gamer(model, batch, lockstep) if isinstance(model, Platformer) else Player(model, batch, lockstep)
     for shown in tape:
         player.act(shown)

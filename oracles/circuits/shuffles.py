@@ -11,7 +11,10 @@ SURELY_DIFFERENT = 50  # with this many connections to move, two seeds do not sh
 
 class Shuffles:
     def __init__(self, pre: np.ndarray, post: np.ndarray, weights: np.ndarray) -> None:
-        self._pre, self._post, self._weights, self._seeds = pre, post, weights, dict[int, int]()
+        self._pre = pre
+        self._post = post
+        self._weights = weights
+        self._seeds = dict[int, int]()
         self.shares_in_place: list[float] = []
         staying = np.minimum(1, np.bincount(pre)[pre] * (np.bincount(post)[post] / max(len(pre), 1)))
         self._movable = float((1 - staying).sum())  # about as many as random wiring of these degrees would move

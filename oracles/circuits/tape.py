@@ -15,7 +15,7 @@ MOST_BYTES = 2**26  # of all that is kept, compressed, and of one input, unpacke
 
 @dataclass
 class Tape:
-    """It ends where it has grown too large."""
+    """A batch's inputs in order, each compressed. It takes no more once it has grown too large."""
 
     shape: tuple[int, ...] = ()  # of one input, with the batch first
     dtype: str = "float64"
@@ -46,7 +46,7 @@ class Tape:
 
     @classmethod
     def read(cls, record: dict[str, Any]) -> "Tape":
-        """Raises KeyError, TypeError or ValueError, for the caller to name the file."""
+        """Decode a tape's record. Raises KeyError, TypeError or ValueError, for the caller to name the file."""
         tape = cls(tuple(record["shape"]), record["dtype"], list(map(base64.b64decode, record["zlib_base64"])))
         if tape.record() != record:  # other inputs might not reach the failure
             raise ValueError("its inputs have been changed or damaged")

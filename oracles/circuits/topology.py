@@ -25,10 +25,12 @@ class TopologyFigures(Figures):
 
 
 class _Audit:
-    """Every circuit of a run has the neurons of its first."""
+    """Compares a run's circuits with the source's cut. They must all have the neurons of the first."""
 
     def __init__(self, cut: Cut, first: Saved) -> None:
-        self._cut, self._first, self._copies = cut, first, first.arrays["copies"]
+        self._cut = cut
+        self._first = first
+        self._copies = first.arrays["copies"]
         places = {cell.id: at for at, cell in enumerate(cut.cells)}
         self._neurons = np.array([places.get(each, -1) for each in first.ids.tolist()])
         self.pre, self.post, weights = cut.edges(self._neurons, self._copies)
@@ -36,7 +38,9 @@ class _Audit:
         self.shuffles = Shuffles(self.pre, self.post, self.weights)
 
     def about_the_neurons(self) -> Iterator[str]:
-        cut, saved, parts = self._cut, self._first, self._cut.parts()
+        cut = self._cut
+        saved = self._first
+        parts = self._cut.parts()
         if (self._neurons < 0).any():
             yield f"neuron {saved.ids[self._neurons.argmin()]} is not in the source"
         if len(set(zip(saved.ids.tolist(), self._copies.tolist(), strict=True))) < len(saved.ids):
@@ -71,7 +75,8 @@ class _Audit:
         if saved.experiment == "xox" and saved.has_role("inputs")[saved.arrays["model.readers"]].any():
             yield "the readout reads an input neuron, past the wiring"
         if wiring == NO_EDGES:
-            yield from [f"the control without edges has {len(saved.pre):,}"] * bool(len(saved.pre))
+            if len(saved.pre):
+                yield f"the control without edges has {len(saved.pre):,}"
         else:
             yield from self.shuffles.about(saved, seed) if wiring == SHUFFLED else self._about_the_cut(saved)
 
@@ -79,12 +84,14 @@ class _Audit:
         def named(pair: int) -> str:
             return "the connection from {} to {}".format(*saved.ids[list(divmod(pair, len(self._neurons)))])
 
-        held, wanted = saved.pairs(saved.pre, saved.post), saved.pairs(self.pre, self.post)
+        held = saved.pairs(saved.pre, saved.post)
+        wanted = saved.pairs(self.pre, self.post)
         yield from (f"{named(pair)} is not in the source's cut" for pair in np.setdiff1d(held, wanted)[:1])
         yield from (f"{named(pair)} is missing" for pair in np.setdiff1d(wanted, held)[:1])
         pairs, ours, theirs = np.intersect1d(held, wanted, return_indices=True)
         for at in np.flatnonzero(saved.weights[ours] != self.weights[theirs])[:1]:
-            weight, in_the_source = saved.weights[ours[at]], self.weights[theirs[at]]
+            weight = saved.weights[ours[at]]
+            in_the_source = self.weights[theirs[at]]
             yield f"{named(pairs[at])} weighs {weight:.9g}, and in the source {in_the_source:.9g}"
 
 
@@ -95,7 +102,7 @@ def check(
     given_roles: Mapping[str, Sequence[str]],
     files: Mapping[Path, tuple[str, int]],
 ) -> CheckResult:
-    """`files` says of each which wiring it should have, and its seed."""
+    """Compare each saved circuit with the source's cut. `files` has the wiring that each should have, and its seed."""
     if not files:
         return CheckResult(NAME, Status.NOT_RUN, "no condition of this run has a circuit")
     first = next(iter(files))

@@ -68,7 +68,7 @@ def in_words(case: Case, difference: Difference, sides: tuple[str, str]) -> str:
 
 
 def engine_trace(case: Case, engine: Engine, difference: Difference, steps: Iterable[int]) -> Trace:
-    """The differing neuron's membrane, or the role's rate, or the register's level, after each of these steps."""
+    """Return the differing neuron's membrane, role's rate or register's level after each of these steps."""
     trace = Trace([], [])
     for step in steps:
         case.run_to(engine, step + 1)

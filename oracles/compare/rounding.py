@@ -54,7 +54,7 @@ class RoundingBound:
         self._slow[fired] = self._fast[fired] = 0
 
     def decision(self, neuron: int) -> float:
-        """How near its threshold a membrane must be for either decision to be right."""
+        """Return how near its threshold a membrane must be for either decision to be right."""
         excess = abs(self._reference.u[neuron] - self._reference.theta[neuron])
         return float(self.membrane[neuron] + self.adaptation[neuron] + EPSILON * excess)
 

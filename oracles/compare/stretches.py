@@ -20,7 +20,7 @@ def default_budget(neurons: int) -> int:
 
 
 def changing_steps(case: Case) -> list[int]:
-    """The steps whose writes change a register, leaving out the last step, whose writes reach no neuron."""
+    """Return the steps whose writes change a register, but for the last step, whose writes reach no neuron."""
     levels: dict[str, float] = {}
     steps = []
     for write in case.writes:

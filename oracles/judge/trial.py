@@ -89,7 +89,8 @@ class JudgedTrial:
 
     def hint(self, wrong: Wrong) -> str | None:
         """Return what the user may have left out, where no mistake explains the trial."""
-        trial, steps = self.case.trial, self.spikes[0]
+        trial = self.case.trial
+        steps = self.spikes[0]
         if trial.kicks is None and wrong.neuron in self.case.experiment.network.excited:
             drawn = f"seed {trial.seed} and trial {trial.number}"
             return f"Its kicks were drawn from {drawn}; if the run had others, give them with --kicks, or drop --seed"

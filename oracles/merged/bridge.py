@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 NAME = "bridge"
 # The targets that are driven in each, at level 15 and then at 11.
 CONDITIONS = ((), ("sugar",), ("bitter", "sugar"), ("sugar", "bitter"), ("antenna",), ("fly",))
-SITUATIONS_IN_EACH, STEPS_BETWEEN = 10, 100
+SITUATIONS_IN_EACH = 10
+STEPS_BETWEEN = 100
 HALF_A_PART = 2.0**-12
 MOST_LEVELS = 0.02  # whatever the bound allows; for the layers it lets every rounding fall the same way
 
@@ -50,8 +51,13 @@ class BridgeFigures(Figures):
 def level_bounds(
     base: BaseModel, numbers: bridge.Numbers, residual: np.ndarray, stream_width: int | None
 ) -> dict[str, float]:
-    """For the merged engine, or with the stream's width for the layers. docs/merged.md derives it."""
-    unit, gain, width = abs(bridge.unit_residual(base, residual)), abs(base.gain()), len(residual)
+    """Return how far rounding can move each command's level. docs/merged.md derives the bound.
+
+    It is the merged engine's or, with the stream's width, the layers'.
+    """
+    unit = abs(bridge.unit_residual(base, residual))
+    gain = abs(base.gain())
+    width = len(residual)
     gain_error = 2 * gain if stream_width is None else (1.5 * width + 24) * gain + (stream_width / width) ** 0.5
     errors = {
         word: EPSILON * float(abs(base.move_rows[word] - base.move_rows[reference]) @ (unit * gain_error))
@@ -66,17 +72,19 @@ def level_bounds(
 
 class Comparison:
     def __init__(self, case: Case) -> None:
-        self._base, self._model, self.engine = in_host(case).base, in_host(case).model, in_host(case).engine()
+        self._base = in_host(case).base
+        self._model = in_host(case).model
+        self.engine = in_host(case).engine()
         self._numbers = in_host(case).numbers
-        self._cache, self._labels = self._model.new_cache(), self._model.layout.labels
+        self._cache = self._model.new_cache()
+        self._labels = self._model.layout.labels
         self.largest = {f"{side}_{what}": 0.0 for side in ("engine", "layers") for what in ("distance", "bound")}
-        self.fractions, self.printed = 0, Counter[str]()
+        self.fractions = 0
+        self.printed = Counter[str]()
 
     def levels(self, answer: Answer, where: str) -> None:
-        model, expected = (
-            self._model,
-            bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual), self._numbers),
-        )
+        model = self._model
+        expected = bridge.unclipped_levels(bridge.move_logits(self._base, answer.residual), self._numbers)
         model.answer(answer.residual[None], self._cache)
         (registers,), (unclipped,) = model.levels(self._cache)
         sides = {"engine": (self.engine.snapshot().levels, answer.unclipped, None)}
@@ -98,7 +106,9 @@ class Comparison:
     def words(self, state: State, where: str, *, in_the_layers: bool) -> None:
         import torch
 
-        model, layout, tokens = self._model, self._model.layout, self._base.shape["words"]
+        model = self._model
+        layout = self._model.layout
+        tokens = self._base.shape["words"]
         expected = bridge.printed_words(
             dict(zip(self._labels.roles, state.readouts.tolist(), strict=True)), tokens, self._numbers
         )
@@ -118,7 +128,9 @@ class Comparison:
 
 def check(case: Case) -> CheckResult:
     comparison = Comparison(case)
-    engine, layout, total = comparison.engine, comparison.engine.layout, len(CONDITIONS) * SITUATIONS_IN_EACH
+    engine = comparison.engine
+    layout = comparison.engine.layout
+    total = len(CONDITIONS) * SITUATIONS_IN_EACH
     case.progress(f"{NAME}: aimed residuals and rates", 0, None)
     for residual in in_host(case).aimed:
         for sign in (1, -1):
@@ -130,7 +142,8 @@ def check(case: Case) -> CheckResult:
         engine.restore(state)
         comparison.words(state, "with rates at their thresholds", in_the_layers=True)
 
-    unread, texts = engine.snapshot_host(), situations()
+    unread = engine.snapshot_host()
+    texts = situations()
     for number in range(total):
         case.progress(NAME, number, total)
         condition, place = divmod(number, SITUATIONS_IN_EACH)
@@ -172,7 +185,11 @@ def check(case: Case) -> CheckResult:
 
 
 def _rates_at_the_thresholds(rest: State, roles: tuple[str, ...], on: Mapping[str, float]) -> Iterator[State]:
-    """Every role on its threshold; all, and each alone, one float above it; the tastes a float apart; other roles."""
+    """Yield states whose rates test the rule for the printed words at its edges.
+
+    Every role is on its threshold; all, and then each alone, are one float above it; the tastes are a float apart;
+    and only the roles without a threshold are active.
+    """
 
     def above(rate: float) -> float:
         return float(np.nextafter(np.float32(rate), np.float32(np.inf)))

@@ -34,11 +34,17 @@ def compare_calls(case: Case, model: Any) -> tuple[int, float]:
     """
     import torch
 
-    base, merged, engine = in_host(case).base, in_host(case).model, in_host(case).engine()
-    unread, largest = engine.snapshot_host(), 0.0
+    base = in_host(case).base
+    merged = in_host(case).model
+    engine = in_host(case).engine()
+    unread = engine.snapshot_host()
+    largest = 0.0
 
     def compare(what: str, pieces: list[str | int], answered: np.ndarray | None, logits: torch.Tensor) -> None:
-        """`answered` is the residual that went to the bridge. Levels would not show all of it, since many are 0."""
+        """Compare the logits and the bridge's residual, `answered`, with the base model's after the same pieces.
+
+        The levels would not show all of the residual, since many are 0.
+        """
         nonlocal largest
         with merged.host.arithmetic():
             residual, expected = reading.read(base, model, pieces)
@@ -48,11 +54,13 @@ def compare_calls(case: Case, model: Any) -> tuple[int, float]:
             raise Mismatch(f"after {what}, the bridge has no answer")
         largest = max(largest, levels_apart(base, answered, residual, what))
 
-    situation, writes = next(situations()), [Write(0, target, 15) for target in engine.layout.labels.registers[:1]]
+    situation = next(situations())
+    writes = [Write(0, target, 15) for target in engine.layout.labels.registers[:1]]
     kicked = engine.layout.labels.excited_ids[:1]
     engine.read(ROWS[1])
     engine.follow(Stimulus(writes, Kicks([0] * len(kicked), kicked)), 1)
-    answer, words = engine.report(situation), bridge.printed_words({}, base.shape["words"], in_host(case).numbers)
+    answer = engine.report(situation)
+    words = bridge.printed_words({}, base.shape["words"], in_host(case).numbers)
     pieces = [ROWS[1], 1 + len(writes) + len(kicked), *reading.with_senses(situation, words)]
     compare("text, a step, a write and a situation", pieces, answer.residual, torch.from_numpy(engine.logits()))
 
@@ -77,7 +85,10 @@ def compare_calls(case: Case, model: Any) -> tuple[int, float]:
 
 
 def levels_apart(base: BaseModel, answered: np.ndarray, expected: np.ndarray, what: str) -> float:
-    """Of two residuals, at the steepest slope. Raises if it is more than the host's rounding explains."""
+    """Return by how many levels two residuals differ at the steepest slope.
+
+    Raises Mismatch if that is more than the host's rounding explains.
+    """
     ours, theirs = (np.array([*bridge.move_logits(base, each).values()]) for each in (answered, expected))
     if not (apart := float(np.ptp(ours - theirs)) * STEEPEST) <= MOST_LEVELS_APART:
         raise Mismatch(f"after {what}, the bridge reads logits up to {apart:.3g} levels from the base model's")
@@ -85,7 +96,7 @@ def levels_apart(base: BaseModel, answered: np.ndarray, expected: np.ndarray, wh
 
 
 def left_padded(rows: list[list[int]], pad: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
-    """The tokens and their mask."""
+    """Pad the rows on the left to one length, and return the tokens and their mask."""
     import torch
 
     gaps = [max(map(len, rows)) - len(row) for row in rows]

@@ -12,7 +12,7 @@ MOST_KL = 1e-3  # nats
 
 
 def divergences(reference: torch.Tensor, found: torch.Tensor) -> torch.Tensor:
-    """KL(reference, found) at each position. If `found` has more tokens, what it gives them counts against it."""
+    """Return KL(reference, found) at each position. What `found` gives to any further tokens counts against it."""
     expected, given = (each.double().log_softmax(dim=-1) for each in (reference, found))
     terms = expected.exp() * (expected - given[..., : expected.shape[-1]])
     return terms.masked_fill(expected == -math.inf, 0).sum(dim=-1).clamp(min=0)

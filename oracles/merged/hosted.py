@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from fly_core.hosts.reader import HostReader
     from fly_core.model.merged import MergedForCausalLM
 
-ANSWERS, STEPS_BETWEEN = 11, 120  # long enough for an aimed level to make its neurons spike
+ANSWERS = 11
+STEPS_BETWEEN = 120  # long enough for an aimed level to make its neurons spike
 
 
 class Hosted:
@@ -41,8 +42,10 @@ class Hosted:
 
         assert case.host
         case.progress("loading the host", 0, None)
-        self._case, self.files = case, case.host()
-        self.base, self.numbers = BaseModel(self.files.folder), Numbers.of(case.calibration)
+        self._case = case
+        self.files = case.host()
+        self.base = BaseModel(self.files.folder)
+        self.numbers = Numbers.of(case.calibration)
         self.device = current_gpu() if case.device == "cuda" else torch.device("cpu")
 
     @cached_property
@@ -84,9 +87,15 @@ class Hosted:
 
         Most of a host's answers clip, so two in three are to residuals that are aimed between the ends.
         """
-        case, engine, steps = self._case, self.engine(), ANSWERS * STEPS_BETWEEN
-        unread, texts, aimed = engine.snapshot_host(), situations(), cycle(self.aimed)
-        registers, recordings, written = engine.layout.labels.registers, list[Recording](), list[Write]()
+        case = self._case
+        engine = self.engine()
+        steps = ANSWERS * STEPS_BETWEEN
+        unread = engine.snapshot_host()
+        texts = situations()
+        aimed = cycle(self.aimed)
+        registers = engine.layout.labels.registers
+        recordings = list[Recording]()
+        written = list[Write]()
         for number in range(ANSWERS):
             case.progress("the host answers", number, ANSWERS)
             recordings += play(engine, case.writes, 1 + number * STEPS_BETWEEN)

@@ -31,12 +31,13 @@ if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
 
 NAME = "merged"
-START, FEW = 2 * PHASES, 3
+START = 2 * PHASES
+FEW = 3
 LARGE = 20_000  # neurons, from which the layers take so long that they get fewer steps
 
 
 class MergedFigures(Figures):
-    """Of the mixed stream, and then of the merged engine's own run."""
+    """What was compared in the mixed stream, and then in the merged engine's own run."""
 
     text_tokens: int
     fly_tokens: int
@@ -53,7 +54,9 @@ def check(case: Case) -> CheckResult:
     from fly_core.engines.stock.batch import StockBatch
 
     hosted = in_host(case)
-    model, layout, encode = hosted.model, hosted.weights.layout, hosted.reader.files.encode
+    model = hosted.model
+    layout = hosted.weights.layout
+    encode = hosted.reader.files.encode
     labels = layout.labels
 
     # First what needs no fast path, which refuses weights of another form without saying what they do.
@@ -78,7 +81,8 @@ def check(case: Case) -> CheckResult:
 
     answered = hosted.answered
     alone.restore(resting_state(layout))
-    ours, theirs = answered.default_run, answered.finish(alone)
+    ours = answered.default_run
+    theirs = answered.finish(alone)
     difference = recording_difference(ours.recording, theirs.recording, labels)
     require_same_fly(difference or state_difference(ours.final, theirs.final, labels), "the merged engine", labels.ids)
 
@@ -96,15 +100,20 @@ def check(case: Case) -> CheckResult:
 
 
 def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
-    """In the stream all three paths restore by the same code, so its faults would not show there."""
+    """Check that restoring the host's state brings back the host and leaves the fly.
+
+    In the stream all three paths restore by the same code, so its faults would not show there.
+    """
     from fly_core.hosts.memory import HostState
 
     engine.read("The fly is in the air")
     engine.advance(1)
-    saved, path = engine.snapshot_host(), case.scratch / "host-state"
+    saved = engine.snapshot_host()
+    path = case.scratch / "host-state"
     saved.save(path)
     engine.read(", and")
-    expected, _ = engine.logits(), engine.advance(FEW)
+    expected = engine.logits()
+    engine.advance(FEW)
     fly = engine.snapshot().digest()
     for state in (saved, saved, HostState.load(path)):
         engine.restore_host(state)
@@ -114,9 +123,14 @@ def _take_the_host_back(case: Case, engine: MergedEngine) -> None:
 
 
 def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
-    """Each command's level is written by the bridge over a DRIVE's, and by a DRIVE over the bridge's."""
+    """Run a stream of text, steps and writes through all three paths, and return it.
+
+    Each command's level is written by the bridge over a DRIVE's, and by a DRIVE over the bridge's.
+    """
     hosted = in_host(case)
-    layout, encode, texts = engine.layout, hosted.reader.files.encode, situations()
+    layout = engine.layout
+    encode = hosted.reader.files.encode
+    texts = situations()
     steps = 2 if len(layout.labels.ids) > LARGE else 6
     stream = Stream(hosted.model, engine, alone, lively_state(layout))
     commanded = [name for name in COMMANDS if name in layout.labels.registers]
@@ -145,13 +159,20 @@ def _mixed_stream(case: Case, engine: MergedEngine, alone: Engine) -> Stream:
 
 
 def lively_state(layout: Layout) -> State:
-    """A few neurons are about to fire, and a few spikes about to arrive. Each SPIKE token costs a forward."""
-    rest, random = resting_state(layout), np.random.RandomState(0)
+    """Return a state in which a few neurons are about to fire, and a few spikes about to arrive.
+
+    They are few because each SPIKE token costs a forward.
+    """
+    rest = resting_state(layout)
+    random = np.random.RandomState(0)
     slow, fast = (random.uniform(-top, top, len(rest.ring)).astype(np.float32) for top in (2, 0.5))
-    ring, chosen = rest.ring.copy(), random.permutation(len(rest.ring))
+    ring = rest.ring.copy()
+    chosen = random.permutation(len(rest.ring))
     slow[chosen[:FEW]] = THRESHOLD_MV + 2
     for delay, sender in enumerate(chosen[FEW : 2 * FEW]):
-        ring[sender], slow[sender], fast[sender] = 1 << (START - LOOK_BACK + 2 * delay) % PHASES, 0, 0
+        ring[sender] = 1 << (START - LOOK_BACK + 2 * delay) % PHASES
+        slow[sender] = 0
+        fast[sender] = 0
     readouts = random.uniform(0, 40, len(rest.readouts)).astype(np.float32)
     return replace(rest, step=START, phases=phases_before(START), ring=ring, slow=slow, fast=fast, readouts=readouts)
 

@@ -42,7 +42,7 @@ PROMPTS = (
 
 
 def situations() -> Iterator[str]:
-    """Made up, and the same each time."""
+    """Yield made-up situations, the same ones each time."""
     random = np.random.RandomState(0)
     while True:
         place = random.choice(["on the floor", "in the air", "on the perch"])
@@ -54,15 +54,18 @@ def situations() -> Iterator[str]:
 
 
 def aimed_residuals(base: BaseModel, numbers: Numbers) -> list[np.ndarray]:
-    """For each command, a residual that puts its level between 0 and 15, with every one of its terms in play."""
-    random, width = np.random.RandomState(0), base.shape["width"]
+    """Return for each command a residual that puts its level between 0 and 15, with every one of its terms in play."""
+    random = np.random.RandomState(0)
+    width = base.shape["width"]
     rows = np.array([base.move_rows[word] - base.move_rows["stop"] for word in FIT]) * base.gain()
-    inverse, residuals = np.linalg.pinv(rows), []
+    inverse = np.linalg.pinv(rows)
+    residuals = []
     for command, (_, _, span) in numbers.fit.items():
         logits = dict(zip(MOVE_WORDS, random.uniform(0.05, 0.3, len(MOVE_WORDS)), strict=True)) | {"stop": 0.0}
         logits |= {word: logits[word] + 3 for word in ("left", "right") if command == "forward"} | {command: 20}
         logits[command] -= (unclipped_levels(logits, numbers)[command] - random.uniform(6, 14)) * span / 15
-        aimed, rest = inverse @ [logits[word] for word in FIT], random.normal(size=width)
+        aimed = inverse @ [logits[word] for word in FIT]
+        rest = random.normal(size=width)
         rest -= inverse @ (rows @ rest)  # which no row reads, and which brings the mean square to 1
         rest *= np.sqrt(max(width - aimed @ aimed, 0) / max(rest @ rest, 1e-9))
         residuals.append((10 * (aimed + rest)).astype(np.float32))

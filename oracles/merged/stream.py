@@ -29,17 +29,24 @@ MOST_LEVELS_APART = 0.2
 
 
 def read_in_full(model: MergedForCausalLM, cache: MergedCache, tokens: Sequence[int]) -> torch.Tensor:
-    """The logits. Raises if a fly token reaches the host, or if text or a fly token lets the other kind be decoded."""
+    """Read the tokens with the full forward, and return the logits.
+
+    Raises Mismatch if a fly token reaches the host, or if text or a fly token lets the other kind be decoded.
+    """
     import torch
 
-    layout, before, outputs = model.layout, cache.host.snapshot(), []
-    width, vocabulary = layout.host.width, layout.host.vocabulary
+    layout = model.layout
+    before = cache.host.snapshot()
+    outputs = []
+    width = layout.host.width
+    vocabulary = layout.host.vocabulary
     with model.fly.bridge.register_forward_pre_hook(
         lambda _, inputs: outputs.append(bool(inputs[0][..., :width].any()))
     ):
         logits = model(torch.tensor([tokens], device=model.device), cache=cache, full=True).logits[0].cpu()
     for token, output, row in zip(tokens, outputs, logits, strict=True):
-        name, says = layout.token_name(token), token in layout.tokens["SAY"]
+        name = layout.token_name(token)
+        says = token in layout.tokens["SAY"]
         if token >= vocabulary and output:
             raise Mismatch(f"the host's layers write into the stream on {name}")
         own, others = (row[:vocabulary], row[vocabulary:])[:: 1 if token < vocabulary or says else -1]
@@ -75,8 +82,12 @@ class Stream:
     """
 
     def __init__(self, model: MergedForCausalLM, engine: MergedEngine, alone: Engine, start: State) -> None:
-        self._model, self._engine, self._alone, self._layout = model, engine, alone, model.layout
-        self._full, self._fast = model.new_cache(), model.new_cache()
+        self._model = model
+        self._engine = engine
+        self._alone = alone
+        self._layout = model.layout
+        self._full = model.new_cache()
+        self._fast = model.new_cache()
         self._tokens: list[int] = []
         self._expected: dict[int, Callable[[torch.Tensor], None]] = {}  # by position: a test of the logits there
         self.compared = Compared()
@@ -90,9 +101,11 @@ class Stream:
             engine.restore(state)
 
     def save_host(self) -> Callable[[], None]:
-        """Returns what takes the host back there."""
+        """Save the host's state on every path, and return a function that restores it."""
         self.cut()
-        full, fast, own = self._full.host.snapshot(), self._fast.host.snapshot(), self._engine.snapshot_host()
+        full = self._full.host.snapshot()
+        fast = self._fast.host.snapshot()
+        own = self._engine.snapshot_host()
 
         def restore() -> None:
             self.cut()
@@ -103,10 +116,11 @@ class Stream:
         return restore
 
     def read(self, tokens: Sequence[int]) -> None:
-        """Text and SAY tokens."""
+        """Read text and SAY tokens."""
         import torch
 
-        end, vocabulary = self._layout.host.words[QUESTION_END], self._layout.host.vocabulary
+        end = self._layout.host.words[QUESTION_END]
+        vocabulary = self._layout.host.vocabulary
         while tokens:
             length = tokens.index(end) + 1 if end in tokens else len(tokens)
             run, tokens = tokens[:length], tokens[length:]
@@ -120,7 +134,7 @@ class Stream:
                 self._share_levels(answer.unclipped if answer else None)
 
     def answer(self, residual: np.ndarray) -> None:
-        """As if a question had ended with this residual."""
+        """Write the levels that a question would if it had ended with this residual."""
         self.cut()
         for cache in (self._full, self._fast):
             self._model.answer(residual[None], cache)
@@ -132,9 +146,10 @@ class Stream:
         self._add(self._layout.drive_token(self._layout.labels.register_indices[target], level))
 
     def step(self, steps: int) -> None:
-        """In each, one of the excited neurons is kicked."""
+        """Take these steps, and kick one of the excited neurons in each."""
         for _ in range(steps):
-            step, excited = self._alone.step, self._layout.labels.excited_ids
+            step = self._alone.step
+            excited = self._layout.labels.excited_ids
             kicked = excited[[step % len(excited)]] if len(excited) else excited
             kicks = Kicks([step] * len(kicked), kicked)
             ours, theirs = (engine.advance(1, kicks) for engine in (self._engine, self._alone))
@@ -163,7 +178,10 @@ class Stream:
     def _read_tokens(self) -> None:
         import torch
 
-        tokens, expected, self._tokens, self._expected = self._tokens, self._expected, [], {}
+        tokens = self._tokens
+        expected = self._expected
+        self._tokens = []
+        self._expected = {}
         full = read_in_full(self._model, self._full, tokens)
         fast = self._model(torch.tensor([tokens], device=self._model.device), cache=self._fast).logits[0].cpu()
         for position, token in enumerate(tokens):
@@ -177,7 +195,8 @@ class Stream:
     def _same_logits(self, after: int, side: str, tokens: Sequence[int], found: np.ndarray, full: torch.Tensor) -> None:
         there = full.numpy()[np.asarray(tokens)]
         if (index := first_unequal_bits(found, there)) is not None:
-            name, read = self._layout.token_name(tokens[index]), self._layout.token_name(after)
+            name = self._layout.token_name(tokens[index])
+            read = self._layout.token_name(after)
             raise Mismatch(
                 f"after {read}, the logit of {name}: {side}: {found[index]}, the full forward: {there[index]}"
             )
@@ -191,13 +210,16 @@ class Stream:
         return test
 
     def _ticking(self, step: int, rates: np.ndarray) -> Callable[[torch.Tensor], None]:
-        layout, expected = self._layout, np.concatenate([self._alone.spike_logits(), rates, np.zeros(1, np.float32)])
+        layout = self._layout
+        expected = np.concatenate([self._alone.spike_logits(), rates, np.zeros(1, np.float32)])
         tokens = [*layout.tokens["SPIKE"].tolist(), *layout.tokens["MOVE"].tolist(), layout.tick_token(step + 1)]
         return lambda full: self._same_logits(layout.tick_token(step), "the fly alone", tokens, expected, full)
 
     def _printing(self, say: int) -> Callable[[torch.Tensor], None]:
-        sense, words = self._layout.token_name(say).removeprefix("SAY_"), self._layout.host.words
-        logits, printed = self._engine.word_logits(sense), self._engine.senses()[sense]
+        sense = self._layout.token_name(say).removeprefix("SAY_")
+        words = self._layout.host.words
+        logits = self._engine.word_logits(sense)
+        printed = self._engine.senses()[sense]
 
         def test(full: torch.Tensor) -> None:
             found = np.array([*logits.values()], np.float32)
@@ -215,7 +237,8 @@ class Stream:
             if not (apart := float(abs(unclipped - own).max())) <= MOST_LEVELS_APART:
                 raise Mismatch(f"at a question's end, {side} is {apart:.3g} levels from the full forward")
             self.compared.largest_levels_apart = max(self.compared.largest_levels_apart, apart)
-        before, commanded = self._alone.snapshot(), self._layout.command_registers
+        before = self._alone.snapshot()
+        commanded = self._layout.command_registers
 
         def answered(unclipped: np.ndarray) -> State:
             levels = before.levels.copy()

@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from fly_core.model.merged import MergedCache
 
 NAME = "text"
-PASSAGE_TOKENS, NEW_TOKENS = 80, 6
-LEAST_PEAK, LEAST_UNEVENNESS = 1.0, 0.01  # nats below an even guess; the gains' deviation over their mean size
+PASSAGE_TOKENS = 80
+NEW_TOKENS = 6
+LEAST_PEAK = 1.0  # nats below an even guess
+LEAST_UNEVENNESS = 0.01  # the gains' deviation over their mean size
 
 
 class TextFigures(Figures):
-    """Each KL is a mean over tokens, in nats. What a failure came before is left out."""
+    """What `text` measured before it ended. Each KL is a mean over tokens, in nats."""
 
     noise_floor_kl: float
     allowed_kl: float
@@ -49,7 +51,9 @@ def check(case: Case) -> CheckResult:
 
     hosted = in_host(case)
     case.progress(f"{NAME}: loading the base model", 0, None)
-    base, model, encode = hosted.base.load().to(hosted.device), hosted.model, hosted.base.encode
+    base = hosted.base.load().to(hosted.device)
+    model = hosted.model
+    encode = hosted.base.encode
     passages = [torch.tensor([encode(each)[:PASSAGE_TOKENS]], device=hosted.device) for each in PASSAGES]
     with model.host.arithmetic():
         expected = [base(tokens).logits[0] for tokens in passages]
@@ -101,7 +105,8 @@ def check(case: Case) -> CheckResult:
 def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
     import torch
 
-    model, prompts = in_host(case).model, [in_host(case).base.encode(each) for each in PROMPTS]
+    model = in_host(case).model
+    prompts = [in_host(case).base.encode(each) for each in PROMPTS]
     pad = model.generation_config.pad_token_id
     tokens, mask = left_padded(prompts, pad, model.device)
     length = tokens.shape[1]
@@ -110,7 +115,8 @@ def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
         expected = base.generate(tokens, attention_mask=mask, **options)[:, length:].tolist()
     for when, cache in (("before", model.new_cache(len(tokens))), ("after", _after_the_fly(case, len(tokens), False))):
         read = tokens.new_full((len(tokens), cache.get_seq_length()), model.layout.tokens.first("PAD"))
-        whole, live = torch.cat([read, tokens], dim=1), torch.cat([torch.ones_like(read), mask], dim=1)
+        whole = torch.cat([read, tokens], dim=1)
+        live = torch.cat([torch.ones_like(read), mask], dim=1)
         found = model.generate(whole, attention_mask=live, cache=cache, **options)[:, whole.shape[1] :].tolist()
         for prompt, ours, theirs in zip(PROMPTS, found, expected, strict=True):
             if ours != theirs:
@@ -120,10 +126,11 @@ def compare_continuations(case: Case, base: Any, new_tokens: int) -> None:
 
 
 def _after_the_fly(case: Case, rows: int, full: bool) -> MergedCache:
-    """The fly is where the run left it, and has taken one step more in the model."""
+    """Return a cache whose fly is where the run left it, and has taken one step more in the model."""
     import torch
 
-    model, state = in_host(case).model, case.default_run.final
+    model = in_host(case).model
+    state = case.default_run.final
     cache = model.new_cache(rows)
     for row in range(rows):
         model.restore(cache, state, row)

@@ -28,7 +28,8 @@ class Brian2Figures(SpikeFigures):
 
 def check(case: Case) -> CheckResult:
     experiment = case.experiment
-    reference, pieces = case.reference(), []
+    reference = case.reference()
+    pieces = []
     with ThreadPoolExecutor(1) as meanwhile:
         running = meanwhile.submit(run_brian2, experiment, case.steps)
         while reference.step < case.steps:
@@ -53,8 +54,10 @@ def check(case: Case) -> CheckResult:
 
 def _traces(case: Case, difference: Difference) -> dict[str, Trace]:
     case.progress(f"{NAME}: tracing the failure", 0, None)
-    steps, neuron = trace_steps(difference), difference.neuron or 0
-    reference, ours = Float64(case.experiment), []
+    steps = trace_steps(difference)
+    neuron = difference.neuron or 0
+    reference = Float64(case.experiment)
+    ours = []
     for _ in range(steps.stop):
         reference.leak()
         ours.append(float(reference.u[neuron]))

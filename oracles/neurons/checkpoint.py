@@ -33,7 +33,8 @@ class CheckpointFigures(Figures):
 
 
 def check(case: Case) -> CheckResult:
-    default_run, spikes = case.default_run, spikes_by_step(case)
+    default_run = case.default_run
+    spikes = spikes_by_step(case)
     if not spikes.any():
         return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE)
     merged = in_host(case).checkpoint if case.host else None
@@ -45,7 +46,8 @@ def check(case: Case) -> CheckResult:
 
     # The layers start just before the busiest step, so that they read SPIKE tokens too.
     first = max(0, int(spikes.argmax()) - 1)
-    stop, engine = min(first + LAYER_STEPS, case.steps), case.fused()
+    stop = min(first + LAYER_STEPS, case.steps)
+    engine = case.fused()
     case.run_to(engine, first)
     start = engine.snapshot() if first else resting_state(case.weights.layout)
     expected = {
@@ -82,11 +84,12 @@ def check(case: Case) -> CheckResult:
 
 
 def _expected_of_the_merged(case: Case, start: State, stream: dict[str, Any]) -> dict[str, str]:
-    """Adds what the new process is to read to `stream`."""
+    """Return the digests that the merged model must give, and add what the new process is to read to `stream`."""
     import torch
 
     hosted = in_host(case.on("cpu"))
-    layout, encode = hosted.weights.layout, hosted.reader.files.encode
+    layout = hosted.weights.layout
+    encode = hosted.reader.files.encode
     tokens = [*encode(TEXT), layout.say_token("taste"), *encode(QUESTION), layout.tick_token(start.step)]
     stream |= {"text": TEXT, "tokens": tokens, "threads": torch.get_num_threads()}
     expected = {"merged weights": hosted.weights.digest(), "tokens for the same text": str(encode(TEXT))}

@@ -52,7 +52,7 @@ class Path:
         return f"{self.engine} {'graphs' if self.graphs else 'eager'}, {company}"
 
     def batch(self, case: Case) -> Batch:
-        """A batch of several also gets a row of padding."""
+        """Return a batch that steps this way. One of several flies also gets a row of padding."""
         return new_batch(case.weights, self.flies + (self.flies > 1), self.engine, device="cuda", graphs=self.graphs)
 
 
@@ -88,7 +88,7 @@ def result_for(result: CheckResult, engine: str) -> CheckResult:
 
 
 def _check_engine(case: Case, engine: str) -> CheckResult:
-    """The summary of a pass says only which steps were compared."""
+    """Compare each way to step one engine with the CPU. The summary of a pass says only which steps were compared."""
     stretches = [range(case.steps)] if engine == "fused" else choose_stretches(case, case.stock_steps or STOCK_STEPS)
     steps = sum(map(len, stretches))
     batches: list[Stimuli] = [[case.writes], [*unlike(case.writes), case.writes]]
@@ -118,7 +118,10 @@ class Pair:
     """A path and the CPU's fused engine side by side. The last fly is the one under the user's stimulus."""
 
     def __init__(self, case: Case, path: Path, stimuli: Stimuli) -> None:
-        self._case, self._path, self._stimuli, self.spikes = case, path, stimuli, 0
+        self._case = case
+        self._path = path
+        self._stimuli = stimuli
+        self.spikes = 0
         self._cpu = new_batch(case.weights, path.flies, device="cpu", threads=case.threads)
         self._gpu = path.batch(case)
 
@@ -148,9 +151,12 @@ class Pair:
         return None
 
     def _advance(self, steps: int, stimuli: Stimuli | None) -> tuple[int, Difference | None]:
-        """The last fly that differs, and how."""
-        cpu, gpu, labels = self._cpu, self._gpu, self._cpu.layout.labels
-        expected, found = cpu.advance(steps, stimuli), gpu.advance(steps, stimuli)
+        """Step both sides, and return the last fly that differs, and how."""
+        cpu = self._cpu
+        gpu = self._gpu
+        labels = self._cpu.layout.labels
+        expected = cpu.advance(steps, stimuli)
+        found = gpu.advance(steps, stimuli)
         if stimuli:
             self.spikes += len(found[-1].spike_steps)
         for fly in reversed(range(cpu.flies)):
@@ -167,7 +173,8 @@ class Pair:
         return CheckResult(NAME, Status.FAILED, f"{self._path}, {where}, {words}")
 
     def _explain(self, difference: Difference, before: State) -> CheckResult:
-        case, others = self._case, self._stimuli[:-1]
+        case = self._case
+        others = self._stimuli[:-1]
         steps = [step for step in trace_steps(difference)[::-LOOK_BACK][::-1] if step >= before.step]
         traces = {}
         for side, batch in (("CPU", self._cpu), (f"CUDA ({self._path})", self._gpu)):

@@ -117,13 +117,18 @@ def _first_change(case: Case, writes: list[Write], weights: Weights) -> str | No
 
 
 def check_the_shortcut(case: Case) -> CheckResult:
-    """Trials step only the neurons that come near their threshold. Here they do so however many those are."""
-    labels, parameters = case.weights.layout.labels, read_parameters(case.weights)
+    """Compare the default run with one that steps only the neurons that come near their threshold, as trials do.
+
+    Here the shortcut is taken however many those neurons are.
+    """
+    labels = case.weights.layout.labels
+    parameters = read_parameters(case.weights)
     if len(case.perturbed.silenced):  # trials start from the whole wiring, and silence by a way of their own
         parameters = replace(parameters, counts=case.connectome.counts.astype(np.float32))
     active = ActiveNeurons(Layout(replace(labels, excited=UNPERTURBED.excited), case.adapt), parameters, most_share=1)
     active.perturb(labels.excited, case.perturbed.silenced)
-    recording, usual = active.run(case.writes, case.steps), case.default_run.recording
+    recording = active.run(case.writes, case.steps)
+    usual = case.default_run.recording
     name = f"only the {len(active.neurons):,} active neurons"
     if difference := recording_difference(usual, recording, labels):
         words = in_words(case, difference, ("default run", name))
@@ -132,8 +137,9 @@ def check_the_shortcut(case: Case) -> CheckResult:
 
 
 def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Callable[[], Engine]) -> CheckResult | None:
-    """A failure if this outcome is not the default run's. `make` gives the engine again, to trace it."""
-    usual, labels = case.default_run, case.weights.layout.labels
+    """Return a failure if this outcome is not the default run's. `make` gives the engine again, to trace it."""
+    usual = case.default_run
+    labels = case.weights.layout.labels
     difference = recording_difference(usual.recording, outcome.recording, labels)
     difference = difference or state_difference(usual.final, outcome.final, labels)
     if not difference:
@@ -149,7 +155,7 @@ def compare_runs(check: str, case: Case, name: str, outcome: Outcome, make: Call
 
 
 def _relay(case: Case, stops: range) -> tuple[list[Recording], Engine]:
-    """Two engines hand the run to each other through a file at each stop. Returns the one that has it last.
+    """Hand the run between two engines through a file at each stop. Return its pieces and the engine that has it last.
 
     That one has a single thread: which of two threads takes a tile is a race, and could hide a fault in one's buffers.
     """

@@ -25,7 +25,8 @@ from reports.schema.results import CheckResult, Status, Trace
 
 NAME = "lockstep"
 JOINED_STEPS = 1000
-MOST_SPANS, LISTED_TIES = 200, 100
+MOST_SPANS = 200
+LISTED_TIES = 100
 UNITS = {"mv": "mV", "hz": "Hz"}
 
 
@@ -86,7 +87,8 @@ class Lockstep:
         return difference or self._compare_registers()
 
     def _compare_values(self, recording: Recording) -> Difference | None:
-        reference, bound = self.reference, self.bound
+        reference = self.reference
+        bound = self.bound
         if (recording.first_step, recording.end_step) != (reference.step, reference.step + 1):
             return Difference(reference.step, "step", (recording.first_step, reference.step))
         pairs = [("membrane", self.membranes, reference.u, bound.membrane, "mv")]
@@ -95,8 +97,10 @@ class Lockstep:
         if self._labels.roles:
             pairs.append(("readout", recording.readouts[0], reference.readout.rates, bound.readout, "hz"))
         for quantity, found, expected, allowed, unit in pairs:
-            distance, cap = abs(found - expected), self._most[unit]
-            farthest, share = float(distance.max()), float((distance / allowed).max())
+            distance = abs(found - expected)
+            cap = self._most[unit]
+            farthest = float(distance.max())
+            share = float((distance / allowed).max())
             if quantity == "membrane" and np.isfinite(farthest):
                 span = reference.step // self._span_steps
                 self._distances[span] = max(self._distances.get(span, 0), farthest)
@@ -113,14 +117,14 @@ class Lockstep:
                 if quantity == "readout":
                     return replace(difference, quantity=f"readout {self._labels.roles[index]}", neuron=None, role=index)
                 return difference
-            self.largest[unit], self.largest["share"] = (
-                max(self.largest[unit], farthest),
-                max(self.largest["share"], share),
-            )
+            self.largest[unit] = max(self.largest[unit], farthest)
+            self.largest["share"] = max(self.largest["share"], share)
         return None
 
     def _compare_spikes(self, recording: Recording) -> Difference | None:
-        reference, step, fired = self.reference, self.reference.step, recording.spike_neurons
+        reference = self.reference
+        step = self.reference.step
+        fired = recording.spike_neurons
         # Rounding excuses the engine's membrane, but not a decision that its own membrane contradicts.
         excess = self.membranes - self.engine.adaptations if self.case.adapt else self.membranes
         due = reference.where(excess > THRESHOLD_MV)
@@ -128,7 +132,8 @@ class Lockstep:
             return spike_difference((recording.spike_steps, fired), (np.full(len(due), step), due))
         for neuron in sorted({*fired.tolist()} ^ {*reference.crossings().tolist()}):
             distance = abs(float(reference.u[neuron] - reference.theta[neuron]) - THRESHOLD_MV)
-            bound, cap = self.bound.decision(neuron), self._most["mv"]
+            bound = self.bound.decision(neuron)
+            cap = self._most["mv"]
             allowed = min(bound, cap)
             if not (distance <= allowed and reference.free[neuron]):
                 if distance <= bound and reference.free[neuron]:
@@ -173,7 +178,7 @@ class Lockstep:
 
 
 def check(case: Case) -> CheckResult:
-    """With a host and neurons for it to command, a second run adds the levels that the bridge writes."""
+    """Make float64 follow the run and, given a host with neurons to command, one under the bridge's levels too."""
     result = follow(case)
     if result.status != Status.PASSED or not case.host or not case.weights.layout.command_registers:
         return result
@@ -238,7 +243,9 @@ def follow(case: Case) -> CheckResult:
 
 
 def disagreement_on_names(case: Case) -> str | None:
-    labels, experiment, cells = case.weights.layout.labels, case.experiment, case.experiment.network.cells
+    labels = case.weights.layout.labels
+    experiment = case.experiment
+    cells = case.experiment.network.cells
     if not np.array_equal(labels.ids, experiment.ids):
         lonely = np.setxor1d(labels.ids, experiment.ids)[:5].tolist()
         return f"neurons: {len(labels.ids):,} and {len(experiment.ids):,}; only one side has {lonely}"
@@ -286,8 +293,9 @@ def _delivers_exact_counts(case: Case) -> bool:
 
 
 def _explain(case: Case, difference: Difference, lockstep: Lockstep) -> CheckResult:
-    """Runs again, now that it is known what to watch."""
-    again, steps = Lockstep(case, lockstep.capped), trace_steps(difference)
+    """Return the failure with both sides' traces, by running again now that it is known what to watch."""
+    again = Lockstep(case, lockstep.capped)
+    steps = trace_steps(difference)
     traces = {"fused": Trace([], []), "float64": Trace([], [])}
     for step in range(difference.step + 1):
         if step % 50 == 0:

@@ -50,7 +50,8 @@ def check(case: Case) -> CheckResult:
     steps = np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
     spikes = spikes_by_step(case)
     decoded_step = int(steps[spikes[steps].argmax()])
-    stock, fused = new_stock(), case.fused()
+    stock = new_stock()
+    fused = case.fused()
     figures = StockFigures(
         of_steps=case.steps,
         stretches=[(stretch.start, stretch.stop) for stretch in stretches],
@@ -101,7 +102,7 @@ def check(case: Case) -> CheckResult:
 
 
 def _probe(case: Case, stock: Engine, fused: Engine) -> Iterator[tuple[str, Difference | None]]:
-    """Every DRIVE token of the stimulus, and a step from each made-up state."""
+    """Yield any difference after each DRIVE token of the stimulus, and after a step from each made-up state."""
     writes = distinct_writes(case.writes)
     for engine in (stock, fused):
         engine.restore(resting_state(engine.layout))
@@ -131,8 +132,12 @@ def step_difference(stock: Engine, fused: Engine, first: Recording, second: Reco
 
 
 def _decoding_difference(generated: list[int], fused: Engine) -> Difference | None:
-    """Greedy decoding gives a step's spikes from the highest logit down, and then the next TICK."""
-    logits, layout = fused.spike_logits(), fused.layout
+    """Return the first generated token that is not the expected one.
+
+    Greedy decoding gives a step's spikes from the highest logit down, and then the next TICK.
+    """
+    logits = fused.spike_logits()
+    layout = fused.layout
     fired = np.flatnonzero(logits > 0)
     in_order = fired[np.argsort(-logits[fired], kind="stable")] + layout.tokens.first("SPIKE")
     expected = [*in_order.tolist(), layout.tick_token(fused.step)][:MOST_GENERATED_TOKENS]

@@ -11,13 +11,14 @@ from reports.schema.results import CheckResult
 
 
 def check(case: Case) -> CheckResult:
-    network, base = case.experiment.network, in_host(case).base if case.host else None
+    network = case.experiment.network
+    base = in_host(case).base if case.host else None
     case.progress(f"{NAME}: comparing every weight", 0, None)
     return audit(_checkpoints(case), network, case.evidence, base=base, published=case.source.published)
 
 
 def _checkpoints(case: Case) -> Iterator[Path]:
-    """One at a time, since a fly whose weights fail may be of a form that cannot be merged."""
+    """Yield the fly's checkpoint and then the merged one, which is built late since a faulty fly may not merge."""
     yield case.checkpoint
     if case.host and not case.weights.host:
         yield in_host(case).checkpoint

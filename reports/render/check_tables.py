@@ -10,7 +10,8 @@ from reports.schema.status import Status
 from reports.schema.testers import BrokenProperty, MutantRow, PropertyFigures, SoakFigures
 
 FAULT_MARKS = {Status.FAILED: "caught", Status.PASSED: "·", Status.NOT_RUN: "no verdict"}
-SHOWN_PROBLEMS, SHOWN_EXAMPLE_ROWS = 40, 20
+SHOWN_PROBLEMS = 40
+SHOWN_EXAMPLE_ROWS = 20
 
 
 def tie_table(figures: LockstepFigures) -> Table:

@@ -9,12 +9,14 @@ from reports.render.plots import save, titled
 from reports.schema.circuit import CircuitDetails, MeasureSummary
 
 COLOURS = ("#0072b2", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#222222")
-MOST_PANELS, COLUMNS = 12, 3
+MOST_PANELS = 12
+COLUMNS = 3
 
 
 def plot_circuit(path: Path, found: CircuitDetails, title: str) -> None:
     measures = [each for each in found.measures if each.tabled][:MOST_PANELS]
-    colours, rows = dict(zip(found.parameters, COLOURS, strict=False)), -(-len(measures) // COLUMNS)
+    colours = dict(zip(found.parameters, COLOURS, strict=False))
+    rows = -(-len(measures) // COLUMNS)
     heights = [0.8 + 0.22 * len(colours)] * rows + [3.0]
     figure = titled(f"{title}\nA dot or a line is one seed. A bar is the 95% interval of the mean.", 0.6 + sum(heights))
     grid = figure.add_gridspec(rows + 1, COLUMNS, height_ratios=heights)

@@ -28,7 +28,8 @@ def changes(before: Verification, after: Verification) -> list[Change]:
     old, new = _sections(before), _sections(after)
     found = []
     for section in old:
-        first, second = dict(_flat("", old[section])), dict(_flat("", new[section]))
+        first = dict(_flat("", old[section]))
+        second = dict(_flat("", new[section]))
         pairs = ((name, first.get(name), second.get(name)) for name in first | second)
         found += [Change(section, *pair) for pair in pairs if pair[1] != pair[2]]
     return found
@@ -36,7 +37,8 @@ def changes(before: Verification, after: Verification) -> list[Change]:
 
 def _sections(result: Verification) -> dict[str, Any]:
     """Return what is compared as JSON's values, so that keys which this version does not know are compared too."""
-    run, details = result.run, result.details
+    run = result.run
+    details = result.details
     statuses = {check.name: check.status.value for check in result.checks}
     code = {"commit": run.commit, "dirty": run.dirty, "code_sha256": run.code_sha256}
     sections = {

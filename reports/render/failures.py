@@ -16,7 +16,9 @@ def failure_lines(failure: Failure, most: int) -> Iterator[str]:
 
 
 def _counts(arrival: Arrival) -> str:
-    source, weights, edit = arrival.synapses_in_source, arrival.synapses_in_weights, arrival.edit
+    source = arrival.synapses_in_source
+    weights = arrival.synapses_in_weights
+    edit = arrival.edit
     agrees = weights in (source + edit, None)
     words = f"{source:+d} synapses"
     if agrees and not edit:

@@ -109,7 +109,8 @@ def _template() -> "Template":
 
 
 def _page(result: Verification, folder: Path) -> Page:
-    passed, failed = result.with_status(Status.PASSED), result.with_status(Status.FAILED)
+    passed = result.with_status(Status.PASSED)
+    failed = result.with_status(Status.FAILED)
     code = [("flylock's code", result.run.code_sha256)] if result.run.code_sha256 else []
     return Page(
         command=result.run.command,
@@ -144,7 +145,7 @@ def _link(result: Verification, check: str, sign: str, leads_to: str) -> Link:
 
 
 def _link_status(result: Verification, check: str) -> Status:
-    """A link fails with any part of its check. To pass, it needs the check whole, or a part for each engine."""
+    """Return a link's status. It fails with any part of its check, and passes with the whole or each engine's part."""
     if any(each.whole == check for each in result.with_status(Status.FAILED)):
         return Status.FAILED
     statuses = {each.name: each.status for each in result.checks}

@@ -56,7 +56,7 @@ def plot_failure(path: Path, failure: Failure, title: str) -> None:
 def plot_traces(
     path: Path, title: str, traces: dict[str, Trace], quantity: str, across: str, parting: int, steps_to_one: int = 1
 ) -> None:
-    """Two sides and their difference, with a line at the step where they part."""
+    """Draw two sides and their difference, with a line at the step where they part."""
     figure, (both, apart) = _figure(title, 6, [2, 1])
     for (side, trace), style in zip(traces.items(), LINE_STYLES, strict=True):
         both.plot(np.divide(trace.steps, steps_to_one), trace.values, label=side, marker=".", markersize=4, **style)
@@ -79,7 +79,7 @@ def plot_traces(
 def plot_raster(
     path: Path, spikes: np.ndarray, neurons: int, milliseconds: float, spikes_per_second: np.ndarray, title: str
 ) -> None:
-    """`spikes[band of neurons, span of time]` holds counts."""
+    """Draw a run's spikes, from their counts in `spikes[band of neurons, span of time]`, and their rate."""
     figure, (raster, rate) = _figure(title, 6.5, [4, 1])
     _draw_raster(raster, spikes, neurons, milliseconds)
     rate.stairs(spikes_per_second, np.linspace(0, milliseconds, len(spikes_per_second) + 1), fill=True, color="#0072b2")
@@ -95,7 +95,7 @@ def plot_run(
     lockstep: LockstepFigures | None,
     title: str,
 ) -> None:
-    """The raster and, if lockstep's figures are given, its distances and ties."""
+    """Draw the raster and, if lockstep's figures are given, its distances and ties."""
     distances = lockstep.distance_mv_by_span if lockstep else []
     figure, (raster, below) = _figure(title, 6, [3, 2] if distances else [4, 1])
     shape = min(RASTER_BANDS, neurons), min(RASTER_SPANS, steps)
@@ -130,13 +130,14 @@ def _draw_raster(axes: Any, spikes: np.ndarray, neurons: int, milliseconds: floa
 
 
 def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
-    """Each row's median, with a line from its slowest repeat to its fastest."""
+    """Draw each row's median, with a line from its slowest repeat to its fastest."""
     figure = titled(title, 1.6 + 0.32 * len(timings))
     axes = figure.subplots()
     ordered = sorted(timings, key=lambda timing: (timing.row.series, timing.flies, timing.threads or 0))
     for place, timing in enumerate(ordered):
         colour, marker = MODE_STYLES[timing.mode]
-        rate, seconds = timing.fly_seconds_per_second or 0, timing.step_seconds
+        rate = timing.fly_seconds_per_second or 0
+        seconds = timing.step_seconds
         slowest, fastest = (rate * np.median(seconds) / each for each in (max(seconds), min(seconds)))
         axes.plot([slowest, fastest], [place, place], color=colour, linewidth=2)
         axes.plot(rate, place, color=colour, marker=marker)
@@ -156,7 +157,8 @@ def plot_trials(path: Path, rates: list[SuccessRate], title: str) -> None:
     tasks = list(dict.fromkeys(each.task for each in rates))
     conditions = list(dict.fromkeys(each.condition for each in rates))
     for place, condition in enumerate(conditions):
-        own, (colour, marker) = [each for each in rates if each.condition == condition], CONDITION_STYLES[condition]
+        own = [each for each in rates if each.condition == condition]
+        colour, marker = CONDITION_STYLES[condition]
         across = np.arange(len(tasks)) + 0.15 * (place - (len(conditions) - 1) / 2)
         axes.vlines(across, *(100 * np.array([each.interval for each in own]).T), color=colour, linewidth=1.5)
         shares = [100 * each.successes / each.starts for each in own]

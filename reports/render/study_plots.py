@@ -9,15 +9,20 @@ from reports.render.plots import save, titled
 from reports.render.text import counted, printable
 from reports.schema.study import Estimate, Panel, Point
 
-COLOURS, MARKERS, GREY = ("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "osD^", "#8a8a8a"
-MOST_PANELS, MOST_LABELS, LABEL_CHARACTERS = 12, 40, 34
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")
+MARKERS = "osD^"
+GREY = "#8a8a8a"
+MOST_PANELS = 12
+MOST_LABELS = 40
+LABEL_CHARACTERS = 34
 
 
 def plot_study(path: Path, panels: list[Panel], title: str, trials: int, shuffles: int) -> None:
     panels = [each for each in panels if each.shown] or panels[:1]
     control = f"; grey: the mean of {counted(shuffles, 'shuffle')}" if shuffles else ""
     more = f" study.csv has {len(panels) - MOST_PANELS} more measures." if len(panels) > MOST_PANELS else ""
-    panels, columns = panels[:MOST_PANELS], min(2, len(panels))
+    columns = min(2, len(panels))
+    panels = panels[:MOST_PANELS]
     rows = [panels[first : first + columns] for first in range(0, len(panels), columns)]
     heights = [max(_height(each) for each in row) for row in rows]
     figure = titled(
@@ -83,7 +88,8 @@ def _ranked(axes: Any, panel: Panel) -> None:
 
 
 def _dots(axes: Any, panel: Panel) -> None:
-    points, places = panel.points, np.arange(len(panel.points))
+    points = panel.points
+    places = np.arange(len(panel.points))
     for estimates, shift, style in (
         ([each.shuffled for each in points], 0.17, {"color": GREY, "fillstyle": "none"}),
         ([each.real for each in points], -0.1, {"color": COLOURS[0]}),

@@ -11,7 +11,7 @@ class Table:
 
     @property
     def headings(self) -> list[str]:
-        """Without the columns that are empty."""
+        """The headings of the columns that are not empty."""
         return [heading for heading in self.rows[0] if any(row[heading] for row in self.rows)]
 
     @property

@@ -7,12 +7,12 @@ LISTED_RANGES = 10
 
 
 def in_a_spreadsheet(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Quote a cell that starts like a formula, which a spreadsheet would otherwise run."""
     return "'" + cell if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def printable(text: str) -> str:
-    """Control codes would steer a terminal, and XML cannot hold them."""
+    """Escape control codes, which would steer a terminal and which XML cannot hold."""
     return re.sub(
         r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]",
         lambda match: ascii(match[0])[1:-1],

@@ -10,7 +10,10 @@ from reports.schema.timings import Timing
 
 FORMAT, VERSION = "flylock.bench", 1
 TIMING = "timing"
-BASELINE, MERGING_COST, LOOP_COST, TRIALS_COST = "baseline", "merging_cost", "loop_cost", "trials_cost"
+BASELINE = "baseline"
+MERGING_COST = "merging_cost"
+LOOP_COST = "loop_cost"
+TRIALS_COST = "trials_cost"
 
 
 class BenchRecord(Entry):

@@ -27,7 +27,7 @@ class FailingTraces(Entry):
 
 
 class Clues(Entry):
-    """Of a circuit's first failure. They become its plot and its counterexample, and are not in results.json."""
+    """What explains a circuit's first failure. It goes into the plot and the counterexample, not results.json."""
 
     part: str  # of the check
     run: int  # of the batch

@@ -12,7 +12,7 @@ from reports.schema.world import Agreement, FitRow, PoolRow, SuccessRate, Visito
 
 
 class SavedSpikes(Entry):
-    """Those in spikes.parquet."""
+    """The number and the digest of the spikes in spikes.parquet."""
 
     count: int
     sha256: str

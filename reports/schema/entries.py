@@ -11,7 +11,8 @@ import msgspec
 
 Number: TypeAlias = int | float  # a whole number that is read back stays one
 
-_OPTIONAL, _SAVED = "optional", "_saved"
+_OPTIONAL = "optional"
+_SAVED = "_saved"
 
 
 def optional() -> Any:
@@ -67,7 +68,7 @@ class Figures(Keyed):
 
 
 class SpikeFigures(Figures):
-    """Of a check that vouches for one run's spikes."""
+    """The figures of a check that vouches for one run's spikes."""
 
     spikes_sha256: str | None = optional()  # of a pass
 

@@ -152,7 +152,7 @@ class _Hashed(Entry):
 
 
 class RunInputs(Keyed):
-    """Each command records those that it has."""
+    """Everything that a run can be given. Each command records the parts that it has."""
 
     connectome: ConnectomeInput | None = optional()
     skipped_ids: list[str] | None = optional()  # text, because JSON readers round numbers past 2^53

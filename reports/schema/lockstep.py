@@ -20,7 +20,7 @@ class Excess(Entry):
 
 
 class AnsweredFigures(Figures):
-    """Of the second run, under the levels that the bridge writes. Those that it did not reach are None."""
+    """The figures of the second run, under the levels that the bridge writes. They are None if it could not start."""
 
     steps: int | None = None
     spikes: int | None = None

@@ -100,7 +100,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def results_path(run: str | Path) -> Path:
-    path, folder = Path(run).expanduser(), run_folder(run)
+    path = Path(run).expanduser()
+    folder = run_folder(run)
     return folder / RESULTS if path == folder or path.name.endswith((".dsse.json", ".sigstore.json")) else path
 
 

@@ -114,8 +114,9 @@ class CheckResult(TrueIfPassed):
 
 @dataclass(frozen=True)
 class Verification(TrueIfPassed):
-    """`checks` has an entry for every check; those outside `selected` are not run, and make the run partial.
+    """A run's checks, inputs and verdict. Index it by a check's name.
 
+    `checks` has an entry for every check; those outside `selected` are not run, and make the run partial.
     An `excused` check needs what this machine or this connectome lacks. Its not running decides nothing.
     """
 
@@ -187,7 +188,7 @@ def write_json(path: Path, record: object) -> None:
 
 
 def strict(value: Any) -> Any:
-    """A broken engine can give NaN, which JSON has no number for."""
+    """Replace NaN and infinity by text. A broken engine can give them, and JSON has no number for them."""
     if isinstance(value, dict):
         return {key: strict(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

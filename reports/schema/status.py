@@ -17,7 +17,7 @@ class Status(StrEnum):
 
 
 def worst(statuses: Iterable[Status]) -> Status:
-    """Passed only if there is something, and all of it passed."""
+    """Return the verdict on several statuses. It is a pass only if there is one at least, and all passed."""
     found = set(statuses)
     if Status.FAILED in found:
         return Status.FAILED

@@ -7,7 +7,7 @@ from reports.schema.entries import Entry
 
 @dataclass(frozen=True)
 class Estimate:
-    """With its 95% interval, which needs two values. All are None if nothing could be measured."""
+    """A value with its 95% interval, which needs two measurements. All are None if nothing could be measured."""
 
     value: float | None = None
     low: float | None = None

@@ -43,7 +43,7 @@ class SoakProblem(Entry):
 
 
 class SoakFigures(Figures):
-    """Only a network that spiked and passed `lockstep` counts."""
+    """Totals and maxima over a soak's networks. Only one that spiked and passed `lockstep` counts."""
 
     networks: int = 0
     neuron_steps: int = 0
@@ -64,7 +64,10 @@ class SoakFigures(Figures):
 
 @dataclass
 class MutantRow:
-    """`checks` has None for a check that was not tried. `problem` is None if the checks did what they must."""
+    """What the checks made of one mutant.
+
+    `checks` has None for a check that was not tried. `problem` is None if the checks did what they must.
+    """
 
     area: str
     name: str

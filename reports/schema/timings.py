@@ -30,7 +30,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Timing(TrueIfPassed):
-    """Times are None unless `status` is passed. `speedup` is per fly, over Brian2 on one thread in the same run."""
+    """The times of one way to step, which are None unless `status` is passed.
+
+    `speedup` is per fly, over Brian2 on one thread in the same run.
+    """
 
     engine: str
     status: Status

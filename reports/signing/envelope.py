@@ -15,7 +15,8 @@ from reports.signing.keys import fingerprint
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-ENVELOPE, PUBLIC_KEY = "report.dsse.json", "signer.pub.pem"
+ENVELOPE = "report.dsse.json"
+PUBLIC_KEY = "signer.pub.pem"
 BUNDLE = "report.sigstore.json"  # the same envelope, in the form that cosign reads
 SIGNATURES = (ENVELOPE, BUNDLE)
 BUNDLE_TYPE = "application/vnd.dev.sigstore.bundle.v0.3+json"
@@ -85,7 +86,7 @@ def bundle_of(sealed: bytes) -> bytes:
 
 
 def unseal(data: bytes, key: "Ed25519PublicKey") -> dict[str, str]:
-    """The SHA-256 of each output, by name, if this key signed them."""
+    """Return the SHA-256 of each output, by name. Raises SignatureError unless this key signed them."""
     from securesystemslib.dsse import Envelope
     from securesystemslib.exceptions import Error, VerificationError
 

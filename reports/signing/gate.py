@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Acceptance(TrueIfPassed):
-    """`result` is what results.json holds, and is None unless the signature and every file are sound."""
+    """The objections to a signed run. It is true only if there are none.
+
+    `result` is what results.json holds, and is None unless the signature and every file are sound.
+    """
 
     objections: list[str]
     result: Verification | None = None

@@ -19,7 +19,7 @@ HOW_TO_MAKE_ONE = "`openssl genpkey -algorithm ed25519` makes one"
 
 
 def signing_key(given: str | Path | None) -> "Ed25519PrivateKey | None":
-    """None only where the signing libraries are missing, as on many GPU images, and no key was named."""
+    """Return the key to sign with, or None if none was named and the libraries are missing, as on many GPU images."""
     origin = VARIABLE if given is None else "--key"
     named = os.environ.get(VARIABLE) or None if given is None else str(given)
     if not (find_spec("securesystemslib") and find_spec("cryptography")):
@@ -86,7 +86,7 @@ def public_pem(key: "Ed25519PublicKey") -> bytes:
 
 
 def fingerprint(key: "Ed25519PublicKey") -> str:
-    """OpenSSH's form, which is the only key ID that cosign matches."""
+    """Return a key's fingerprint in OpenSSH's form, which is the only key ID that cosign matches."""
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
     blob = base64.b64decode(key.public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH).split()[1])

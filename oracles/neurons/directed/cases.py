@@ -12,7 +12,10 @@ from oracles.case import Case, Trial
 
 @dataclass(frozen=True)
 class DirectedCase:
-    """`brian2_sha256` is of the spikes that Brian2 gives. The tests run it again, since it takes long to build."""
+    """A fixed network and run, with the digest of the spikes that Brian2 gives for it.
+
+    The digest is recorded because Brian2 takes long to build. The tests run Brian2 again.
+    """
 
     name: str
     folder: Path
@@ -22,7 +25,8 @@ class DirectedCase:
     brian2_sha256: str
 
     def open(self, scratch: Path, device: str) -> Case:
-        source, stimulus = find_source(self.folder), self.folder / "stimulus.csv"
+        source = find_source(self.folder)
+        stimulus = self.folder / "stimulus.csv"
         connectome = load(source)
         writes = read_stimulus(stimulus, connectome)
         case = Case(

@@ -31,7 +31,7 @@ class DirectedFigures(Figures):
 
 
 def check(case: Case) -> CheckResult:
-    """Of the user's case, only the device matters."""
+    """Run the checks on each directed case. Of the user's case, only the device matters."""
     figures = DirectedFigures(cases=[])
     for done, directed in enumerate(CASES):
         case.progress(NAME, done, len(CASES))
@@ -69,7 +69,10 @@ def _results(directed: DirectedCase, case: Case) -> Iterator[CheckResult]:
 
 
 def _not_passed(directed: DirectedCase, result: CheckResult, figures: DirectedFigures) -> CheckResult:
-    """Leave out the result's `failure`, which the plots and the viewer would look up in the user's connectome."""
+    """Return this check's result, from one that did not pass on a directed case.
+
+    Its `failure` is left out, since the plots and the viewer would look it up in the user's connectome.
+    """
     summary = f"{result.name} on the fixed case {directed.name!r}: {result.summary}"
     if result.failure and result.failure.arrivals:
         last = result.failure.arrivals[0]
