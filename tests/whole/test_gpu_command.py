@@ -334,4 +334,4 @@ def test_an_aim_is_met_only_by_its_own_row():
     lockstep = CheckResult("lockstep", Status.PASSED, "", {"steps": 2500, "following_seconds": 20}, seconds=27)
     found = [(each.measured, each.met) for each in aims(rows, lockstep)]
     assert found == [(0.03, False), (256, True), (None, False), (80, False), (9, False)]
-    assert aims(rows, replace(lockstep, status=Status.FAILED))[3]["measured"] is None
+    assert aims(rows, replace(lockstep, status=Status.FAILED))[3].measured is None

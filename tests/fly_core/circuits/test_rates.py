@@ -149,7 +149,7 @@ def test_a_failure_names_the_step_the_neuron_both_values_and_the_inputs():
 def test_a_circuit_that_did_nothing_has_not_passed_and_random_states_still_reach_its_faults():
     save_circuit(model := as_if_trained("cartpole"), FILE)
     Player(model, 1, lockstep := Lockstep(model, FILE, model)).act(np.zeros((1, 9)))
-    assert findings.verdict({"": vars(lockstep.finish())}).status == findings.verdict({}).status == "not run"
+    assert findings.verdict({"": lockstep.finish()}).status == findings.verdict({}).status == "not run"
     model.wires.weights[5] *= 1.01
     assert "a step from a random state" in lockstep.finish().failure
 
