@@ -11,7 +11,8 @@ from fly_core.hosts.shards import HostEntry, host_entry, is_sound_entry
 from fly_core.support.documents import Fields, Format
 from fly_core.support.errors import InputError
 
-MODEL_TYPE, ARCHITECTURES = "flylock", {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
+MODEL_TYPE = "flylock"
+ARCHITECTURES = {False: ["FlyForCausalLM"], True: ["MergedForCausalLM"]}
 
 
 class Config(TypedDict):

@@ -51,7 +51,8 @@ def checkpoint_destination(folder: str | Path, *, overwrite: bool, others: Itera
 
 def write_checkpoint(weights: Weights, destination: Destination) -> None:
     """Write every file before any replaces an old one. The config arrives last, so a part of them does not load."""
-    folder, config = destination.folder.absolute(), encode_config(weights)
+    folder = destination.folder.absolute()
+    config = encode_config(weights)
     with hidden_folder(folder if folder.is_dir() else folder.parent) as stage:
         (stage / TENSORS).write_bytes(_serialized(weights))
         (stage / CONFIG).write_bytes(config)
@@ -141,7 +142,8 @@ def _check_hash(folder: Path, name: str) -> None:
 
 def load_checkpoint(folder: str | Path) -> Weights:
     """The weights as they were saved, right or wrong: only an audit says whether they are a connectome's."""
-    config, home = read_config(folder), Path(folder).expanduser()
+    config = read_config(folder)
+    home = Path(folder).expanduser()
     _check_hash(home, TENSORS)
     host = calibration = None
     if config["calibrated"]:

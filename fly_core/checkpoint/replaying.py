@@ -38,7 +38,8 @@ def merged_digests(model: Any, tokens: list[int], start: State) -> dict[str, str
     """A stream on the fast path, and its end again through the full forward."""
     import torch
 
-    cache, found = model.new_cache(), {}
+    cache = model.new_cache()
+    found = {}
     model.restore(cache, start)
     for path, stream in (("the fast path", tokens), ("the full forward", tokens[-FULL_TOKENS:])):
         logits = model(torch.tensor([stream]), cache=cache, full=path == "the full forward").logits
@@ -57,16 +58,16 @@ def replay_checkpoint(checkpoint: str, merged: str | None, folder: str) -> dict[
     from fly_core.engines.stock.batch import StockBatch
 
     model = AutoModelForCausalLM.from_pretrained(checkpoint)
-    stream, start = json.loads(Path(folder, "stream.json").read_text()), State.load(Path(folder, "start.safetensors"))
+    stream = json.loads(Path(folder, "stream.json").read_text())
+    start = State.load(Path(folder, "start.safetensors"))
     fly = model.fly if model.layout.host else model
-    weights, writes = (
-        fly.export_weights(),
-        Stimulus((Write(*each) for each in stream["writes"]), Kicks(*stream["kicks"])),
-    )
+    weights = fly.export_weights()
+    writes = Stimulus((Write(*each) for each in stream["writes"]), Kicks(*stream["kicks"]))
     found = {"weights": weights.digest()}
     if start.labels != weights.layout.labels.digest:
         return found
-    fused, layers = FusedEngine(weights), Member(StockBatch(fly, 1))
+    fused = FusedEngine(weights)
+    layers = Member(StockBatch(fly, 1))
     whole = concatenate(list(play(fused, writes, stream["steps"])))
     layers.restore(start)
     found["fused's spikes and readouts"] = recording_sha256(whole)

@@ -48,7 +48,8 @@ class Wires(nn.Module):
         super().__init__()
         for name in ("pre", "post", "weights"):
             self.register_buffer(name, torch.tensor(getattr(circuit, name)))
-        order, neurons = np.argsort(circuit.pre, kind="stable"), np.arange(len(circuit) + 1)
+        order = np.argsort(circuit.pre, kind="stable")
+        neurons = np.arange(len(circuit) + 1)
         derived = {"starts": np.searchsorted(circuit.post, neurons), "by_sender": order}
         derived |= {"back_starts": np.searchsorted(circuit.pre[order], neurons), "back_rows": circuit.post[order]}
         for name, array in derived.items():
@@ -71,7 +72,9 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
-        (r, weights), wires, (gradient,) = context.saved_tensors, context.wires, gradients
+        r, weights = context.saved_tensors
+        wires = context.wires
+        (gradient,) = gradients
         of_r = of_weights = None
         if context.needs_input_grad[0]:
             of_r = _gathered(gradient, wires.back_starts, wires.back_rows, weights.index_select(0, wires.by_sender))

@@ -75,7 +75,9 @@ def load_circuit(path: str | Path, device: str = "cpu") -> CircuitModel:
     """A model that `flylock circuit` saved, as a PyTorch module."""
     contents = read_sealed(path, "numpy", FORMAT, lambda saved: _Contents(saved["about"], saved["tensors"]))
     try:
-        about, arrays, state = convert(parse(contents.about), _About), contents.arrays, contents.under("model.")
+        about = convert(parse(contents.about), _About)
+        arrays = contents.arrays
+        state = contents.under("model.")
         neurons = arrays["ids"], np.array(about["types"]), np.array(about["sides"]), arrays["copies"]
         edges = state["wires.pre"], state["wires.post"], state["wires.weights"]
         circuit = Circuit(about["cut"], *neurons, *edges, contents.under("roles."), contents.under("places."))

@@ -16,7 +16,9 @@ class CircuitModel(nn.Module):
 
     def __init__(self, circuit: Circuit, **sizes: int) -> None:
         super().__init__()
-        self.circuit, self.sizes, self.wires = circuit, sizes, Wires(circuit)
+        self.circuit = circuit
+        self.sizes = sizes
+        self.wires = Wires(circuit)
 
     def dynamics(self) -> Dynamics:
         raise NotImplementedError
@@ -34,7 +36,8 @@ class CircuitModel(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         """Run from rest through `inputs`, which have time first, and return the readout after the last."""
-        dynamics, v = self.dynamics(), self.at_rest(inputs.shape[1])
+        dynamics = self.dynamics()
+        v = self.at_rest(inputs.shape[1])
         for shown in inputs:
             u = self.drive(shown)
             for _ in range(dynamics.steps):
@@ -66,7 +69,10 @@ class Player:
 
     @torch.no_grad()
     def __init__(self, model: CircuitModel, batch: int, watcher: Watcher = UNWATCHED) -> None:
-        self.model, self._dynamics, self.v, self._watcher = model, model.dynamics(), model.at_rest(batch), watcher
+        self.model = model
+        self._dynamics = model.dynamics()
+        self.v = model.at_rest(batch)
+        self._watcher = watcher
         watcher.began(batch)
 
     @torch.no_grad()

@@ -63,7 +63,8 @@ def _registers(layout: Layout) -> dict[str, Tensor]:
 
     A write first forgets, so any value is exact.
     """
-    channels, shape = layout.channels, layout.layers[0]
+    channels = layout.channels
+    shape = layout.layers[0]
     layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
     layer.write[layer.every_head, channels["one"]] = -ON
@@ -82,7 +83,8 @@ def _ring(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor]:
     A TICK clears its slot and a SPIKE marks it. One copy is read 19 slots back, through the connectome.
     The other is read whole, as the count of recent spikes, which is also the refractory flag.
     """
-    channels, shape = layout.channels, layout.layers[1]
+    channels = layout.channels
+    shape = layout.layers[1]
     layer = Layer(layout, shape)
     queries, keys = np.arange(shape.first_value).reshape(2, shape.key_heads, RING_KEY_DIMS)
     delayed_query, recent_query = queries[:2]
@@ -134,14 +136,17 @@ def _excite(layer: Layer, parameters: NeuronParameters, layout: Layout, queries:
 
     Its floor comes with the kick, or alone after a spike, so that its drive is still a sum of two terms.
     """
-    channels, shape, excited = layout.channels, layout.layers[1], layout.labels.excited
+    channels = layout.channels
+    shape = layout.layers[1]
+    excited = layout.labels.excited
     layer.qkv[queries[:, (np.arange(PHASES) - 1) % PHASES], channels["phase"]] = ON
     for name, mark in (("fired", channels["spike"][excited]), ("kicked", channels["kick"])):
         layer.write[shape.heads[name], mark] = 2 * ON
         layer.qkv[shape.first_value + shape.heads[name], mark] = RING_MARK * INTO_HEAD
         layer.out[channels[name], shape.heads[name]] = 1
     kick, reset = shape.mlp["kick"], shape.mlp["reset"]
-    layer.gate[kick, channels["is_tick"]], layer.gate[kick, channels["fired"]] = ON, -SHUT
+    layer.gate[kick, channels["is_tick"]] = ON
+    layer.gate[kick, channels["fired"]] = -SHUT
     layer.up[kick, channels["kicked"]] = parameters.kick_synapses / ON
     layer.gate[reset, channels["fired"]] = ON
     for rows in (kick, reset):
@@ -165,7 +170,8 @@ def _membranes(parameters: NeuronParameters, layout: Layout) -> dict[str, Tensor
 
     The write strength is the leak, and the convolution scales the input.
     """
-    channels, shape = layout.channels, layout.layers[2]
+    channels = layout.channels
+    shape = layout.layers[2]
     layer = Layer(layout, shape)
     layer.qkv[np.arange(shape.first_value), channels["one"]] = ON
     layer.write[layer.every_head, channels["not_tick"]] = -ON

@@ -47,7 +47,8 @@ def widened_gains(layout: Layout, stored: Mapping[str, np.ndarray]) -> dict[str,
 
     Qwen's norms, the final one among them, store the gain less 1.
     """
-    host, gains = layout.host, {}
+    host = layout.host
+    gains = {}
     less_one = host.family == "qwen3_5"
     for name in norm_names(layout):
         gain = (stored[name].astype(np.float64) + less_one) * (host.width / layout.width) ** 0.5

@@ -41,7 +41,8 @@ def _same(found: Tensor, expected: Tensor) -> bool:
 def _decode(weights: Weights) -> NeuronParameters:
     layout, tensors = weights.layout, weights.tensors
     channels, (_, ring, membranes) = layout.channels, layout.layers
-    is_tick, neurons = channels.first("is_tick"), len(layout.labels.ids)
+    is_tick = channels.first("is_tick")
+    neurons = len(layout.labels.ids)
     logits = tensors["layers.2.linear_attn.in_proj_b.weight"][:, [is_tick]].toarray().ravel()
     lifts = tensors["layers.2.linear_attn.conv1d.weight"][membranes.first_value :, 0, 0]
 
@@ -73,8 +74,11 @@ def _decode(weights: Weights) -> NeuronParameters:
 def decode_coupling(weights: Weights) -> Coupling:
     """Read the coupling from merged weights. Only `read_parameters` says whether they hold anything else."""
     layout, tensors = weights.layout, weights.tensors
-    channels, shape, width = layout.channels, layout.bridge, layout.host.width
-    values, one = shape.first_value + shape.heads["term"], channels["one"]
+    channels = layout.channels
+    shape = layout.bridge
+    width = layout.host.width
+    values = shape.first_value + shape.heads["term"]
+    one = channels["one"]
     gains = {name: tensors[HOST_PREFIX + name].reshape(width) for name in norm_names(layout) if name != FINAL_NORM}
     first_words = [layout.host.words[next(iter(sense.roles))] for sense in SENSES.values()]
     return Coupling(

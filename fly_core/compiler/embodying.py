@@ -20,7 +20,8 @@ def embody(weights: Weights, calibration: Calibration, host: HostFiles | None) -
 
     With a host, it is merged by the calibration's fit. Earlier pools are replaced, and the rest is kept.
     """
-    parameters, labels = read_parameters(weights), weights.layout.labels
+    parameters = read_parameters(weights)
+    labels = weights.layout.labels
     pools = {pool_role(command): _indices(calibration.pools[command].neurons, labels.ids) for command in POOLED}
     kept = [index for index, role in enumerate(labels.roles) if role not in pools]
     members, lifts = readouts(

@@ -12,7 +12,8 @@ from fly_core.compiler.weights import Matrix, Tensor
 from fly_core.dynamics import TOP_LEVEL
 from fly_core.hosts.words import QUESTION_END, SENSES
 
-HOST_PREFIX, BRIDGE_PREFIX = "host_", "bridge."
+HOST_PREFIX = "host_"
+BRIDGE_PREFIX = "bridge."
 
 
 def join(tensors: dict[str, Tensor], coupling: Coupling, layout: Layout) -> None:
@@ -64,13 +65,18 @@ def _head(coupling: Coupling, layout: Layout) -> Matrix:
 
     Text and SAY silence the fly's tokens. A fly token silences the host's, except a SAY's own words.
     """
-    channels, tokens, words, roles = layout.channels, layout.tokens, layout.host.words, layout.labels.roles
-    head, printed = Matrix(tokens.size, layout.width), []
+    channels = layout.channels
+    tokens = layout.tokens
+    words = layout.host.words
+    roles = layout.labels.roles
+    head = Matrix(tokens.size, layout.width)
+    printed = []
     head[np.arange(layout.host.vocabulary, tokens.size), channels["word_next"]] = SILENT
     for sense, say, threshold in zip(SENSES.values(), channels["say"], coupling.thresholds_hz, strict=True):
         own = np.array([words[word] for word in (sense.quiet, *sense.roles)])
         head[own[:, None], [channels.first("not_say"), *np.setdiff1d(channels["say"], say)]] = SILENT
-        head[own[0], say], head[own[1:], say] = WINS_A_TIE, -threshold
+        head[own[0], say] = WINS_A_TIE
+        head[own[1:], say] = -threshold
         for word, role in sense.roles.items():
             if role in roles:
                 head[words[word], channels["readout"][roles.index(role)]] = 1
@@ -86,7 +92,10 @@ def _bridge(coupling: Coupling, layout: Layout) -> dict[str, Tensor]:
     waits for a fly token since text has no ballast, and so no constant to subtract an offset with.
     """
     channels, shape = layout.channels, layout.bridge
-    layer, terms, one, end = Layer(layout, shape), shape.heads["term"], channels["one"], channels["ends_report"]
+    layer = Layer(layout, shape)
+    terms = shape.heads["term"]
+    one = channels["one"]
+    end = channels["ends_report"]
     layer.qkv[np.arange(shape.first_value)[:, None], [*one, *end]] = ON
     layer.qkv[shape.first_value + terms[:, None], channels["host"]] = coupling.rows * np.float32(INTO_HEAD)
     layer.convolution[shape.first_value + terms, 0, 0] = coupling.slopes
@@ -100,9 +109,11 @@ def _bridge(coupling: Coupling, layout: Layout) -> dict[str, Tensor]:
     constant = shape.heads["constant"]
     layer.qkv[shape.first_value + constant, one] = INTO_HEAD
     layer.forget[constant, one] = layer.write[constant, one] = 2 * ON
-    layer.out[channels["term"], terms], layer.out[channels["term"], constant] = 1, GRID_SHIFT
+    layer.out[channels["term"], terms] = 1
+    layer.out[channels["term"], constant] = GRID_SHIFT
     rows = shape.mlp["term"]
-    layer.gate[rows, channels["term"]], layer.gate[rows, one] = ON_GRID, -ON_GRID * (GRID_SHIFT + coupling.offsets)
+    layer.gate[rows, channels["term"]] = ON_GRID
+    layer.gate[rows, one] = -ON_GRID * (GRID_SHIFT + coupling.offsets)
     layer.gate[shape.mlp["constant"], one] = ON_GRID
     layer.up[np.arange(shape.mlp.size), one] = 1 / ON_GRID
     layer.down[channels["answer"][TERM_COMMANDS], rows] = TERM_SIGNS
@@ -115,12 +126,15 @@ def _in_the_registers(layout: Layout) -> dict[str, Matrix]:
 
     A situation's end clears the command registers, and the MLP adds the clipped answers to them.
     """
-    channels, shape, one = layout.channels, layout.layers[0], layout.channels["one"]
+    channels = layout.channels
+    shape = layout.layers[0]
+    one = layout.channels["one"]
     forget, down = Matrix(shape.heads.size, layout.width), Matrix(layout.width, shape.mlp.size)
     gate, up = Matrix(shape.mlp.size, layout.width), Matrix(shape.mlp.size, layout.width)
     gate[shape.mlp["above_top"], one] = -ON_GRID * TOP_LEVEL
     for name, sign in (("above_zero", 1), ("above_top", -1)):
-        gate[shape.mlp[name], channels["answer"]], up[shape.mlp[name], one] = ON_GRID, 1 / ON_GRID
+        gate[shape.mlp[name], channels["answer"]] = ON_GRID
+        up[shape.mlp[name], one] = 1 / ON_GRID
         for command, register in layout.command_registers.items():
             down[channels["register"][register], shape.mlp[name][command]] = sign
     commanded = shape.heads["register"][list(layout.command_registers.values())]

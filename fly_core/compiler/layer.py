@@ -27,7 +27,9 @@ class Layer:
 
     def __init__(self, layout: Layout, shape: LayerShape) -> None:
         self._layout = layout
-        width, heads, rows = layout.width, shape.heads.size, shape.mlp.size
+        width = layout.width
+        heads = shape.heads.size
+        rows = shape.mlp.size
         self.qkv = Matrix(shape.first_value + heads, width)
         self.convolution = np.ones((shape.first_value + heads, 1, 1), np.float32)
         self.forget, self.write, self.show = Matrix(heads, width), Matrix(heads, width), Matrix(heads, width)

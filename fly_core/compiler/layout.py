@@ -107,10 +107,13 @@ class Layout:
     """Where each channel, token and head of a fly lies, with a host or without."""
 
     def __init__(self, labels: Labels, adapt: bool, host: Host = NO_HOST) -> None:
-        self.labels, self.adapt, self.host = labels, adapt, host
+        self.labels = labels
+        self.adapt = adapt
+        self.host = host
         neurons, registers, roles = len(labels.ids), len(labels.registers), len(labels.roles)
-        adapting, excited = neurons if adapt else 0, len(labels.excited)
-        hosted, senses, terms, commands = (size * bool(host) for size in (1, len(SENSES), len(TERMS), len(COMMANDS)))
+        adapting = neurons if adapt else 0
+        excited = len(labels.excited)
+        hosted, senses, terms, commands = (1, len(SENSES), len(TERMS), len(COMMANDS)) if host else (0, 0, 0, 0)
         self.channels = Spans(
             host=host.width,
             # Written by the embedding.

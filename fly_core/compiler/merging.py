@@ -12,7 +12,8 @@ from fly_core.hosts.words import MOVES
 
 
 def merge(fly: Weights, host: HostFiles) -> Weights:
-    layout, tensors = Layout(fly.layout.labels, fly.layout.adapt, host.describe()), host.tensors()
+    layout = Layout(fly.layout.labels, fly.layout.adapt, host.describe())
+    tensors = host.tensors()
     gains = {name: tensors[name].float().numpy() for name in norm_names(layout)}
     move_rows = unembedding(tensors)[[layout.host.words[word] for word in MOVES]].float().numpy()
     parameters = replace(read_parameters(fly), coupling=couple(layout, gains, move_rows, fly.calibration))

@@ -8,7 +8,8 @@ from fly_core.compiler.parameters import mode
 from fly_core.compiler.weights import Tensor, Weights
 from fly_core.support.errors import WeightsError
 
-LIFTS, LOGITS = "layers.2.linear_attn.conv1d.weight", "layers.2.linear_attn.in_proj_b.weight"
+LIFTS = "layers.2.linear_attn.conv1d.weight"
+LOGITS = "layers.2.linear_attn.in_proj_b.weight"
 NARROW_BITS = 11  # of float16's significand; bfloat16 has 8
 NARROW_RATIO_ERROR = 2**-7  # of two numbers that were rounded to bfloat16
 SLOW, FAST = (mode(tau_ms, 1) for tau_ms in (dynamics.MEMBRANE_TAU_MS, dynamics.SYNAPSE_TAU_MS))

@@ -45,7 +45,8 @@ def describe(
     connectome: Connectome, targets: list[np.ndarray], roles: list[np.ndarray], *, adapt: bool
 ) -> NeuronParameters:
     mode_mv = dynamics.SYNAPSE_MV * connectome.scale / 3
-    counts, (members, readout_lifts) = connectome.counts, readouts(roles, len(connectome))
+    counts = connectome.counts
+    members, readout_lifts = readouts(roles, len(connectome))
     return NeuronParameters(
         counts=sparse.csr_array((counts.data.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape),
         gains=_rows(targets, [gains(connectome, members) for members in targets], len(connectome)),

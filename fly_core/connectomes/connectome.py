@@ -89,9 +89,11 @@ class Connectome:
 def without_rows(matrix: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
     if not len(rows):
         return matrix
-    lengths, kept = np.diff(matrix.indptr), np.ones(matrix.shape[0], np.bool_)
+    lengths = np.diff(matrix.indptr)
+    kept = np.ones(matrix.shape[0], np.bool_)
     kept[rows] = False
-    entries, starts = kept.repeat(lengths), np.zeros_like(matrix.indptr)
+    entries = kept.repeat(lengths)
+    starts = np.zeros_like(matrix.indptr)
     starts[1:] = np.cumsum(lengths * kept)
     return sparse.csr_array((matrix.data[entries], matrix.indices[entries], starts), shape=matrix.shape)
 

@@ -58,7 +58,8 @@ PATHS = [
 ]
 CROWD_TYPES = ("KCg-m", "KCab-s", "Mi1", "Tm3", "T4a", "T5a", "LC4", "PFNa", "EPG", "MBON01")
 CROWD_TRANSMITTERS = (ACH,) * 6 + (GABA, GABA, "glutamate", "unclear")
-LISTENER_SHARE, MOST_LISTENERS = 0.05, 3400
+LISTENER_SHARE = 0.05
+MOST_LISTENERS = 3400
 
 Bundle = tuple[np.ndarray, np.ndarray, np.ndarray]  # senders, receivers, counts
 
@@ -81,7 +82,8 @@ def cached_folder(name: str) -> Path:
     match = re.fullmatch(r"demo(?::([0-9]{1,12})(?::([0-9]{1,12}))?)?", name)
     if not match:
         raise InputError(f"{name!r}: write demo, demo:NEURONS or demo:NEURONS:SEED")
-    size, seed = int(match[1] or DEFAULT_NEURONS), int(match[2] or 0)
+    size = int(match[1] or DEFAULT_NEURONS)
+    seed = int(match[2] or 0)
     if not FEWEST_NEURONS <= size <= limits.NEURONS:
         raise InputError(f"{name}: the demo fly has from {FEWEST_NEURONS} to the limit of {limits.NEURONS:,} neurons")
     version = code_digest("connectomes/demo.py")
@@ -131,7 +133,8 @@ def _cells(size: int, draws: Draws) -> dict[str, np.ndarray]:
 
 
 def _wiring(cells: dict[str, np.ndarray], draws: Draws) -> list[Bundle]:
-    size, named = len(cells["type"]), 2 * sum(each_side for _, each_side, *_ in NAMED_CELLS)
+    size = len(cells["type"])
+    named = 2 * sum(each_side for _, each_side, *_ in NAMED_CELLS)
 
     def matching(pattern: str, sides: str) -> np.ndarray:
         hits = [re.fullmatch(pattern, cells["type"][cell]) and cells["side"][cell] in sides for cell in range(named)]

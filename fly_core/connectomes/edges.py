@@ -35,7 +35,9 @@ def read_edges(form: Form, files: dict[str, Path], ids: np.ndarray, read: Reader
     file = form.connections
     table = Table(files[file.part], file.columns, limits.CONNECTION_ROWS, optional=(*file.transmitters, SIGN))
     batches = _sifted(read(table), file.columns[:2], ids) if form == MALECNS else read(table)
-    known, signed, votes = pa.array(ids), form.signed, np.zeros(len(ids))
+    known = pa.array(ids)
+    signed = form.signed
+    votes = np.zeros(len(ids))
     pieces: tuple[list[np.ndarray], ...] = ([], [], [])
     # In large batches, because looking IDs up has a cost per call.
     for batch in _read_ahead(rebatched(batches, BATCH_ROWS)):
@@ -45,7 +47,8 @@ def read_edges(form: Form, files: dict[str, Path], ids: np.ndarray, read: Reader
         if form != MALECNS and not inside.all():
             index = inside.argmin()
             end = int(pre[index] >= 0)
-            absent, listed_in = ends[end][index], files[form.neurons.part].name
+            absent = ends[end][index]
+            listed_in = files[form.neurons.part].name
             raise batch.error(index, f"{file.columns[end]} {absent} is not in {listed_in}{rounding_hint(absent)}")
         count = _counts(batch, file.columns[2])
         signed = signed or SIGN in batch.columns or bool((count < 0).any())
@@ -116,7 +119,8 @@ def check_input_limit(counts: sparse.csr_array, ids: np.ndarray, path: Path) -> 
 
 def by_sender(counts: sparse.csr_array, values: np.ndarray) -> np.ndarray:
     """Sum one value for each connection over each sender."""
-    sums, senders = np.zeros(counts.shape[0], np.int64), np.flatnonzero(np.diff(counts.indptr))
+    sums = np.zeros(counts.shape[0], np.int64)
+    senders = np.flatnonzero(np.diff(counts.indptr))
     sums[senders] = np.add.reduceat(values, counts.indptr[senders], dtype=np.int64)
     return sums
 

@@ -60,7 +60,8 @@ def write_generated(folder: Path) -> None:
         for place in HEXES.tolist()
     ]
     names = ("type", "side", "superclass", "class", "subclass", "transmitter", "assignedOlHex1", "assignedOlHex2")
-    cells, draws = dict(zip(names, np.array(rows, object).T, strict=True)), Draws(0)
+    cells = dict(zip(names, np.array(rows, object).T, strict=True))
+    draws = Draws(0)
     write_release(
         folder, (10_000 + 7 * np.arange(len(rows)))[draws.shuffle(len(rows))], cells, _wiring(cells, draws), MARK
     )

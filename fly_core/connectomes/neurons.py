@@ -13,7 +13,8 @@ from fly_core.support import limits
 from fly_core.support.errors import InputError
 
 LABELS = ("type", "side", "superclass", "class", "subclass", "instance")
-SIGN, SCORES = "sign", "_avg"  # a column's name, and the ending of those that score each transmitter
+SIGN = "sign"  # a column's name
+SCORES = "_avg"  # the ending of the columns that score each transmitter
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def _first_filled(tables: list[NeuronTable], label: str, size: int) -> np.ndarra
     for table in tables:
         for column in table.file.labels.get(label, ()):
             if column in table.rows.columns:
-                found, earlier = cells.labels(table.rows, column), values[table.members]
+                found = cells.labels(table.rows, column)
+                earlier = values[table.members]
                 values = values.astype(np.result_type(values, found))
                 values[table.members] = np.where(earlier != "", earlier, found)
     return values
@@ -82,7 +84,8 @@ def in_id_order(batch: Batch, column: str) -> tuple[Batch, np.ndarray]:
     """The rows by ascending ID, and those IDs. An ID may stand only once."""
     ids = cells.integers(batch, column)
     order = np.argsort(ids, kind="stable")
-    batch, ids = batch.take(order), ids[order]
+    batch = batch.take(order)
+    ids = ids[order]
     if (repeats := np.flatnonzero(ids[1:] == ids[:-1])).size:
         first = repeats[batch.rows[repeats + 1].argmin()]
         cause = f"{column} {ids[first]} is repeated from row {batch.rows[first]}{rounding_hint(ids[first])}"

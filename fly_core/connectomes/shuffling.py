@@ -18,7 +18,8 @@ def shuffled(counts: sparse.csr_array, seed: int, number: int) -> sparse.csr_arr
     """
     random = np.random.default_rng([seed, number])
     receivers = random.permutation(counts.indices)
-    marks, sender = np.full(counts.shape[0], -1, np.int64), 0
+    marks = np.full(counts.shape[0], -1, np.int64)
+    sender = 0
     while sender < counts.shape[0] and counts.nnz:
         partners = random.integers(counts.nnz, size=TRIES * MENDED_AT_ONCE)
         sender = _mend(counts.indptr, receivers, sender, marks, partners)
@@ -37,13 +38,16 @@ def _mend(starts: np.ndarray, receivers: np.ndarray, first: int, marks: np.ndarr
     for sender in range(first, len(marks)):
         if used >= len(partners):
             return sender
-        held, seen = 2 * sender, 2 * sender + 1
+        held = 2 * sender
+        seen = 2 * sender + 1
         for entry in range(starts[sender], starts[sender + 1]):
             marks[receivers[entry]] = held
         marks[sender] = seen
         for entry in range(starts[sender], starts[sender + 1]):
-            for _ in range(TRIES * (marks[receivers[entry]] == seen)):
-                partner, used = partners[used % len(partners)], used + 1
+            tries = TRIES if marks[receivers[entry]] == seen else 0
+            for _ in range(tries):
+                partner = partners[used % len(partners)]
+                used += 1
                 if marks[receivers[partner]] < held and _is_free(
                     starts, receivers, np.searchsorted(starts, partner, "right") - 1, receivers[entry]
                 ):
@@ -66,8 +70,11 @@ def swapped(senders: np.ndarray, receivers: np.ndarray, seed: int) -> np.ndarray
 
     Unlike `shuffled`, it never merges two connections. Wiring so dense that few swaps are possible gets fewer.
     """
-    random, receivers, size = np.random.default_rng(seed), receivers.copy(), len(senders)
-    starts, wanted = np.searchsorted(senders, np.arange(senders.max(initial=0) + 2)), SWAPS * size
+    random = np.random.default_rng(seed)
+    receivers = receivers.copy()
+    size = len(senders)
+    starts = np.searchsorted(senders, np.arange(senders.max(initial=0) + 2))
+    wanted = SWAPS * size
     for _ in range(TRIES if size else 0):
         wanted -= _swap(starts, senders, receivers, random.integers(size, size=(size, 2)), wanted)
         if not wanted:

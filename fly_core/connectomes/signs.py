@@ -35,7 +35,8 @@ class Signs:
 
     def summary(self, counts: sparse.csr_array) -> dict[str, Any]:
         """Count the neurons of each source, and their synapses in the files."""
-        synapses, sources = by_sender(counts, abs(counts.data)), []
+        synapses = by_sender(counts, abs(counts.data))
+        sources = []
         for index, name in enumerate(SOURCES):
             members = self.sources == index
             if members.any() or index == GUESS:
@@ -47,7 +48,8 @@ class Signs:
 
 def find_signs(neurons: Neurons, edges: Edges) -> Signs:
     size = len(neurons.ids)
-    values, sources = np.ones(size, np.int8), np.full(size, GUESS)
+    values = np.ones(size, np.int8)
+    sources = np.full(size, GUESS)
     excites, inhibits = np.zeros((2, size), np.bool_)
 
     def note(members: np.ndarray, signs: np.ndarray) -> None:

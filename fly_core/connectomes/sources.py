@@ -87,9 +87,11 @@ def find_source(name: str | Path, protocol: Protocol = USUAL) -> Source:
     """
     alias = None
     if isinstance(name, str) and name.partition(":")[0] == "demo":
-        alias, path = name, demo.cached_folder(name)
+        alias = name
+        path = demo.cached_folder(name)
     elif isinstance(name, str) and name in RELEASES:
-        alias, path = name, cache_folder("releases", name)
+        alias = name
+        path = cache_folder("releases", name)
         if not all((path / file.name).is_file() for file in RELEASES[name].files):
             raise InputError(
                 f"{name} has not been downloaded: run `flylock fetch {name}`, or give a folder as ./{name}"

@@ -76,7 +76,8 @@ def _may_be_misspelt(words: set[str]) -> bool:
 
 def most_trusted(batch: Batch, columns: list[str], excitatory: set[str] = EXCITATORY) -> np.ndarray:
     """Return each row's sign by the first of these columns that gives one, or that calls it unclear."""
-    found, settled = np.zeros(len(batch), np.int8), np.zeros(len(batch), np.bool_)
+    found = np.zeros(len(batch), np.int8)
+    settled = np.zeros(len(batch), np.bool_)
     for column in columns:
         found = np.where(settled, found, signs(batch, column, excitatory))
         spellings, rows = cells.distinct(batch, column)

@@ -56,13 +56,15 @@ def _circuit_signs(source: Source, neurons: Neurons, edges: Edges) -> signs.Sign
 
     A stated sign counts, or else an agreed transmitter, of which only acetylcholine excites. The rest get 0.
     """
-    usual, counts = signs.find_signs(neurons, edges), edges.counts
+    usual = signs.find_signs(neurons, edges)
+    counts = edges.counts
     mixed = (usual.sources == signs.BY_COUNTS) & (
         abs(by_sender(counts, counts.data)) != by_sender(counts, abs(counts.data))
     )
     if mixed.any():
         raise InputError(f"{source.path}: neuron {neurons.ids[mixed][0]} has counts of both signs; a circuit needs one")
-    values, sources = np.zeros_like(usual.values), np.full_like(usual.sources, signs.GUESS)
+    values = np.zeros_like(usual.values)
+    sources = np.full_like(usual.sources, signs.GUESS)
     for table in neurons.tables:
         agreed = table.transmitter_columns[:1]
         known = transmitters.most_trusted(table.rows, agreed) != 0

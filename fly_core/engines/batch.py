@@ -44,7 +44,8 @@ class Batch(ABC):
     capture_seconds: float | None = None
 
     def __init__(self, layout: Layout, rows: int) -> None:
-        self.layout, self.step = layout, 0
+        self.layout = layout
+        self.step = 0
         self.rows = self.flies = check_flies(rows, len(layout.labels.ids), self.engine)
 
     def drive(self, fly: int, target: str, level: float) -> None:
@@ -117,7 +118,8 @@ class Batch(ABC):
             raise InputError("the flies of a batch must be at the same step")
         for state in states:
             check_state(state, self.layout)
-        self.flies, self.step = len(states), int(states[0].step)
+        self.flies = len(states)
+        self.step = int(states[0].step)
         self._restore(states)
 
     def _checked(self, fly: int) -> int:
@@ -162,7 +164,9 @@ class Member(Engine, Generic[AnyBatch]):
 
     def __init__(self, batch: AnyBatch, position: int = 0, others: Stimuli = ()) -> None:
         super().__init__(batch.layout)
-        self.batch, self._position, self._others = batch, position, others
+        self.batch = batch
+        self._position = position
+        self._others = others
         self.step, self.stride, self.threads = batch.step, batch.stride, batch.threads
 
     def follow(self, writes: Sequence[Write], end: int) -> Recording:

@@ -118,7 +118,8 @@ class Engine(ABC):
             InputError: `steps` is not a whole number from 1 on, `kicks` is not a `Kicks`, or a kicked neuron is not
                 excited. No step has run then.
         """
-        end, recordings = self.step + check_steps(steps), []
+        end = self.step + check_steps(steps)
+        recordings = []
         check_kicks(self.layout.labels, kicks, self.step, end)
         while self.step < end:
             recordings.append(self._advance(min(end - self.step, self.stride), kicks))

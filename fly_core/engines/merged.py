@@ -79,9 +79,12 @@ class MergedEngine(Engine):
         if not host:
             self.host.to(current_gpu() if device == "cuda" else device)
         self._fly = new_engine(weights, device=device, threads=threads)
-        self._coupling, self._memory = decode_coupling(weights), self.host.new_memory()
+        self._coupling = decode_coupling(weights)
+        self._memory = self.host.new_memory()
         self.host.require_widened_from_these(self._coupling, self.layout)
-        self.step, self.stride, self.tokenizer = 0, self._fly.stride, self.host.files.tokenizer
+        self.step = 0
+        self.stride = self._fly.stride
+        self.tokenizer = self.host.files.tokenizer
         self._rates = np.zeros(len(self.layout.labels.roles), np.float32)
         self._small = SmallReader(self.host) if is_small(self.host) else None
         self._prompts = {name: self.host.files.encode(sense.prompt) for name, sense in SENSES.items()}
@@ -109,7 +112,8 @@ class MergedEngine(Engine):
         if self._memory.has_windows and len(words) < len(tokens):
             residuals = read_mixed(self.host, torch.tensor(tokens, device=self.host.device), self._memory)[0]
         else:
-            tokens, residuals = words, self.host.read(torch.tensor([words], device=self.host.device), self._memory)[0]
+            tokens = words
+            residuals = self.host.read(torch.tensor([words], device=self.host.device), self._memory)[0]
         if (end := self.layout.host.words[QUESTION_END]) not in tokens:
             return None
         return self.answer(residuals[_last_index(tokens, end)].float().cpu().numpy().copy())
@@ -137,7 +141,9 @@ class MergedEngine(Engine):
         )
 
     def _checked(self, tokens: Iterable[int]) -> list[int]:
-        vocabulary, says, checked = self.layout.host.vocabulary, self.layout.tokens["SAY"].tolist(), []
+        vocabulary = self.layout.host.vocabulary
+        says = self.layout.tokens["SAY"].tolist()
+        checked = []
         for token in tokens.tolist() if isinstance(tokens, torch.Tensor) else tokens:
             if not (isinstance(token, Integral) and (0 <= int(token) < vocabulary or token in says)):
                 raise InputError(f"{token!r} is not one of the host's {vocabulary:,} tokens, nor a SAY")
@@ -182,7 +188,8 @@ class MergedEngine(Engine):
 
     def senses(self) -> dict[str, str]:
         """Return the word that each sense would print now. As in greedy decoding, a tie goes to the lower token."""
-        tokens, choices = self.layout.host.words, {sense: self.word_logits(sense) for sense in SENSES}
+        tokens = self.layout.host.words
+        choices = {sense: self.word_logits(sense) for sense in SENSES}
         return {
             sense: min((-logit, tokens[word], word) for word, logit in logits.items())[2]
             for sense, logits in choices.items()
@@ -195,7 +202,8 @@ class MergedEngine(Engine):
             situation: The text that describes the body's situation.
             words: Each sense's word. The default is `senses()`.
         """
-        tokens, layout = self.host.files.encode(situation), self.layout
+        tokens = self.host.files.encode(situation)
+        layout = self.layout
         for sense, word in (words or self.senses()).items():
             tokens += [*self._prompts[sense], layout.say_token(sense), layout.host.words[word]]
         return tokens + self._question
@@ -243,7 +251,8 @@ class MergedEngine(Engine):
     def _noted(self, recording: Recording, kicks: Kicks) -> Recording:
         kick_steps, _ = kicks.within(recording.first_step, recording.end_step)
         self._memory.skip(len(recording.readouts) + len(recording.spike_steps) + len(kick_steps))
-        self.step, self._rates = self._fly.step, recording.readouts[-1].copy()
+        self.step = self._fly.step
+        self._rates = recording.readouts[-1].copy()
         return recording
 
     def _write(self, register: int, level: float) -> None:
@@ -258,7 +267,8 @@ class MergedEngine(Engine):
 
     def restore(self, state: State) -> None:
         self._fly.restore(state)
-        self.step, self._rates = self._fly.step, state.readouts.copy()
+        self.step = self._fly.step
+        self._rates = state.readouts.copy()
 
 
 def _last_index(tokens: list[int], token: int) -> int:

@@ -78,7 +78,7 @@ def resting_state(layout: Layout) -> State:
         ring=np.zeros(neurons, np.uint32),
         slow=np.zeros(neurons, np.float32),
         fast=np.zeros(neurons, np.float32),
-        adaptation=np.zeros(neurons * layout.adapt, np.float32),
+        adaptation=np.zeros(neurons if layout.adapt else 0, np.float32),
         readouts=np.zeros(len(labels.roles), np.float32),
         kicks=np.zeros(len(labels.excited), np.float32),
     )
@@ -90,7 +90,8 @@ def check_state(state: State, layout: Layout) -> None:
         (array.shape, array.dtype) != (rest[name].shape, rest[name].dtype) for name, array in state.arrays().items()
     ):
         raise InputError("this state belongs to a model with other neurons, registers, roles, excitation or adaptation")
-    excited, history = layout.labels.excited, histories_of(state.ring[layout.labels.excited], state.step)
+    excited = layout.labels.excited
+    history = histories_of(state.ring[layout.labels.excited], state.step)
     at_rest = state.ring > 0
     at_rest[excited] = history & 1
     reachable = (

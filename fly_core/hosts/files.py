@@ -151,7 +151,8 @@ class HostFiles:
     def _shape(self) -> Host:
         model = self.empty_model()
         self._check_tensors(model)
-        config, is_llama = model.config, model.config.model_type == "llama"
+        config = model.config
+        is_llama = model.config.model_type == "llama"
         return Host(
             family=FAMILIES[config.model_type],
             width=config.hidden_size,
@@ -165,7 +166,8 @@ class HostFiles:
         )
 
     def _check_tensors(self, model: Any) -> None:
-        tensors, shapes = self.tensors(), {name: each.shape for name, each in model.named_parameters()}
+        tensors = self.tensors()
+        shapes = {name: each.shape for name, each in model.named_parameters()}
         if "lm_head.weight" in tensors or not model.config.tie_word_embeddings:
             shapes["lm_head.weight"] = shapes["embed_tokens.weight"]
         for name in sorted(shapes.keys() | tensors.keys()):
@@ -190,7 +192,8 @@ class HostFiles:
             )
         places = {word: (QUESTION, f" {word}") for word in (*MOVES, *PRINTED)}
         places[QUESTION_END] = QUESTION.removesuffix(QUESTION_END), QUESTION_END
-        words, complaints = {}, []
+        words = {}
+        complaints = []
         for word, (before, text) in places.items():
             start, whole = self.encode(before), self.encode(before + text)
             if whole[:-1] == start and self.tokenizer.decode(whole[-1:]).strip() == word:

@@ -9,7 +9,9 @@ from fly_core.hosts.files import TOKENIZER_FILES, HostFiles, reading, text_setti
 from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
 
-CONFIG, INDEX, SINGLE = "config.json", "model.safetensors.index.json", "model.safetensors"
+CONFIG = "config.json"
+INDEX = "model.safetensors.index.json"
+SINGLE = "model.safetensors"
 PILOT = "pilot"
 BUILT_IN = (PILOT, tiny.NAME)
 HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w./-]+))?")
@@ -22,14 +24,18 @@ def find_host(name: str | Path) -> HostFiles:
     """
     folder = Path(name).expanduser()
     if name == tiny.NAME:
-        folder, description = tiny.cached_folder(), "the built-in host: random weights"
+        folder = tiny.cached_folder()
+        description = "the built-in host: random weights"
     elif name == PILOT:
-        folder, description = Path(__file__).with_name(PILOT), "built in"
+        folder = Path(__file__).with_name(PILOT)
+        description = "built in"
     elif isinstance(name, str) and not folder.exists() and (on_the_hub := HUB_NAME.fullmatch(name)):
-        folder, description = _download(*on_the_hub.groups()), "from the Hugging Face Hub"
+        folder = _download(*on_the_hub.groups())
+        description = "from the Hugging Face Hub"
         name = f"{on_the_hub[1]}@{folder.name}"
     elif folder.is_dir() and name:
-        name, description = str(folder.absolute()), "a local folder"
+        name = str(folder.absolute())
+        description = "a local folder"
     else:
         cause = "is a file; give its folder" if folder.is_file() else "no such folder"
         raise InputError(

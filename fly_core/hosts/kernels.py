@@ -8,7 +8,8 @@ import numpy as np
 
 from fly_core.engines.fused.jit import cached_with_arrays
 
-ONE, L2_EPS = np.float32(1), np.float32(1e-6)
+ONE = np.float32(1)
+L2_EPS = np.float32(1e-6)
 _helper = numba.njit(nogil=True, error_model="numpy")
 
 
@@ -21,7 +22,8 @@ def _project(rows: np.ndarray, matrix: np.ndarray, onto: np.ndarray) -> np.ndarr
     for row in range(len(rows)):
         sums = onto[row]
         for source in range(len(matrix)):
-            value, weights = rows[row, source], matrix[source]
+            value = rows[row, source]
+            weights = matrix[source]
             for target in range(len(sums)):
                 sums[target] += value * weights[target]
     return onto
@@ -53,7 +55,8 @@ def _sigmoid(value: np.float32) -> np.float32:
 @cached_with_arrays
 def mlp(hidden: np.ndarray, eps: float, gain: np.ndarray, gate_and_up: np.ndarray, down: np.ndarray) -> np.ndarray:
     """Add an MLP's output to `hidden`, and return its neurons' activations."""
-    both, size = _read(hidden, gain, eps, gate_and_up), len(down)
+    both = _read(hidden, gain, eps, gate_and_up)
+    size = len(down)
     neurons = np.empty((len(hidden), size), np.float32)
     for row in range(len(hidden)):
         for index in range(size):
@@ -81,13 +84,17 @@ def delta_net(
 
     `hidden` has text alone, and `fly_tokens` says how many come before each token. `inward` gives qkv, z, b and a.
     """
-    (heads, key_dims, value_dims), (channels, span) = state.shape, window.shape
+    heads, key_dims, value_dims = state.shape
+    channels, span = window.shape
     keys_at = (channels - heads * value_dims) // 2
-    gates_at, projected = channels + heads * value_dims, _read(hidden, gain, eps, inward)
-    mixed, change = np.empty(channels, np.float32), np.empty(value_dims, np.float32)
+    gates_at = channels + heads * value_dims
+    projected = _read(hidden, gain, eps, inward)
+    mixed = np.empty(channels, np.float32)
+    change = np.empty(value_dims, np.float32)
     shown = np.zeros((len(hidden), heads * value_dims), np.float32)
     for token in range(len(hidden)):
-        own, shift = projected[token], 1 + fly_tokens[token]
+        own = projected[token]
+        shift = 1 + fly_tokens[token]
         for channel in range(channels):
             total = np.float32(0)
             for tap in range(span):
@@ -103,10 +110,13 @@ def delta_net(
             for dim in range(start, start + key_dims):
                 mixed[dim] *= scale
         for head in range(heads):
-            query_at, at = head // (heads * key_dims // keys_at) * key_dims, head * value_dims
+            query_at = head // (heads * key_dims // keys_at) * key_dims
+            at = head * value_dims
             pace = own[gates_at + heads + head] + biases[head]
             kept = np.exp(-decays[head] * (pace if pace > 20 else np.log1p(np.exp(pace))))
-            write, memory, out = _sigmoid(own[gates_at + head]), state[head], shown[token, at : at + value_dims]
+            write = _sigmoid(own[gates_at + head])
+            memory = state[head]
+            out = shown[token, at : at + value_dims]
             for dim in range(value_dims):
                 change[dim] = mixed[2 * keys_at + at + dim]
             for row in range(key_dims):
@@ -115,7 +125,8 @@ def delta_net(
                     memory[row, dim] *= kept
                     change[dim] -= key * memory[row, dim]
             for row in range(key_dims):
-                key, query = write * mixed[keys_at + query_at + row], mixed[query_at + row]
+                key = write * mixed[keys_at + query_at + row]
+                query = mixed[query_at + row]
                 for dim in range(value_dims):
                     memory[row, dim] += key * change[dim]
                     out[dim] += query * memory[row, dim]
@@ -129,7 +140,8 @@ def delta_net(
 def _place(head: np.ndarray, gain: np.ndarray, eps: float, position: int, frequencies: np.ndarray) -> None:
     _normalize(head, gain, eps)
     for first in range(len(frequencies)):
-        second, angle = first + len(frequencies), np.float32(position) * frequencies[first]
+        second = first + len(frequencies)
+        angle = np.float32(position) * frequencies[first]
         cosine, sine = np.cos(angle), np.sin(angle)
         head[first], head[second] = (
             head[first] * cosine - head[second] * sine,
@@ -155,20 +167,26 @@ def attention(
 
     `keys` and `values` end in room for these tokens. Those before `first_asking` get no output.
     """
-    (groups, length, dims), projected = keys.shape, _read(hidden, gain, eps, inward)
-    heads, scores = len(outward) // dims, np.empty(length, np.float32)
+    groups, length, dims = keys.shape
+    projected = _read(hidden, gain, eps, inward)
+    heads = len(outward) // dims
+    scores = np.empty(length, np.float32)
     shown = np.zeros((len(hidden), heads * dims), np.float32)
     for token in range(len(hidden)):
-        own, position = projected[token], length - len(hidden) + token
+        own = projected[token]
+        position = length - len(hidden) + token
         for group in range(groups):
             for dim in range(dims):
                 keys[group, position, dim] = own[(2 * heads + group) * dims + dim]
                 values[group, position, dim] = own[(2 * heads + groups + group) * dims + dim]
             _place(keys[group, position], key_gain, eps, position, frequencies)
         for head in range(heads if token >= first_asking else 0):
-            group, query = head // (heads // groups), own[2 * head * dims : (2 * head + 1) * dims]
+            group = head // (heads // groups)
+            query = own[2 * head * dims : (2 * head + 1) * dims]
             _place(query, query_gain, eps, position, frequencies)
-            top, total, out = np.float32(-np.inf), 0.0, np.zeros(dims)
+            top = np.float32(-np.inf)
+            total = 0.0
+            out = np.zeros(dims)
             for seen in range(position + 1):
                 score = np.float32(0)
                 for dim in range(dims):

@@ -65,7 +65,10 @@ class HostMemory:
     """The host's cache. Attention holds text alone, and only the short convolution windows see fly tokens, as zeros."""
 
     def __init__(self, config: Any, host: Host, identity: Callable[[], str], rows: int) -> None:
-        self._config, self._kinds, self._identity, self._rows = config, host.layers, identity, rows
+        self._config = config
+        self._kinds = host.layers
+        self._identity = identity
+        self._rows = rows
         self.clear()
 
     def clear(self) -> None:
@@ -139,12 +142,15 @@ class HostMemory:
             raise InputError(f"this state has {min(rows)} rows, not {self._rows}")
         tensors = {name: tensor.to(device) for name, tensor in state.tensors.items()}
         self.clear()
-        self.tokens, self.last, self._restored = state.tokens, tensors.get("last"), replace(state, tensors=tensors)
+        self.tokens = state.tokens
+        self.last = tensors.get("last")
+        self._restored = replace(state, tensors=tensors)
 
     @cached_property
     def _cache(self) -> DynamicCache:
         """The layers' cache. It is made only once they need it, which a small host that reads situations never does."""
-        cache, tensors = DynamicCache(config=self._config), self._restored.tensors if self._restored else {}
+        cache = DynamicCache(config=self._config)
+        tensors = self._restored.tensors if self._restored else {}
         for index, kind in enumerate(self._kinds if self._restored and self._restored.tokens else ()):
             if kind == "linear_attention":
                 window = tensors[f"layer {index} window"]

@@ -25,7 +25,8 @@ def through_layers(
 
     Unless attention is `gated` shut on a fly token, that token attends to itself alone, and its value is 0.
     """
-    seen, text = memory.tokens, is_text.nonzero()[:, 0]
+    seen = memory.tokens
+    text = is_text.nonzero()[:, 0]
     host.require_room(memory, len(text))
     positions = _positions(seen, is_text)[None]
     positions = positions.expand(3, -1, -1) if host.layout.host.family == "qwen3_5" else positions  # an image's 3 axes

@@ -60,17 +60,21 @@ class HostReader(nn.Module):
         super().__init__()
         if not weights.host:
             raise InputError("these weights have no host; compile or build them with one")
-        self.files, self.layout, self.dtype = weights.host, weights.layout, check_dtype(dtype)
+        self.files = weights.host
+        self.layout = weights.layout
+        self.dtype = check_dtype(dtype)
         if self.files.describe() != self.layout.host:
             raise WeightsError("the fly was merged with a host of another shape, or with other tokens for its words")
-        tensors, self.body = self.files.tensors(), self.files.empty_model()
+        tensors = self.files.tensors()
+        self.body = self.files.empty_model()
         self._stored_gains = {name: tensors[name].float().numpy() for name in norm_names(self.layout)}
         self._final_gain = self._stored_gains[FINAL_NORM].astype(np.float64) + (self.layout.host.family == "qwen3_5")
         self._take(tensors)
         self.config = self.body.config
         self.body.rotary_emb = type(self.body.rotary_emb)(self.config)
         # Taken out of the body, whose output is then the residual that the bridge reads.
-        self.norm, self.body.norm = self.body.norm, nn.Identity()
+        self.norm = self.body.norm
+        self.body.norm = nn.Identity()
         self.eval()
         keep_dtypes(self)
         held = self._held()
@@ -90,9 +94,11 @@ class HostReader(nn.Module):
         for name, tensor in tensors.items():
             narrow = large and tensor.dim() == 2 and self.dtype == torch.float32
             parameter = nn.Parameter(tensor if narrow else tensor.to(self.dtype, copy=not large), requires_grad=False)
-            places = [f"body.{name}"] * (name != "lm_head.weight") + ["lm_head.weight"] * (
-                tensor is unembedding(tensors)
-            )
+            places = []
+            if name != "lm_head.weight":
+                places.append(f"body.{name}")
+            if tensor is unembedding(tensors):
+                places.append("lm_head.weight")
             for owner, _, attribute in (place.rpartition(".") for place in places):
                 if parameter.dtype != self.dtype and isinstance(self.get_submodule(owner), nn.Linear):
                     self.set_submodule(owner, NarrowLinear(parameter))
@@ -114,7 +120,8 @@ class HostReader(nn.Module):
 
     def require_unedited_gains(self) -> None:
         def edited() -> list[str]:
-            held, stored = self._held(), self._stored_gains
+            held = self._held()
+            stored = self._stored_gains
             return [name for name in stored if not held[name].cpu().equal(torch.tensor(stored[name], dtype=self.dtype))]
 
         if names := self._edited_gains.get(edited):
@@ -143,7 +150,8 @@ class HostReader(nn.Module):
 
     def read(self, tokens: torch.Tensor, memory: HostMemory, mask: torch.Tensor | None = None) -> torch.Tensor:
         """Read [batch, length] text, and return the residuals before the final norm. `mask` is False on padding."""
-        seen, length = memory.tokens, tokens.shape[1]
+        seen = memory.tokens
+        length = tokens.shape[1]
         self.require_room(memory, length)
         positions = _unpadded_positions(seen, tokens)
         if memory.mask is not None or (mask is not None and not mask.all()):
@@ -153,7 +161,8 @@ class HostReader(nn.Module):
         inputs = {"attention_mask": memory.mask, "position_ids": positions, CACHE_ARGUMENT: memory.cache}
         with self.arithmetic():
             residuals: torch.Tensor = self.body(inputs_embeds=self.embed(tokens), use_cache=True, **inputs)[0]
-        memory.tokens, memory.last = seen + length, residuals[:, -1].clone()
+        memory.tokens = seen + length
+        memory.last = residuals[:, -1].clone()
         return residuals
 
     @contextmanager
@@ -171,7 +180,8 @@ class HostReader(nn.Module):
 
     def move_rows(self) -> np.ndarray:
         """Return the unembedding's rows for the move words, in the order of MOVES."""
-        weight, tokens = cast(torch.Tensor, self.lm_head.weight), [self.layout.host.words[word] for word in MOVES]
+        weight = cast(torch.Tensor, self.lm_head.weight)
+        tokens = [self.layout.host.words[word] for word in MOVES]
         return np.asarray(weight[tokens].float().cpu().numpy())
 
     def logits(self, residuals: torch.Tensor) -> torch.Tensor:

@@ -8,7 +8,8 @@ import hashlib
 import json
 from pathlib import Path
 
-TOKENIZER, SETTINGS = "tokenizer.json", "tokenizer_config.json"
+TOKENIZER = "tokenizer.json"
+SETTINGS = "tokenizer_config.json"
 CONTENT_HASHES = "tokenizer_hashes.json"
 PADDING_AND_TRUNCATION = {
     *("padding", "padding_side", "pad_to_multiple_of", "pad_token_type_id"),
@@ -28,7 +29,8 @@ def write_content_hashes(folder: Path) -> None:
 def unchanged_tokenizer_files(folder: Path) -> set[str]:
     """Name the files whose content is the recorded one. The caller must check the record's own SHA-256."""
     try:
-        recorded, found = json.loads((folder / CONTENT_HASHES).read_bytes()), _content_hashes(folder)
+        recorded = json.loads((folder / CONTENT_HASHES).read_bytes())
+        found = _content_hashes(folder)
         return {name for name in found if found[name] == recorded[name]}
     except (OSError, ValueError, TypeError, KeyError):
         return set()  # an older checkpoint, or a damaged file, which its SHA-256 then shows

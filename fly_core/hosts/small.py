@@ -37,11 +37,13 @@ def _gain(norm: Any) -> np.ndarray:
 
 class SmallReader:
     def __init__(self, host: HostReader) -> None:
-        self._host, self._packed = host, UntilEdited[tuple[np.ndarray, list[Any]]](list(host.body.parameters()))
+        self._host = host
+        self._packed = UntilEdited[tuple[np.ndarray, list[Any]]](list(host.body.parameters()))
 
     def _pack(self) -> tuple[np.ndarray, list[Any]]:
         """The embedding, and for each layer the weights of its mixer and of its MLP, in the kernels' order."""
-        body, layers = self._host.body, []
+        body = self._host.body
+        layers = []
         for layer in body.layers:
             if net := getattr(layer, "linear_attn", None):
                 inward = _matrix(net.in_proj_qkv, net.in_proj_z, net.in_proj_b, net.in_proj_a)
@@ -60,10 +62,14 @@ class SmallReader:
 
         Returns the new state, and the MLPs' activations at that token, by layer.
         """
-        (embedding, layers), shape, config = self._packed.get(self._pack), self._host.layout.host, self._host.config
+        embedding, layers = self._packed.get(self._pack)
+        shape = self._host.layout.host
+        config = self._host.config
         places = np.flatnonzero(np.array(tokens) < shape.vocabulary)
-        hidden, fly_tokens = embedding[np.array(tokens)[places]], np.diff(places, prepend=-1) - 1
-        after, activations = dict[str, np.ndarray](), []
+        hidden = embedding[np.array(tokens)[places]]
+        fly_tokens = np.diff(places, prepend=-1) - 1
+        after = dict[str, np.ndarray]()
+        activations = []
 
         def held(name: str, *empty: int) -> np.ndarray:
             return _array(before.tensors[name])[0] if before.tokens else np.zeros(empty, np.float32)
@@ -72,7 +78,8 @@ class SmallReader:
             first_needed = len(hidden) - 1 if index == len(layers) - 1 else 0
             if kind == "linear_attention":
                 head = config.linear_key_head_dim, config.linear_value_head_dim
-                window, state = f"layer {index} window", f"layer {index} recurrent state"
+                window = f"layer {index} window"
+                state = f"layer {index} recurrent state"
                 after |= {window: held(window, *mixer[2].shape), state: held(state, shape.state_heads, *head)}
                 kernels.delta_net(hidden, fly_tokens, after[window], after[state], shape.eps, *mixer)
             else:

@@ -39,7 +39,8 @@ QWEN: dict[str, Any] = _COMMON | {
 }
 LLAMA = _COMMON | {"model_type": "llama", "num_hidden_layers": 2, "tie_word_embeddings": False}
 SITUATION_WORDS = "The fly is on the floor. Sugar mm at degrees, drop, perch, wall ahead. In air"
-LOGIT_SPREAD, MOVE_SPREAD = 3.0, 0.5
+LOGIT_SPREAD = 3.0
+MOVE_SPREAD = 0.5
 
 
 def cached_folder() -> Path:
@@ -62,7 +63,8 @@ def write_random_host(folder: Path, settings: dict[str, Any], seed: int = 0, sha
     if not settings["tie_word_embeddings"]:
         shapes["lm_head.weight"] = shapes["embed_tokens.weight"]
 
-    random, places = np.random.RandomState(seed), dict[str, str]()  # the same stream in every NumPy
+    random = np.random.RandomState(seed)  # the same stream in every NumPy
+    places = dict[str, str]()
     groups = sharded({name: 2 * shape.numel() for name, shape in shapes.items()}, shard_bytes)
     for number, names in enumerate(groups, 1):
         tensors = {}

@@ -29,7 +29,8 @@ def write_tokenizer(folder: Path, text: str, phrases: Sequence[str] = ()) -> dic
     """
     from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
-    splitter, text = pre_tokenizers.ByteLevel(add_prefix_space=False), text + NEEDED_TEXT
+    splitter = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    text = text + NEEDED_TEXT
     vocabulary = {piece: token for token, piece in enumerate([END_OF_TEXT, *sorted(splitter.alphabet())])}
     merges: list[tuple[str, str]] = []
     for word in dict.fromkeys(word for word, _ in splitter.pre_tokenize_str(text)):

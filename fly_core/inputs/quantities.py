@@ -106,9 +106,11 @@ def parse_quantity(cell: str, unit: Decimal | None, units: dict[str, Decimal], d
 
     Raises ValueError with the rest of a sentence that starts with the column's name.
     """
-    number, written_unit = cell, None
+    number = cell
+    written_unit = None
     if (match := re.fullmatch(r"(.*[0-9.])\s*([^\W\d]+)", cell)) and match[2].casefold() in units:
-        number, written_unit = match[1], units[match[2].casefold()]
+        number = match[1]
+        written_unit = units[match[2].casefold()]
     cells.refuse_grouped_digits(number, points_too=decimal_commas)
     if not re.fullmatch(cells.NUMBER, number):
         raise ValueError(f"{cell[:60]!r} is not a number" if cell else "is empty")

@@ -28,7 +28,8 @@ def holds_rates(series: "pd.Series") -> bool:
 
     A DataFrame's column keeps its name when it is filtered, so one of IDs is not mistaken for `Series({id: hz})`.
     """
-    name, values = _name_of(series), series.tolist()
+    name = _name_of(series)
+    values = series.tolist()
     by_position = series.index.name is None and series.index.tolist() == list(range(len(values)))
     if quantities.means_a_rate(name):
         if by_position or not quantities.is_plain_rate(name):

@@ -33,7 +33,8 @@ def read_conditions(path: Path, folder: Path | None = None) -> list[Row]:
     batch = read_whole(replace(table, closed=True), read_table)
     if not len(batch):
         raise InputError(f"{path}: holds no condition")
-    names, rows = _texts(batch, "name", limits.LABEL_CHARACTERS), dict[str, Row]()
+    names = _texts(batch, "name", limits.LABEL_CHARACTERS)
+    rows = dict[str, Row]()
     for index, (name, *written) in enumerate(
         zip(names, *(_texts(batch, each, LONGEST_CELL) for each in COLUMNS), strict=True)
     ):

@@ -212,7 +212,8 @@ def _find_header(table: Table, lines: list[str]) -> tuple[int, str]:
 
 def _read_workbook(table: Table) -> Iterator[Batch]:
     """Read the one sheet that has the table's columns. Others may hold notes."""
-    table, sheets = replace(table, delimiters=","), read_sheets(table.path)
+    table = replace(table, delimiters=",")
+    sheets = read_sheets(table.path)
 
     def has_the_columns(text: str) -> bool:
         return any(not _missing(table, row) for row in islice(_records(io.StringIO(text), ","), HEADER_SEARCH_LINES))
@@ -231,7 +232,8 @@ def _read_text(table: Table) -> Iterator[Batch]:
 
 def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
     """Arrow splits the lines for as long as they are regular, as a download's are. The rest go row by row."""
-    top, row = list(islice(lines, HEADER_SEARCH_LINES)), 1
+    top = list(islice(lines, HEADER_SEARCH_LINES))
+    row = 1
     try:
         start, delimiter = _find_header(table, top)
         lines = chain(top[start:], lines)
@@ -252,18 +254,23 @@ def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
             yield replace(empty, rows=np.arange(row, row + len(block)), columns=columns)
             row += len(block)
 
-        records, lines_read = _records(chain(block, lines), delimiter), 0
-        pick, rows, picked = itemgetter(*positions.values(), 0), list[int](), list[tuple[str, ...]]()
+        records = _records(chain(block, lines), delimiter)
+        lines_read = 0
+        pick = itemgetter(*positions.values(), 0)
+        rows = list[int]()
+        picked = list[tuple[str, ...]]()
         for cells in records:
             if (cells and cells[0].strip()) or "".join(cells).strip():
                 if len(cells) != len(header) or records.line_num > lines_read + 1:
                     _check_odd_row(cells, header, delimiter)
                 rows.append(row)
                 picked.append(pick(cells))
-            row, lines_read = row + 1, records.line_num
+            row += 1
+            lines_read = records.line_num
             if len(rows) == TEXT_BATCH_ROWS:
                 yield _filled(empty, rows, picked)
-                rows, picked = [], []
+                rows = []
+                picked = []
     except csv.Error as error:
         raise InputError(f"{table.path}, row {row}: {error}") from error
     yield _filled(empty, rows, picked)
@@ -271,7 +278,8 @@ def _read_lines(table: Table, lines: Iterator[str]) -> Iterator[Batch]:
 
 def _regular(lines: list[str], width: int, delimiter: str) -> pa.Table | None:
     """Return the lines' cells, if none is quoted and each line has them all, the first of them filled."""
-    text, names = "".join(lines), [str(position) for position in range(width)]
+    text = "".join(lines)
+    names = [str(position) for position in range(width)]
     if '"' in text or delimiter == " ":
         return None
     try:

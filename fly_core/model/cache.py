@@ -24,7 +24,9 @@ class FlyCache(DynamicCache):
 
     def __init__(self, config: PreTrainedConfig, layout: Layout, batch: int, device: torch.device) -> None:
         super().__init__(config=config)
-        self.tokens_seen, self.rows, self._shapes = 0, batch, layout.cached_layers
+        self.tokens_seen = 0
+        self.rows = batch
+        self._shapes = layout.cached_layers
         self._start(device)
 
     def _start(self, device: torch.device) -> None:

@@ -78,7 +78,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         WeightsError: A tensor is missing, stray or of another shape, or the fly has been rounded to 16 bits.
     """
 
-    config_class, cache_class = FlyConfig, MergedCache
+    config_class = FlyConfig
+    cache_class = MergedCache
     _is_stateful = True
 
     def __init__(
@@ -86,8 +87,11 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     ) -> None:
         super().__init__(fly_config(weights.layout))
         host = shared_or_new(host, weights, dtype)
-        self.layout, self.fly, self.host = weights.layout, FlyForCausalLM(weights), host
-        self.host_layers, self.tokenizer = widen(host, weights), host.files.tokenizer
+        self.layout = weights.layout
+        self.fly = FlyForCausalLM(weights)
+        self.host = host
+        self.host_layers = widen(host, weights)
+        self.tokenizer = host.files.tokenizer
         self.config.max_position_embeddings = host.config.max_position_embeddings
         self.generation_config = self._generation_config()
         self.eval()
@@ -108,7 +112,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         return None
 
     def _generation_config(self) -> GenerationConfig:
-        path, ends = self.host.files.folder / GENERATION_CONFIG, self.host.config.eos_token_id
+        path = self.host.files.folder / GENERATION_CONFIG
+        ends = self.host.config.eos_token_id
         if path.exists():
             with reading(path):
                 ends = GenerationConfig.from_pretrained(path.parent).eos_token_id
@@ -136,7 +141,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
                 devices or for a dtype that a host cannot have.
         """
         dtype = options.get("dtype") or options.get("torch_dtype") or "auto"
-        device, weights = device_of(options), load_checkpoint(Path(folder, options.get("subfolder") or ""))
+        device = device_of(options)
+        weights = load_checkpoint(Path(folder, options.get("subfolder") or ""))
         model = cls(weights, dtype="float32" if dtype == "auto" else dtype)
         return model if device is None else model.to(device)
 
@@ -213,7 +219,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         self._catch_up(cache)
         width, vocabulary = self.layout.host.width, self.layout.host.vocabulary
         for chunk in tokens.split(max(1, STREAM_ELEMENTS // self.layout.width), dim=1):
-            is_text, hidden = chunk[0] < vocabulary, self.fly.embed_tokens(chunk)
+            is_text = chunk[0] < vocabulary
+            hidden = self.fly.embed_tokens(chunk)
             hidden[:, is_text, :width] += self.host.embed(chunk[:, is_text])
             hidden = through_the_host(self.host, self.host_layers, hidden, is_text, cache.host)
             outputs = [self.fly.through(self.fly.stack, each, cache) for each in hidden.unbind(dim=1)][kept:]
@@ -233,7 +240,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         is_text = tokens < self.layout.host.vocabulary
         if (is_text.any(dim=0) != is_text.all(dim=0)).any() or not (live | is_text).all():
             raise InputError("the rows of a batch must have their fly tokens in the same places, and mask only text")
-        start, runs = 0, [(text, len(list(run))) for text, run in groupby(is_text[0].tolist())]
+        start = 0
+        runs = [(text, len(list(run))) for text, run in groupby(is_text[0].tolist())]
         cache.host.require_harmless(live[:, is_text[0]], next((length for text, length in runs if text), 0))
         for text, length in runs:
             span = slice(start, start := start + length)
@@ -252,7 +260,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
     def _read_text(
         self, tokens: torch.Tensor, live: torch.Tensor, cache: MergedCache, kept: int
     ) -> Iterator[torch.Tensor]:
-        residuals, end = self.host.read(tokens, cache.host, live), self.layout.host.words[QUESTION_END]
+        residuals = self.host.read(tokens, cache.host, live)
+        end = self.layout.host.words[QUESTION_END]
         if (ends := (tokens == end) & live).any():
             # Only a row's last situation counts.
             last = (ends * torch.arange(tokens.shape[1], device=tokens.device)).argmax(dim=1, keepdim=True)
@@ -281,7 +290,8 @@ class MergedForCausalLM(OwnCache, PreTrainedModel, GenerationMixin):
         """Send each unanswered situation's last token through the bridge and layer 1. A row without one gets PAD."""
         cache.wake()
         if cache.unanswered:
-            layout, (residuals, rows) = self.layout, cache.unanswered
+            layout = self.layout
+            residuals, rows = cache.unanswered
             tokens = torch.where(rows, layout.host.words[QUESTION_END], layout.tokens.first("PAD"))
             hidden = self.fly.embed_tokens(tokens)
             hidden[:, : layout.host.width] += residuals

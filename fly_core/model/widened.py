@@ -24,7 +24,8 @@ class ReadsFront(nn.Module):
 
     def __init__(self, base: nn.Module, width: int) -> None:
         super().__init__()
-        self.base, self._width = base, width
+        self.base = base
+        self._width = width
         self.mute: nn.Parameter | None = None
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
@@ -35,14 +36,16 @@ class ReadsFront(nn.Module):
 class WritesFront(nn.Module):
     def __init__(self, base: nn.Module, beyond: int) -> None:
         super().__init__()
-        self.base, self._beyond = base, beyond
+        self.base = base
+        self._beyond = beyond
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return functional.pad(self.base(x), (0, self._beyond))
 
 
 def widen(host: HostReader, weights: Weights) -> nn.ModuleList:
-    layout, shared = weights.layout, {id(each): each for each in (*host.parameters(), host.config)}
+    layout = weights.layout
+    shared = {id(each): each for each in (*host.parameters(), host.config)}
     layers = copy.deepcopy(host.body.layers, shared)
     for name, module in list(layers.named_modules()):
         if name.endswith(NORMS):
@@ -61,11 +64,13 @@ def widen(host: HostReader, weights: Weights) -> nn.ModuleList:
 def through_the_host(
     host: HostReader, layers: nn.ModuleList, hidden: torch.Tensor, is_text: torch.Tensor, memory: HostMemory
 ) -> torch.Tensor:
-    width, is_qwen = host.layout.host.width, host.layout.host.family == "qwen3_5"
+    width = host.layout.host.width
+    is_qwen = host.layout.host.family == "qwen3_5"
 
     def run(layer: nn.Module, hidden: torch.Tensor, **inputs: Any) -> torch.Tensor:
         """Beyond the host's dims every gain is 1, which Qwen stores as 0."""
-        beyond, names = (0, hidden.shape[-1] - width), [f"{norm}.weight" for norm in NORMS]
+        beyond = (0, hidden.shape[-1] - width)
+        names = [f"{norm}.weight" for norm in NORMS]
         gains = {name: functional.pad(layer.get_parameter(name), beyond, value=float(not is_qwen)) for name in names}
         return functional_call(layer, gains, (hidden,), inputs)
 

@@ -48,7 +48,8 @@ class Format:
         Raises ValueError if it has another format, or a version that this flylock does not know.
         """
         fields = dict(document)
-        name, version = fields.pop("format", None), fields.get("version")
+        name = fields.pop("format", None)
+        version = fields.get("version")
         if name != self.name:
             raise ValueError(f"its format is not {self.name}")
         if type(version) is not int or version < 1:
@@ -143,10 +144,12 @@ def _entries(converted: Any) -> Mapping[str, Any]:
 def _explained(error: str, fields: Fields, kind: type) -> str:
     """Reword msgspec's error for someone who edits the file. It leaves `fields` cut down to the fault."""
     problem, _, path = error.partition(" - at `$")
-    place, value = "", fields
+    place = ""
+    value = fields
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
         key: Any = name or (_key_at_fault(value, error, fields, kind) if index == "..." else int(index))
-        place, value = _inside(place, key), value[key]
+        place = _inside(place, key)
+        value = value[key]
     if missing := re.fullmatch(r"Object missing required field `(.+)`", problem):
         return f"{place or 'it'} lacks {missing[1]!r}"
     if expected := re.fullmatch(r"Expected `([^`]+)`, got `[^`]+`", problem):

@@ -28,7 +28,8 @@ class ProcessError(RuntimeError):
 def call_in_new_process(function: Callable[..., Any], *arguments: Any) -> Any:
     """The arguments and the result pass as JSON."""
     with tempfile.TemporaryDirectory(prefix="flylock-") as folder:
-        result, name = Path(folder, "result.json"), f"{function.__module__}:{function.__name__}"
+        result = Path(folder, "result.json")
+        name = f"{function.__module__}:{function.__name__}"
         command = [sys.executable, "-P", "-c", _PROGRAM, str(ROOT), name, str(result)]
         process = subprocess.run(
             command, input=json.dumps(arguments), capture_output=True, text=True, errors="replace", check=False

@@ -92,7 +92,8 @@ def check(case: Case) -> CheckResult:
     whose = "a made-up" if own is MADE_UP else "this connectome's"
     events = sum((each.events for each in runs), Counter[str]())
     largest = {unit: max(each.largest[unit] for each in runs) for unit in runs[0].largest}
-    total, other = sum(each.ms for each in runs), sum(each.other_ms for each in runs)
+    total = sum(each.ms for each in runs)
+    other = sum(each.other_ms for each in runs)
     figures = BodyFigures(
         ms=total,
         largest_distance_mm=largest["mm"],

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 NAME = "loop"
 # Dusty, nearly fed and about facing the perch: a good pilot grooms, feeds, turns, flies and lands within a second.
 START = Body(4.13, 1.71, 236.7, dust_ms=110, fed_ms=380)
-MOST_ANSWERED, WINDOW_STEPS = 50, 200
+MOST_ANSWERED = 50
+WINDOW_STEPS = 200
 # After the host's windows, so that every muscle moves and every sense comes on even if the host does nothing.
 FORCED = [{"back": 15.0, "right": 14.0, "groom": 5.0}] * 3 + [{"forward": 15.0, "left": 13.0}] * 3
 # The fly is put just short of each drop and of a wall, and then on it in case it did not walk there.
@@ -74,14 +75,17 @@ class _Expectations:
 
     def __init__(self, case: Case, first_step: Recording) -> None:
         assert case.calibration
-        self._hosted, self._roles = in_host(case), case.weights.layout.labels.roles
-        self.body_pair, self._rates = BodyPair(case.calibration, START, realign=False), first_step.readouts[-1].tolist()
+        self._hosted = in_host(case)
+        self._roles = case.weights.layout.labels.roles
+        self.body_pair = BodyPair(case.calibration, START, realign=False)
+        self._rates = first_step.readouts[-1].tolist()
         self.writes: list[tuple[int, str, float]] = []
         self._senses: dict[str, int] = {}
 
     def situation(self, window: Window, said: str = "", read: str = "") -> Pieces:
         """What the host should have read before this window."""
-        situation, hosted = reading.situation(self.body_pair.integer, read), self._hosted
+        situation = reading.situation(self.body_pair.integer, read)
+        hosted = self._hosted
         same_words(
             str(window.situation), reading.situation(self.body_pair.integer, said), "in the episode", self.body_pair.ms
         )
@@ -97,7 +101,8 @@ class _Expectations:
         self.writes += [(10 * body_pair.ms, command, levels.get(command, 0)) for command in COMMANDS]
         rows = window.recording.readouts[9::10].tolist()
         for body, efforts, self._rates in zip(window.bodies, window.efforts, rows, strict=True):
-            before, self._senses = self._senses, body_pair.integer.senses()
+            before = self._senses
+            self._senses = body_pair.integer.senses()
             self.writes += [(10 * body_pair.ms, *each) for each in self._senses.items() if each not in before.items()]
             body_pair.follow(body, self._rates, self._roles)
             for name, effort in body_pair.integer.effort.items():
@@ -107,14 +112,18 @@ class _Expectations:
 
 def follow_an_episode(case: Case, users: Case) -> CheckResult:
     """`case` is the user's with a calibrated checkpoint."""
-    comparison, calibration = Comparison(case), case.weights.calibration
+    comparison = Comparison(case)
+    calibration = case.weights.calibration
     assert calibration
-    engine, answered = comparison.engine, min(MOST_ANSWERED, math.ceil(case.steps / WINDOW_STEPS))
+    engine = comparison.engine
+    answered = min(MOST_ANSWERED, math.ceil(case.steps / WINDOW_STEPS))
     loop = Loop(engine, calibration, START)
     remembering = _with_memory(case, loop, HostPilot(engine, MEMORY), engine)
 
     # Coming second, this episode also shows whether a start leaves anything of the last one.
-    pilot, recorder, windows = HostPilot(engine), Recorder("verify", START), list[Window]()
+    pilot = HostPilot(engine)
+    recorder = Recorder("verify", START)
+    windows = list[Window]()
     held = (
         [(None, each) for each in FORCED]
         + [(each, {"forward": 15.0}) for each in PLACED]
@@ -129,7 +138,8 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
         windows.append(loop.window(Held(engine, levels)))
     outcome = Outcome(concatenate([loop.first_step, *(each.recording for each in windows)]), engine.snapshot())
 
-    expected, situations = _Expectations(case, loop.first_step), []
+    expected = _Expectations(case, loop.first_step)
+    situations = []
     for number, window in enumerate(windows[:answered]):
         situations.append(expected.situation(window))
         comparison.levels(answer := engine.answer(_residual(window)), f"in window {number}")
@@ -148,7 +158,8 @@ def follow_an_episode(case: Case, users: Case) -> CheckResult:
     write_episodes(Episodes(*names, calibration, [recorder.episode()]), users.evidence / EPISODES)
     _replay(case, read_episodes(users.evidence / EPISODES))
 
-    steps, body_pair = 1 + WINDOW_STEPS * len(windows), expected.body_pair
+    steps = 1 + WINDOW_STEPS * len(windows)
+    body_pair = expected.body_pair
     episode = replace(case, writes=[Write(*each) for each in expected.writes], steps=steps, host=None)
     experiment = replace(case.experiment, targets={}, changes={}).with_levels(expected.writes)
     episode = (
@@ -195,7 +206,8 @@ def _require_its_move(case: Case, window: Window) -> str:
 
 
 def _replay(case: Case, saved: Episodes) -> None:
-    loop, (episode,) = Loop(case.fused(), saved.calibration), saved.episodes
+    loop = Loop(case.fused(), saved.calibration)
+    (episode,) = saved.episodes
     if not replays_exactly(loop, episode):
         raise Mismatch("the recorded episode does not replay bit for bit")
     if replays_exactly(loop, replace(episode, start=episode.start._replace(x=episode.start.x + 1e-9))):
@@ -204,11 +216,15 @@ def _replay(case: Case, saved: Episodes) -> None:
 
 def _with_memory(case: Case, loop: Loop, pilot: HostPilot, engine: "MergedEngine") -> dict[str, tuple[Window, Pieces]]:
     """Two of its windows, with all that the host should have read by then: the fullest, and one after it went back."""
-    base, first, chosen = in_host(case).base, instructions(in_host(case).files), {}
+    base = in_host(case).base
+    first = instructions(in_host(case).files)
+    chosen = {}
     loop.window(pilot)  # which it must forget
     loop.start(START)
     pilot.start()
-    expected, turns, context = _Expectations(case, loop.first_step), list[Pieces](), Pieces()
+    expected = _Expectations(case, loop.first_step)
+    turns = list[Pieces]()
+    context = Pieces()
     for number, (said, read) in enumerate(MESSAGES):
         pieces = expected.situation(window := loop.window(pilot, said), said, read)
         expected.follow(window, {})
@@ -229,8 +245,10 @@ def _compare_readings(
     case: Case, windows: list[Window], situations: list[Pieces], more: dict[str, tuple[Window, Pieces]]
 ) -> tuple[int, float]:
     """How many situations the base model read too, and by how many levels they differ."""
-    hosted, base = in_host(case), in_host(case).base
-    model, first = base.load().to(hosted.device), instructions(hosted.files)
+    hosted = in_host(case)
+    base = in_host(case).base
+    model = base.load().to(hosted.device)
+    first = instructions(hosted.files)
     cost = sum(each.numel() for each in base.tensors.values()) * (len(base.encode(first)) + 50)
     chosen = np.unique(np.linspace(0, len(situations) - 1, max(2, READING_BUDGET // cost)).round().astype(int))
     cases = {f"window {number}": (windows[number], [first, *situations[number]]) for number in chosen.tolist()} | more

@@ -50,11 +50,15 @@ class Follower:
         A state lies after a step's spikes and before its input, which is where `finish` begins.
         """
         self._lockstep = Lockstep(self._case)
-        engine, reference, step = self._lockstep.engine, self._lockstep.reference, state.step - 1
+        engine = self._lockstep.engine
+        reference = self._lockstep.reference
+        step = state.step - 1
         engine.restore(state)
         ages = (step - np.bitwise_count(state.ring - np.uint32(1)).astype(np.int32)) % (REFRACTORY + 1)
-        reference.step, reference.last = step, np.where(state.ring, step - ages, NEVER).astype(np.int32)
-        reference.u, reference.g = state.slow.astype(np.float64) - state.fast, 3 * state.fast.astype(np.float64)
+        reference.step = step
+        reference.last = np.where(state.ring, step - ages, NEVER).astype(np.int32)
+        reference.u = state.slow.astype(np.float64) - state.fast
+        reference.g = 3 * state.fast.astype(np.float64)
         reference.theta[: len(state.adaptation)] = state.adaptation
         reference.readout.rates = state.readouts.astype(np.float64)
         reference.free = reference.last <= step - REFRACTORY
@@ -68,23 +72,30 @@ class Follower:
 
     def follow(self, window: Window, running: State, shown: Mapping[str, float], watched: int | None) -> Trace:
         """`running` is the engine's state after that window, and `shown` the levels that the loop says it has."""
-        lockstep, experiment, trace, steps = self._lockstep, self._case.experiment, Trace(), 0
-        labels, reference = lockstep.engine.layout.labels, lockstep.reference
-        self._case.writes[:], experiment.changes = window.writes, {}
+        lockstep = self._lockstep
+        experiment = self._case.experiment
+        trace = Trace()
+        steps = 0
+        labels = lockstep.engine.layout.labels
+        reference = lockstep.reference
+        self._case.writes[:] = window.writes
+        experiment.changes = {}
         for write in window.writes:
             if write.step < reference.step:
                 self._write_late(write)
             else:
                 experiment.changes.setdefault(write.step, {})[write.target] = write.level
         lockstep.recordings.clear()
-        difference, sides = None, ("fused", "float64")
+        difference = None
+        sides = ("fused", "float64")
         while reference.step < running.step and not (difference := lockstep.step()):
             steps += 1
             if watched is not None:
                 membranes = float(lockstep.membranes[watched]), float(lockstep.reference_membranes[watched])
                 trace.append((reference.step - 1, *membranes))
         if not difference:
-            sides, levels = ("the running engine", "step by step"), [shown.get(name, 0) for name in labels.registers]
+            sides = ("the running engine", "step by step")
+            levels = [shown.get(name, 0) for name in labels.registers]
             expected = replace(lockstep.engine.snapshot(), levels=np.array(levels, np.float32))
             difference = recording_difference(window.recording, concatenate(lockstep.recordings), labels)
             difference = difference or state_difference(running, expected, labels)
@@ -96,7 +107,8 @@ class Follower:
 
     def _write_late(self, write: Write) -> None:
         """A window's first writes hold from the last window's last step, whose input float64 has already added."""
-        reference, (members, mv_per_level) = self._lockstep.reference, self._case.experiment.targets[write.target]
+        reference = self._lockstep.reference
+        members, mv_per_level = self._case.experiment.targets[write.target]
         self._lockstep.engine.drive(write.target, write.level)
         more = (write.level - reference.levels[write.target]) * mv_per_level
         reference.levels[write.target] = write.level

@@ -67,7 +67,8 @@ class Stream:
 
 
 def random_stream(seed: int, ms: int = LONG_MS) -> Stream:
-    random, stretches = np.random.RandomState(seed), list[Stretch]()
+    random = np.random.RandomState(seed)
+    stretches = list[Stretch]()
     while left := ms - sum(each.ms for each in stretches):
         shares = {name: random.uniform(0.2, 1.15) for name in GAITS[random.randint(len(GAITS))]}
         stretches.append(Stretch(min(left, random.randint(20, 700)), shares, random.rand() < 0.1))

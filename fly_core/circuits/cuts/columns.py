@@ -15,14 +15,19 @@ from fly_core.circuits.cuts.roles import Roles
 from fly_core.connectomes.unedited import HEX_COLUMNS, Unedited
 from fly_core.support.errors import InputError
 
-FEWEST_SYNAPSES, CENTRAL_COLUMNS = 3, 100
-RETINA, MAP, SMALL_RETINA, PATCH = (15, 24), (16, 20), (8, 12), (4, 6)
+FEWEST_SYNAPSES = 3
+CENTRAL_COLUMNS = 100
+RETINA = (15, 24)
+MAP = (16, 20)
+SMALL_RETINA = (8, 12)
+PATCH = (4, 6)
 DIGITS = 9  # places are compared after rounding, so that equal ones are equal on every machine
 
 
 def in_strips(places: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
     """Assign each place to a cell of a grid: equal strips from left to right, each cut into equal cells."""
-    cells, (across, down) = np.empty(len(places), np.int64), places.round(DIGITS).T
+    cells = np.empty(len(places), np.int64)
+    across, down = places.round(DIGITS).T
     for column, strip in enumerate(np.array_split(np.lexsort((down, across)), shape[1])):
         cells[strip[np.argsort(down[strip], kind="stable")]] = (
             np.arange(len(strip)) * shape[0] // len(strip) * shape[1] + column
@@ -63,7 +68,8 @@ def _fuller_side(sides: np.ndarray, counted: np.ndarray) -> str:
 
 
 def eyes(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
-    inputs, edges = roles["inputs"], strong_edges(wiring, FEWEST_SYNAPSES, acting_only=True)
+    inputs = roles["inputs"]
+    edges = strong_edges(wiring, FEWEST_SYNAPSES, acting_only=True)
     lobe = roles["lobe"] & ~inputs
     if not (given := lobe & ~np.isnan(wiring.hexes[:, 0])).any():
         raise InputError(f"the platformer lays the eye out by {' and '.join(HEX_COLUMNS)}, and no neuron here has them")
@@ -76,7 +82,8 @@ def eyes(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
     _spread(places, wiring.counts, inputs)
     _spread(places, wiring.counts + wiring.counts.T, lobe)
 
-    kept, placed = inputs | lobe, ~np.isnan(places[:, 0])
+    kept = inputs | lobe
+    placed = ~np.isnan(places[:, 0])
     if small:
         from scipy.spatial import KDTree
 

@@ -69,7 +69,8 @@ def _matching(wiring: Unedited, pattern: str) -> np.ndarray:
     for term in pattern.split("&"):
         label, _, glob = (part.strip() for part in term.partition(":"))
         if ":" not in term or label not in wiring.labels:
-            label, glob = "type", term.strip()
+            label = "type"
+            glob = term.strip()
         values, places = np.unique(wiring.labels[label], return_inverse=True)
         mask &= np.array([fnmatchcase(value, glob) for value in values.tolist()])[places]
     return mask

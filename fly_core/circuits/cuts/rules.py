@@ -13,8 +13,11 @@ from fly_core.connectomes.unedited import Unedited
 from fly_core.support.errors import InputError
 
 HUBS = 150
-PATH_SYNAPSES, PATH_HOPS = 5, 3
-FIRST_SENSES, LAYERS, LAYER_NEURONS = 512, 3, 1500
+PATH_SYNAPSES = 5
+PATH_HOPS = 3
+FIRST_SENSES = 512
+LAYERS = 3
+LAYER_NEURONS = 1500
 SENSES = ("angle", "rate", "drift")
 
 
@@ -34,7 +37,8 @@ def _hops(edges: sparse.csr_array, origins: np.ndarray) -> np.ndarray:
 
 
 def paths(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
-    edges, sensors = strong_edges(wiring, PATH_SYNAPSES), np.any([roles[name] for name in SENSES], axis=0)
+    edges = strong_edges(wiring, PATH_SYNAPSES)
+    sensors = np.any([roles[name] for name in SENSES], axis=0)
     kept = np.flatnonzero(_hops(edges, sensors) + _hops(edges.T.tocsr(), roles["motors"]) <= PATH_HOPS)
     for role in (*SENSES, "steering"):
         if not (roles[role] & np.isin(wiring.labels["side"], ["L", "R"]))[kept].any():
@@ -46,9 +50,11 @@ def paths(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
 
 
 def downstream(wiring: Unedited, roles: Roles, small: bool) -> Circuit:
-    name, kept = "whole", np.arange(len(wiring))
+    name = "whole"
+    kept = np.arange(len(wiring))
     if small and len(wiring) > FIRST_SENSES + LAYERS * LAYER_NEURONS:
-        name, kept = "layers", _greatest(wiring.counts.sum(axis=1, dtype=np.int64) * roles["inputs"], FIRST_SENSES)
+        name = "layers"
+        kept = _greatest(wiring.counts.sum(axis=1, dtype=np.int64) * roles["inputs"], FIRST_SENSES)
         for _ in range(LAYERS):
             received = wiring.counts[kept].sum(axis=0, dtype=np.int64)
             received[kept] = 0

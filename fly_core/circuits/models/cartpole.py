@@ -52,7 +52,8 @@ class Cartpole(CircuitModel):
     def impulse_response(self, decisions: int) -> np.ndarray:
         """Return right minus left by lag, gain and observation, after one decision with just those two at 1."""
         shown = np.array([[*observed, *gains] for gains in np.eye(len(GAINS)) for observed in np.diag(RANGES)])
-        player, steering = Player(self, len(shown)), []
+        player = Player(self, len(shown))
+        steering = []
         for lag in range(decisions):
             player.show(shown * (lag == 0))
             steering.append(np.diff(player.outputs().astype(np.float64)))

@@ -12,7 +12,10 @@ from fly_core.circuits.engine import Dynamics
 from fly_core.circuits.model import UNWATCHED, CircuitModel, Player, Watcher
 from fly_core.circuits.models.retina import contrast
 
-HISTORY, HIDDEN, CLIP, VARIANCE_FLOOR = 4, 256, 6.0, 1e-8
+HISTORY = 4
+HIDDEN = 256
+CLIP = 6.0
+VARIANCE_FLOOR = 1e-8
 NO_ACTION = -1
 
 
@@ -27,7 +30,9 @@ class Policy(nn.Module):
 
     def __init__(self, features: int, actions: int) -> None:
         super().__init__()
-        self.features, self.actions, self.inputs = features, actions, HISTORY * features + actions
+        self.features = features
+        self.actions = actions
+        self.inputs = HISTORY * features + actions
         self.register_buffer("means", torch.zeros(self.inputs, dtype=torch.float64))
         self.register_buffer("variances", torch.ones(self.inputs, dtype=torch.float64))
         self.trunk = nn.Sequential(nn.Linear(self.inputs, HIDDEN), nn.Tanh(), nn.Linear(HIDDEN, HIDDEN), nn.Tanh())
@@ -50,7 +55,8 @@ class Platformer(CircuitModel):
         super().__init__(circuit, actions=actions)
         places, roles = circuit.places, circuit.roles
         self.retina: tuple[int, int] = tuple(places["retina"].tolist())
-        self.cells, blocks = int(places["map"].prod()), int(places["retina"].prod())
+        self.cells = int(places["map"].prod())
+        blocks = int(places["retina"].prod())
         hearing = np.full(len(circuit), blocks)
         hearing[roles["inputs"]] = places["blocks"]
         self.register_buffer("hearing", torch.tensor(hearing), persistent=False)
@@ -73,16 +79,20 @@ class BareRetina(nn.Module):
 
     def __init__(self, retina: tuple[int, int], actions: int) -> None:
         super().__init__()
-        self.retina, self.policy = retina, Policy(2 * retina[0] * retina[1], actions)
+        self.retina = retina
+        self.policy = Policy(2 * retina[0] * retina[1], actions)
 
 
 class Gamer:
     """A batch of attempts, from frames to actions."""
 
     def __init__(self, model: Platformer | BareRetina, batch: int, watcher: Watcher = UNWATCHED) -> None:
-        self.model, self._watcher, self._fresh = model, watcher, np.ones(batch, np.bool_)
+        self.model = model
+        self._watcher = watcher
+        self._fresh = np.ones(batch, np.bool_)
         self.player = Player(model, batch, watcher) if isinstance(model, Platformer) else None
-        self.contrast, self.last_actions = np.zeros((batch, math.prod(model.retina))), np.full(batch, NO_ACTION)
+        self.contrast = np.zeros((batch, math.prod(model.retina)))
+        self.last_actions = np.full(batch, NO_ACTION)
         self.history = np.zeros((batch, HISTORY, model.policy.features))
 
     def restart(self, attempts: np.ndarray) -> None:
@@ -100,7 +110,8 @@ class Gamer:
 
         At an attempt's first frame nothing has changed, and the history is that frame's.
         """
-        seen, fresh = self.look(frames), self._fresh[:, None]
+        seen = self.look(frames)
+        fresh = self._fresh[:, None]
         shown = np.stack([seen, np.where(fresh, 0, seen - self.contrast)], axis=1)
         if self.player and isinstance(self.model, Platformer):
             self.player.show(shown, frames)
@@ -111,7 +122,8 @@ class Gamer:
             features = shown.reshape(len(frames), -1)
         self.history = np.concatenate([self.history[:, 1:], features[:, None]], axis=1)
         self.history[self._fresh] = features[self._fresh, None]
-        self.contrast, self._fresh = seen, np.zeros_like(self._fresh)
+        self.contrast = seen
+        self._fresh = np.zeros_like(self._fresh)
         last = self.last_actions[:, None] == np.arange(self.model.policy.actions)
         return np.hstack([self.history.reshape(len(frames), -1), last])
 

@@ -15,7 +15,8 @@ class Recall(CircuitModel):
         super().__init__(circuit, channels=channels)
         self.log_scales = nn.Parameter(torch.zeros(2, len(circuit.weights)))
         self.biases = nn.Parameter(torch.zeros(2, len(circuit), 1))
-        self.input, self.readout = nn.Linear(channels, len(circuit)), nn.Linear(len(circuit), 2)
+        self.input = nn.Linear(channels, len(circuit))
+        self.readout = nn.Linear(len(circuit), 2)
 
     def dynamics(self) -> Dynamics:
         passes = tuple(zip(self.wires.weights * self.log_scales.exp(), self.biases, strict=True))

@@ -21,14 +21,19 @@ def _deviations(frames: np.ndarray, tops: np.ndarray, lefts: np.ndarray, scratch
 
     Luma is a whole number, taken from its block's corner, so the sums are exact and a flat block gives 0.
     """
-    corners, sums, squares, columns = scratch[0], scratch[1], scratch[2], len(lefts) - 1
+    corners = scratch[0]
+    sums = scratch[1]
+    squares = scratch[2]
+    columns = len(lefts) - 1
     for frame in range(len(frames)):
         for row in range(len(tops) - 1):
             first = frames[frame, tops[row]]
             for column in range(columns):
                 at = 3 * lefts[column]
                 for x in range(lefts[column], lefts[column + 1]):
-                    corners[x], sums[x], squares[x] = 299 * first[at] + 587 * first[at + 1] + 114 * first[at + 2], 0, 0
+                    corners[x] = 299 * first[at] + 587 * first[at + 1] + 114 * first[at + 2]
+                    sums[x] = 0
+                    squares[x] = 0
             for y in range(tops[row], tops[row + 1]):
                 line = frames[frame, y]
                 for x in range(len(sums)):

@@ -10,9 +10,12 @@ from fly_core.circuits.engine import Dynamics
 from fly_core.circuits.model import CircuitModel, Player
 
 EMPTY, MINE, THEIRS = 0, 1, 2
-SQUARES, CHANNELS = 9, 27
+SQUARES = 9
+CHANNELS = 27
 BOARDS_AT_ONCE = 256
-FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, READOUT_SCALE = 0.5, 2.0, 4.0
+FIRST_LOG_GAIN = 0.5
+FIRST_LEAK_LOGIT = 2.0
+READOUT_SCALE = 4.0
 
 
 class Senses(nn.Module):
@@ -35,7 +38,8 @@ class Xox(CircuitModel):
 
     def __init__(self, circuit: Circuit, readers: int) -> None:
         super().__init__(circuit, readers=readers)
-        self.senses, firsts = Senses(), (FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, 0.0)
+        self.senses = Senses()
+        firsts = (FIRST_LOG_GAIN, FIRST_LEAK_LOGIT, 0.0)
         self.log_gains, self.leak_logits, self.biases = (
             nn.Parameter(torch.full((len(circuit), 1), each)) for each in firsts
         )
@@ -46,7 +50,8 @@ class Xox(CircuitModel):
 
     def connect(self, boards: np.ndarray, random: np.random.Generator) -> None:
         """Deals the channels out, and reads the other neurons that vary most over these boards."""
-        inputs, count = self.circuit.roles["inputs"], len(self.readers)
+        inputs = self.circuit.roles["inputs"]
+        count = len(self.readers)
         channels = np.full(len(self.circuit), CHANNELS)
         channels[random.permutation(inputs)] = np.resize(random.permutation(CHANNELS), len(inputs))
         self.channels.copy_(torch.tensor(channels))
@@ -65,7 +70,8 @@ class Xox(CircuitModel):
         self.projection.copy_(torch.tensor(random.normal(0, READOUT_SCALE / spread / count**0.5, (count, SQUARES))))
 
     def dynamics(self) -> Dynamics:
-        a, k = torch.sigmoid(self.leak_logits), 3 * self.log_gains.exp()
+        a = torch.sigmoid(self.leak_logits)
+        k = 3 * self.log_gains.exp()
         return Dynamics(self.wires, steps=4, a=a, k=k, b=self.biases, phi=functional.softsign)
 
     def drive(self, shown: Tensor) -> Tensor:

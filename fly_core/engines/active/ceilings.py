@@ -22,10 +22,12 @@ class Ceilings:
     def __init__(self, parameters: NeuronParameters) -> None:
         modes = parameters.slow, parameters.fast
         rates = np.array([leaks.rate(mode.logit) for mode in modes], np.float64)
-        self._jumps, decays = rates * [mode.lift for mode in modes], 1 - rates
+        self._jumps = rates * [mode.lift for mode in modes]
+        decays = 1 - rates
         slow, fast = decays[:, None] ** np.arange(LONGEST_RISE)
         self._rises = np.array([(slow - fast).max(), (fast - slow).max()])
-        self._decays, self._span = decays, int(np.log(MOST_LEAKED) / -np.log(decays.min()))
+        self._decays = decays
+        self._span = int(np.log(MOST_LEAKED) / -np.log(decays.min()))
         self._wiring = parameters.counts.indptr, parameters.counts.indices, parameters.counts.data
         self._modes = np.zeros((parameters.counts.shape[0], 2))
         self._highest = np.zeros(parameters.counts.shape[0], np.float32)

@@ -38,10 +38,15 @@ class ActiveNeurons:
 
         All are stepped once more than `most_share` of them are, or once that would have cost less.
         """
-        self._layout, self._parameters, self._threads, self._most_share = layout, parameters, threads, most_share
-        self._ceilings, self._silenced = Ceilings(parameters), NOBODY
+        self._layout = layout
+        self._parameters = parameters
+        self._threads = threads
+        self._most_share = most_share
+        self._ceilings = Ceilings(parameters)
+        self._silenced = NOBODY
         self._engine: CircuitEngine | None = None
-        self.neurons, self._has_run = NOBODY, False
+        self.neurons = NOBODY
+        self._has_run = False
 
     def perturb(self, excited: np.ndarray, silenced: np.ndarray) -> None:
         """Set who is excited and silenced in the coming runs.
@@ -52,13 +57,16 @@ class ActiveNeurons:
         assert self._parameters.kick_synapses or not len(excited)
         if not np.array_equal(excited, labels.excited):
             self._layout = Layout(replace(labels, excited=excited), self._layout.adapt)
-            self.neurons, self._has_run = NOBODY, False
+            self.neurons = NOBODY
+            self._has_run = False
         elif np.array_equal(silenced, self._silenced):
             return
-        self._silenced, self._engine = silenced, None
+        self._silenced = silenced
+        self._engine = None
 
     def run(self, writes: Sequence[Write], steps: int) -> Recording:
-        labels, gains = self._layout.labels, self._parameters.gains
+        labels = self._layout.labels
+        gains = self._parameters.gains
         driven = gains[np.unique([labels.register_indices[write.target] for write in writes]).astype(int)].indices
         self._join(np.concatenate([labels.excited, driven, [0]]))  # an engine needs a neuron
         spike_steps, neurons = self._spikes(writes, steps)
@@ -70,19 +78,26 @@ class ActiveNeurons:
 
         In a first run the strides start short, since many neurons have yet to join.
         """
-        everyone, threshold, counts = len(self._layout.labels.ids), self._parameters.threshold, self._parameters.counts
+        everyone = len(self._layout.labels.ids)
+        threshold = self._parameters.threshold
+        counts = self._parameters.counts
         budget = everyone * steps if self._most_share < 1 else np.inf
-        engine, pieces, followed = self._at_rest(), list[Recording](), np.empty((2, 0), np.int64)
-        until, self._has_run = steps * self._has_run, True
+        engine = self._at_rest()
+        pieces = list[Recording]()
+        followed = np.empty((2, 0), np.int64)
+        until = steps if self._has_run else 0
+        self._has_run = True
         self._ceilings.clear()
         while len(self.neurons) < everyone:
-            until, first = min(steps, max(until, 3 * engine.step + FIRST_STRIDE)), engine.step
+            until = min(steps, max(until, 3 * engine.step + FIRST_STRIDE))
+            first = engine.step
             run = concatenate(pieces := [*pieces, *play(engine, writes, until)])
             spikes = np.stack([run.spike_steps, self.neurons[run.spike_neurons]])
             if not np.array_equal(spikes[:, : followed.shape[1]], followed):  # one that has joined does spike
                 self._ceilings.clear()
                 followed = followed[:, :0]
-            new, followed = spikes[:, followed.shape[1] :], spikes
+            new = spikes[:, followed.shape[1] :]
+            followed = spikes
             sent_steps, senders = new[:, ~np.isin(new[1], self._silenced)]
             arrivals = int((counts.indptr[senders + 1] - counts.indptr[senders]).sum())
             if (budget := budget - len(self.neurons) * (until - first) - STEPS_PER_ARRIVAL * arrivals) < 0:
@@ -92,7 +107,8 @@ class ActiveNeurons:
             highest[self.neurons] = 0
             if highest.max() > TOO_NEAR * threshold:
                 self._join(np.flatnonzero(highest))
-                engine, pieces = self._at_rest(), []
+                engine = self._at_rest()
+                pieces = []
             elif until == steps:
                 return run.spike_steps, spikes[1].astype(np.int32)
         run = concatenate(list(play(self._at_rest(), writes, steps)))
@@ -108,7 +124,9 @@ class ActiveNeurons:
         if self._engine:
             self._engine.restore(resting_state(self._engine.layout))
             return self._engine
-        labels, parameters, neurons = self._layout.labels, self._parameters, self.neurons
+        labels = self._layout.labels
+        parameters = self._parameters
+        neurons = self.neurons
         whole = len(neurons) == len(labels.ids)
         counts = parameters.counts if whole else parameters.counts[neurons][:, neurons]
         counts = without_rows(counts, np.flatnonzero(np.isin(neurons, self._silenced)))

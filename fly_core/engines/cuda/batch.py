@@ -33,7 +33,8 @@ BLOCKS_PER_GRAPH = (10, 1)
 class CudaBatch(Batch):
     """A batch of fused flies on a GPU. Graphs, tile and block change the speed and never a bit."""
 
-    engine, stride = "fused", STRIDE
+    engine = "fused"
+    stride = STRIDE
 
     def __init__(
         self, weights: Weights, rows: int, *, graphs: bool = True, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
@@ -41,7 +42,8 @@ class CudaBatch(Batch):
         super().__init__(weights.layout, rows)
         if tile not in TILES:
             raise InputError(f"on a GPU, tile must be one of {TILES}, not {tile}")
-        self.tile, self.block = tile, check_block(block)
+        self.tile = tile
+        self.block = check_block(block)
         choose_device("cuda")
         first_use.prove(CudaBatch, self.layout, graphs=graphs, tile=tile)
 
@@ -49,7 +51,8 @@ class CudaBatch(Batch):
         self._parameters = replace(
             parameters, counts=sparse.csr_array(parameters.counts.shape)
         )  # the GPU's copy is enough
-        self._device, self._neurons = current_gpu(), len(self.layout.labels.ids)
+        self._device = current_gpu()
+        self._neurons = len(self.layout.labels.ids)
         self._stepper = Stepper(parameters, self.layout.labels, rows, self._device, tile, self.block)
         self._keep_books([resting_state(self.layout)] * rows)
         # No fly has an order yet, so the blocks that load the kernels are empty.
@@ -69,9 +72,11 @@ class CudaBatch(Batch):
         self._schedules[fly].levels[register] = level
 
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
-        start, origin = self.step, self.step - self.step % LOOK_BACK
+        start = self.step
+        origin = self.step - self.step % LOOK_BACK
         end = min(end_that_fits(writes, start, min(end, start + self.stride)) for writes in stimuli)
-        orders, most_writes = np.zeros(self._stepper.orders.shape, np.int32), 0
+        orders = np.zeros(self._stepper.orders.shape, np.int32)
+        most_writes = 0
         for row, schedule, writes in zip(orders, self._schedules, stimuli, strict=False):
             order = schedule.order(writes, start, end, origin)
             row[: len(order)] = order
@@ -104,15 +109,18 @@ class CudaBatch(Batch):
 
         A full log ends the run where the foremost fly stands.
         """
-        stepper, pieces = self._stepper, []
+        stepper = self._stepper
+        pieces = []
         while behind < until:
             stepper.tally.zero_()
             self._launch(min(until - behind, -(-(until - behind) // self.block) + most_writes))
-            written, ends = int(stepper.tally[WRITTEN]), stepper.orders[: self.flies, END].tolist()
+            written = int(stepper.tally[WRITTEN])
+            ends = stepper.orders[: self.flies, END].tolist()
             if written > len(stepper.log) or not behind < min(ends) <= max(ends) <= until:
                 raise InexactDeviceError(f"the GPU's kernels did not keep to their orders near step {self.step}")
             pieces.append(stepper.log[:written].clone())
-            behind, until = min(ends), max(ends)
+            behind = min(ends)
+            until = max(ends)
             if behind < until:
                 stepper.orders[: self.flies, UNTIL] = until
         return torch.cat(pieces), until
@@ -131,7 +139,8 @@ class CudaBatch(Batch):
         recordings = []
         for fly, readout in enumerate(self._readouts):
             own = words[bounds[fly] : bounds[fly + 1]]
-            steps, neurons = own >> STEP_SHIFT, own.astype(np.int32) & NEURON_MASK
+            steps = own >> STEP_SHIFT
+            neurons = own.astype(np.int32) & NEURON_MASK
             steps += origin - (fly << (FLY_SHIFT - STEP_SHIFT))
             recordings.append(
                 Recording(start, steps, neurons, readout.follow(start, self.step - start, steps, neurons))
@@ -143,18 +152,20 @@ class CudaBatch(Batch):
 
     def membranes(self, fly: int) -> torch.Tensor:
         """What the threshold was applied to in the step that has just run, in mV above rest. It stays on the GPU."""
-        cells, real = self._stepper.cells, (fly, slice(self._neurons))
+        cells = self._stepper.cells
+        real = (fly, slice(self._neurons))
         return torch.where(cells.wait[real] == REFRACTORY_STEPS, cells.peak[real], cells.slow[real] - cells.fast[real])
 
     def adaptations(self, fly: int) -> torch.Tensor:
-        return self._stepper.cells.adaptation[fly, : self._neurons * self.layout.adapt]
+        return self._stepper.cells.adaptation[fly, : self._neurons if self.layout.adapt else 0]
 
     def _spike_logits(self, fly: int) -> np.ndarray:
         excess = self.membranes(fly) - self.adaptations(fly) if self.layout.adapt else self.membranes(fly)
         return excess.cpu().numpy() - np.float32(self._parameters.threshold)
 
     def _snapshot(self, fly: int) -> State:
-        cells, excited = self._stepper.cells, self.layout.labels.excited
+        cells = self._stepper.cells
+        excited = self.layout.labels.excited
         histories = self._stepper.excited.histories[fly, :-1].cpu().numpy()
         slow, fast, waits = (each[fly, : self._neurons].cpu().numpy() for each in (cells.slow, cells.fast, cells.wait))
         return State(
@@ -171,13 +182,16 @@ class CudaBatch(Batch):
         )
 
     def _restore(self, states: Sequence[State]) -> None:
-        stepper, cells, travelling = self._stepper, self._stepper.cells, []
+        stepper = self._stepper
+        cells = self._stepper.cells
+        travelling = []
         self._keep_books(states)
         for tensor in cells:
             tensor.zero_()
         cells.wait.fill_(-1)
         for fly, state in enumerate(states):
-            waits, drive = waits_of(state), (state.levels @ self._parameters.gains * LEVEL_PARTS).astype(np.int32)
+            waits = waits_of(state)
+            drive = (state.levels @ self._parameters.gains * LEVEL_PARTS).astype(np.int32)
             histories = histories_of(state.ring[self.layout.labels.excited], self.step).astype(np.int32)
             homes = cells.slow, cells.fast, cells.adaptation, cells.wait, cells.drive, stepper.excited.histories
             arrays = state.slow, state.fast, state.adaptation, waits, drive, histories
@@ -200,7 +214,8 @@ class CudaEngine(Member[CudaBatch]):
         self, weights: Weights, *, graphs: bool = True, tile: int = DEFAULT_TILE, block: int = LOOK_BACK
     ) -> None:
         super().__init__(CudaBatch(weights, 1, graphs=graphs, tile=tile, block=block))
-        self.tile, self.block = tile, block
+        self.tile = tile
+        self.block = block
 
     @property
     def levels(self) -> np.ndarray:

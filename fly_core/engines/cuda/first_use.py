@@ -22,7 +22,10 @@ from fly_core.inputs.perturbations import UNPERTURBED
 from fly_core.inputs.stimulus import Stimulus, Write
 from fly_core.support.errors import DeviceError, InexactDeviceError
 
-NEURONS, FLIES, START, KICK_HZ = 600, 2, 100, 3000
+NEURONS = 600
+FLIES = 2
+START = 100
+KICK_HZ = 3000
 STEPS = LOOK_BACK + 7  # past every phase, and past the arrival of spikes that the GPU itself gave
 STIMULI = [[Write(START + 2, "type:A", 15)], [Write(START + 20, "type:B", 3 + 2**-11), Write(START + 20, "type:A", 9)]]
 
@@ -32,7 +35,8 @@ _trusted: set[tuple[Any, ...]] = set()
 
 def prove(make: Callable[..., Batch], layout: Layout, **options: Any) -> None:
     """Raises unless `make(weights, rows, **options)` gives the CPU's bits. It runs the kernels that real work will."""
-    adapt, exciting = layout.adapt, len(layout.labels.excited) > 0
+    adapt = layout.adapt
+    exciting = len(layout.labels.excited) > 0
     key = (torch.cuda.current_device(), make, adapt, exciting, *sorted(options.items()))
     with _lock:
         if key in _trusted:
@@ -49,7 +53,7 @@ def prove(make: Callable[..., Batch], layout: Layout, **options: Any) -> None:
 
 def _compare(make: Callable[..., Batch], adapt: bool, exciting: bool, options: dict[str, Any]) -> None:
     random = np.random.default_rng(0)
-    excited = np.arange(0, NEURONS * exciting, 7)
+    excited = np.arange(0, NEURONS if exciting else 0, 7)
     perturbed = replace(UNPERTURBED, excited=excited, rates_hz=np.full(len(excited), KICK_HZ))
     weights = compile_fly(_network(random), ["type:A", "type:B"], adapt=adapt, perturbed=perturbed)
     stimuli = [
@@ -70,7 +74,8 @@ def _network(random: np.random.Generator) -> Connectome:
     """Make a random network. Its first few neurons reach all the others, which takes a kernel several rounds."""
     counts = random.integers(-30, 60, (NEURONS, NEURONS), np.int32)
     counts[8:] *= random.random((NEURONS - 8, NEURONS)) < 0.05
-    types, blank = np.resize(["A", "B", "C"], NEURONS), np.full(NEURONS, "")
+    types = np.resize(["A", "B", "C"], NEURONS)
+    blank = np.full(NEURONS, "")
     return Connectome("plain", np.arange(NEURONS), types, blank, blank, blank, sparse.csr_array(counts), 1.0, ())
 
 

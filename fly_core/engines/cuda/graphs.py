@@ -26,7 +26,8 @@ def capture(functions: Sequence[Launch]) -> tuple[list[Launch], float]:
             function()
     torch.cuda.synchronize()
 
-    graphs, began = [torch.cuda.CUDAGraph() for _ in functions], time.perf_counter()
+    graphs = [torch.cuda.CUDAGraph() for _ in functions]
+    began = time.perf_counter()
     collecting = gc.isenabled()
     gc.disable()  # freeing an old graph during a capture would invalidate the capture
     try:

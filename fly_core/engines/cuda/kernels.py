@@ -126,11 +126,14 @@ def step_neurons(
         slow_lift, slow_rate = tl.load(numbers), tl.load(numbers + 1)
         fast_lift, fast_rate = tl.load(numbers + 2), tl.load(numbers + 3)
         adaptation_lift, adaptation_rate = tl.load(numbers + 4), tl.load(numbers + 5)
-        floor, threshold = tl.load(numbers + 6), tl.load(numbers + 7)
-        kick, drive_synapses = tl.load(numbers + 8), tl.load(numbers + 9)
+        floor = tl.load(numbers + 6)
+        threshold = tl.load(numbers + 7)
+        kick = tl.load(numbers + 8)
+        drive_synapses = tl.load(numbers + 9)
 
         neuron = tl.program_id(0) * tile + tl.arange(0, tile)
-        cell, mail = fly * width + neuron, inbox + fly * LOOK_BACK * width + neuron
+        cell = fly * width + neuron
+        mail = inbox + fly * LOOK_BACK * width + neuron
         slow, fast, wait = tl.load(slows + cell), tl.load(fasts + cell), tl.load(waits + cell)
         driven = tl.load(drive + cell).to(tl.float32) * drive_synapses
         peak, adaptation = tl.full((tile,), 0, tl.float32), tl.full((tile,), 0, tl.float32)
@@ -139,22 +142,27 @@ def step_neurons(
         if exciting:
             place = tl.load(places + neuron)
             # The fly's part of each address is shared, which leaves each neuron one register for its own, not two.
-            histories, kicks = histories + fly * excited_width, kicks + fly * excited_width * KICK_WORDS
+            histories = histories + fly * excited_width
+            kicks = kicks + fly * excited_width * KICK_WORDS
             excited = place >= 0
             history = tl.load(histories + place, excited, other=0)
 
         span = end - start
         coming = tl.load(mail + start % LOOK_BACK * width)
         for offset in range(span):
-            synapses, step = coming, start + offset
+            synapses = coming
+            step = start + offset
             coming = tl.load(mail + (step + 1) % LOOK_BACK * width, offset + 1 < span, other=0)  # a step ahead of use
             tl.store(mail + step % LOOK_BACK * width, 0, synapses != 0)
-            arrived, free = synapses.to(tl.float32), wait <= offset
-            tonic, recent = driven + floor, tl.where(free, floor, 1.0)
+            arrived = synapses.to(tl.float32)
+            free = wait <= offset
+            tonic = driven + floor
+            recent = tl.where(free, floor, 1.0)
             if exciting:
                 kicked = tl.load(kicks + (place * KICK_WORDS + step // 32), excited, other=0) >> step % 32 & 1
                 history &= RECENT_MASK
-                tonic, free = tl.where(kicked != 0, driven + kick, tonic), tl.where(excited, history & 1 == 0, free)
+                tonic = tl.where(kicked != 0, driven + kick, tonic)
+                free = tl.where(excited, history & 1 == 0, free)
                 recent = tl.where(excited, _count_bits(history).to(tl.float32) + floor, recent)
             slow = _leak(slow, tl.where(free, arrived + tonic, floor), slow_lift, slow_rate)
             fast = _leak(fast, tl.where(free, arrived + floor, floor), fast_lift, fast_rate)
@@ -165,7 +173,8 @@ def step_neurons(
                 excess = membrane - adaptation
             over = excess > threshold
             slow, fast = tl.where(over, 0.0, slow), tl.where(over, 0.0, fast)
-            wait, peak = tl.where(over, offset + PHASES, wait), tl.where(over, membrane, peak)
+            wait = tl.where(over, offset + PHASES, wait)
+            peak = tl.where(over, membrane, peak)
             if exciting:
                 history = tl.where(excited, history << 1 | over.to(tl.int32), 0)
 
@@ -176,7 +185,8 @@ def step_neurons(
             tl.store(adaptations + cell, adaptation)
 
         # Only an excited neuron can fire twice in a block, so for the others the wait says when they did.
-        fired, spike = wait >= PHASES, (fly << FLY_SHIFT) + neuron
+        fired = wait >= PHASES
+        spike = (fly << FLY_SHIFT) + neuron
         tl.store(peaks + cell, peak, fired)
         if exciting:
             tl.store(histories + place, history, excited)
@@ -200,9 +210,12 @@ def deliver_spikes(
     lanes: tl.constexpr,
 ) -> None:
     """A fixed number of programs share out the log's new spikes, however many there are."""
-    slot, end = tl.load(tally + DELIVERED) + tl.program_id(0), tl.minimum(tl.load(tally + WRITTEN), capacity)
+    slot = tl.load(tally + DELIVERED) + tl.program_id(0)
+    end = tl.minimum(tl.load(tally + WRITTEN), capacity)
     while slot < end:
         spike = tl.load(log + slot)
-        fly, step, sender = spike >> FLY_SHIFT, (spike >> STEP_SHIFT & STEP_MASK).to(tl.int32), spike & NEURON_MASK
+        fly = spike >> FLY_SHIFT
+        step = (spike >> STEP_SHIFT & STEP_MASK).to(tl.int32)
+        sender = spike & NEURON_MASK
         _add_row(inbox + (fly * LOOK_BACK + step % LOOK_BACK) * width, sender, 1, starts, receivers, counts, lanes)
         slot += tl.num_programs(0)

@@ -20,7 +20,10 @@ class Stepper:
         self, parameters: NeuronParameters, labels: Labels, rows: int, device: torch.device, tile: int, block: int
     ) -> None:
         registers, neurons = parameters.gains.shape
-        self._rows, self._tile, self._block, self._adapt = rows, tile, block, parameters.adaptation is not None
+        self._rows = rows
+        self._tile = tile
+        self._block = block
+        self._adapt = parameters.adaptation is not None
         self._width = -(-neurons // tile) * tile
         self._wiring, self._gains = (
             buffers.upload_rows(each, device) for each in (parameters.counts, parameters.gains)

@@ -14,7 +14,8 @@ from fly_core.inputs.stimulus import Write
 
 
 class FusedBatch(Batch):
-    engine, stride = "fused", FusedEngine.stride
+    engine = "fused"
+    stride = FusedEngine.stride
 
     def __init__(self, weights: Weights, rows: int, *, threads: int | None = None) -> None:
         super().__init__(weights.layout, rows)

@@ -85,7 +85,8 @@ def new_cells(neurons: int) -> Cells:
 
 
 def new_excited(neurons: np.ndarray, tiles: int, tile: int) -> Excited:
-    size, starts = len(neurons), np.searchsorted(neurons, np.arange(tiles + 1) * tile)
+    size = len(neurons)
+    starts = np.searchsorted(neurons, np.arange(tiles + 1) * tile)
     values = np.zeros(size, np.float32), np.zeros(size, np.uint32), np.zeros((size, 3), np.float32)
     return Excited(neurons.astype(np.int64), starts, *values, np.zeros(size, np.int64), np.zeros(0, np.int64))
 

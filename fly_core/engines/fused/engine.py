@@ -85,7 +85,9 @@ class CircuitEngine(Engine):
                 f"tile must be a multiple of {TILE_GRAIN} up to {LARGEST_TILE}, giving at most {MOST_TILES} tiles"
             )
         tiles = -(-neurons // tile)
-        self.threads, self.tile, self.block = min(threads, tiles), tile, check_block(block)
+        self.threads = min(threads, tiles)
+        self.tile = tile
+        self.block = check_block(block)
 
         self._parameters = replace(
             parameters, counts=sparse.csr_array(parameters.counts.shape)
@@ -163,30 +165,35 @@ class CircuitEngine(Engine):
             raise
         counts = [written, *(helper.result()[1] for helper in helpers)]
         spikes = np.sort(np.concatenate([row[:count] for row, count in zip(team.spikes, counts, strict=True)]))
-        spike_steps, neurons = spikes >> NEURON_BITS, (spikes & NEURON_MASK).astype(np.int32)
-        first_step, self.step = self.step, self.step + done
+        spike_steps = spikes >> NEURON_BITS
+        neurons = (spikes & NEURON_MASK).astype(np.int32)
+        first_step = self.step
+        self.step += done
         if len(excited.neurons):
             self._kicked = places[kick_steps == self.step - 1]
         return Recording(first_step, spike_steps, neurons, self._readout.follow(first_step, done, spike_steps, neurons))
 
     def membranes(self) -> np.ndarray:
         """Return what the threshold was applied to in the step that has just run, in mV above rest."""
-        cells, real = self._cells, slice(self._neurons)
-        membranes, fired = cells.slow[real] - cells.fast[real], np.flatnonzero(cells.wait[real] == REFRACTORY_STEPS)
+        cells = self._cells
+        real = slice(self._neurons)
+        membranes = cells.slow[real] - cells.fast[real]
+        fired = np.flatnonzero(cells.wait[real] == REFRACTORY_STEPS)
         membranes[fired] = cells.peak[fired]
         return membranes
 
     @property
     def adaptations(self) -> np.ndarray:
         """How far adaptation has raised each neuron's threshold, in mV. It is empty without adaptation."""
-        return self._cells.adaptation[: self._neurons * self.layout.adapt]
+        return self._cells.adaptation[: self._neurons if self.layout.adapt else 0]
 
     def spike_logits(self) -> np.ndarray:
         excess = self.membranes() - self.adaptations if self.layout.adapt else self.membranes()
         return excess - self._numbers.threshold
 
     def snapshot(self) -> State:
-        cells, real = self._cells, slice(self._neurons)
+        cells = self._cells
+        real = slice(self._neurons)
         return State(
             labels=self.layout.labels.digest,
             step=self.step,
@@ -202,8 +209,10 @@ class CircuitEngine(Engine):
 
     def restore(self, state: State) -> None:
         check_state(state, self.layout)
-        cells, real = self._cells, slice(self._neurons)
-        self.step, self._levels = int(state.step), state.levels.copy()
+        cells = self._cells
+        real = slice(self._neurons)
+        self.step = int(state.step)
+        self._levels = state.levels.copy()
         self._drive = (self._levels @ self._parameters.gains).astype(np.float32)
         self._readout = Readout(self._parameters, state)
         for array in cells:
@@ -221,7 +230,8 @@ class CircuitEngine(Engine):
         travelling = (spike_steps << NEURON_BITS) + senders
         for workspace in self._workspaces:
             workspace.inbox.fill(0)
-            workspace.travelling[: len(travelling)], workspace.travelling_size[0] = travelling, len(travelling)
+            workspace.travelling[: len(travelling)] = travelling
+            workspace.travelling_size[0] = len(travelling)
 
 
 class FusedEngine(CircuitEngine):

@@ -36,17 +36,24 @@ def step_excited(
 
     It leaves the neuron's lane at rest and refractory, so that the vector finds no spike there.
     """
-    neuron, zero, floor = excited.neurons[place], np.float32(0), numbers.floor
+    neuron = excited.neurons[place]
+    zero = np.float32(0)
+    floor = numbers.floor
     slot = (neuron - first_in_tile) // WIDTH * LOOK_BACK * WIDTH + neuron % WIDTH
-    slow, fast, adaptation = cells.slow[neuron], cells.fast[neuron], cells.adaptation[neuron]
-    history, next_kick = np.int64(excited.history[place]), excited.next_kick[place]
+    slow = cells.slow[neuron]
+    fast = cells.fast[neuron]
+    adaptation = cells.adaptation[neuron]
+    history = np.int64(excited.history[place])
+    next_kick = excited.next_kick[place]
     for offset in range(span):
-        arrived, inbox[slot + offset * WIDTH] = np.float32(inbox[slot + offset * WIDTH]), 0
+        arrived = np.float32(inbox[slot + offset * WIDTH])
+        inbox[slot + offset * WIDTH] = 0
         kicked = excited.kick_steps[next_kick] == now + offset - 1
         next_kick += kicked
         tonic = excited.drive[place] + (numbers.kick if kicked else floor)
         if history & 1:
-            arrived, tonic = zero, floor
+            arrived = zero
+            tonic = floor
         slow += ((arrived + tonic) * numbers.slow_lift - slow) * numbers.slow_rate
         fast += ((arrived + floor) * numbers.fast_lift - fast) * numbers.fast_rate
         membrane = excess = slow - fast
@@ -57,10 +64,14 @@ def step_excited(
             excess = membrane - adaptation
         history <<= 1
         if excess > numbers.threshold:
-            slow, fast, history, cells.peak[neuron] = zero, zero, history | 1, membrane
+            slow = zero
+            fast = zero
+            history |= 1
+            cells.peak[neuron] = membrane
             spikes[written] = ((now + offset) << NEURON_BITS) + neuron
             written += 1
-    excited.history[place], excited.next_kick[place] = history, next_kick
+    excited.history[place] = history
+    excited.next_kick[place] = next_kick
     excited.held[place, 0], excited.held[place, 1], excited.held[place, 2] = slow, fast, adaptation
     cells.slow[neuron], cells.fast[neuron], cells.wait[neuron] = zero, zero, PHASES
     return written
@@ -78,5 +89,6 @@ def put_back(place: int, cells: Cells, excited: Excited) -> None:
 def _count_bits(bits: int) -> int:
     count = 0
     while bits:
-        bits, count = bits & (bits - 1), count + 1
+        bits = bits & (bits - 1)
+        count += 1
     return count

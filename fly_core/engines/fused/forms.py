@@ -32,13 +32,15 @@ def _aged(state: State) -> tuple[np.ndarray, np.ndarray]:
 
 def waits_of(state: State) -> np.ndarray:
     """Return each neuron's TICKs still to pass without input, or -1 once its last spike has left the ring."""
-    waits, (neurons, ages) = np.full(len(state.ring), -1, np.int64), _aged(state)
+    waits = np.full(len(state.ring), -1, np.int64)
+    neurons, ages = _aged(state)
     np.maximum.at(waits, neurons, REFRACTORY_STEPS - ages)
     return waits.astype(np.int32)
 
 
 def ring_of(waits: np.ndarray, step: int, excited: np.ndarray, histories: np.ndarray) -> np.ndarray:
-    ring, fired = np.zeros(len(waits), np.uint32), np.flatnonzero(waits >= 0)
+    ring = np.zeros(len(waits), np.uint32)
+    fired = np.flatnonzero(waits >= 0)
     ring[fired] = 1 << (step + waits[fired].astype(np.int64)) % PHASES
     ring[excited] = histories_of(histories, step)
     return ring

@@ -45,13 +45,18 @@ def run_thread(
 
     All stop early, between blocks, once any row lacks room for another block's spikes.
     """
-    threads, tiles, tile_vectors = len(team.spikes), wiring.starts.shape[1] - 1, tile // WIDTH
+    threads = len(team.spikes)
+    tiles = wiring.starts.shape[1] - 1
+    tile_vectors = tile // WIDTH
     spikes = team.spikes[thread]
     done = written = blocks = fullest = 0
     while done < steps and fullest <= SPARE_SPIKES:
-        now, span, turn = first_step + done, min(block, steps - done), blocks % 2
+        now = first_step + done
+        span = min(block, steps - done)
+        turn = blocks % 2
         arriving = _sort_out_arrivals(workspace, now, span)
-        team.claims[1 - turn, thread, 0], team.spike_counts[turn, thread, 0] = 0, written
+        team.claims[1 - turn, thread, 0] = 0
+        team.spike_counts[turn, thread, 0] = written
         # Each thread starts on its own tiles, whose state is in its cache, and then helps the others.
         for helped in range(thread, thread + threads):
             owner = helped % threads
@@ -112,7 +117,8 @@ def _fill_inbox(workspace: Workspace, arriving: int, wiring: Wiring, tile: int) 
     queued = 0
     for position in range(uint64(arriving)):
         spike = workspace.arriving[position]
-        sender, row = uint64(spike & NEURON_MASK), (spike >> NEURON_BITS) * WIDTH
+        sender = uint64(spike & NEURON_MASK)
+        row = (spike >> NEURON_BITS) * WIDTH
         start, end = np.int64(wiring.starts[sender, uint64(tile)]), np.int64(wiring.starts[sender, uint64(tile + 1)])
         later = workspace.arriving[min(position + uint64(PREFETCH_SENDERS), uint64(arriving - 1))]
         for line in range(0, WORDS + LINE_WORDS, LINE_WORDS):
@@ -141,7 +147,8 @@ def _sum_queue(workspace: Workspace, queued: int) -> None:
 @inlined
 def _collect_spikes(workspace: Workspace, team: Team, turn: int) -> int:
     """Take note of every thread's new spikes. Returns the most that any thread has written."""
-    size, fullest = workspace.travelling_size[0], 0
+    size = workspace.travelling_size[0]
+    fullest = 0
     for thread in range(len(team.spikes)):
         for position in range(team.spike_counts[turn, thread, 0], team.spike_counts[turn, thread, 1]):
             workspace.travelling[size] = team.spikes[thread, position]

@@ -34,7 +34,8 @@ def step_vector(
 
     It empties the vector's part of the inbox, and appends its spikes to `spikes`.
     """
-    first, done = vector * WIDTH, 0
+    first = vector * WIDTH
+    done = 0
     zero, floor, threshold = splat(0), splat(numbers.floor), splat(numbers.threshold)
     slow, fast = load(cells.slow, first), load(cells.fast, first)
     adaptation = load(cells.adaptation, first) if adapt else zero
@@ -45,17 +46,22 @@ def step_vector(
             arrived = load(inbox, slot + done * WIDTH) + floor
             new_slow = _leak(slow, arrived, numbers.slow_lift, numbers.slow_rate)
             new_fast = _leak(fast, arrived, numbers.fast_lift, numbers.fast_rate)
-            excess, new_adaptation = new_slow - new_fast, adaptation
+            excess = new_slow - new_fast
+            new_adaptation = adaptation
             if adapt:
                 new_adaptation = _leak(adaptation, floor, numbers.adaptation_lift, numbers.adaptation_rate)
                 excess = excess - new_adaptation
             if bits(excess > threshold):
                 break
             store(inbox, slot + done * WIDTH, zero)
-            slow, fast, adaptation, done = new_slow, new_fast, new_adaptation, done + 1
+            slow = new_slow
+            fast = new_fast
+            adaptation = new_adaptation
+            done += 1
 
     if done < span:
-        wait, tonic = load(cells.wait, first), load(cells.tonic, first)
+        wait = load(cells.wait, first)
+        tonic = load(cells.tonic, first)
         for offset in range(done, span):
             arrived = load(inbox, slot + offset * WIDTH)
             store(inbox, slot + offset * WIDTH, zero)

@@ -13,7 +13,8 @@ from fly_core.engines.state import State
 class Readout:
     def __init__(self, parameters: NeuronParameters, state: State) -> None:
         self._roles = parameters.members.tocsc()
-        self._lifts, self._rate = np.ascontiguousarray(parameters.readout_lifts), leaks.rate(parameters.readout_logit)
+        self._lifts = np.ascontiguousarray(parameters.readout_lifts)
+        self._rate = leaks.rate(parameters.readout_logit)
         self.rates = state.readouts.copy()
         self._tally = np.zeros((PHASES + 1, len(self.rates)), np.int64)  # spikes by phase and role, then their sum
         for phase in range(PHASES):
@@ -22,7 +23,8 @@ class Readout:
 
     def follow(self, first_step: int, steps: int, spike_steps: np.ndarray, neurons: np.ndarray) -> np.ndarray:
         history = np.empty((steps, len(self.rates)), np.float32)
-        roles, numbers = self._roles, (self._lifts, self._rate, np.float32(FLOOR))
+        roles = self._roles
+        numbers = (self._lifts, self._rate, np.float32(FLOOR))
         _follow(
             first_step, spike_steps, neurons, roles.indptr, roles.indices, *numbers, self._tally, self.rates, history
         )

@@ -44,5 +44,6 @@ def _pack(
                 while count:
                     part = max(-LARGEST_COUNT, min(count, LARGEST_COUNT))
                     words[written] = (part << SLOT_BITS) + vector * LOOK_BACK * WIDTH + lane
-                    written, count = written + 1, count - part
+                    written += 1
+                    count -= part
                 edge += 1

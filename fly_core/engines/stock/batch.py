@@ -52,10 +52,12 @@ class StockBatch(Batch):
 
     def _insert(self, writes: Sequence[tuple[int, float] | None]) -> None:
         """For each of the first flies, a register and its level, or nothing."""
-        tokens, fractions = [self._decoder.pad] * self.rows, [0.0] * self.rows
+        tokens = [self._decoder.pad] * self.rows
+        fractions = [0.0] * self.rows
         for fly, write in enumerate(writes):
             if write:
-                tokens[fly], fractions[fly] = self.layout.drive_token(write[0], int(write[1])), write[1] % 1
+                tokens[fly] = self.layout.drive_token(write[0], int(write[1]))
+                fractions[fly] = write[1] % 1
         self._fill(self._decoder.inserted, tokens)
         self._decoder.fractions.copy_(torch.tensor(fractions, dtype=torch.float32, device="cpu"))
         self._read_inserted()
@@ -64,7 +66,8 @@ class StockBatch(Batch):
         self._insert([*[None] * fly, (register, level)])
 
     def follow(self, stimuli: Stimuli, end: int) -> list[Recording]:
-        start, registers = self.step, self.layout.labels.register_indices
+        start = self.step
+        registers = self.layout.labels.register_indices
         end = min(end_at_a_write(writes, start, min(end, start + self.stride)) for writes in stimuli)
         if len(self.layout.labels.excited):
             self._plan_kicks(stimuli, end)

@@ -28,8 +28,12 @@ class Decoder:
 
     def __init__(self, model: Layers, rows: int, steps: int) -> None:
         """There is room to record that many steps."""
-        tokens, labels, device = model.layout.tokens, model.layout.labels, model.device
-        self._model, self._tokens, self.pad = model, tokens, tokens.first("PAD")
+        tokens = model.layout.tokens
+        labels = model.layout.labels
+        device = model.device
+        self._model = model
+        self._tokens = tokens
+        self.pad = tokens.first("PAD")
         self.cache = model.new_cache(rows)
         self.ticks = torch.full((rows,), self.pad, dtype=torch.int64, device=device)
         self.inserted = self.ticks.clone()
@@ -47,7 +51,8 @@ class Decoder:
 
     def read_tick(self) -> None:
         """Reads each row's TICK, and chooses its SPIKE tokens and the next TICK from the logits."""
-        tokens, live = self._tokens, self.ticks != self.pad
+        tokens = self._tokens
+        live = self.ticks != self.pad
         self.logits.copy_(self._model.read(self._model.embed_tokens(self.ticks), self.cache))
         fired = (self.logits[:, tokens.span("SPIKE")] > 0) & live[:, None]
         self.chosen[:, tokens.span("SPIKE")].copy_(fired)
@@ -66,6 +71,7 @@ class Decoder:
 
     def read_inserted(self) -> None:
         """A DRIVE token has a whole level. The rest of a level is added to its embedding."""
-        embedding, channels = self._model.embed_tokens(self.inserted), self._model.layout.channels
+        embedding = self._model.embed_tokens(self.inserted)
+        channels = self._model.layout.channels
         embedding[:, channels.span("level")].add_(embedding[:, channels.span("write")] * self.fractions[:, None])
         self._model.absorb(embedding, self.cache)

@@ -26,7 +26,9 @@ class Heads:
     """One row of a cache."""
 
     def __init__(self, layout: Layout, cache: FlyCache, row: int) -> None:
-        self._layout, self._cache, self._row = layout, cache, row
+        self._layout = layout
+        self._cache = cache
+        self._row = row
 
     def _view(self, layer: int, name: str) -> torch.Tensor:
         return self._cache.heads(layer)[self._row, self._layout.layers[layer].heads.span(name)]

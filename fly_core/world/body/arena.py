@@ -14,7 +14,8 @@ class Disc(NamedTuple):
         return east * east + north * north <= self.radius * self.radius
 
 
-WALL, LID = 30.0, 28.0
+WALL = 30.0
+LID = 28.0
 SUGAR, BITTER, PERCH = Disc(5, 3, 3.5), Disc(-14, 10, 3.5), Disc(0, -15, 7)
 PERCH_TOP = 12.0
 FLOOR, AIR, PERCHED = PLACES = "floor", "air", "perch"
@@ -25,7 +26,9 @@ def direction(degrees: float) -> tuple[float, float]:
     """The cosine and the sine, by Taylor's series: math's last bit depends on the machine, and a replay's must not."""
     quarters = round(degrees / 90)
     angle = (degrees - 90 * quarters) * 0.017453292519943295
-    square, cosine, sine = angle * angle, 1.0, 1.0
+    square = angle * angle
+    cosine = 1.0
+    sine = 1.0
     for even, odd in ((182, 210), (132, 156), (90, 110), (56, 72), (30, 42), (12, 20), (2, 6)):
         cosine, sine = 1 - cosine * square / even, 1 - sine * square / odd
     sine *= angle

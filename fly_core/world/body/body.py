@@ -10,9 +10,15 @@ HEAD = 1.2  # mm ahead of the centre
 FORWARD_MM, BACK_MM, GROOMING_MM, TURN_DEGREES = 0.014, 0.008, 0.0, 0.16
 FLIGHT_MM, CLIMB_MM, JUMP_MM, SWERVE_DEGREES = 0.12, 0.15, 0.14, 1.5
 
-INERTIA_MS, DUST_MS, FED_MS = 100, 300, 500
-HELD_HEIGHT, LEAST_WINGS, LEAST_GROOMING = 20.0, 0.42, 0.5
-SWERVE_FROM, SWERVE_FULLY, AWAY_DEGREES = 12.0, 7.0, 30.0
+INERTIA_MS = 100
+DUST_MS = 300
+FED_MS = 500
+HELD_HEIGHT = 20.0
+LEAST_WINGS = 0.42
+LEAST_GROOMING = 0.5
+SWERVE_FROM = 12.0
+SWERVE_FULLY = 7.0
+AWAY_DEGREES = 30.0
 BIAS_DEGREES = 1 / 7  # so that no round heading is torn between swerving left and right
 # By the signs of x and y at the walls that are near.
 INWARD = {(-1, 0): 0, (-1, -1): 45, (0, -1): 90, (1, -1): 135, (1, 0): 180, (1, 1): 225, (0, 1): 270, (-1, 1): 315}
@@ -50,16 +56,14 @@ class Body(NamedTuple):
 
     def tastes(self) -> str | None:
         """Return "sugar" or "bitter" if the head is on that drop, and else None."""
+        if self.place != FLOOR:
+            return None
         head = self.ahead()
-        return (
-            None
-            if self.place != FLOOR
-            else "sugar"
-            if SUGAR.holds(*head)
-            else "bitter"
-            if BITTER.holds(*head)
-            else None
-        )
+        if SUGAR.holds(*head):
+            return "sugar"
+        if BITTER.holds(*head):
+            return "bitter"
+        return None
 
     def is_possible(self) -> bool:
         """Whether the body is inside the arena, at a height that fits its place, and within every other range."""
@@ -81,7 +85,8 @@ def move(body: Body, efforts: Efforts) -> Body:
     if efforts.sucking and body.tastes() == "sugar":
         fed_ms = min(fed_ms + 1, FED_MS)
     if place != AIR and efforts.jumping:
-        place, climb = AIR, JUMP_MM
+        place = AIR
+        climb = JUMP_MM
 
     if place == AIR:
         flying = efforts.wings >= LEAST_WINGS
@@ -90,20 +95,29 @@ def move(body: Body, efforts: Efforts) -> Body:
         climb += (min(max(wanted, -CLIMB_MM), CLIMB_MM) - climb) / INERTIA_MS
         heading = _swerved(heading + turn, x, y)
     elif efforts.groom >= LEAST_GROOMING:
-        speed, dust_ms = GROOMING_MM, max(dust_ms - 1, 0)
+        speed = GROOMING_MM
+        dust_ms = max(dust_ms - 1, 0)
     else:
-        speed, heading = FORWARD_MM * efforts.forward - BACK_MM * efforts.back, heading + turn
+        speed = FORWARD_MM * efforts.forward - BACK_MM * efforts.back
+        heading += turn
 
-    (east, north), reach = direction(heading), WALL - HEAD
+    east, north = direction(heading)
+    reach = WALL - HEAD
     x, y = min(max(x + speed * east, -reach), reach), min(max(y + speed * north, -reach), reach)
     if place == AIR:
-        was_above, z = z >= PERCH_TOP, z + climb
+        was_above = z >= PERCH_TOP
+        z = z + climb
         if z <= 0:
-            place, z, climb = FLOOR, 0.0, 0.0
+            place = FLOOR
+            z = 0.0
+            climb = 0.0
         elif z >= LID:
-            z, climb = LID, 0.0
+            z = LID
+            climb = 0.0
         elif was_above and z < PERCH_TOP and PERCH.holds(x, y):
-            place, z, climb = PERCHED, PERCH_TOP, 0.0
+            place = PERCHED
+            z = PERCH_TOP
+            climb = 0.0
     elif place == PERCHED and not PERCH.holds(x, y):
         place = AIR
     return Body(x, y, heading % 360, place, z, speed, climb, dust_ms, fed_ms)

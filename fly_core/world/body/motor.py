@@ -7,7 +7,8 @@ from fly_core.world.calibration.record import POOLED, Calibration, Curve, pool_r
 
 # The roles that the body reads, in the order in which `Motor.efforts` takes their rates.
 ROLES = (*map(pool_role, POOLED), "wing_power", "jump_left", "jump_right", "proboscis")
-TAKEOFF_HZ, FEEDING_HZ = 55, 15
+TAKEOFF_HZ = 55
+FEEDING_HZ = 15
 SILENT_HZ = 2**-10  # a silent pool's readout is not quite 0
 
 
@@ -29,7 +30,8 @@ class Efforts(NamedTuple):
 
 class Motor:
     def __init__(self, calibration: Calibration) -> None:
-        sources, self._full_wings = (*POOLED, "fly"), calibration.wings.full_hz
+        sources = (*POOLED, "fly")
+        self._full_wings = calibration.wings.full_hz
         self._pools = [
             (pool, [(sources.index(source), curve) for source, curve in pool.cross_talk.items()])
             for pool in (calibration.pools[command] for command in POOLED)
@@ -37,7 +39,8 @@ class Motor:
 
     def efforts(self, rates: Sequence[float]) -> Efforts:
         *_, wing_power, jump_left, jump_right, proboscis = rates
-        wings, shares = min(wing_power / self._full_wings, 1.0), []
+        wings = min(wing_power / self._full_wings, 1.0)
+        shares = []
         for rate, (pool, cross_talk) in zip(rates, self._pools, strict=False):
             for source, curve in cross_talk:
                 rate -= _on_the_curve(curve, rates[source])

@@ -15,8 +15,11 @@ def wall_gap(x: float, y: float) -> float:
 
 
 def sense_levels(body: Body) -> dict[str, int]:
-    taste, touching = body.tastes(), body.dust_ms > 0 or wall_gap(*body.ahead(FEELERS)) <= 0
-    return {sense: level * (touching if sense == "antenna" else sense == taste) for sense, level in LEVELS.items()}
+    taste = body.tastes()
+    levels = {sense: level if sense == taste else 0 for sense, level in LEVELS.items()}
+    if body.dust_ms > 0 or wall_gap(*body.ahead(FEELERS)) <= 0:
+        levels["antenna"] = LEVELS["antenna"]
+    return levels
 
 
 def settled_ms(body: Body) -> int:

@@ -19,7 +19,9 @@ from fly_core.world.pilots.rules import RULES, levels_of
 if TYPE_CHECKING:
     from fly_core.engines.merged import MergedEngine
 
-SITUATIONS, GROUP_SIZE, SEED = 20 * len(RULES), 8, "fit"
+SITUATIONS = 20 * len(RULES)
+GROUP_SIZE = 8
+SEED = "fit"
 SLOPES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, STEEPEST], float)
 # A command's terms read its rivals' scores, so those come first. The two turns share a reference.
 FIT_ORDER = (("groom",), ("left", "right"), ("forward",), ("back",), ("jump",), ("fly",))
@@ -35,7 +37,10 @@ class Readings:
 
 def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], situations: int = SITUATIONS) -> HostFit:
     """Fit both bridges to the host's readings of made-up situations. The engine's own bridge plays no part."""
-    pilot, answers, agreed, levels = HostPilot(engine), [], [], []
+    pilot = HostPilot(engine)
+    answers = []
+    agreed = []
+    levels = []
     for done, example in enumerate(islice(examples(Random(SEED), held_out=False), situations)):
         advanced(done, situations)
         reading = pilot.read(example.situation, example.words, activations=True)
@@ -45,7 +50,8 @@ def fit_host(engine: "MergedEngine", advanced: Callable[[int, int], None], situa
     wanted = {command: np.array([each[command] for each in levels]) for command in COMMANDS}
     logits = np.array([list(engine.move_logits(each.residual).values()) for each in answers])
     readings = Readings(dict(zip(MOVES, logits[agreed].T, strict=True)), {c: wanted[c][agreed] for c in COMMANDS})
-    activations, origin = np.array([each.activations for each in answers]), engine.host.files.origin
+    activations = np.array([each.activations for each in answers])
+    origin = engine.host.files.origin
     return HostFit(
         origin["name"],
         origin["files"],
@@ -72,13 +78,15 @@ def _fit_against(
 ) -> tuple[float, dict[str, Fit]]:
     references = {word: fit.reference for word, fit in fitted.items()} | dict.fromkeys(commands, reference)
     scores = {word: readings.logits[word] - readings.logits[against] for word, against in references.items()}
-    total, fits = 0.0, {}
+    total = 0.0
+    fits = {}
     for command in commands:
         margins = sum(term.sign * np.maximum(scores[term.word] - term.offset, 0) for term in COMMANDS[command])
         top = min(np.ceil(max(np.max(margins), 0) * THRESHOLD_PARTS), TOP_THRESHOLD * THRESHOLD_PARTS)
         thresholds = np.unique(np.linspace(0, top, 257).round()) / THRESHOLD_PARTS
         error, threshold, slope = _best_ramp(np.asarray(margins), readings.wanted[command], thresholds, SLOPES)
-        total, fits[command] = total + error, Fit(reference, threshold, slope)
+        total += error
+        fits[command] = Fit(reference, threshold, slope)
     return total, fits
 
 
@@ -101,7 +109,8 @@ def fit_group(activations: np.ndarray, wanted: np.ndarray) -> Group:
 
     It takes the neurons whose means, with the command and without it, lie the most deviations apart.
     """
-    flat, on = activations.reshape(len(wanted), -1).astype(np.float64), wanted > 0
+    flat = activations.reshape(len(wanted), -1).astype(np.float64)
+    on = wanted > 0
     spread = np.sqrt((flat[on].var(axis=0) + flat[~on].var(axis=0)) / 2) + 1e-6
     apart = (flat[on].mean(axis=0) - flat[~on].mean(axis=0)) / spread
     chosen = np.argsort(-abs(apart), kind="stable")[:GROUP_SIZE]

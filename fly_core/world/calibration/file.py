@@ -52,7 +52,8 @@ def _conditions(calibration: Calibration) -> Iterator[tuple[bool, str]]:
     yield calibration.pools.keys() == set(POOLED), f"pools must have {', '.join(POOLED)}, and no other"
     rates = {f"wings.{name}": rate for name, rate in asdict(calibration.wings).items()}
     for command, pool in calibration.pools.items():
-        where, ids = f"pools.{command}", pool.neurons
+        where = f"pools.{command}"
+        ids = pool.neurons
         rates |= {f"{where}.full_hz": pool.full_hz, f"{where}.full_in_flight_hz": pool.full_in_flight_hz}
         are_ids = all(re.fullmatch(r"-?[0-9]{1,19}", each) and abs(int(each)) < 2**63 for each in ids)
         yield (

@@ -13,7 +13,10 @@ from fly_core.support.errors import NoBodyError
 from fly_core.world.calibration.record import POOLED, Calibration, Pool, Wings
 from fly_core.world.calibration.responses import Response, cross_talk, respond
 
-POOL_SIZE, LEAST_HZ, MOST_STRAY_HZ, MOST_RESTING_HZ = 40, 10, 2, 1
+POOL_SIZE = 40
+LEAST_HZ = 10
+MOST_STRAY_HZ = 2
+MOST_RESTING_HZ = 1
 FIXED_ROLES = ("jump_left", "jump_right", "wing_power", "wing_steering", "proboscis")
 CURVE_LEVELS = (4, 7, 11, TOP_LEVEL)
 BEATING_SHARE = 5 / 7  # the published 100 Hz of 140
@@ -28,9 +31,9 @@ MOTOR_TYPES = {
 
 def require_types(connectome: Connectome) -> None:
     present = named_targets(connectome) | roles(connectome)
-    needs = {
-        name: " or ".join(types) + f" on the {name}" * (name in SIDE_NAMES) for name, types in TARGET_TYPES.items()
-    }
+    needs = {name: " or ".join(types) for name, types in TARGET_TYPES.items()}
+    for side in SIDE_NAMES:
+        needs[side] += f" on the {side}"
     if lacking := [f"{types} ({name})" for name, types in (needs | MOTOR_TYPES).items() if name not in present]:
         raise NoBodyError(f"a body needs neurons of these types, and this connectome has none: {', '.join(lacking)}")
 

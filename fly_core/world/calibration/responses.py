@@ -10,7 +10,8 @@ from fly_core.engines.engine import Engine
 from fly_core.engines.state import resting_state
 from fly_core.world.calibration.record import TOP_HZ, Curve
 
-SETTLING_MS, COUNTED_MS = 100, 400
+SETTLING_MS = 100
+COUNTED_MS = 400
 
 
 @dataclass(frozen=True)

@@ -56,11 +56,14 @@ class _StoredEpisodes(Episodes):
 
 class Recorder:
     def __init__(self, name: str, start: Body) -> None:
-        self._name, self._start, self._digest = name, start, hashlib.sha256(json.dumps(name).encode())
+        self._name = name
+        self._start = start
+        self._digest = hashlib.sha256(json.dumps(name).encode())
         self._levels: list[tuple[int, list[float]]] = []
 
     def add(self, window: Window) -> Window:
-        levels, recording = [window.decision.levels[command] for command in COMMANDS], window.recording
+        levels = [window.decision.levels[command] for command in COMMANDS]
+        recording = window.recording
         before = self._levels.pop()[0] if self._levels and self._levels[-1][1] == levels else 0
         self._levels.append((before + 1, levels))
         self._digest.update(np.stack([recording.spike_steps, recording.spike_neurons]).astype("<i8").tobytes())
@@ -101,7 +104,8 @@ def read_episodes(path: Path) -> Episodes:
     recorded = Episodes(stored.connectome, stored.model, stored.calibration, episodes)
     check_calibration(recorded.calibration, path)
     for episode in recorded.episodes:
-        windows, levels = [count for count, _ in episode.levels], [each for _, each in episode.levels]
+        windows = [count for count, _ in episode.levels]
+        levels = [each for _, each in episode.levels]
         conditions = {
             "a start that no body can have": episode.start.is_possible(),
             f"no window, or more than {limits.DURATION_MS:,} ms": (

@@ -75,7 +75,8 @@ class Held:
     def __init__(self, engine: Engine, levels: Mapping[str, float] | None = None) -> None:
         if unknown := sorted((levels or {}).keys() - COMMANDS.keys()):
             raise InputError(f"unknown command {unknown[0]!r}; choose from {', '.join(COMMANDS)}")
-        self.engine, self._levels = engine, dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
+        self.engine = engine
+        self._levels = dict.fromkeys(COMMANDS, 0.0) | dict(levels or {})
 
     def start(self) -> None:
         pass
@@ -124,7 +125,8 @@ class Loop:
     def __init__(self, engine: Engine, calibration: Calibration | None, body: Body | None = None) -> None:
         if not calibration or not set(ROLES) <= set(engine.layout.labels.roles):
             raise InputError("a loop needs calibrated weights; compile or build them with body=True")
-        self.engine, self._motor = engine, Motor(calibration)
+        self.engine = engine
+        self._motor = Motor(calibration)
         self._columns = [engine.layout.labels.roles.index(role) for role in ROLES]
         self.added: dict[str, int] = {}
         self.start(body or Body())
@@ -144,7 +146,8 @@ class Loop:
 
         A level holds from the step that has just run, so step 0 runs before anything is written.
         """
-        self.body, self.levels = body, dict.fromkeys((*COMMANDS, *LEVELS), 0.0)
+        self.body = body
+        self.levels = dict.fromkeys((*COMMANDS, *LEVELS), 0.0)
         self.engine.restore(resting_state(self.engine.layout))
         self.first_step = self.engine.advance(1)
 
@@ -162,7 +165,10 @@ class Loop:
             raise InputError("this pilot steers another engine than the loop's")
         situation = describe(self.body, check_message(message))
         decision = pilot.steer(situation)
-        writes, recordings, efforts, bodies = self._changes(decision.levels), [], list[Efforts](), list[Body]()
+        writes = self._changes(decision.levels)
+        recordings = []
+        efforts = list[Efforts]()
+        bodies = list[Body]()
         while len(bodies) < WINDOW_MS:
             writes += self._sense()
             ms = min(settled_ms(self.body), WINDOW_MS - len(bodies))

@@ -44,7 +44,9 @@ def examples(random: Random, *, held_out: bool) -> Iterator[Example]:
 
 def _body(random: Random) -> Body:
     """Draw a body. Most are near the sugar or the perch and face it roughly, since that is where the rules change."""
-    place, goal, reach = pick([FLOOR] * 6 + [AIR] * 3 + [PERCHED], random), pick([SUGAR, PERCH], random), WALL - HEAD
+    place = pick([FLOOR] * 6 + [AIR] * 3 + [PERCHED], random)
+    goal = pick([SUGAR, PERCH], random)
+    reach = WALL - HEAD
     goal = goal if place == FLOOR else PERCH
     mm = random.uniform(0, PERCH.radius if place == PERCHED else pick([6, 16, 26, 60], random))
     east, north = direction(toward := random.uniform(0, 360))

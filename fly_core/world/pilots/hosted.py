@@ -51,7 +51,9 @@ class HostPilot:
 
     def __init__(self, engine: "MergedEngine", memory: int = 0, control: dict[str, Group] | None = None) -> None:
         require_a_host(engine)
-        self.engine, self._memory, self._control = engine, check_memory(memory), control
+        self.engine = engine
+        self._memory = check_memory(memory)
+        self._control = control
         self._message = ("", "")  # as it was said, and as it is read
         engine.forget()
         engine.read(instructions(engine.host.files))

@@ -13,7 +13,8 @@ from fly_core.world.pilots.rules import granted, levels_of
 from fly_core.world.pilots.situations import BEARING_STEP, FED_STEP
 
 INSTRUCTIONS = "You steer a fly."
-FLY_TOKEN, WINDOW = -1, 3
+FLY_TOKEN = -1
+WINDOW = 3
 FARTHEST_MM = 85
 REQUESTS, SMALL_TALK, NONSENSE = 0.2, 0.1, 0.05  # shares of the situations
 # Logits. The two words that the published fit reads the others against idle higher, so that it suits the pilot too.
@@ -41,31 +42,44 @@ def phrases() -> list[str]:
 
 class Lessons:
     def __init__(self, files: HostFiles, random: Random) -> None:
-        self._random, self._examples, self._encode = random, examples(random, held_out=False), files.encode
-        self._instructions, self._question = files.encode(INSTRUCTIONS), files.encode(QUESTION)
+        self._random = random
+        self._examples = examples(random, held_out=False)
+        self._encode = files.encode
+        self._instructions = files.encode(INSTRUCTIONS)
+        self._question = files.encode(QUESTION)
         self._prompts = {name: files.encode(sense.prompt) for name, sense in SENSES.items()}
         self._words = {word: files.encode(f" {word}")[0] for word in (*MOVES, *PRINTED)}
 
     def batch(self, rows: int, length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return rows of tokens, a mask of the situations' ends, and the logits wanted there."""
-        tokens, ends, wanted = np.full((rows, length), FLY_TOKEN), np.zeros((rows, length), bool), []
+        tokens = np.full((rows, length), FLY_TOKEN)
+        ends = np.zeros((rows, length), bool)
+        wanted = []
         for row in range(rows):
             read = list(self._instructions)
             while len(read) + len((lesson := self._lesson())[0]) <= length:
                 read += lesson[0]
-                tokens[row, : len(read)], ends[row, len(read) - 1] = read, True
+                tokens[row, : len(read)] = read
+                ends[row, len(read) - 1] = True
                 wanted.append(lesson[1])
-                # The fly runs before the answer is read, unless the situations are being read again.
                 answer = MOVES[np.argmax(lesson[1])]
-                read += [FLY_TOKEN] * WINDOW * (self._random.random() < 0.5) + [self._words[answer]]
+                # The fly runs before the answer is read, unless the situations are being read again.
+                if self._random.random() < 0.5:
+                    read += [FLY_TOKEN] * WINDOW
+                read.append(self._words[answer])
         return tokens, ends, np.array(wanted, np.float32)
 
     def _lesson(self) -> tuple[list[int], list[float]]:
-        random, example = self._random, next(self._examples)
-        place, move, message, kind = example.situation.place, example.move, "", random.random()
+        random = self._random
+        example = next(self._examples)
+        place = example.situation.place
+        move = example.move
+        message = ""
+        kind = random.random()
         if kind < REQUESTS:
             asked = visitors.pick(MOVES, random)
-            move, message = granted(asked, place), visitors.request(asked, random, unseen=False)
+            move = granted(asked, place)
+            message = visitors.request(asked, random, unseen=False)
         elif kind < REQUESTS + SMALL_TALK:
             message = visitors.small_talk(random, unseen=False)
         elif kind < REQUESTS + SMALL_TALK + NONSENSE:

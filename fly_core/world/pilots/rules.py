@@ -8,8 +8,13 @@ from fly_core.world.body.arena import AIR, FLOOR, PERCH_TOP, PERCHED
 from fly_core.world.body.body import FED_MS
 from fly_core.world.pilots.situations import Sighting, Situation
 
-NEAR_WALL_MM, ASTRAY_DEGREES, AIMED_DEGREES = 3, 20, 10
-RUN_UP_MM, GLIDE_MM, GLIDE_DEGREES, OVER_THE_PERCH_MM = 12, 11, 30, 6
+NEAR_WALL_MM = 3
+ASTRAY_DEGREES = 20
+AIMED_DEGREES = 10
+RUN_UP_MM = 12
+GLIDE_MM = 11
+GLIDE_DEGREES = 30
+OVER_THE_PERCH_MM = 6
 RULES = (
     "back off a wall",
     "groom",
@@ -29,7 +34,9 @@ RULES = (
 
 def decide(situation: Situation, words: Mapping[str, str]) -> tuple[str, str]:
     """The rule that applies, and its move. `words` are the printed senses."""
-    sugar, perch, fed = situation.sugar, situation.perch, situation.fed_ms >= FED_MS
+    sugar = situation.sugar
+    perch = situation.perch
+    fed = situation.fed_ms >= FED_MS
     if situation.place == AIR:
         in_reach = perch.mm <= OVER_THE_PERCH_MM or (perch.mm <= GLIDE_MM and abs(perch.bearing) <= GLIDE_DEGREES)
         if not fed:
@@ -69,4 +76,5 @@ def granted(request: str, place: str) -> str:
 def levels_of(move: str, place: str) -> dict[str, float]:
     """Return each command's level for a move. The wings start with a jump, and go on through a turn in the air."""
     with_wings = move == "jump" or (place == AIR and move != "stop")
-    return {name: float(TOP_LEVEL * (name == move or (name == "fly" and with_wings))) for name in COMMANDS}
+    raised = {move, "fly"} if with_wings else {move}
+    return {name: float(TOP_LEVEL) if name in raised else 0.0 for name in COMMANDS}

@@ -38,7 +38,8 @@ class ConstantPilot:
     """A control that gives the answer bridge the same residual in every situation."""
 
     def __init__(self, engine: "MergedEngine", residual: list[float]) -> None:
-        self.engine, self._residual = engine, np.array(residual, np.float32)
+        self.engine = engine
+        self._residual = np.array(residual, np.float32)
 
     def start(self) -> None:
         pass

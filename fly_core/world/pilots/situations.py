@@ -6,7 +6,8 @@ from typing import NamedTuple
 from fly_core.world.body.arena import AIR, BITTER, FLOOR, PERCH, SUGAR, WALL, Disc, direction, signed
 from fly_core.world.body.body import Body
 
-BEARING_STEP, FED_STEP = 5, 50
+BEARING_STEP = 5
+FED_STEP = 50
 
 
 class Sighting(NamedTuple):
@@ -31,8 +32,8 @@ class Situation(NamedTuple):
     def __str__(self) -> str:
         place = f"in the air, {self.height} mm up" if self.place == AIR else f"on the {self.place}"
         things = f"Sugar {self.sugar}. Bitter {self.bitter}. Perch {self.perch}. Fed {self.fed_ms} ms."
-        wall = f" Wall ahead {self.wall} mm." * (self.place == FLOOR)
-        visitor = f' Visitor: "{self.message}".' * bool(self.message)
+        wall = f" Wall ahead {self.wall} mm." if self.place == FLOOR else ""
+        visitor = f' Visitor: "{self.message}".' if self.message else ""
         return f"\nThe fly is {place}. {things}{wall}{visitor}"
 
 

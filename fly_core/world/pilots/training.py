@@ -38,7 +38,9 @@ SETTINGS: dict[str, Any] = {
     "tie_word_embeddings": True,
 }
 NUMBER_DIMS = 40
-RATE, WARM_UP_STEPS, WEIGHT_DECAY = 6e-3, 100, 0.02
+RATE = 6e-3
+WARM_UP_STEPS = 100
+WEIGHT_DECAY = 0.02
 # Rows and their length in tokens, in turn. A row's first situation has no earlier ones, as without memory.
 SHAPES = [(16, 128)] * 3 + [(8, 256)] * 2 + [(2, 1024)]
 
@@ -52,7 +54,8 @@ def train(folder: Path, seed: int, steps: int, advanced: Callable[[int, int], No
     card = {"seed": seed, "steps": steps, "instructions": INSTRUCTIONS}
     write_config(folder, SETTINGS | {"vocab_size": len(vocabulary)}, **{PILOT_CARD: card})
     files = HostFiles(folder / "config.json", (), {})
-    lessons, moves = Lessons(files, Random(seed)), [files.encode(f" {word}")[0] for word in MOVES]
+    lessons = Lessons(files, Random(seed))
+    moves = [files.encode(f" {word}")[0] for word in MOVES]
     with torch.random.fork_rng([]), torch.enable_grad():
         torch.manual_seed(seed)
         model = _new_model(files)
@@ -101,7 +104,8 @@ def _new_model(files: HostFiles) -> Any:
 def _read(model: Any, tokens: torch.Tensor) -> torch.Tensor:
     """Read tokens as the merged model does: a fly token is zeros in the convolution windows, and is nowhere else."""
     is_text = tokens != FLY_TOKEN
-    hidden, order = model.embed_tokens(tokens * is_text) * is_text[..., None], torch.arange(tokens.shape[1])
+    hidden = model.embed_tokens(tokens * is_text) * is_text[..., None]
+    order = torch.arange(tokens.shape[1])
     mask = (order == order[:, None]) | ((order < order[:, None]) & is_text[:, None] & is_text[..., None])
     rotation = model.rotary_emb(hidden, (is_text.cumsum(dim=1) - 1).expand(3, -1, -1))
     with ExitStack() as hooks:
