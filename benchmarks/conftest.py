@@ -1,6 +1,7 @@
 import pytest
 
-from flylock.runs.inputs import DEFAULT_MS, Inputs
+from flylock.options.shared import DEFAULT_MS
+from flylock.runs.request import Request
 from oracles.checks import load_checks
 
 
@@ -13,7 +14,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session")
 def case(request):
-    inputs = Inputs(*map(request.config.getoption, ("connectome", "stimulus", "ms", "adapt")))
+    inputs = Request(*map(request.config.getoption, ("connectome", "stimulus", "ms", "adapt")))
     with inputs.open(None, cached=False) as opened:
         yield opened
 

@@ -23,6 +23,7 @@ MODULES = {
     "body": "oracles.world.body",
     "loop": "oracles.world.loop",
 }
+CHECK_NAMES = (*MODULES, "properties")  # the last is built on the others, in a package that this one cannot import
 
 
 @cache

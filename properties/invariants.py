@@ -15,7 +15,8 @@ from oracles.compare.batch_stimuli import delayed
 from oracles.compare.differences import Difference, recording_difference, spike_difference, state_difference
 from oracles.compare.explanation import in_words
 from oracles.compare.outcome import Outcome
-from oracles.judge.following import DEFAULT_TOLERANCE_MV, Spikes, decisions, first_wrong
+from oracles.judge.following import Spikes, decisions, first_wrong
+from oracles.judge.tolerance import DEFAULT_TOLERANCE_MV
 from oracles.neurons import brian2, determinism, lockstep
 from properties.networks import Network
 from properties.subjects import Subject, Violation

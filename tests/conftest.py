@@ -36,8 +36,8 @@ from fly_core.hosts import tiny
 from fly_core.support.devices import find_gpu
 from flylock import cli
 from flylock.outputs.names import report_files
-from flylock.runs.inputs import Inputs
-from flylock.runs.report import Report
+from flylock.runs.request import Request
+from flylock.runs.run import Run
 from properties.networks import with_commands, write_random_network
 from properties.strategies import one_of_everything
 
@@ -120,15 +120,15 @@ def pytorchs_threads_put_back():
 @pytest.fixture(autouse=True)
 def every_output_is_declared(monkeypatch, request):
     """A file that outputs/names.py leaves out would be refused too late, and be unknown in a folder of 0.4.0's."""
-    publish = Report.publish
+    publish = Run.publish
 
-    def checked(report, result, evidence, *seeds):
-        declared = report_files(shlex.split(report._run["line"])[1:])
+    def checked(run, result, evidence, *seeds):
+        declared = report_files(shlex.split(run.provenance["line"])[1:])
         assert [path.name for path in evidence.iterdir() if not any(map(path.match, declared))] == []
-        return publish(report, result, evidence, *seeds)
+        return publish(run, result, evidence, *seeds)
 
     if request.path.name != "test_replacing.py":  # which publishes made-up files
-        monkeypatch.setattr(Report, "publish", checked)
+        monkeypatch.setattr(Run, "publish", checked)
 
 
 @pytest.fixture(scope="session")
@@ -144,7 +144,7 @@ def open_case():
     with ExitStack() as stack:
 
         def open_(connectome, stimulus=None, ms=40, adapt=False, device="cpu", excite=(), silence=(), **options):
-            inputs = Inputs(connectome, stimulus, ms, adapt, device=device, **options).under(excite, silence)
+            inputs = Request(connectome, stimulus, ms, adapt, device=device, **options).under(excite, silence)
             return stack.enter_context(inputs.open(None, cached=False))
 
         yield open_

@@ -16,16 +16,13 @@ from fly_core.inputs import cells, selections, series
 from fly_core.inputs.absent import Absent, absent_error, refuse_absent
 from fly_core.inputs.id_files import read_id_file
 from fly_core.inputs.kicks import STEPS_PER_SECOND, Kicks, draw_kicks
+from fly_core.inputs.naming import DEFAULT_HZ, Named, Rated
 from fly_core.inputs.selections import Selection, select
 from fly_core.support.errors import InputError
 
-DEFAULT_HZ = 150.0
 HERE = Path()
 FILE = selections.FILE
 
-Target: TypeAlias = str | int | Path
-Named: TypeAlias = Target | Iterable[Target]
-Rated: TypeAlias = Named | Mapping[Any, float]
 # In Hz. A pair stands for the rates in a file's own column, and is the lowest and the highest of them.
 Rate: TypeAlias = float | tuple[float, float]
 UNRATED = object()  # in place of a rate that was not written

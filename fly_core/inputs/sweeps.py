@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from fly_core.inputs import cells, quantities
-from fly_core.inputs.perturbations import DEFAULT_HZ, UNRATED, Perturbation, rate_words, split_rate
+from fly_core.inputs.naming import DEFAULT_HZ
+from fly_core.inputs.perturbations import UNRATED, Perturbation, rate_words, split_rate
 from fly_core.inputs.tables import Batch, Table, read_table, read_whole
 from fly_core.support import limits
 from fly_core.support.errors import InputError

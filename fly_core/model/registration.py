@@ -7,9 +7,6 @@ from typing import Any
 
 from wrapt import register_post_import_hook
 
-from fly_core.checkpoint.config import ARCHITECTURES, MODEL_TYPE
-from fly_core.checkpoint.files import read_config
-
 
 def register_with_transformers() -> None:
     register_post_import_hook(_register_config, "transformers.models.auto.configuration_auto")
@@ -17,12 +14,15 @@ def register_with_transformers() -> None:
 
 
 def _register_config(auto: ModuleType) -> None:
+    from fly_core.checkpoint.config import MODEL_TYPE
     from fly_core.model.config import FlyConfig
 
     auto.AutoConfig.register(MODEL_TYPE, FlyConfig, exist_ok=True)
 
 
 def _register_model(auto: ModuleType) -> None:
+    from fly_core.checkpoint.config import ARCHITECTURES, MODEL_TYPE
+    from fly_core.checkpoint.files import read_config
     from fly_core.model.config import FlyConfig
 
     class Loader:

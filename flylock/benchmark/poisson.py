@@ -26,7 +26,7 @@ from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.devices import usable_cores
 from fly_core.support.processes import ROOT, call_in_new_process
 from flylock.campaigns.trials import Setting, Trials
-from flylock.runs.trial_files import SHIU, shiu_table
+from flylock.runs.spike_tables import SHIU, shiu_table
 from oracles.case import Case
 from oracles.compare.outcome import checked_sha256, spikes_sha256
 from references.neurons.brian2_run import run_brian2_trials

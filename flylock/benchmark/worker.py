@@ -13,7 +13,7 @@ from fly_core.dynamics import STEPS_PER_MS
 from fly_core.engines.state import State
 from fly_core.support.processes import call_in_new_process
 from flylock.benchmark.workloads import Workload, recorded_sha256, runner_for
-from flylock.runs.inputs import Inputs
+from flylock.runs.request import Request
 from oracles.case import Case
 from reports.schema.timings import Row
 
@@ -40,7 +40,7 @@ def work(
 ) -> dict[str, Any]:
     row = Row(**fields)
     began = time.perf_counter()
-    on_the_cpu = replace(Inputs(*inputs), device="cpu", protocol=Protocol(**protocol))
+    on_the_cpu = replace(Request(*inputs), device="cpu", protocol=Protocol(**protocol))
     with on_the_cpu.under((), (), skip_absent=skip_absent).open(None, cached=False) as case:
         load_seconds = time.perf_counter() - began
         runner = runner_for(case, row, State.load(start) if start else None, repeats)

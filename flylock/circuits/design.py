@@ -8,18 +8,12 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from fly_core.support.errors import InputError
-from flylock.package.siblings import own_packages_first
+from flylock.circuits.names import CIRCUITS
 from reports.schema.circuit import UnitDetails
 
 if TYPE_CHECKING:
     from flylock.circuits.unit import Unit
 
-CIRCUITS = {
-    "recall": "Name a cue after a gap, with the 150 best connected neurons.",
-    "cartpole": "Balance a pole through the paths from three senses to the motor neurons.",
-    "xox": "Pick a best move in tic-tac-toe positions that training never saw.",
-    "platformer": "Finish three side-scrolling levels, seen through an optic lobe.",
-}
 NEEDS = {"cartpole": ("gymnasium",), "platformer": ("gymnasium", "stable_baselines3")}
 LARGEST_SETTING = 10**6
 
@@ -68,8 +62,7 @@ def require_libraries(name: str, libraries: tuple[str, ...]) -> None:
 
 
 def lazily(module: str) -> Any:
-    with own_packages_first():
-        return import_module(f"flylock.circuits.{module}")
+    return import_module(f"flylock.circuits.{module}")
 
 
 def find_experiment(name: str) -> Experiment:

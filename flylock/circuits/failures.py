@@ -13,7 +13,7 @@ from fly_core.support.storage import file_sha256
 from flylock.circuits.design import lazily
 from flylock.runs import counterexamples
 from flylock.runs.provenance import device_record
-from flylock.runs.report import Report
+from flylock.runs.run import Run
 from oracles.circuits import findings, topology
 from oracles.circuits.tape import Tape
 from oracles.guard import guarded
@@ -63,13 +63,13 @@ def _failing_inputs(circuit: Path, clues: Clues, device: str) -> dict[str, Any] 
     return None
 
 
-def replay_circuit(path: Path, saved: counterexamples.OfACircuit, device: str | None, report: Report) -> Verification:
+def replay_circuit(path: Path, saved: counterexamples.OfACircuit, device: str | None, run: Run) -> Verification:
     circuit, tape = counterexamples.circuit_of(path, saved)
     if not circuit.is_file():
         raise InputError(f"{circuit}: no such file; a circuit's counterexample needs that circuit beside it")
     if file_sha256(circuit) != saved.sha256:
         raise InputError(f"{circuit}: this is not the circuit that the counterexample was found on")
-    report.spare(circuit)
+    run.spare(circuit)
     used = choose_device(device or saved.device)
 
     def follow(evidence: Path) -> CheckResult:
@@ -84,4 +84,4 @@ def replay_circuit(path: Path, saved: counterexamples.OfACircuit, device: str | 
         check = guarded(findings.NAME, lambda: follow(Path(scratch)))
         checks = [check, CheckResult(topology.NAME, Status.NOT_RUN, NOT_SELECTED)]
         inputs = RunInputs(networks=f"the circuit {circuit.name}, on the inputs in {path}")
-        return report.publish(Verification(checks, (check.name,), inputs, device_record(used)), Path(scratch))
+        return run.publish(Verification(checks, (check.name,), inputs, device_record(used)), Path(scratch))

@@ -9,24 +9,44 @@ from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
-from typer import Option
 from typer.core import TyperGroup
 
 import flylock
-from flylock.cli import (
-    circuit_commands,
-    experiment_commands,
-    pipes,
-    repeats,
-    report_commands,
-    run_commands,
-    study_commands,
-    terminal,
-    verdict_commands,
-    viewer_commands,
-    world_commands,
-)
+from flylock.cli import pipes, repeats
+from flylock.cli.declared import declared_in
+from flylock.cli.generating import add_command
 
+# Each command, with the function in `actions` that runs it. Its module in flylock/commands is named after it.
+COMMANDS = {
+    "verify": "verify",
+    "simulate": "simulate",
+    "sweep": "give_verdict",
+    "bench": "bench",
+    "build": "build",
+    "audit": "give_verdict",
+    "judge": "give_verdict",
+    "calibrate": "calibrate",
+    "trials": "trials",
+    "train-pilot": "train_pilot",
+    "serve": "serve",
+    "record": "record",
+    "mutate": "give_verdict",
+    "soak": "give_verdict",
+    "replay": "give_verdict",
+    "fetch": "fetch",
+    "experiment": "give_verdict",
+    "experiment text": "give_verdict",
+    "circuit": "circuit",
+    "circuit export": "export_circuit",
+    "report verify": "verify_report",
+    "report sign": "sign_report",
+    "report diff": "diff_reports",
+}
+GROUPS = {
+    "experiment": "Run an experiment on the model.",
+    "circuit": "Learning experiments on rate neurons, beside shuffled wiring, no edges and a conventional model.",
+    "report": "Sign, verify and compare reports.",
+}
 YOUNG_OBJECTS = 100_000
 
 
@@ -44,39 +64,31 @@ class _Commands(TyperGroup):
             raise RuntimeError(f"the command was cut short by {error!r}") from error
 
 
-app = typer.Typer(
-    cls=_Commands,
-    help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
-    epilog="Exit status: 0 passed, 1 a check failed, 2 bad input or usage, 3 a required check or engine could not run.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-)
-for command in (
-    verdict_commands.verify,
-    run_commands.simulate,
-    study_commands.sweep,
-    run_commands.bench,
-    run_commands.build,
-    verdict_commands.audit,
-    verdict_commands.judge,
-    world_commands.calibrate,
-    world_commands.trials,
-    world_commands.train_pilot,
-    viewer_commands.serve,
-    viewer_commands.record,
-    verdict_commands.mutate,
-    verdict_commands.soak,
-    verdict_commands.replay,
-    run_commands.fetch,
-):
-    app.command()(command)
-for name, words in study_commands.EXPERIMENTS.items():
-    experiment_commands.app.command(name, help=words)(study_commands.experiment(name))
-app.add_typer(experiment_commands.app, name="experiment")
-app.add_typer(circuit_commands.app, name="circuit")
-app.add_typer(report_commands.app, name="report")
+def module_of(command: str) -> str:
+    return command.replace(" ", "_").replace("-", "_")
+
+
+def new_app(first_word: str = "") -> typer.Typer:
+    """Return the application: with just that command or group, if `first_word` names one."""
+    app = typer.Typer(
+        cls=_Commands,
+        help="A fruit fly's nervous system in stock Qwen3.5 layers, verified spike by spike.",
+        epilog="Exit status: 0 passed, 1 a check failed, 2 bad input or usage, "
+        "3 a required check or engine could not run, 130 interrupted.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+    )
+    app.callback()(_options)
+    groups: dict[str, typer.Typer] = {}
+    for command in [each for each in COMMANDS if each.split()[0] == first_word] or COMMANDS:
+        first, last = command.split()[0], command.split()[-1]
+        if first in GROUPS and first not in groups:
+            groups[first] = typer.Typer(help=GROUPS[first], no_args_is_help=True)
+            app.add_typer(groups[first], name=first)
+        add_command(groups.get(first, app), last, declared_in(module_of(command)), COMMANDS[command])
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -85,44 +97,49 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
-        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     pass
 
 
 def _refuse_a_stray_key(words: list[str]) -> None:
-    """A usage error would print it, and a log would keep it."""
+    """Refuse a private key anywhere but after --key, since a usage error would print it and a log would keep it."""
     for before, word in pairwise(words):
         if "PRIVATE KEY-----" in word and before != "--key" and not word.startswith("--key="):
             raise flylock.InputError("an argument holds a private key; it belongs after --key")
 
 
+def _explain(error: Exception) -> int:
+    """Print an error, and return its exit status. Status 1 is kept for a failed check, so no crash ends with it."""
+    from flylock.cli import terminal
+
+    if isinstance(error, flylock.InputError | OSError):
+        terminal.complain(error)
+        return 2
+    foreseen = ("DeviceError", "InexactDeviceError", "WeightsError", "Brian2Error", "CampaignError")
+    if any(isinstance(error, getattr(flylock, name)) for name in foreseen):
+        terminal.complain(error)
+    else:
+        traceback.print_exc()
+    return 3
+
+
 def main() -> None:
-    """Status 1 is kept for a failed check, so no crash may end with it."""
     pipes.outlive_readers()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written output is cleared away
     # Looking through the loaded libraries for garbage, as they load and at the exit, would take a second.
     gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)
+    status = 3  # if even the explanation fails, as it does where a library cannot be imported
     try:
         _refuse_a_stray_key(sys.argv)
-        app(prog_name="flylock")
-    except (flylock.InputError, OSError) as error:
-        terminal.complain(error)
-        sys.exit(2)
-    except (
-        flylock.Brian2Error,
-        flylock.CampaignError,
-        flylock.DeviceError,
-        flylock.InexactDeviceError,
-        flylock.WeightsError,
-    ) as error:
-        terminal.complain(error)
-        sys.exit(3)
-    except Exception:
-        traceback.print_exc()
-        sys.exit(3)
+        new_app(*sys.argv[1:2])(prog_name="flylock")
+    except Exception as error:
+        try:
+            status = _explain(error)
+        except Exception:
+            traceback.print_exc()
+        sys.exit(status)

@@ -8,7 +8,7 @@ from fly_core.checkpoint.files import TENSORS, read_config, recorded_hashes
 from fly_core.hosts.shards import host_files_in
 from fly_core.world.calibration.file import CALIBRATION
 from flylock import Status
-from flylock.cli.terminal import STYLES, say, show
+from flylock.cli.terminal import STYLES, say, show, show_line
 from reports.render import overview, tables
 from reports.render.failures import failure_lines
 from reports.render.table import Table, shown
@@ -64,6 +64,15 @@ def _show_checks(checks: list[CheckResult]) -> None:
     show(Table("", rows))
 
 
+def show_verdict(check: CheckResult) -> None:
+    """Show one check on a line, as it is reached."""
+    show_line(
+        (f"{check.name:<12} ", ""),
+        (f"{check.status.value:<8}", STYLES[check.status]),
+        (f"{check.seconds:6.1f} s  {check.summary}", ""),
+    )
+
+
 def _show_failure(check: CheckResult, folder: Path) -> None:
     say(f"{check.name} failed: {check.summary}", "red")
     if check.failure:
@@ -83,15 +92,20 @@ def _show_resumed(campaign: CampaignDetails | None) -> None:
         say(f"Resumed: {campaign.resumed:,} of its {counted(campaign.units, 'unit')} were finished already")
 
 
-def show_verification(result: Verification, main_file: str = RESULTS) -> None:
+def show_verification(result: Verification, main_file: str = RESULTS, *, checks_shown: bool = False) -> None:
     """Show a run's inputs, tables, checks and failures, and last its verdict and the path of `main_file`."""
     command = result.run.command
+    if checks_shown:
+        say("")
     _show_setting(result, with_rules=command != "audit")
     if command not in ("verify", "replay"):  # whose tables would bury the verdict; report.html has them
         say("")
         for table in tables.asked_tables(result) or tables.all_tables(result):
             show(table)
-    _show_checks(result.checks)
+    if checks_shown:
+        say("")
+    else:
+        _show_checks(result.checks)
     _show_resumed(result.details.campaign)
     for check in result.with_status(Status.FAILED):
         _show_failure(check, result.folder)

@@ -1,25 +1,11 @@
 """Refuses an option that is given twice with different values, of which the parser would keep only the last."""
 
-from collections.abc import Iterable
 from copy import copy
 from typing import Any
 
 from typer.core import TyperGroup, TyperOption
 
-import flylock
-
-
-def single_values(pairs: Iterable[tuple[str, str]], option: str = "") -> dict[str, str]:
-    """Return each name's one value. The error shows no value, since one may be a private key.
-
-    `option` is the one that took these pairs as NAME=VALUE, if the names are not options themselves.
-    """
-    values: dict[str, str] = {}
-    for name, value in pairs:
-        if values.setdefault(name, value) != value:
-            repeated = f"{option} {name}".strip()
-            raise flylock.InputError(f"{repeated} is given more than once, with different values; it takes one")
-    return values
+from flylock.options.command_line import single_values
 
 
 def refuse_repeated_options(command: Any, words: list[str]) -> None:

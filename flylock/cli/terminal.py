@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from rich import box
 from rich.console import Console
@@ -9,7 +10,6 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn
 from rich.table import Table
 from rich.text import Text
 
-import flylock
 from reports.render import tables
 from reports.render.text import printable
 
@@ -27,37 +27,58 @@ def say(text: str, style: str | None = None, *, stderr: bool = False) -> None:
     _console(stderr=stderr).print(printable(text), style=style, soft_wrap=True)
 
 
+def show_line(*parts: tuple[str, str]) -> None:
+    """Print one line, given as pieces of text with their styles."""
+    _console().print(Text.assemble(*((printable(text), style) for text, style in parts)), soft_wrap=True)
+
+
 def complain(error: Exception) -> None:
     say(f"error: {error}", "red", stderr=True)
 
 
-@contextmanager
-def progress_bars() -> Iterator[flylock.Progress]:
-    """One bar for the task in hand. In a log, a line for each task of known length."""
-    console = _console(stderr=True)
-    columns = (
-        SpinnerColumn(),
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-    )
-    with Progress(
-        *columns, console=console, transient=True, refresh_per_second=5, disable=not console.is_terminal
-    ) as bars:
-        logged: set[str] = set()
+class ProgressBars:
+    """One bar for the task in hand, while its block lasts. A log gets a line for each task of known length."""
 
-        def report(task: str, done: int, total: int | None) -> None:
-            if not bars.tasks or bars.tasks[0].description != task:
-                for finished in bars.task_ids:
-                    bars.remove_task(finished)
-                bars.add_task(task, total=total)
-            bars.update(bars.task_ids[0], completed=done)
-            if total and not console.is_terminal and task not in logged:
-                logged.add(task)
-                say(f"{task} ...", stderr=True)
+    def __init__(self) -> None:
+        self._console = _console(stderr=True)
+        self._bars = Progress(
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            console=self._console,
+            transient=True,
+            refresh_per_second=5,
+        )
+        self._logged: set[str] = set()
 
-        yield report
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._bars.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._console.is_terminal:
+            self._bars.stop()
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Take the bar away, since rich would send what is printed beside it to stderr."""
+        self.__exit__()
+        yield
+        self.__enter__()
+
+    def show(self, task: str, done: int, total: int | None) -> None:
+        bars = self._bars
+        if not bars.tasks or bars.tasks[0].description != task:
+            for finished in bars.task_ids:
+                bars.remove_task(finished)
+            bars.add_task(task, total=total)
+        bars.update(bars.task_ids[0], completed=done)
+        if total and not self._console.is_terminal and task not in self._logged:
+            self._logged.add(task)
+            say(f"{task} ...", stderr=True)
 
 
 def show(table: tables.Table) -> None:

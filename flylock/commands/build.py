@@ -1,69 +1,61 @@
 """Building a checkpoint."""
 
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
 from fly_core.checkpoint.files import checkpoint_destination, write_checkpoint
 from fly_core.compiler.compiling import compile_fly
 from fly_core.compiler.merging import merge
 from fly_core.hosts.shards import HOST_FILES
-from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.tour import toured_targets
-from fly_core.support.progress import Progress
 from fly_core.world.calibration.file import CALIBRATION
+from flylock.options.command_line import command_words
+from flylock.options.declaring import Option, command
+from flylock.options.shared import DEFAULT_MS, Compiling, Connectome, Overwrite, Watched
 from flylock.outputs import require_writable
 from flylock.outputs.reads import files_named
-from flylock.runs.inputs import (
-    DEFAULT_MS,
-    Inputs,
-    require_whole_for_a_body,
-    with_origin,
-)
-from flylock.runs.provenance import command_words
+from flylock.runs.records import with_origin
+from flylock.runs.request import Request
 from flylock.tasks.bodies import Calibrator
 
 
-def build(
-    connectome: str | Path = "demo",
-    stimulus: str | Path | None = None,
-    *,
-    out: str | Path,
-    ms: float = DEFAULT_MS,
-    adapt: bool = False,
-    excite: Rated = (),
-    silence: Named = (),
-    skip_absent: bool = False,
-    unknown_sign: str | None = None,
-    min_synapses: int | None = None,
-    host: str | Path | None = None,
-    body: bool = False,
-    calibration: str | Path | None = None,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> Path:
-    """Compile and save a checkpoint. It has a register for each target of the stimulus and of the built-in tour."""
-    folder = Path(out).expanduser()
+@dataclass(frozen=True)
+class Options(Compiling, Watched):
+    connectome: Connectome = "demo"
+    stimulus: Annotated[str | Path | None, Option("Also give each target of this stimulus a register.", "FILE")] = None
+    _: KW_ONLY
+    out: Annotated[str | Path, Option("The checkpoint's folder.", "CKPT", recorded=False)]
+    ms: Annotated[float, Option("Has no effect on the checkpoint.", "N", hidden=True)] = DEFAULT_MS
+    overwrite: Overwrite = False
+
+
+@command(Options)
+def build(options: Options) -> Path:
+    """Compile a connectome, and save the weights as a checkpoint.
+
+    It has a register for each target of the stimulus and of the built-in tour. Returns its folder.
+    """
+    folder = Path(options.out).expanduser()
     require_writable(folder)
-    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu", host=host)
-    inputs = inputs.under(excite, silence, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    require_whole_for_a_body(inputs.trial.perturbation, body or calibration is not None)
-    others = [CALIBRATION] if body or calibration is not None else []
-    if host is not None:
+    request = replace(Request.of(options), device="cpu")
+    others = [CALIBRATION] if options.is_embodied else []
+    if options.host is not None:
         others += HOST_FILES
-    destination = checkpoint_destination(folder, overwrite=overwrite, others=others)
-    destination.spare(files_named(command_words("build", (), inputs.options() | {"calibration": calibration})))
-    with inputs.open(progress, cached=False) as case:
+    destination = checkpoint_destination(folder, overwrite=options.overwrite, others=others)
+    destination.spare(files_named(command_words("build", request.settled(options))))
+    with request.open(options.progress, cached=False) as case:
         case.progress("compiling", 0, None)
         targets = [*toured_targets(case.connectome), *(write.target for write in case.writes)]
         weights = compile_fly(case.connectome, targets, adapt=case.adapt, perturbed=case.perturbed)
-        files = case.host() if case.host else None
-        if files:
-            destination.spare([files.config_path, *files.shards, *files.tokenizer_files])
-        if body or calibration is not None:
-            weights = Calibrator(case.device, progress=case.progress, file=calibration).embodied(
-                weights, case.connectome, files
-            )
-        elif files:
-            weights = merge(weights, files)
+        host = case.host() if case.host else None
+        if host:
+            destination.spare([host.config_path, *host.shards, *host.tokenizer_files])
+        if options.is_embodied:
+            calibrator = Calibrator(case.device, progress=case.progress, file=options.calibration)
+            weights = calibrator.embodied(weights, case.connectome, host)
+        elif host:
+            weights = merge(weights, host)
         case.progress("writing", 0, None)
         write_checkpoint(with_origin(weights, case.source, case.absent), destination)
     return folder

@@ -1,50 +1,55 @@
 """The four fixed experiments, by name."""
 
-from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Unpack
+from importlib import import_module
+from typing import Annotated
 
-from fly_core.inputs.perturbations import Named, Perturbation
+from fly_core.inputs.naming import Named
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
-from flylock.runs.inputs import DEFAULT_MS, Inputs
-from flylock.studies import latch, legs, rhythm, shiu
-from flylock.studies.study import Design, Options, Study, run_study
-from oracles.case import Case
+from flylock.options.declaring import Option, command
+from flylock.options.shared import ADAPTING, Connectome, Shuffles, Studied
+from flylock.runs.request import Request
+from flylock.studies.study import Study, run_study
 
-DESIGNS: dict[str, Callable[[Case], Design]] = {
-    "shiu": shiu.design,
-    "legs": legs.design,
-    "rhythm": rhythm.design,
-    "latch": latch.design,
+SUMMARIES = {
+    "shiu": "MN9 under sugar, bitter and water, and without its strongest inputs; DNg12 under antennal touch.",
+    "legs": "Which of the six legs each command reaches.",
+    "rhythm": "Whether DNg100 or P9 makes the legs oscillate, with promotors and remotors in turn.",
+    "latch": "Whether grooming persists after release, by the drive's duration and the strength of adaptation.",
 }
-EXPERIMENTS = tuple(DESIGNS)
-DEFAULT_TRIALS, DEFAULT_SHUFFLES = 10, 5
+EXPERIMENTS = tuple(SUMMARIES)  # each is a module of flylock.studies, with a function `design`
 
 
-def experiment(
-    name: str,
-    connectome: str | Path = "demo",
-    *,
-    adapt: bool = False,
-    water: Named = (),
-    skip_absent: bool = False,
-    unknown_sign: str | None = None,
-    min_synapses: int | None = None,
-    **options: Unpack[Options],
-) -> Study:
-    """Run `shiu`, `legs`, `rhythm` or `latch`, beside shuffled wiring.
+@dataclass(frozen=True)
+class Options(Studied):
+    name: Annotated[str, Option(f"The experiment: {', '.join(SUMMARIES)}.", subcommands=SUMMARIES)]
+    connectome: Connectome = "demo"
+    _: KW_ONLY
+    adapt: Annotated[bool, Option(ADAPTING, only_for=("shiu", "legs", "rhythm"))] = False
+    water: Annotated[Named, Option("The water neurons, for shiu.", "TARGET", repeats=True, only_for=("shiu",))] = ()
+    skip_absent: Annotated[
+        bool, Option("Go on without the water neurons that this connectome lacks.", only_for=("shiu",))
+    ] = False
+    trials: Annotated[int, Option("How many trials to run of each condition, on each wiring.", "N")] = 10
+    shuffles: Shuffles = 5
 
-    `water` names the water neurons for `shiu`. With `skip_absent`, those that the connectome lacks are left out.
-    """
-    if name not in DESIGNS:
-        raise InputError(f"unknown experiment {name!r}; choose from {', '.join(DESIGNS)}")
-    if (drunk := Perturbation.of((), water).silence) and name != "shiu":
+
+@command(Options)
+def experiment(options: Options) -> Study:
+    """Run one of the fixed experiments, beside shuffled wiring."""
+    name = options.name
+    if name not in EXPERIMENTS:
+        raise InputError(f"unknown experiment {name!r}; choose from {', '.join(EXPERIMENTS)}")
+    water = Perturbation.of((), options.water).silence
+    if water and name != "shiu":
         raise InputError("only shiu has a use for the water neurons")
-    if adapt and name == "latch":
+    if options.adapt and name == "latch":
         raise InputError("latch sets the adaptation itself")
-    design = partial(shiu.design, water=drunk, skip_absent=skip_absent) if drunk else DESIGNS[name]
-    inputs = Inputs(connectome, None, DEFAULT_MS, adapt, device="cpu").with_protocol(unknown_sign, min_synapses)
-    defaults = Options(trials=DEFAULT_TRIALS, shuffles=DEFAULT_SHUFFLES)
-    own = {"adapt": bool(adapt), "water": list(drunk), "skip_absent": bool(skip_absent)}
-    return run_study(["experiment", name], inputs, design, defaults | options, **own)
+    design = import_module(f"flylock.studies.{name}").design
+    if water:
+        design = partial(design, water=water, skip_absent=options.skip_absent)
+    options = replace(options, water=water)
+    request = Request.of(options)
+    return run_study("experiment", name, request, design, options, trials=options.trials, shuffles=options.shuffles)

@@ -4,8 +4,10 @@ import http.client
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from http import HTTPStatus
 from pathlib import Path
+from typing import Annotated
 
 from filelock import FileLock
 
@@ -15,18 +17,28 @@ from fly_core.support.cache import make_own_folder, make_way_for_file
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress, no_progress
 from fly_core.support.storage import cache_folder, cache_required, file_sha256
+from flylock.options.declaring import Option, command
+from flylock.options.shared import Watched
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 60
 CHUNK_BYTES = 2**18
 
 
-def fetch(release: str, *, mirror: str | None = None, progress: Progress | None = None) -> Path:
-    """Download `malecns`, `flywire` or `flywire630`, resuming if need be, and return its folder.
+@dataclass(frozen=True)
+class Options(Watched):
+    release: Annotated[str, Option("malecns, flywire (version 783) or flywire630.", "RELEASE", is_argument=True)]
+    _: KW_ONLY
+    mirror: Annotated[str | None, Option("A folder on another server with the same files.", "URL")] = None
 
-    A file that is already there is fetched again only if it is not the pinned one.
-    `mirror` is the URL of a folder that holds the same files.
+
+@command(Options)
+def fetch(options: Options) -> Path:
+    """Download a published connectome into the cache folder.
+
+    A download that was cut short resumes. A file that is there already is fetched again only if its hash is wrong.
     """
+    release, mirror = options.release, options.mirror
     if release not in RELEASES:
         raise InputError(f"unknown release {release!r}; choose from {', '.join(RELEASES)}")
     if mirror and not mirror.startswith(("http://", "https://")):
@@ -40,7 +52,7 @@ def fetch(release: str, *, mirror: str | None = None, progress: Progress | None 
     with locked:
         for file in RELEASES[release].files:
             url = f"{mirror.rstrip('/')}/{file.name}" if mirror else file.url
-            _fetch_file(url, folder / file.name, file.sha256, progress or no_progress)
+            _fetch_file(url, folder / file.name, file.sha256, options.progress or no_progress)
     return folder
 
 

@@ -1,103 +1,121 @@
 """A verdict on another simulator's spikes."""
 
-import os
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import KW_ONLY, asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from fly_core.inputs.perturbations import Named, Rated
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.tables import check_file
 from fly_core.support.errors import InputError
-from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
+from flylock.options.declaring import Option, command, listed
+from flylock.options.shared import DEFAULT_MS, Adapt, Connectome, Ms, Perturbing, Reading, Signed, Stimulus
 from flylock.runs.evidence import plot_failures, write_judged_spikes
-from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.judged_run import JudgedRun, given_neurons, with_kick_table, with_unknown_kicks
 from flylock.runs.provenance import device_record
-from flylock.runs.report import Report
+from flylock.runs.request import Request
+from flylock.runs.run import Run
 from oracles.guard import guarded
 from oracles.judge import verdict
-from oracles.judge.following import DEFAULT_TOLERANCE_MV
+from oracles.judge.tolerance import DEFAULT_TOLERANCE_MV, WIDEST_TOLERANCE_MV
 from reports.render.text import in_ranges
 from reports.schema.details import Details
 from reports.schema.inputs import FileInput, KickTableInput, RunInputs, SpikeTableInput, TableForm
 from reports.schema.results import Verification
 
-WIDEST_TOLERANCE_MV = 0.1  # under half of what one step of the strongest drive adds
+
+@dataclass(frozen=True)
+class Options(Perturbing, Reading, Signed):
+    spikes: Annotated[
+        str | Path | Iterable[str | Path],
+        Option(
+            "A table with step, t (seconds) or time_ms, and id or flywire_id, as Shiu's is. "
+            "Or SONATA's CSV, or all of a NEST run's .dat files.",
+            "SPIKES...",
+            is_argument=True,
+            repeats=True,
+        ),
+    ]
+    connectome: Connectome = "demo"
+    stimulus: Stimulus = None
+    _: KW_ONLY
+    ms: Ms = DEFAULT_MS
+    adapt: Adapt = False
+    seed: Annotated[
+        int | None,
+        Option(
+            "The run had flylock's own kicks, from this seed.",
+            "N",
+            default="without this or --kicks, the excited neurons' spikes are taken as given",
+        ),
+    ] = None
+    kicks: Annotated[str | Path | None, Option("The kicks that the run had, in a table with step and id.", "FILE")] = (
+        None
+    )
+    tolerance_mv: Annotated[
+        float, Option("How near its threshold a membrane must be for either decision to be right.", "X")
+    ] = DEFAULT_TOLERANCE_MV
+    trial: Annotated[int | None, Option("Judge just this trial.", "N", default="every one")] = None
+    id_column: Annotated[str | None, Option("The spike table's column of neuron IDs.", "NAME")] = None
+    time_column: Annotated[str | None, Option("The spike table's column of times.", "NAME")] = None
+    trial_column: Annotated[str | None, Option("The spike table's column of trials.", "NAME")] = None
+    time_unit: Annotated[
+        str | None, Option("The unit of the table's times: s, ms or step.", "UNIT", default="by the column's name")
+    ] = None
+    time_offset_ms: Annotated[
+        float | None,
+        Option(
+            "Added to each of the table's times, to give the start of the spike's step.",
+            "X",
+            default="-0.1 for NEST, otherwise 0",
+        ),
+    ] = None
 
 
-def judge(
-    spikes: str | Path | Iterable[str | Path],
-    connectome: str | Path = "demo",
-    stimulus: str | Path | None = None,
-    *,
-    ms: float = DEFAULT_MS,
-    adapt: bool = False,
-    excite: Rated = (),
-    silence: Named = (),
-    skip_absent: bool = False,
-    unknown_sign: str | None = None,
-    min_synapses: int | None = None,
-    seed: int | None = None,
-    kicks: str | Path | None = None,
-    tolerance_mv: float = DEFAULT_TOLERANCE_MV,
-    trial: int | None = None,
-    id_column: str | None = None,
-    time_column: str | None = None,
-    trial_column: str | None = None,
-    time_unit: str | None = None,
-    time_offset_ms: float | None = None,
-    key: str | Path | None = None,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> Verification:
-    """Say whether a spike table is a valid run of the model on these inputs, and if not, which mistake explains it.
-
-    `spikes` is a file, or the files of one run. Every trial in it is judged, or just `trial`. The excited neurons'
-    kicks are those in the table `kicks`, or else flylock's own for `seed`. With neither, their spikes are taken as
-    given. The three `_column` arguments name the spike table's columns, `time_unit` is "s", "ms" or "step", and
-    `time_offset_ms` is added to each time to give the start of its step.
+@command(Options)
+def judge(options: Options) -> Verification:
+    """Say whether another simulator's spikes are a valid run of the model, and if not, why.
 
     Raises InputError for a table that cannot be read whole.
     """
+    tolerance_mv, trial = options.tolerance_mv, options.trial
     if not 0 <= tolerance_mv <= WIDEST_TOLERANCE_MV:
         raise InputError(f"the tolerance must be from 0 to the limit of {WIDEST_TOLERANCE_MV} mV, not {tolerance_mv:g}")
-    columns = ColumnOptions(id_column, time_column, trial_column, time_unit, time_offset_ms)
-    names = [spikes] if isinstance(spikes, str | os.PathLike) else list(spikes)
+    columns = ColumnOptions(
+        options.id_column, options.time_column, options.trial_column, options.time_unit, options.time_offset_ms
+    )
+    names: list[str | Path] = listed(options.spikes)
     if not names:
         raise InputError("there is no spike table in this list")
     paths = [_existing(name) for name in names]
-    kick_path = None if kicks is None else _existing(kicks)
-    inputs = Inputs(connectome, stimulus, ms, adapt, device="cpu").with_protocol(unknown_sign, min_synapses)
-    inputs = inputs.under(excite, silence, seed or 0, trial or 0, skip_absent)
-    options = inputs.options() | asdict(columns)
-    options |= {"device": None, "tolerance_mv": tolerance_mv, "seed": seed, "trial": trial, "kicks": kicks}
-    report = Report("judge", out, overwrite, key, *names, **options)
+    kick_path = None if options.kicks is None else _existing(options.kicks)
+    request = replace(Request.of(options), device="cpu")
+    run = Run("judge", request.settled(options))
     if kick_path:
-        inputs = with_kick_table(inputs)
-    elif seed is None:
-        inputs = with_unknown_kicks(inputs)
-    with inputs.open(progress, cached=False) as case:
-        run = JudgedRun.read(case, paths, columns, kick_path, trial)
-        record = _with_tables(inputs.record(case), run, names, kicks, trial)
-        named = run.table.numbered or trial is not None
+        request = with_kick_table(request)
+    elif options.seed is None:
+        request = with_unknown_kicks(request)
+    with request.open(options.progress, cached=False) as case:
+        judged = JudgedRun.read(case, paths, columns, kick_path, trial)
+        record = _with_tables(request.record(case), judged, names, options.kicks, trial)
+        named = judged.table.numbered or trial is not None
         check = guarded(
             verdict.NAME,
-            partial(verdict.check_trials, run.case_of, run.spikes, tolerance_mv, given_neurons(case), named=named),
+            partial(
+                verdict.check_trials, judged.case_of, judged.spikes, tolerance_mv, given_neurons(case), named=named
+            ),
         )
-        if run.unjudged:
-            others = (
-                f"The kicks have other trials, which the table lacks and were not judged: {in_ranges(run.unjudged)}"
-            )
-            check = replace(check, summary=f"{check.summary}. {others}")
-        plot_failures(inputs, case, [check])
-        details = Details(spikes=write_judged_spikes(inputs, case, run.spikes, check, named=named))
-        hardware, partly = device_record("cpu"), bool(run.unjudged)
-        result = Verification([check], (verdict.NAME,), record, hardware, narrowed=partly, details=details)
-        return report.publish(result, case.evidence, inputs.seeds())
+        if judged.unjudged:
+            others = "The kicks have other trials, which the table lacks and were not judged"
+            check = replace(check, summary=f"{check.summary}. {others}: {in_ranges(judged.unjudged)}")
+        plot_failures(request, case, [check])
+        details = Details(spikes=write_judged_spikes(request, case, judged.spikes, check, named=named))
+        result = Verification(
+            [check], (verdict.NAME,), record, device_record("cpu"), narrowed=bool(judged.unjudged), details=details
+        )
+        return run.publish(result, case.evidence, request.seeds())
 
 
 def _existing(name: str | Path) -> Path:

@@ -1,20 +1,20 @@
 """Serving the viewer."""
 
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from fly_core.support.devices import choose_device
 from fly_core.support.errors import InputError
-from fly_core.support.progress import Progress
 from fly_core.world.loop.loop import WINDOW_MS
 from fly_core.world.pilots.hosted import check_memory
-from flylock.package.siblings import own_packages_first
-from flylock.tasks.loop_setup import LoopInputs
+from flylock.options.declaring import Option, command, listed
+from flylock.options.shared import ModelsConnectome, Overwrite, Piloted, Watched
+from flylock.tasks.loop_setup import LoopRequest
 from flylock.viewer import recording
 from flylock.viewer.circuits.scene import find_scene
 from flylock.viewer.divergence import Divergence
@@ -27,7 +27,33 @@ from reports.schema.results import TrueIfPassed
 if TYPE_CHECKING:
     from flylock.viewer.server import Server
 
-PORT = 8450
+LIVE_ONLY = ("fly_only", "memory", "adapt", "model", "host", "calibration", "record", "seed")
+
+
+@dataclass(frozen=True)
+class Options(Piloted, Watched):
+    run: Annotated[
+        str | Path | None,
+        Option(
+            "A failed verify or judge run, a recording, or a circuit run.",
+            "[RUN_DIR]",
+            "the live loop",
+            is_argument=True,
+        ),
+    ] = None
+    _: KW_ONLY
+    connectome: ModelsConnectome = None
+    stimulus: Annotated[str | Path | None, Option("Where a failed run's stimulus is now.", "FILE")] = None
+    env: Annotated[Iterable[str], Option("The --env that a platformer run was given.", "ID", repeats=True)] = ()
+    fly_only: Annotated[bool, Option("Run without a host, so that visitors set the commands.")] = False
+    record: Annotated[
+        str | Path | None, Option("Also record what happens, into this folder.", "DIR", recorded=False)
+    ] = None
+    overwrite: Overwrite = False
+    bind: Annotated[str, Option("The address to listen on. Any but a loopback address gets a token.", "ADDRESS")] = (
+        "127.0.0.1"
+    )
+    port: Annotated[int, Option("The port to listen on; 0 takes a free one.", "N")] = 8450
 
 
 @dataclass(frozen=True)
@@ -42,7 +68,7 @@ class Viewer(TrueIfPassed):
 
     @property
     def failure(self) -> str | None:
-        """Where the live loop parted from float64, if it did."""
+        """Where the live loop diverged from float64, if it did."""
         return self.stage.show.tally.failure if self.stage else None
 
     @property
@@ -51,7 +77,7 @@ class Viewer(TrueIfPassed):
         return self.stage is None or (self.failure is None and self.stage.error is None)
 
     def wait(self) -> None:
-        """Until an interrupt, or until the model fails."""
+        """Wait until an interrupt, or until the model fails."""
         self._server.wait()
         if self.stage and self.stage.error:
             raise self.stage.error
@@ -81,59 +107,37 @@ def _live_stage(show: Show, tape: recording.Tape | None) -> Iterator[Stage]:
             tape.save()
 
 
+@command(Options)
 @contextmanager
-def serve(
-    run: str | Path | None = None,
-    *,
-    connectome: str | Path | None = None,
-    stimulus: str | Path | None = None,
-    env: Collection[str] = (),
-    fly_only: bool = False,
-    memory: int = 0,
-    adapt: bool = False,
-    model: str | Path | None = None,
-    host: str | Path | None = None,
-    host_dtype: str = "float32",
-    calibration: str | Path | None = None,
-    device: str | None = None,
-    threads: int | None = None,
-    seed: int = 0,
-    record: str | Path | None = None,
-    overwrite: bool = False,
-    bind: str = "127.0.0.1",
-    port: int = PORT,
-    progress: Progress | None = None,
-) -> Iterator[Viewer]:
-    """Serves for as long as the block lasts: the live loop or, from `run`, a failed check, a recording or circuits."""
+def serve(options: Options) -> Iterator[Viewer]:
+    """Show the closed loop in a browser while it runs, a failed run at its first divergence, or trained circuits.
+
+    In Python this is a context manager, which serves for as long as its block lasts.
+    """
     from flylock.viewer.server import Server
 
-    live = {"fly-only": fly_only, "memory": check_memory(memory), "adapt": adapt, "model": model, "host": host}
-    live |= {"calibration": calibration, "record": record, "seed": seed}
-    if run is not None and (given := [name for name, value in live.items() if value]):
-        raise InputError(f"--{given[0]} is for the live loop, and has no meaning with a folder to open")
-    if run is None and stimulus is not None:
-        raise InputError("--stimulus is for a failed run; in the live loop the world writes the senses")
-    if fly_only and (host is not None or memory):
-        raise InputError("--fly-only has no host, and so takes neither --host nor --memory")
+    run = options.run
+    _refuse_what_has_no_meaning(options)
     with ExitStack() as stack:
-        server = stack.enter_context(closing(Server(bind, port)))
+        server = stack.enter_context(closing(Server(options.bind, options.port)))
         if run is not None and recording.is_a_recording(folder := Path(run).expanduser()):
             server.start(page_files(), answer=recording.recorded_files(folder))
             yield Viewer(server)
         elif run is not None and (shown := find_scene(run)):
-            shown.require_consent([env] if isinstance(env, str) else env)
-            with own_packages_first():
-                from flylock.viewer.circuits.sessions import Sessions  # which needs PyTorch
-            server.start(shown.files("served"), talk=Sessions(shown, choose_device(device)).serve)
+            shown.require_consent(listed(options.env))
+            from flylock.viewer.circuits.sessions import Sessions  # which needs PyTorch
+
+            server.start(shown.files("served"), talk=Sessions(shown, choose_device(options.device)).serve)
             yield Viewer(server)
         elif run is not None:
-            divergence = Divergence(run, connectome, stimulus, progress)
+            divergence = Divergence(run, options.connectome, options.stimulus, options.progress)
             server.start(page_files() | divergence.files, answer=divergence.answer)
             yield Viewer(server)
         else:
-            inputs = LoopInputs.of(connectome, adapt, model, host, host_dtype, calibration, device, threads)
-            tape = None if record is None else new_tape(record, overwrite, inputs)
-            _, show, files, scene = stack.enter_context(open_show(inputs, fly_only, memory, seed, progress))
+            loop = LoopRequest.of(options, options.calibration)
+            tape = None if options.record is None else new_tape(options.record, options.overwrite, options)
+            opening = open_show(loop, options.fly_only, options.memory, options.seed, options.progress)
+            _, show, files, scene = stack.enter_context(opening)
             if tape:
                 tape.begin(files, scene)
             stage = stack.enter_context(_live_stage(show, tape))
@@ -141,3 +145,14 @@ def serve(
             server.start(files | {SCENE: partial(as_json, scene | {"run": run_id})}, stage)
             stack.callback(server.close)  # before the stage stops
             yield Viewer(server, stage, tape)
+
+
+def _refuse_what_has_no_meaning(options: Options) -> None:
+    check_memory(options.memory)
+    if options.run is not None and (given := [name for name in LIVE_ONLY if getattr(options, name)]):
+        flag = given[0].replace("_", "-")
+        raise InputError(f"--{flag} is for the live loop, and has no meaning with a folder to open")
+    if options.run is None and options.stimulus is not None:
+        raise InputError("--stimulus is for a failed run; in the live loop the world writes the senses")
+    if options.fly_only and (options.host is not None or options.memory):
+        raise InputError("--fly-only has no host, and so takes neither --host nor --memory")

@@ -1,181 +1,80 @@
-"""One run on one engine, of one fly or of a batch."""
+"""Running the model on one fly, once or in trials."""
 
-import time
-from collections.abc import Iterable
-from contextlib import ExitStack
-from dataclasses import replace
+import hashlib
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-import numpy as np
-
-from fly_core.compiler.compiling import compile_fly
-from fly_core.engines.choice import COMPILED_ENGINES
-from fly_core.inputs.perturbations import Named, Rated
-from fly_core.inputs.tables import check_file
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support import limits
 from fly_core.support.errors import InputError
-from fly_core.support.progress import Progress
 from flylock.campaigns.cluster import ClusterSpec
-from flylock.outputs import OutputFolder
-from flylock.outputs.names import SIMULATION, SIMULATION_IN_TRIALS
-from flylock.outputs.reads import files_named
-from flylock.runs.engines import Runner, check_engine_name
-from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source, require_registers
-from flylock.runs.provenance import command_words
-from flylock.runs.run_files import RunFiles
-from flylock.runs.simulation import Simulation, Stepping, run_record
-from flylock.runs.trial_runs import simulate_trials
-from oracles.case import Case
-from reports.schema.inputs import RunInputs
-from reports.schema.results import write_json
-from reports.schema.simulation import SimulationRecord
+from flylock.campaigns.trials import check_duration, trials_for
+from flylock.options.declaring import Option, command
+from flylock.options.shared import (
+    DEFAULT_STIMULUS,
+    STIMULUS_TABLE,
+    Distributed,
+    KickSeed,
+    ModelsConnectome,
+    Perturbing,
+    Simulated,
+    TrialCount,
+)
+from flylock.runs.request import Request
+from flylock.runs.simulating import for_the_engine, run_simulation
+from flylock.runs.simulation import Simulation
+from flylock.runs.simulation_files import TrialSet
+from reports.render.text import printable
+
+LONGEST_DEFAULT_NAME = 60
 
 
-def simulate(
-    connectome: str | Path | None = None,
-    stimulus: str | Path | None = None,
-    *,
-    ms: float = DEFAULT_MS,
-    adapt: bool = False,
-    excite: Rated = (),
-    silence: Named = (),
-    skip_absent: bool = False,
-    unknown_sign: str | None = None,
-    min_synapses: int | None = None,
-    trials: int | None = None,
-    seed: int = 0,
-    name: str | None = None,
-    model: str | Path | None = None,
-    engine: str = "fused",
-    device: str | None = None,
-    threads: int | None = None,
-    scheduler: str | None = None,
-    workers: int | None = None,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> Simulation:
-    """Run the model and write its spikes, rates, motor readout and raster to `out`, by default under runs/.
-
-    With `excite` there are 30 trials by default, each with its own Poisson kicks. `name` is Shiu's `exp_name`.
-    """
-    inputs = Inputs.of(connectome, stimulus, ms, adapt, threads, None, device, model)
-    inputs = inputs.under(excite, silence, seed, skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    inputs, cluster_spec = _for_the_engine(inputs, engine, 1), ClusterSpec(scheduler, workers)
-    if inputs.trial.perturbation or (trials, name, cluster_spec) != (None, None, ClusterSpec()):
-        output = _output_folder(out, overwrite, {"": inputs}, SIMULATION_IN_TRIALS)
-        return simulate_trials(inputs, engine, trials, name, cluster_spec, output, progress)
-    return _simulate({"": inputs}, engine, _output_folder(out, overwrite, {"": inputs}, SIMULATION), progress)[0]
+@dataclass(frozen=True)
+class Options(Perturbing, Simulated, Distributed):
+    connectome: ModelsConnectome = None
+    stimulus: Annotated[
+        str | Path | None,
+        Option(
+            f"{STIMULUS_TABLE} On the command line, repeat it for a batch with one fly per file.",
+            "FILE",
+            default=DEFAULT_STIMULUS,
+            repeats=True,
+        ),
+    ] = None
+    _: KW_ONLY
+    trials: TrialCount = None
+    seed: KickSeed = 0
+    name: Annotated[str | None, Option("The exp_name in Shiu's table.", "TEXT", default="from the targets")] = None
 
 
-def simulate_batch(
-    connectome: str | Path | None,
-    stimuli: Iterable[str | Path],
-    *,
-    ms: float = DEFAULT_MS,
-    adapt: bool = False,
-    skip_absent: bool = False,
-    unknown_sign: str | None = None,
-    min_synapses: int | None = None,
-    model: str | Path | None = None,
-    engine: str = "fused",
-    device: str | None = None,
-    threads: int | None = None,
-    out: str | Path | None = None,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> list[Simulation]:
-    """Step one fly per stimulus together. Each gets what `simulate` would write, in fly-0, fly-1, ... under `out`."""
-    files = [stimuli] if isinstance(stimuli, str | Path) else list(stimuli)
-    if not 1 <= len(files) <= limits.SIMULATED_FLIES:
-        raise InputError(f"a run takes from 1 to the limit of {limits.SIMULATED_FLIES} stimuli, not {len(files)}")
-    for file in files:
-        check_file(Path(file).expanduser())
-    first = Inputs.of(connectome, files[0], ms, adapt, threads, None, device, model)
-    first = first.under((), (), skip_absent=skip_absent).with_protocol(unknown_sign, min_synapses)
-    first = _for_the_engine(first, engine, len(files))
-    flies = {f"fly-{fly}": replace(first, stimulus=file) for fly, file in enumerate(files)}
-    return _simulate(flies, engine, _output_folder(out, overwrite, flies, SIMULATION), progress)
+@command(Options)
+def simulate(options: Options) -> Simulation:
+    """Run the model, once or in trials, and write its spikes, rates, motor readout and raster."""
+    request = for_the_engine(Request.of(options), options.engine, 1)
+    options = request.settled(options)
+    perturbation = request.trial.perturbation
+    cluster_spec = ClusterSpec(options.scheduler, options.workers)
+    names_a_cluster = cluster_spec != ClusterSpec()
+    if not (perturbation or names_a_cluster) and options.trials is None and options.name is None:
+        return run_simulation({"": request}, options)[0]
+
+    check_duration(request.ms)
+    name = default_name(perturbation) if options.name is None else options.name
+    if len(name) > limits.LABEL_CHARACTERS or not name.isprintable():
+        raise InputError(f"the name must be printable text within the limit of {limits.LABEL_CHARACTERS} characters")
+    trials = TrialSet(trials_for(options.trials, bool(perturbation.excite)), name)
+    # Trials are a campaign on CPUs, unless another engine, a checkpoint or the GPU is asked for by name.
+    if options.engine == "fused" and not request.model and request.device != "cuda":
+        return run_simulation({"": replace(request, device="cpu")}, options, trials, cluster_spec)[0]
+    if names_a_cluster:
+        raise InputError("workers and schedulers run the fused engine on CPUs, without a checkpoint")
+    return run_simulation({"": request}, options, trials)[0]
 
 
-def _output_folder(
-    out: str | Path | None, overwrite: bool, flies: dict[str, Inputs], names: Iterable[str]
-) -> OutputFolder:
-    """Return a folder for files of these names in each fly's own."""
-    writes = [Path(fly, name).as_posix() for fly in flies for name in names]
-    words = [word for inputs in flies.values() for word in command_words("simulate", (), inputs.options())]
-    return OutputFolder(out, "simulate", overwrite, writes=writes, reads=files_named(words))
-
-
-def _for_the_engine(inputs: Inputs, engine: str, flies: int) -> Inputs:
-    check_engine_name(engine)
-    if engine in COMPILED_ENGINES:
-        return inputs
-    if flies > 1 or inputs.device == "cuda" or inputs.model:
-        raise InputError(
-            f"{engine} runs one fly from the files on the CPU; a batch, a checkpoint or cuda needs fused or stock"
-        )
-    return replace(inputs, device="cpu")
-
-
-def _simulate(
-    flies: dict[str, Inputs], engine: str, output: OutputFolder, progress: Progress | None
-) -> list[Simulation]:
-    """The keys of `flies` name their folders."""
-    first, *others = flies.values()
-    began = time.perf_counter()
-    with first.open(progress, cached=True) as case:
-        output.destination.spare(case.source.files.values())
-        cases = [case, *(case.with_stimulus(Path(str(inputs.stimulus)).expanduser()) for inputs in others)]
-        load_seconds = time.perf_counter() - began
-        inputs_records = [inputs.record(each) for inputs, each in zip(flies.values(), cases, strict=True)]
-        runner = _runner(cases, engine)
-        with output.staging() as stage, ExitStack() as open_files:
-            writers = [RunFiles(stage / name, case.connectome, runner.roles, case.steps, open_files) for name in flies]
-            for recordings in runner.run():
-                for files, recording in zip(writers, recordings, strict=True):
-                    files.add(recording)
-                case.progress("stepping", recordings[0].end_step, case.steps)
-            records: list[SimulationRecord] = []
-            for name, files, inputs_record in zip(flies, writers, inputs_records, strict=True):
-                case.progress("writing", len(records), len(flies) if others else None)
-                files.finish(f"{first.connectome} ({case.source.description}), {engine} engine")
-                records.append(_record(runner, files, load_seconds, inputs_record))
-                write_json(stage / name / "run.json", records[-1])
-    return [
-        Simulation(output.path / name, record, files.rates)
-        for name, record, files in zip(flies, records, writers, strict=True)
-    ]
-
-
-def _runner(cases: list[Case], engine: str) -> Runner:
-    case, began = cases[0], time.perf_counter()
-    if case.model:
-        require_its_source(case)
-        for other in cases[1:]:
-            require_registers(other.given(Case.weights, case.weights))
-    elif engine in COMPILED_ENGINES:
-        targets = list({write.target for each in cases for write in each.writes})
-        if len(targets) > limits.REGISTERS:
-            raise InputError(f"together the stimuli have more than the limit of {limits.REGISTERS:,} different targets")
-        case.progress("compiling", 0, None)
-        case = case.given(Case.weights, compile_fly(case.connectome, targets, adapt=case.adapt))
-    compile_seconds = time.perf_counter() - began
-    runner = Runner(case, engine, stimuli=[each.writes for each in cases])
-    runner.compile_seconds += compile_seconds
-    if not np.array_equal(runner.ids, case.connectome.ids):
-        raise RuntimeError("the loaders and the references read different neurons; `flylock verify` says which")
-    return runner
-
-
-def _record(runner: Runner, files: RunFiles, load_seconds: float, inputs: RunInputs) -> SimulationRecord:
-    stepping = Stepping(
-        runner.name,
-        runner.case.device,
-        load_seconds=load_seconds + runner.load_seconds,
-        compile_seconds=runner.compile_seconds,
-        step_seconds=runner.step_seconds[0],
-        threads=runner.threads,
-        flies=len(runner.stimuli),
-    )
-    return run_record(files.rates, inputs, stepping)
+def default_name(perturbation: Perturbation) -> str:
+    """Name trials by their targets. Notebooks tell experiments apart by the name, so a shortened one ends in a hash."""
+    name = "_".join([*perturbation.excite_words, *(f"-{each}" for each in perturbation.silence)])
+    if len(name) <= LONGEST_DEFAULT_NAME and name.isprintable():
+        return name
+    return f"{printable(name)[:LONGEST_DEFAULT_NAME]}~{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"

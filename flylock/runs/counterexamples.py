@@ -20,7 +20,7 @@ from fly_core.support.devices import check_device_name
 from fly_core.support.documents import Fields, Format, convert, parse
 from fly_core.support.errors import InputError
 from flylock.outputs import CIRCUIT
-from flylock.runs.inputs import Inputs
+from flylock.runs.request import Request
 from oracles.case import Case, Trial
 from oracles.checks import load_checks
 from oracles.circuits.tape import Tape
@@ -87,7 +87,7 @@ class OfAProperty(_Failed, frozen=True):
 
 
 class OfACircuit(_Failed, frozen=True):
-    """Inputs on which a rate circuit fails. The circuit's own file is in the same folder."""
+    """Request on which a rate circuit fails. The circuit's own file is in the same folder."""
 
     circuit: str
     sha256: str
@@ -209,15 +209,15 @@ def trial_of(path: Path, saved: OfACase, scratch: Path) -> Trial:
         return Trial(perturbation, check_counter("seed", trial.seed), check_counter("trial", trial.number))
 
 
-def inputs_of(path: Path, saved: OfACase, scratch: Path) -> Inputs:
-    """Return the run's inputs. The files that the counterexample holds are written into `scratch`.
+def request_of(path: Path, saved: OfACase, scratch: Path) -> Request:
+    """Return the run's request. The files that the counterexample holds are written into `scratch`.
 
     Raises InputError if its host or its checkpoint has changed. The caller checks the connectome, which may have moved.
     """
     stimulus = stimulus_of(path, saved, scratch)
     trial = trial_of(path, saved, scratch)
     with _parsing(path):
-        inputs = Inputs(
+        request = Request(
             connectome=_connectome_of(saved, scratch),
             stimulus=stimulus,
             ms=saved.steps / STEPS_PER_MS,
@@ -231,13 +231,13 @@ def inputs_of(path: Path, saved: OfACase, scratch: Path) -> Inputs:
         )
         check = load_checks().get(saved.check)
         if saved.host or (check and check.needs_host):
-            inputs = inputs.with_host(saved.host.name if saved.host else None)
+            request = request.with_host(saved.host.name if saved.host else None)
     host, model = saved.host, saved.model
     if host and host.name not in BUILT_IN and find_host(host.name).origin["files"] != host.files:
         raise InputError(f"{host.name}: this is not the host that the counterexample was found on")
     if model and recorded_hashes(Path(model.folder)) != model.sha256:
         raise InputError(f"{model.folder}: this is not the checkpoint that the counterexample was found on")
-    return inputs
+    return request
 
 
 def _connectome_of(saved: OfACase, scratch: Path) -> str | Path:

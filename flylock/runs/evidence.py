@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fly_core.checkpoint.files import TENSORS, recorded_hashes, weights_sha256
 from fly_core.support.storage import arrays_sha256
 from flylock.runs.counterexamples import write_counterexample
-from flylock.runs.inputs import Inputs
-from flylock.runs.run_files import SPIKE_SCHEMA
+from flylock.runs.request import Request
+from flylock.runs.spike_tables import spike_table
 from oracles.case import Case
 from oracles.compare.outcome import spikes_sha256
 from oracles.judge.following import Spikes
@@ -29,33 +28,33 @@ def failed_trial(check: CheckResult) -> int | None:
     return check.figures.failed_trial if isinstance(check.figures, JudgeFigures) else None
 
 
-def plot_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
+def plot_failures(request: Request, case: Case, checks: list[CheckResult]) -> None:
     for check in checks:
         if check.failure:
-            title = f"{check.name} failed on {inputs.connectome} ({case.source.description})"
+            title = f"{check.name} failed on {request.connectome} ({case.source.description})"
             if (number := failed_trial(check)) is not None:
                 title += f", in trial {number}"
             plot_failure(case.evidence / f"failure-{check.name}.png", check.failure, title)
 
 
-def write_failures(inputs: Inputs, case: Case, checks: list[CheckResult]) -> None:
-    plot_failures(inputs, case, checks)
+def write_failures(request: Request, case: Case, checks: list[CheckResult]) -> None:
+    plot_failures(request, case, checks)
     for check in checks:
         if check.status == Status.FAILED:
             write_counterexample(case, check)
 
 
 def write_spikes(
-    inputs: Inputs, case: Case, spikes: Spikes, all_ids: np.ndarray, whose: str, lockstep: CheckResult
+    request: Request, case: Case, spikes: Spikes, all_ids: np.ndarray, whose: str, lockstep: CheckResult | None
 ) -> SavedSpikes:
     """Write one run's spikes and their plot, and return what results.json records of them."""
-    figures = lockstep.figures if isinstance(lockstep.figures, LockstepFigures) else None
-    _plot_spikes(inputs, case, spikes, len(all_ids), f"{whose}'s spikes", figures)
+    figures = lockstep.figures if lockstep is not None and isinstance(lockstep.figures, LockstepFigures) else None
+    _plot_spikes(request, case, spikes, len(all_ids), f"{whose}'s spikes", figures)
     return _write_one_trial(case, spikes[0], all_ids[spikes[1]])
 
 
 def write_judged_spikes(
-    inputs: Inputs, case: Case, trials: dict[int, Spikes], check: CheckResult, *, named: bool
+    request: Request, case: Case, trials: dict[int, Spikes], check: CheckResult, *, named: bool
 ) -> SavedSpikes:
     """Write every trial's spikes, plot the first wrong trial or else the first, and return their record."""
     ids = case.connectome.ids
@@ -69,26 +68,26 @@ def write_judged_spikes(
         subject += f", one of {len(trials):,} trials"
     if isinstance(check.figures, JudgeFigures) and (given := check.figures.given_neurons):
         subject += f"\nThe spikes of {counted(given, 'excited neuron')} are taken as given"
-    _plot_spikes(inputs, case, trials[shown], len(ids), subject, None)
+    _plot_spikes(request, case, trials[shown], len(ids), subject, None)
     steps, neurons = map(np.concatenate, zip(*trials.values(), strict=True))
     if len(trials) == 1:
         return _write_one_trial(case, steps, ids[neurons])
     numbers = np.repeat(np.array(list(trials), np.int64), [len(each[0]) for each in trials.values()])
-    table = pa.table([steps, ids[neurons], numbers], SPIKE_SCHEMA.append(pa.field("trial", pa.int64())))
+    table = spike_table(steps, ids[neurons], numbers)
     pq.write_table(table, case.evidence / "spikes.parquet")
     sha256 = arrays_sha256(steps, ids[neurons], numbers)
     return SavedSpikes(count=len(steps), sha256=sha256, trials=len(trials))
 
 
 def _write_one_trial(case: Case, steps: np.ndarray, ids: np.ndarray) -> SavedSpikes:
-    pq.write_table(pa.table([steps, ids], SPIKE_SCHEMA), case.evidence / "spikes.parquet")
+    pq.write_table(spike_table(steps, ids), case.evidence / "spikes.parquet")
     return SavedSpikes(count=len(steps), sha256=spikes_sha256(steps, ids))
 
 
 def _plot_spikes(
-    inputs: Inputs, case: Case, spikes: Spikes, neurons: int, subject: str, lockstep: LockstepFigures | None
+    request: Request, case: Case, spikes: Spikes, neurons: int, subject: str, lockstep: LockstepFigures | None
 ) -> None:
-    title = f"{inputs.connectome} ({case.source.description}): {subject}"
+    title = f"{request.connectome} ({case.source.description}): {subject}"
     plot_run(case.evidence / "run.png", spikes, neurons, case.steps, lockstep, title)
 
 

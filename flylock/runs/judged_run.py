@@ -9,24 +9,25 @@ from fly_core.inputs.kicks import NO_KICKS, Kicks
 from fly_core.inputs.spike_forms import ColumnOptions
 from fly_core.inputs.spikes import SpikeTable, as_kicks, read_spike_table
 from fly_core.support.errors import InputError
-from flylock.runs.inputs import Inputs, condition_record
+from flylock.runs.records import condition_record
+from flylock.runs.request import Request
 from oracles.case import Case
 from oracles.judge.following import NO_NEURONS, Spikes
 from reports.schema.inputs import ConditionInput
 
 
-def with_kick_table(inputs: Inputs) -> Inputs:
+def with_kick_table(request: Request) -> Request:
     """Return the inputs of a run whose kicks are in a table, so that no rate counts and none is drawn."""
-    perturbation = inputs.trial.perturbation
+    perturbation = request.trial.perturbation
     unrated = replace(perturbation, excite=tuple((target, 0.0) for target, _ in perturbation.excite))
-    return replace(inputs, trial=replace(inputs.trial, perturbation=unrated, kicks=NO_KICKS), tour=False)
+    return replace(request, trial=replace(request.trial, perturbation=unrated, kicks=NO_KICKS), tour=False)
 
 
-def with_unknown_kicks(inputs: Inputs) -> Inputs:
+def with_unknown_kicks(request: Request) -> Request:
     """Return the inputs of a run whose kicks were not recorded, and cannot be drawn again."""
-    if not inputs.trial.perturbation.excite:
-        return inputs
-    return replace(inputs, trial=replace(inputs.trial, kicks=NO_KICKS))
+    if not request.trial.perturbation.excite:
+        return request
+    return replace(request, trial=replace(request.trial, kicks=NO_KICKS))
 
 
 def given_neurons(case: Case) -> np.ndarray:

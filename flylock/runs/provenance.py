@@ -4,11 +4,9 @@ import hashlib
 import shlex
 import subprocess
 import uuid
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from fly_core.support.devices import describe_device
 from fly_core.support.processes import ROOT
@@ -17,17 +15,6 @@ from reports.schema.provenance import Device, Provenance
 
 PACKAGES = ("flylock", "fly_core", "references", "oracles", "properties", "reports")
 LISTED_CHANGES = 10
-
-
-def command_words(command: str, arguments: Iterable[object], options: dict[str, Any]) -> list[str]:
-    """Rebuild the command line from the options, so that a call from Python has one too, and no key is in it."""
-    words = [command, *map(str, arguments)]
-    for name, value in options.items():
-        for each in value if isinstance(value, list) else [value]:
-            if each is not None and each is not False:
-                text = f"{each:.10g}" if isinstance(each, float) else str(each)
-                words += [f"--{name.replace('_', '-')}", *[text] * (each is not True)]
-    return words
 
 
 def device_record(name: str, *, gpu_used: bool = False) -> Device:

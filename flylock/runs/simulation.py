@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from flylock.package.versions import versions
 from flylock.runs.provenance import device_record
 from flylock.runs.rates import Rates
-from flylock.runs.trial_files import SHIU, shiu_table
+from flylock.runs.simulation_files import TrialSet
+from flylock.runs.spike_tables import SHIU, shiu_table
 from reports.schema.details import CampaignDetails
 from reports.schema.inputs import RunInputs
 from reports.schema.simulation import SimulationRecord
@@ -74,9 +75,7 @@ class Stepping:
     campaign: CampaignDetails | None = None
 
 
-def run_record(
-    rates: Rates, inputs: RunInputs, stepping: Stepping, trials: int | None = None, name: str | None = None
-) -> SimulationRecord:
+def run_record(rates: Rates, inputs: RunInputs, stepping: Stepping, trials: TrialSet | None) -> SimulationRecord:
     spikes = rates.by_neuron.spikes
     return SimulationRecord(
         spikes=int(spikes.sum()),
@@ -85,8 +84,8 @@ def run_record(
         device=device_record(stepping.device),
         threads=stepping.threads,
         flies=stepping.flies,
-        trials=trials,
-        name=name,
+        trials=trials.count if trials else None,
+        name=trials.name if trials else None,
         load_seconds=stepping.load_seconds,
         compile_seconds=stepping.compile_seconds,
         step_seconds=stepping.step_seconds,

@@ -14,7 +14,7 @@ from fly_core.support.processes import ROOT
 from flylock.package.versions import versions
 from flylock.runs.evidence import with_weights
 from flylock.runs.provenance import code_sha256, device_record
-from flylock.runs.report import as_input_errors
+from flylock.runs.run import as_input_errors
 from oracles.case import Case
 from oracles.compare.differences import spike_difference
 from oracles.compare.explanation import NO_SPIKE

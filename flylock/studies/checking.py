@@ -12,7 +12,7 @@ from flylock.campaigns.trials import Trials, spike_arrays
 from oracles.case import Case, Trial
 from oracles.compare.explanation import NO_SPIKE
 from oracles.judge import verdict
-from oracles.judge.following import DEFAULT_TOLERANCE_MV
+from oracles.judge.tolerance import DEFAULT_TOLERANCE_MV
 from reports.render.text import counted
 from reports.schema.entries import Entry, Figures, optional
 from reports.schema.results import CheckResult, Status

@@ -11,7 +11,8 @@ from fly_core.connectomes.releases import RELEASES
 from fly_core.connectomes.sources import Source
 from fly_core.connectomes.water import water_ids
 from fly_core.inputs.absent import skipped_notes
-from fly_core.inputs.perturbations import DEFAULT_HZ, Named, Perturbation, Target
+from fly_core.inputs.naming import DEFAULT_HZ, Named, Target
+from fly_core.inputs.perturbations import Perturbation
 from fly_core.support.errors import InputError
 from flylock.studies import shiu_neurons
 from flylock.studies.panels import Results, point_of

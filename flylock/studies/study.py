@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,16 +19,17 @@ from fly_core.inputs.kicks import STEPS_PER_SECOND, check_counter, check_rates
 from fly_core.inputs.perturbations import Perturbation
 from fly_core.support import limits
 from fly_core.support.errors import InputError
-from fly_core.support.progress import Progress
 from flylock.campaigns.campaign import Campaign, open_campaign
 from flylock.campaigns.cluster import ClusterSpec
 from flylock.campaigns.trials import Setting, Trials, check_duration, check_trials
+from flylock.options.shared import Studied
 from flylock.runs.evidence import plot_failures
-from flylock.runs.inputs import Inputs, skipped_ids
 from flylock.runs.provenance import device_record
 from flylock.runs.rates import Tally, label_table, neuron_table, write_csv
-from flylock.runs.report import Report
-from flylock.runs.trial_files import SHIU, SHIU_SCHEMA, shiu_table
+from flylock.runs.records import skipped_ids
+from flylock.runs.request import Request
+from flylock.runs.run import Run
+from flylock.runs.spike_tables import SHIU, SHIU_SCHEMA, shiu_table
 from flylock.studies import checking
 from flylock.studies.panels import Results, flat_table
 from oracles.case import Case
@@ -42,24 +43,7 @@ from reports.schema.study import StudyCondition, StudyDetails
 if TYPE_CHECKING:
     import pandas as pd
 
-DEFAULT_CHECKED = 2
 NEURONS = "neurons.parquet"
-
-
-class Options(TypedDict, total=False):
-    """What every study takes. The defaults of `trials` and `shuffles` are each study's own."""
-
-    trials: int
-    shuffles: int
-    seed: int
-    checked: int
-    spikes: bool
-    scheduler: str | None
-    workers: int | None
-    key: str | Path | None
-    out: str | Path | None
-    overwrite: bool
-    progress: Progress | None
 
 
 @dataclass(frozen=True)
@@ -112,66 +96,57 @@ def setting(case: Case, name: str, perturbation: Perturbation, **changes: Any) -
     return replace(made, **changes)
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """The options, checked and with their defaults."""
-
-    trials: int
-    shuffles: int
-    seed: int = 0
-    checked: int = DEFAULT_CHECKED
-    spikes: bool = False
-    scheduler: str | None = None
-    workers: int | None = None
-
-    def __post_init__(self) -> None:
-        check_trials(self.trials)
-        check_counter("seed", self.seed)
-        if self.shuffles not in range(limits.SHUFFLES + 1):
-            raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {self.shuffles}")
-        if self.checked not in range(1, limits.CAMPAIGN_TRIALS + 1):
-            raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {self.checked}")
-
-    def job(self, case: Case, design: Design) -> Trials:
-        options = {"shuffles": int(self.shuffles), "keeps_spikes": bool(self.spikes)}
-        measures = {"groups": list(design.groups.values()), "bin_steps": design.bin_ms * STEPS_PER_MS}
-        return Trials.of(case, design.settings, int(self.trials), int(self.seed), **options, **measures)
-
-
 def run_study(
-    command: list[Any], inputs: Inputs, design_for: Callable[[Case], Design], options: Options, **own: Any
+    command: str,
+    subject: object,
+    request: Request,
+    design_for: Callable[[Case], Design],
+    options: Studied,
+    *,
+    trials: int,
+    shuffles: int,
 ) -> Study:
-    """Run a study and write its report. `command` has the command's name and its arguments, and `own` its options."""
-    given: dict[str, Any] = dict(options)
-    out, overwrite, key, progress = (given.pop(name, None) for name in ("out", "overwrite", "key", "progress"))
-    plan = _Plan(**given)
-    inputs = replace(inputs, tour=False)
-    cluster_spec = ClusterSpec(plan.scheduler, plan.workers)
-    check_duration(inputs.ms)
-    _refuse_a_connectomes_folder(out)
-    recorded = {"connectome": inputs.connectome} | inputs.protocol.options | own | vars(plan)
-    report = Report(command[0], out, overwrite, key, *command[1:], **recorded)
-    with inputs.open(progress, cached=False) as case:
-        job = plan.job(case, design := design_for(case))
-        report.spare(
-            *case.source.files.values(), *(file for each in design.settings for file in each.perturbation.files)
+    """Run a study and write its report. `subject` is the experiment's name, or the sweep's table."""
+    trials = check_trials(trials)
+    seed = check_counter("seed", options.seed)
+    if shuffles not in range(limits.SHUFFLES + 1):
+        raise InputError(f"shuffles must be from 0 to the limit of {limits.SHUFFLES}, not {shuffles}")
+    if options.checked not in range(1, limits.CAMPAIGN_TRIALS + 1):
+        raise InputError(f"from 1 to {limits.CAMPAIGN_TRIALS:,} trials can be checked, not {options.checked}")
+    request = replace(request, tour=False, device="cpu")
+    cluster_spec = ClusterSpec(options.scheduler, options.workers)
+    check_duration(request.ms)
+    _refuse_a_connectomes_folder(options.out)
+    run = Run(command, options)
+    with request.open(options.progress, cached=False) as case:
+        design = design_for(case)
+        job = Trials.of(
+            case,
+            design.settings,
+            trials,
+            seed,
+            shuffles=int(shuffles),
+            keeps_spikes=bool(options.spikes),
+            groups=list(design.groups.values()),
+            bin_steps=design.bin_ms * STEPS_PER_MS,
         )
+        run.spare(*case.source.files.values(), *(file for each in design.settings for file in each.perturbation.files))
         with open_campaign(job.identity(case), cluster_spec, case.progress) as campaign:
             campaign.run(job, job.units, "trials")
             case.progress("writing", 0, None)
             spikes = _write_neurons(case, job, campaign)
             results = design.analyse(Measured(design, list(_series(job, campaign))))
-            check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(plan.checked)))
-            plot_failures(inputs, case, [check])
+            check = guarded(checking.NAME, partial(checking.check, case, job, campaign, spikes, int(options.checked)))
+            plot_failures(request, case, [check])
             write_csv(case.evidence / "study.csv", flat_table(results.panels))
-            title = f"{' '.join(map(str, command))} on {inputs.connectome} ({case.source.description})"
+            title = f"{command} {subject} on {request.connectome} ({case.source.description})"
             plot_study(case.evidence / "study.png", results.panels, title, job.trials, job.shuffles)
             found = StudyDetails(panels=results.panels, notes=results.notes, conditions=_conditions(job))
             details = Details(study=found, campaign=campaign.record())
-            record = _record(inputs, case, job)
-            seeds = inputs.seeds() | {"kicks and shuffles": job.seed}
+            record = _record(request, case, job)
+            seeds = request.seeds() | {"kicks and shuffles": job.seed}
             result = Study([check], (checking.NAME,), record, device_record("cpu"), details=details)
-            return report.publish(result, case.evidence, seeds)
+            return run.publish(result, case.evidence, seeds)
 
 
 def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
@@ -180,10 +155,10 @@ def _refuse_a_connectomes_folder(out: str | Path | None) -> None:
         raise InputError(f"{out}: holds a connectome whose neuron table would be lost or doubled; choose another --out")
 
 
-def _record(inputs: Inputs, case: Case, job: Trials) -> RunInputs:
+def _record(request: Request, case: Case, job: Trials) -> RunInputs:
     absent = [*case.absent, *(each for setting in job.settings for each in setting.perturbed.absent)]
-    record = replace(inputs.record(case), skipped_ids=skipped_ids(absent))
-    if inputs.stimulus is None:
+    record = replace(request.record(case), skipped_ids=skipped_ids(absent))
+    if request.stimulus is None:
         record = replace(record, stimulus=None, ms=None, steps=None)
     conditions = json.dumps([[each.name, *each.identity()] for each in job.settings]).encode()
     sha256 = hashlib.sha256(conditions).hexdigest()

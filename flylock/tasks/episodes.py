@@ -12,9 +12,9 @@ from fly_core.support.progress import Progress
 from fly_core.world.calibration.pools import require_types
 from fly_core.world.loop.episodes import FORMAT, Episode, read_episodes, replays_exactly
 from fly_core.world.loop.loop import WINDOW_MS, Loop
-from flylock.runs.inputs import DEFAULT_MS, Inputs
 from flylock.runs.provenance import device_record
-from flylock.runs.report import Report
+from flylock.runs.request import Request
+from flylock.runs.run import Run
 from oracles.guard import guarded
 from reports.render.text import counted
 from reports.schema.entries import Figures
@@ -47,17 +47,17 @@ def check_replays(loop: Loop, episodes: Sequence[Episode], recorded: int, progre
 
 
 def replay_episodes(
-    path: Path, connectome: str | Path | None, device: str | None, report: Report, progress: Progress | None
+    path: Path, connectome: str | Path | None, device: str | None, run: Run, progress: Progress | None
 ) -> Verification:
     recorded = read_episodes(path)
     name = connectome or recorded.connectome
     calibration = recorded.calibration
-    inputs = Inputs.of(name, None, DEFAULT_MS, calibration.adapt, None, None, device, recorded.model)
-    with inputs.open(progress, cached=False) as case:
+    request = Request.with_checkpoint(recorded.model, name, adapt=calibration.adapt, device=device)
+    with request.open(progress, cached=False) as case:
         if case.connectome.digest() != calibration.wiring_sha256:
             raise InputError(f"{name}: this is not the connectome that the episodes were recorded on")
         require_types(case.connectome)
         loop = Loop(new_engine(embody(case.weights, calibration, None), device=case.device), calibration)
         check = guarded(REPLAY, partial(check_replays, loop, recorded.episodes, len(recorded.episodes), case.progress))
-        record = inputs.fly_record(case)
-        return report.publish(Verification([check], (REPLAY,), record, device_record(case.device)), case.evidence)
+        record = request.fly_record(case)
+        return run.publish(Verification([check], (REPLAY,), record, device_record(case.device)), case.evidence)

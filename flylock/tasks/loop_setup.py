@@ -1,14 +1,13 @@
-"""From a user's arguments to a merged engine with a body, for the commands that run the loop."""
+"""From a user's options to a merged engine with a body, for the commands that run the loop."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fly_core.checkpoint.files import read_config, weights_sha256
 from fly_core.compiler.weights import Weights
-from fly_core.hosts.finding import PILOT
 from fly_core.inputs.tables import check_file
 from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
@@ -16,7 +15,9 @@ from fly_core.world.calibration.file import CALIBRATION, write_calibration
 from fly_core.world.calibration.pools import require_types
 from fly_core.world.calibration.record import Calibration, HostFit
 from fly_core.world.loop.loop import Loop
-from flylock.runs.inputs import DEFAULT_MS, Inputs, require_its_source
+from flylock.options.shared import DEFAULT_MS, Embodied
+from flylock.runs.checkpoints import require_its_source
+from flylock.runs.request import Request
 from flylock.tasks.bodies import Calibrator
 from oracles.case import Case
 from reports.schema.inputs import HostInput, RunInputs, WeightsInput
@@ -37,53 +38,38 @@ class LoopSetup:
 
 
 @dataclass(frozen=True)
-class LoopInputs:
-    inputs: Inputs
+class LoopRequest:
+    """A request, with what the closed loop needs besides."""
+
+    request: Request
     calibration: str | Path | None
     host_dtype: str
 
     @classmethod
-    def of(
-        cls,
-        connectome: str | Path | None,
-        adapt: bool,
-        model: str | Path | None,
-        host: str | Path | None,
-        host_dtype: str,
-        calibration: str | Path | None,
-        device: str | None,
-        threads: int | None,
-    ) -> "LoopInputs":
-        inputs = Inputs.of(connectome, None, DEFAULT_MS, adapt, threads, None, device, model)
-        is_merged = bool(inputs.model and read_config(inputs.model)["host"])
-        if is_merged and host is not None:
-            raise InputError(f"{model}: is merged with a host already; leave --host out")
+    def of(cls, options: Embodied, calibration: str | Path | None = None) -> "LoopRequest":
+        request = replace(Request.of(options), ms=DEFAULT_MS)  # the tour only chooses the registers
+        is_merged = bool(request.model and read_config(request.model)["host"])
+        if is_merged and options.host is not None:
+            raise InputError(f"{options.model}: is merged with a host already; leave --host out")
+        if not is_merged:
+            request = request.with_host(options.host)
         if calibration is not None:
             check_file(Path(calibration).expanduser())
-        if host_dtype != "float32":
+        if options.host_dtype != "float32":
             from fly_core.hosts.reader import check_dtype
 
-            check_dtype(host_dtype)
-        return cls(
-            inputs if is_merged else replace(inputs, host=PILOT if host is None else host), calibration, host_dtype
-        )
-
-    def options(self) -> dict[str, Any]:
-        options = {name: each for name, each in self.inputs.options().items() if name != "ms"}
-        return options | {
-            "calibration": self.calibration,
-            "host_dtype": self.host_dtype != "float32" and self.host_dtype,
-        }
+            check_dtype(options.host_dtype)
+        return cls(request, calibration, options.host_dtype)
 
     @contextmanager
     def open_fly(
         self, progress: Progress | None, *, afresh: bool = False
     ) -> Iterator[tuple[Case, Calibrator, RunInputs]]:
         """Yield the case, its calibrator and the record of its inputs. Nothing is calibrated yet."""
-        with self.inputs.open(progress, cached=not afresh) as case:
+        with self.request.open(progress, cached=not afresh) as case:
             if case.model and (afresh or self.calibration is not None or not case.weights.calibration):
                 require_its_source(case)  # otherwise its calibration says which wiring it is
-            record = self.inputs.fly_record(case)
+            record = self.request.fly_record(case)
             yield (
                 case,
                 Calibrator(case.device, case.threads, self.host_dtype, case.progress, self.calibration, afresh),

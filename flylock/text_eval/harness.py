@@ -8,7 +8,7 @@ from fly_core.support.errors import InputError
 from flylock.text_eval.pairing import Item
 
 TASKS = ("mmlu", "arc_challenge", "hellaswag", "gsm8k", "ifeval", "wikitext")
-MISSING = "needs lm-evaluation-harness: pip install 'flylock[text]'"
+MISSING = "needs lm-evaluation-harness: run pip install '.[text]' in flylock's folder"
 
 
 class Harness:

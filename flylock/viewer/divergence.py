@@ -19,9 +19,10 @@ from fly_core.support.progress import Progress
 from fly_core.support.storage import file_sha256
 from flylock.runs import counterexamples
 from flylock.runs.evidence import failed_trial
-from flylock.runs.inputs import NO_STIMULUS, TOUR, Inputs, condition_record
 from flylock.runs.judged_run import given_neurons, only_trial, with_kick_table, with_unknown_kicks
-from flylock.runs.report import as_input_errors
+from flylock.runs.records import condition_record
+from flylock.runs.request import NO_STIMULUS, TOUR, Request
+from flylock.runs.run import as_input_errors
 from flylock.viewer.files import (
     CHUNK_FRAMES,
     SCENE,
@@ -34,7 +35,8 @@ from flylock.viewer.files import (
 )
 from oracles.case import Case, Trial
 from oracles.compare.outcome import spikes_sha256
-from oracles.judge.following import DEFAULT_TOLERANCE_MV, decisions
+from oracles.judge.following import decisions
+from oracles.judge.tolerance import DEFAULT_TOLERANCE_MV
 from references.neurons.float64 import Float64
 from reports.render import overview
 from reports.render.failures import failure_lines
@@ -86,7 +88,7 @@ class Divergence:
             if named.sha256 != found.sha256 or named.kicks_sha256 not in (None, found.kicks_sha256):
                 raise InputError(f"{self._folder}: a file of its neurons or kicks has changed since the run")
 
-    def _inputs(self, inputs: RunInputs, check: CheckResult, connectome: str | Path | None, scratch: Path) -> Inputs:
+    def _inputs(self, inputs: RunInputs, check: CheckResult, connectome: str | Path | None, scratch: Path) -> Request:
         assert inputs.connectome and inputs.stimulus and inputs.ms
         path = self._folder / f"counterexample-{check.name}.json"
         name = inputs.connectome.name
@@ -106,7 +108,7 @@ class Divergence:
             protocol = Protocol(**options)
         except TypeError as error:
             raise InputError(f"{self._folder / RESULTS}: its protocol is malformed") from error
-        found = Inputs(
+        found = Request(
             connectome or name, stimulus, inputs.ms, bool(inputs.adapt), device="cpu", trial=trial, protocol=protocol
         )
         if inputs.kick_table:
@@ -193,7 +195,7 @@ def _trial_number(check: CheckResult, otherwise: int | None) -> int | None:
     return otherwise if number is None else number
 
 
-def _with_saved_kicks(inputs: Inputs, saved: KickTableInput, check: CheckResult) -> Inputs:
+def _with_saved_kicks(inputs: Request, saved: KickTableInput, check: CheckResult) -> Request:
     """Return the inputs with the failing trial's kicks, from the table that the judge was given."""
     path = Path(saved.name).expanduser()
     ids = load_cached(find_source(inputs.connectome, inputs.protocol)).ids

@@ -9,7 +9,6 @@ import numpy as np
 from references.neurons.float64 import KICK_MV, THRESHOLD_MV, Float64
 from references.neurons.mistakes import Mistaken
 
-DEFAULT_TOLERANCE_MV = 1e-3
 NO_NEURONS = np.empty(0, np.int64)
 
 Spikes: TypeAlias = tuple[np.ndarray, np.ndarray]  # steps and neurons, sorted

@@ -52,7 +52,7 @@ def test_verify_uses_the_gpu_by_default_and_says_so(small):
 
 
 def test_the_cpu_alone_makes_a_partial_run_on_a_machine_with_a_gpu(small, monkeypatch):
-    monkeypatch.setattr("flylock.commands.verify.CHECK_NAMES", ("lockstep", "cuda"))
+    monkeypatch.setattr("flylock.runs.verification.CHECK_NAMES", ("lockstep", "cuda"))
     result = flylock.verify(*small, ms=8, device="cpu")
     assert (result.selected, result.partial, result.device["gpu"]) == (("lockstep",), True, None)
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import flylock
 from fly_core import dynamics
 from flylock import FusedEngine
-from flylock.runs.inputs import Inputs
+from flylock.runs.request import Request
 from properties import search, suite
 from properties.networks import write_random_network
 from references.neurons.experiment import read_experiment
@@ -32,7 +32,7 @@ from references.neurons.mistakes import Mistaken, Rules
 def test_any_network_stays_within_the_bound_and_keeps_its_bits(size, seed, adapt, threads, block):
     with tempfile.TemporaryDirectory() as folder:
         files = write_random_network(Path(folder), size, seed, steps=600)
-        with Inputs(*files, 60, adapt).open(None, cached=False) as case:
+        with Request(*files, 60, adapt).open(None, cached=False) as case:
             result = run_check(case, "lockstep")
             spike_steps, _, _ = case.reference().run(case.steps)  # float64 says whether to expect any, not the engine
             assert result.status == ("passed" if len(spike_steps) else "not run"), result.summary

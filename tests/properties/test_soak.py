@@ -10,7 +10,7 @@ import pytest
 from helpers import after
 
 import flylock
-from flylock.commands import soak as soak_command
+from flylock.campaigns import soak as soak_job
 from oracles.guard import guarded
 from oracles.neurons import lockstep
 from properties.mutants import networks
@@ -30,7 +30,7 @@ def quickly(monkeypatch):
         spikes = Float64(replace(experiment, network=replace(experiment.network, cells=cells))).run(steps)[:2]
         return Brian2Result(*spikes, np.empty(0), 0, 0, [], "")
 
-    monkeypatch.setattr(soak_command, "call_in_new_process", lambda *call: json.loads(json.dumps(call[0](*call[1:]))))
+    monkeypatch.setattr(soak_job, "call_in_new_process", lambda *call: json.loads(json.dumps(call[0](*call[1:]))))
     monkeypatch.setattr(chain, "run_brian2", run)
     monkeypatch.setattr(chain, "LAYERS_EVERY", 1000)
     monkeypatch.setattr(chain.stock, "CHECK", lambda case: flylock.CheckResult("stock", flylock.Status.PASSED, ""))

@@ -134,7 +134,7 @@ def test_a_baseline_that_cannot_be_compared_is_refused(before, network):
 def test_a_diff_shows_what_changed_and_nothing_else(before, network, flylock_, monkeypatch):
     assert flylock.diff_reports(before, flylock.verify(*network, ms=20, only="lockstep").folder) == []
     monkeypatch.setattr(dynamics, "SYNAPSE_MV", 0.276)
-    monkeypatch.setattr("flylock.runs.report.versions", lambda: {"numpy": "0.1"})
+    monkeypatch.setattr("flylock.runs.run.versions", lambda: {"numpy": "0.1"})
     after = flylock.verify(*network, ms=20, adapt=True, only="lockstep").folder
     changes = {(each.section, each.name): (each.before, each.after) for each in flylock.diff_reports(before, after)}
     assert changes["verdicts", "lockstep"] == ("passed", "failed")

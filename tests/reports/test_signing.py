@@ -34,7 +34,7 @@ def write_key(name, key=None, encryption=None):
 @pytest.fixture
 def verify(network, monkeypatch):
     """A whole run, in a flylock that has only these checks."""
-    monkeypatch.setattr("flylock.commands.verify.CHECK_NAMES", ("lockstep", "wiring", "cuda"))
+    monkeypatch.setattr("flylock.runs.verification.CHECK_NAMES", ("lockstep", "wiring", "cuda"))
     write_key("ours")
     return lambda out="run", **options: flylock.verify(*network, **{"ms": 10, "key": "ours.pem", "out": out} | options)
 

@@ -26,6 +26,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import options_page
 import pandas as pd
 import pytest
 import typer
@@ -34,7 +35,7 @@ from typer.core import TyperGroup
 
 from fly_core.connectomes.demo import write_demo
 from flylock import cli
-from flylock.cli.application import app
+from flylock.cli.application import new_app
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))]
@@ -84,7 +85,7 @@ def flylock_arguments(line):
 
 def parse(arguments):
     """Raise the parser's usage error, if there is one. Nothing runs."""
-    command, arguments = typer.main.get_command(app), list(arguments)
+    command, arguments = typer.main.get_command(new_app()), list(arguments)
     while isinstance(command, TyperGroup) and not arguments[0].startswith("-"):
         _, command, arguments = command.resolve_command(command.context_class(command), arguments)
     try:
@@ -205,6 +206,10 @@ def test_the_links_resolve(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(link)
     assert broken == []
+
+
+def test_the_options_page_is_current():
+    assert options_page.PAGE.read_text("utf-8") == options_page.page(), "run tests/whole/options_page.py"
 
 
 def test_the_workflow_is_valid(program):

@@ -52,8 +52,7 @@ def test_each_package_is_known_to_be_there_or_absent(graph):
 def test_no_stage_reaches_an_absent_package(graph):
     named = {name for path in TESTS.glob("gpu/stages/*.py") for name in imports_in(path)}
     assert not {name.partition(".")[0] for name in named} & set(ABSENT)
-    # These two import every command, of which the stages call none. The next test loads them.
-    used = (named & graph.modules) - {"flylock", "flylock.cli", "flylock.cli.terminal"}
+    used = (named & graph.modules) - {"flylock"}  # which names every command, but imports none
     reached = used.union(*map(graph.find_upstream_modules, used))
     needy = {name for name in reached if graph.find_modules_directly_imported_by(name) & set(ABSENT)}
     assert needy == set(NEVER_CALLED)

@@ -9,7 +9,7 @@ from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
 from flylock.circuits.design import CIRCUITS
 from flylock.outputs import CIRCUIT
-from flylock.runs.report import as_input_errors
+from flylock.runs.run import as_input_errors
 from flylock.viewer.files import CIRCUIT_PAGE, SCENE, Files, as_json, page_files
 from reports.render import overview
 from reports.schema.circuit import MeasureSummary, UnitResult

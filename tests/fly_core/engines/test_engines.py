@@ -201,8 +201,8 @@ def test_bad_calls_are_refused():
 def test_narrower_vector_units_give_the_same_bits(open_case, network):
     """Baseline x86-64 or Arm, in place of whatever this processor has."""
     script = (
-        "import sys; from flylock.runs.inputs import Inputs\n"
-        "with Inputs(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case:\n"
+        "import sys; from flylock.runs.request import Request\n"
+        "with Request(*sys.argv[1:], 400, True, 2).open(None, cached=False) as case:\n"
         "    print(case.default_run.final.digest())"
     )
     other = run_python("-c", script, *network, NUMBA_CPU_NAME="generic")

@@ -5,10 +5,10 @@ from typer.core import TyperGroup, TyperOption
 from typer.main import get_command
 
 import flylock
-from flylock.cli.application import app
+from flylock.cli.application import new_app
 from flylock.cli.repeats import refuse_repeated_options
 
-ROOT = get_command(app)
+ROOT = get_command(new_app())
 
 
 def leaves(command, path=()):

@@ -11,7 +11,7 @@ from helpers import spike_rows
 
 import flylock
 from flylock import InputError
-from flylock.runs import run_files
+from flylock.runs import simulation_files
 from properties.networks import write_network
 
 FILES = ["flylock-outputs.json", "motor.csv", "raster.png", "rates.csv", "run.json", "spikes.parquet"]
@@ -27,7 +27,7 @@ def rows(path):
 
 
 def test_the_files_agree_with_each_other(network, monkeypatch):
-    monkeypatch.setattr(run_files, "ROW_GROUP_SPIKES", 500)
+    monkeypatch.setattr(simulation_files, "ROW_GROUP_SPIKES", 500)
     run = flylock.simulate(*network, ms=250.5)
     assert (run.folder.parent, names(run.folder)) == (Path("runs"), FILES)
     spikes, record = spike_rows(run.spike_table()), json.loads((run.folder / "run.json").read_text())

@@ -16,9 +16,10 @@ from fly_core.support.destination import files_under
 from fly_core.support.storage import file_sha256
 from fly_core.world.pilots import training
 from flylock import InputError
+from flylock.options.shared import Signed
 from flylock.outputs import names
 from flylock.outputs.names import LIST
-from flylock.runs.report import Report
+from flylock.runs.run import Run
 from flylock.viewer.controls import Controls
 from reports.schema.inputs import RunInputs
 from reports.signing import keys
@@ -43,7 +44,7 @@ def publish(files, **options):
         write(Path("evidence", name), text)
     check = flylock.CheckResult("soak", flylock.Status.FAILED, "made up")
     result = flylock.Verification([check], ("soak",), RunInputs(networks="none"), None)
-    return Report("mutate", "run", options.get("overwrite", False), None).publish(result, Path("evidence"))
+    return Run("mutate", Signed(out="run", **options)).publish(result, Path("evidence"))
 
 
 def write(path, text="mine"):

@@ -14,7 +14,7 @@ from fly_core.connectomes.loading import load
 from fly_core.connectomes.sources import find_source
 from fly_core.inputs.perturbations import Perturbation
 from flylock import InputError
-from flylock.runs.trial_runs import default_name
+from flylock.commands.simulate import default_name
 from oracles.compare.outcome import spikes_sha256
 from properties.networks import FIRST_ID, write_network
 from references.neurons import perturbations

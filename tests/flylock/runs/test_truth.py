@@ -46,7 +46,8 @@ def test_a_recording_is_true_only_if_it_ended_without_a_failure(interrupted, fai
 
 def test_every_public_class_with_a_verdict_is_true_only_if_it_passed():
     verdicts = {"status", "verdict", "passed", "exit_status", "failure", "objections"}
-    public = [each for each in vars(flylock).values() if dataclasses.is_dataclass(each) and isinstance(each, type)]
+    everything = [getattr(flylock, name) for name in flylock.__all__]
+    public = [each for each in everything if dataclasses.is_dataclass(each) and isinstance(each, type)]
     carriers = [each for each in public if verdicts & {*dir(each), *each.__dataclass_fields__}]
     assert flylock.Viewer in carriers
     assert [each for each in carriers if not issubclass(each, TrueIfPassed)] == []

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fly_core.support.errors import InputError
 from flylock.cli import terminal
-from flylock.runs.inputs import Inputs
+from flylock.runs.request import Request
 from reports.render import bench_tables, overview
 from reports.render.table import filled
 from reports.schema.reading import RESULTS
@@ -33,7 +33,7 @@ def run_command(description, settings, minutes, began, turns=TURNS):
     if not 0 < options.minutes < math.inf:
         parser.error(f"--minutes must be above 0, not {options.minutes:g}")
     try:
-        Inputs(settings.connectome, None, options.ms, False)
+        Request(settings.connectome, None, options.ms, False)
     except InputError as error:
         parser.error(str(error))
     folder = options.out.expanduser().absolute()

@@ -14,8 +14,8 @@ from fly_core.support.errors import InexactDeviceError
 from flylock.benchmark import closed_loop, hosted
 from flylock.benchmark.timing import all_timed, profiled, time_rows
 from flylock.benchmark.workloads import Workloads
-from flylock.runs.inputs import Inputs
 from flylock.runs.provenance import device_record
+from flylock.runs.request import Request
 from oracles.case import Case, Trial
 from oracles.guard import guarded
 from oracles.neurons import cuda, lockstep
@@ -139,7 +139,7 @@ class Work:
     @cached_property
     def _case(self):
         settings = self._settings
-        inputs = Inputs(settings.connectome, None, settings.ms, False, device="cuda", host=settings.host)
+        inputs = Request(settings.connectome, None, settings.ms, False, device="cuda", host=settings.host)
         case = self._kept.enter_context(inputs.open(self.log.progress, cached=False))
         weights = WeightsInput(sha256=weights_sha256(case.weights))
         record = replace(inputs.record(case), weights=weights, host=HostInput.read(case.host().origin))

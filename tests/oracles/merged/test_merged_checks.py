@@ -161,7 +161,7 @@ def test_the_needle_runs_without_the_harness_and_the_other_tasks_say_what_they_n
     monkeypatch.setattr(experiment, "find_spec", lambda name: None)
     status, text = flylock_("experiment", *NEEDLE, "--task", "mmlu", "--out", "out")
     checks = json.loads(Path("out/results.json").read_text())["checks"]
-    assert (status, [each["status"] for each in checks], "flylock[text]" in text) == (3, ["passed", "not run"], True)
+    assert (status, [each["status"] for each in checks], ".[text]" in text) == (3, ["passed", "not run"], True)
     with Path("out/items.csv").open(newline="") as file:
         assert [row["model"] for row in csv.DictReader(file)] == ["base", "base", "eager", "eager", "merged", "merged"]
 

@@ -63,7 +63,7 @@ def test_adaptation_the_kicks_and_each_silenced_neuron_decide_a_spike(directed, 
 
 @pytest.mark.parametrize("name", [name for name in FAULTS if FAULTS[name].area != "cuda"])
 def test_a_fault_that_the_users_run_cannot_show_fails_verify_and_the_gate(network, monkeypatch, name):
-    monkeypatch.setattr("flylock.commands.verify.CHECK_NAMES", ("lockstep", "stock", "directed"))
+    monkeypatch.setattr("flylock.runs.verification.CHECK_NAMES", ("lockstep", "stock", "directed"))
     with FAULTS[name].plant():
         result = flylock.verify(*network, ms=8)
     assert [each.status for each in result.checks] == [Status.PASSED, Status.PASSED, Status.FAILED]

@@ -5,18 +5,20 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from fly_core.checkpoint.files import HASHES
 from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
 from fly_core.world.calibration.file import CALIBRATION
+from flylock.options.command_line import command_words
+from flylock.options.shared import Signed
 from flylock.outputs.folder import OutputFolder
 from flylock.outputs.listing import Kind, Listing
 from flylock.outputs.names import LIST, is_output, report_files
 from flylock.outputs.reads import files_named, files_recorded
 from flylock.package.versions import versions
-from flylock.runs.provenance import at_the_end, command_words, describe_run
+from flylock.runs.provenance import at_the_end, describe_run
 from reports.render.pages import write_pages
 from reports.schema.reading import RESULTS, ReportError
 from reports.schema.results import Verification, write_json
@@ -37,28 +39,22 @@ def as_input_errors() -> Iterator[None]:
         raise InputError(str(error)) from None
 
 
-class Report:
-    """Made before the run, so that a bad folder or key is refused at once.
+class Run:
+    """One execution of a command that gives a verdict. Make it before the work, so that a bad folder or key is refused.
 
-    `arguments` and `options` become the recorded command line. No file that it names is replaced.
+    The options become the recorded command line, and no file that they name is replaced.
     """
 
-    def __init__(
-        self,
-        command: str,
-        out: str | Path | None,
-        overwrite: bool,
-        key: str | Path | None,
-        *arguments: object,
-        **options: Any,
-    ) -> None:
-        words = command_words(command, arguments, options)
+    def __init__(self, command: str, options: Signed) -> None:
+        words = command_words(command, options)
+        out = options.out
         if out is not None and all(Path(out, name).expanduser().exists() for name in (CALIBRATION, HASHES)):
             raise InputError(f"{out}: holds a calibrated checkpoint; choose another --out")
-        self._output = OutputFolder(out, command, overwrite, writes=report_files(words), reads=files_named(words))
+        writes, reads = report_files(words), files_named(words)
+        self._output = OutputFolder(out, words[0], options.overwrite, writes=writes, reads=reads)
         with as_input_errors():
-            self._key = keys.signing_key(key)
-        self._run = describe_run(words)
+            self._key = keys.signing_key(options.key)
+        self.provenance = describe_run(words)
 
     def spare(self, *inputs: object) -> None:
         """Refuse to go on if the report would replace one of these: files that the run learns of from other files."""
@@ -66,7 +62,7 @@ class Report:
 
     def publish(self, result: Result, evidence: Path, seeds: dict[str, int] | None = None) -> Result:
         """Move the files in `evidence` into the run's folder, and add the results, the pages and the signature."""
-        result = replace(result, run=replace(at_the_end(self._run), seeds=seeds or {}), versions=versions())
+        result = replace(result, run=replace(at_the_end(self.provenance), seeds=seeds or {}), versions=versions())
         destination = self._output.destination
         destination.inputs += files_recorded(result.inputs)
         with self._output.staging() as stage:

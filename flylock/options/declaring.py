@@ -1,0 +1,123 @@
+"""How a command declares its options, and how that makes a public function of it.
+
+A command's options are the fields of a frozen dataclass, each annotated with an `Option`.
+"""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import MISSING, dataclass, fields, replace
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast, get_args
+
+Arguments = ParamSpec("Arguments")
+SomeOptions = TypeVar("SomeOptions")
+Result = TypeVar("Result")
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an option means, and how it is written on the command line.
+
+    Attributes:
+        meaning: one or two sentences, for `--help`, the docstring and the manual.
+        metavar: the word that stands for its value.
+        default: the default in words, where the value alone does not say it.
+        flag: its name on the command line, if that is not the field's.
+        is_argument: the command line takes it by position.
+        repeats: it may be given several times, and the field gets the list.
+        parse: turns that list into the field's value.
+        subcommands: its values are subcommands, each with its summary.
+        only_for: the subcommands whose help shows it. By default all do.
+        python_only: the command line does not have it.
+        hidden: the command line takes it, but its help leaves it out.
+        recorded: a report's command line shows it.
+    """
+
+    meaning: str
+    metavar: str | None = None
+    default: str | None = None
+    flag: str | None = None
+    is_argument: bool = False
+    repeats: bool = False
+    parse: Callable[[list[str]], object] | None = None
+    subcommands: Mapping[str, str] | None = None
+    only_for: tuple[str, ...] = ()
+    python_only: bool = False
+    hidden: bool = False
+    recorded: bool = True
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """One field of a command's options."""
+
+    name: str
+    type: Any
+    default: Any  # `inspect.Parameter.empty` if it is required
+    is_positional: bool  # in Python
+    option: Option
+
+    @property
+    def flag(self) -> str:
+        return self.option.flag or f"--{self.name.replace('_', '-')}"
+
+
+def declarations(options: type) -> list[Declaration]:
+    """Return a class's own options, and then those of each of its bases."""
+    by_name = {field.name: field for field in fields(options)}
+    names = dict.fromkeys(name for each in options.__mro__ for name in inspect.get_annotations(each) if name in by_name)
+    found = []
+    for field in (by_name[name] for name in names):
+        kind, option = get_args(field.type)
+        default = inspect.Parameter.empty if field.default is MISSING else field.default
+        found.append(Declaration(field.name, kind, default, not field.kw_only, option))
+    return found
+
+
+def command(
+    options: Callable[Arguments, SomeOptions],
+) -> Callable[[Callable[[SomeOptions], Result]], Callable[Arguments, Result]]:
+    """Turn a function of one `options` object into the public function, whose arguments are that class's fields."""
+    assert isinstance(options, type)
+
+    def publish(function: Callable[[SomeOptions], Result]) -> Callable[Arguments, Result]:
+        signature = _signature(options, function)
+
+        @wraps(function)
+        def public(*arguments: Any, **keywords: Any) -> Result:
+            return function(_with_lists(options(*arguments, **keywords)))
+
+        options.__init__.__qualname__ = function.__name__  # type: ignore[misc]  # which a TypeError names
+        meanings = "".join(f"\n    {each.name}: {described(each.option)}" for each in declarations(options))
+        public.__doc__ = f"{inspect.getdoc(function)}\n\nArgs:{meanings}"
+        public.__signature__ = signature  # type: ignore[attr-defined]
+        public.__annotations__ = {name: each.annotation for name, each in signature.parameters.items()}
+        public.__annotations__["return"] = signature.return_annotation
+        return public
+
+    return publish
+
+
+def described(option: Option) -> str:
+    return f"{option.meaning} Default: {option.default}." if option.default else option.meaning
+
+
+def listed(given: Iterable[Item] | os.PathLike[str]) -> list[Item]:
+    """Return the values of an option that takes several. A caller may give just one, without a list around it."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [cast(Item, given)]
+
+
+def _signature(options: type, function: Callable[..., Any]) -> inspect.Signature:
+    given = inspect.signature(options).parameters
+    parameters = [given[each.name].replace(annotation=each.type) for each in declarations(options)]
+    parameters.sort(key=lambda each: each.kind)
+    return inspect.signature(function).replace(parameters=parameters)
+
+
+def _with_lists(options: Any) -> Any:
+    """Read iterators into lists, since a value is read once to record it and again to use it."""
+    return replace(options, **{name: list(each) for name, each in vars(options).items() if isinstance(each, Iterator)})
