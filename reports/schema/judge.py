@@ -3,9 +3,7 @@
 from reports.schema.entries import Entry, SpikeFigures, optional
 
 
-class TrialVerdict(Entry):
-    trial: int
-    wrong_at_step: int | None
+class Counts(Entry):
     steps: int
     spikes: int
     judged_spikes: int
@@ -13,6 +11,11 @@ class TrialVerdict(Entry):
     close_spikes: int
     close_silences: int
     against_float64: int
+
+
+class TrialVerdict(Counts):
+    trial: int
+    wrong_at_step: int | None
     spikes_sha256: str
 
 
@@ -21,16 +24,9 @@ class NamedMistake(Entry):
     mistake: str
 
 
-class JudgeFigures(SpikeFigures):
+class JudgeFigures(SpikeFigures, Counts):
     """The counts are totals over the trials. Only a single trial has `spikes_sha256`."""
 
-    steps: int
-    spikes: int
-    judged_spikes: int
-    given_spikes: int
-    close_spikes: int
-    close_silences: int
-    against_float64: int
     tolerance_mv: float
     given_neurons: int
     trials: list[TrialVerdict]
