@@ -20,7 +20,18 @@ def assert_property(
     examples: int = 25,
     seed: int = 0,
 ) -> None:
-    """Raises AssertionError with the smallest example found, whose tables it leaves in a temporary folder."""
+    """Test one property on generated networks.
+
+    Args:
+        name: one of `ENGINE_PROPERTIES` for an engine, or of `SIMULATOR_PROPERTIES` for a simulator.
+        engine: a function that makes an `Engine` from weights.
+        simulator: a function that runs a simulator on a connectome's folder and a stimulus, and returns its spikes.
+        examples: how many networks to generate.
+        seed: the seed of those networks.
+
+    Raises:
+        AssertionError: with the smallest example found, whose tables it leaves in a temporary folder.
+    """
     __tracebackhide__ = True  # for pytest
     if (engine is None) == (simulator is None):
         raise InputError("give either an engine or a simulator")
@@ -37,7 +48,8 @@ def assert_property(
         if network := outcome.example.get("network"):
             folder, stimulus = network.write(Path(tempfile.mkdtemp(prefix="flylock-example-")))
             message += f"\nIts inputs: --connectome {folder} --stimulus {stimulus} --ms {network.steps / 10:g}"
-            message += " --adapt" * network.adapt
+            if network.adapt:
+                message += " --adapt"
         raise AssertionError(message)
     if not outcome:
         raise AssertionError(f"{name} was not tested: no neuron spiked on any example")

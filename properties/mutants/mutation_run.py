@@ -97,7 +97,8 @@ class MutationRun:
         `keep` gets each mutant's result as soon as it is known.
         """
         of_the_fly = [each for each in mutants if each.area != in_circuits.AREA]
-        used = dict.fromkeys(["plain"] * bool(of_the_fly) + [each.network for each in of_the_fly if not each.harmless])
+        needed = [each.network for each in of_the_fly if not each.harmless]
+        used = dict.fromkeys(["plain", *needed] if of_the_fly else [])
         unchanged = [Mutant("inputs", f"the {network} network", network=network, harmless=True) for network in used]
         used = dict.fromkeys(each.network for each in mutants if each.area == in_circuits.AREA)
         unchanged += [
