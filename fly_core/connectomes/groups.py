@@ -27,6 +27,7 @@ SIDE_NAMES = {"left": "L", "right": "R"}
 FLYWIRE_TASTES = ("sugar", "bitter", "water")
 LEG_SUBCLASSES = {"front": "fl", "middle": "ml", "hind": "hl"}
 FALLBACK_ROLES = 8
+SUGGESTED_TYPES = 5
 
 
 def _of_types(connectome: Connectome, *patterns: str) -> np.ndarray:
@@ -149,6 +150,8 @@ class Targets:
         same_letters = [name for name in self._by_type if name.lower() == text.lower()]
         if len(same_letters) == 1:
             return same_letters[0]
-        close = same_letters or difflib.get_close_matches(text, self._by_type)
+        stem = text.rstrip("*").lower()
+        longer = sorted(name for name in self._by_type if stem and name.lower().startswith(stem))
+        close = same_letters or longer[:SUGGESTED_TYPES] or difflib.get_close_matches(text, self._by_type)
         hint = f"; did you mean {' or '.join(map(repr, close))}?" if close else ""
         raise ValueError(f"no neuron has the type {text!r}{hint}")

@@ -118,7 +118,9 @@ def _compare(timing: Timing, before: list[float] | None) -> ComparedRow:
     if slowdown > allowed:
         return replace(row, status=Status.FAILED, reason=f"{slowdown:.0%} slower, where noise explains {allowed:.0%}")
     if allowed > MOST_ALLOWANCE:
-        return replace(row, reason=f"too noisy to tell, since noise could hide a slowdown of {allowed:.0%}")
+        noisier = "the baseline" if _spread(before) > _spread(now) else "this run"
+        advice = f"The times of {noisier} vary most: time it again on a quiet machine"
+        return replace(row, reason=f"too noisy to tell, since noise could hide a slowdown of {allowed:.0%}. {advice}")
     return replace(row, status=Status.PASSED)
 
 

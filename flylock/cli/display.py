@@ -117,14 +117,18 @@ def show_verification(result: Verification, main_file: str = RESULTS, *, checks_
 def _verdict_words(result: Verification) -> str:
     words = overview.VERDICTS[result.verdict]
     if result.verdict == Status.NOT_RUN:
-        words += ": a required check did not run"
+        words += ": a required check did not run, or could not decide"
     if result.narrowed:
         words += " (partial)"
     elif result.partial:
         words += f" (partial: only {', '.join(result.selected)})"
-    if result.passed and result.excused:
-        words += f"; {' and '.join(result.excused)} did not run, which is excused here"
-    return words
+    return words + _excused_words(result)
+
+
+def _excused_words(result: Verification) -> str:
+    if not (result.passed and result.excused):
+        return ""
+    return f"; {' and '.join(result.excused)} did not run, which is excused here"
 
 
 def show_simulations(results: list[flylock.Simulation]) -> None:
@@ -177,7 +181,7 @@ def show_acceptance(acceptance: flylock.Acceptance) -> None:
         say(f"REJECTED: {'; '.join(acceptance.objections)}", STYLES[Status.FAILED])
     elif result is not None:
         words = f"ACCEPTED: a signed pass of flylock {result.run.command}"
-        say(overview.marked_if_partial(words, result), STYLES[Status.PASSED])
+        say(overview.marked_if_partial(words, result) + _excused_words(result), STYLES[Status.PASSED])
 
 
 def show_changes(changes: list[flylock.Change]) -> None:

@@ -58,19 +58,22 @@ class SpikeBaseline:
         recording = case.default_run.recording
         spikes = recording.spike_steps, case.weights.layout.labels.ids[recording.spike_neurons]
         figures = BaselineFigures(path=str(self.path), spikes=len(spikes[0]), baseline_sha256=self.sha256)
+        causes = _causes(with_weights(inputs, case), ENGINE, device_record(case.device), versions(), code_sha256(ROOT))
         if spikes_sha256(*spikes) == self.sha256:
             if not figures.spikes:
                 return CheckResult(NAME, Status.NOT_RUN, NO_SPIKE, figures)
-            return CheckResult(NAME, Status.PASSED, f"the same {figures.spikes:,} spikes as in {self.path}", figures)
+            summary = f"the same {figures.spikes:,} spikes as in {self.path}"
+            if changed := _changed(self.causes, causes):
+                summary += f", although these changed: {', '.join(changed)}"
+            return CheckResult(NAME, Status.PASSED, summary, figures)
         summary = f"other spikes than in {self.path}"
         if self.spikes and (first := spike_difference(spikes, self.spikes)):
             kind = "".join(case.connectome.types[case.connectome.ids == first.neuron]) or "unknown"
-            now = "now spikes" if first.values[0] == "spike" else "no longer spikes"
+            where = "this run" if first.values[0] == "spike" else "the baseline"
             summary += (
-                f": {len(spikes[0]):,}, not {len(self.spikes[0]):,}; "
-                f"first at step {first.step}, where neuron {first.neuron} (type {kind}) {now}"
+                f" ({len(spikes[0]):,} here, {len(self.spikes[0]):,} there); "
+                f"first at step {first.step}, where neuron {first.neuron} (type {kind}) spikes only in {where}"
             )
-        causes = _causes(with_weights(inputs, case), ENGINE, device_record(case.device), versions(), code_sha256(ROOT))
         changes = _describe_changes(self.causes, causes)
         return CheckResult(NAME, Status.FAILED, f"{summary}. {changes}", figures)
 
@@ -99,16 +102,20 @@ def _causes(
     }
 
 
+def _changed(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    """Name the causes that the baseline records, and that differ now."""
+    return [
+        f"{name} (then {before[name]}, now {after[name]})" if name in SHOWN else name
+        for name in before
+        if before[name] is not UNRECORDED and before[name] != after[name]
+    ]
+
+
 def _describe_changes(before: dict[str, Any], after: dict[str, Any]) -> str:
     """Say what differs. Nothing is called the same that the baseline does not record."""
     unrecorded = [name for name in before if before[name] is UNRECORDED]
-    changed = [
-        f"{name} (then {before[name]}, now {after[name]})" if name in SHOWN else name
-        for name in before
-        if name not in unrecorded and before[name] != after[name]
-    ]
     sentences = []
-    if changed:
+    if changed := _changed(before, after):
         sentences.append(f"Also changed: {', '.join(changed)}")
     if unrecorded:
         sentences.append(f"Not recorded in the baseline, and so not compared: {', '.join(unrecorded)}")

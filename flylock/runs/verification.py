@@ -21,9 +21,9 @@ from properties import suite
 from reports.schema.details import Details, SavedSpikes
 from reports.schema.inputs import RunInputs
 from reports.schema.reading import RESULTS
-from reports.schema.results import NOT_SELECTED, CheckResult, Status, Verification
+from reports.schema.results import INTERRUPTION, NOT_SELECTED, CheckResult, Status, Verification
 
-INTERRUPTED = CheckResult("interrupted", Status.NOT_RUN, "the run was interrupted, and so is no pass")
+INTERRUPTED = CheckResult(INTERRUPTION, Status.NOT_RUN, "the run was interrupted, and so is no pass")
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,8 @@ def run_checks(
                 ]
                 result = publish([*checks, INTERRUPTED], (), None)
                 interrupt.add_note(f"INTERRUPTED, which is no pass. The verdicts so far: {result.folder / RESULTS}")
+            else:
+                interrupt.add_note("INTERRUPTED before any verdict, so nothing was written.")
             raise
         declared = suite.all_checks()
         excusable = [name for name in plan.selected if name not in plan.required]

@@ -27,6 +27,10 @@ def wiring_tables(figures: WiringFigures) -> Iterator[Table]:
     ]
     yield Table("What is left after each rule", rules)
     yield Table("The model's edits to the source", [{"edit": edit} for edit in figures.edits or ["none"]])
+    perturbed = {"excited neurons": shown(figures.excited or 0), "silenced neurons": shown(figures.silenced or 0)}
+    yield Table(
+        "Taken from the checkpoint on trust", [perturbed], "So are the reading rules above, and any calibration."
+    )
     if figures.signs:
         yield from _sign_tables(figures.signs)
     published = [{"figure": each.figure, "published": each.published, "here": each.here} for each in figures.published]
@@ -35,7 +39,11 @@ def wiring_tables(figures: WiringFigures) -> Iterator[Table]:
         {"group": each.name, "kind": each.kind.replace("target and role", "both"), **_anatomy(each)}
         for each in figures.groups
     ]
-    note = "Shares are of output synapses. A path shows each connection's signed count. members.csv lists every member."
+    note = (
+        "A target is a group that can be driven, and a role is one whose rate is measured. Without the cell types that "
+        "flylock knows, both are the most numerous types. Shares are of the group's output synapses. "
+        "A path shows each connection's signed count. members.csv lists every member."
+    )
     yield Table("Targets and roles", groups, note)
 
 
@@ -65,9 +73,9 @@ def _anatomy(side: Side) -> dict[str, str]:
     return {
         "side": side.side,
         "members": _members(side),
-        "own side": shown(side.own_side_share, ".0%"),
-        "main target classes": ", ".join(f"{each.name} {each.share:.0%}" for each in side.main_classes),
-        "shortest path to its motor role": "" if side.path is UNSET else _path(side.path),
+        "output to own side": shown(side.own_side_share, ".0%"),
+        "main receivers": ", ".join(f"{each.name} {each.share:.0%}" for each in side.main_classes),
+        "shortest path to a role": "" if side.path is UNSET else _path(side.path),
     }
 
 

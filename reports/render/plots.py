@@ -141,11 +141,22 @@ def plot_timings(path: Path, timings: list[Timing], title: str) -> None:
         slowest, fastest = (rate * np.median(seconds) / each for each in (max(seconds), min(seconds)))
         axes.plot([slowest, fastest], [place, place], color=colour, linewidth=2)
         axes.plot(rate, place, color=colour, marker=marker)
-        axes.annotate(f"{rate:.3g}", (fastest, place), (8, 0), textcoords="offset points", va="center", fontsize=9)
+        axes.annotate(
+            f"{rate:.3g}",
+            (fastest, place),
+            (8, 0),
+            textcoords="offset points",
+            va="center",
+            fontsize=9,
+            backgroundcolor="white",
+        )
     axes.axvline(1, color="grey", linestyle=":", linewidth=1)
     axes.set_yticks(range(len(ordered)), [str(timing.row) for timing in ordered])
     axes.set(xscale="log", ylim=(len(ordered) - 0.5, -0.5))
-    axes.set_xlabel("simulated fly-seconds per second (the dotted line is real time)")
+    axes.set_xlabel(
+        "simulated fly-seconds per second (the dotted line is real time)\n"
+        "A mark is the median, and its bar spans the repeats"
+    )
     axes.margins(x=0.12)
     axes.grid(axis="y", color="#e6e6e6")
     save(figure, path)

@@ -17,6 +17,7 @@ from reports.schema.status import worst as worst
 
 FORMAT, VERSION = "flylock.results", 1
 NOT_SELECTED = "not selected"
+INTERRUPTION = "interrupted"  # the name of the check that an interrupted run gains, and that never passes
 
 SomeFigures = TypeVar("SomeFigures", bound=Figures)
 

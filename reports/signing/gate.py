@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from reports.schema.provenance import Provenance
 from reports.schema.reading import RESULTS, ReportError, parse_results, read_bytes
-from reports.schema.results import Status, TrueIfPassed, Verification
+from reports.schema.results import INTERRUPTION, Status, TrueIfPassed, Verification
 from reports.signing.envelope import BUNDLE, SIGNATURES, SignatureError, bundle_of, sha256_of, unseal
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def why_it_did_not_pass(result: Verification, required: Collection[str] = ()) ->
     statuses = {check.name: check.status for check in result.checks}
     needed = {*result.selected} - {*result.excused} | {*required}
     unmet = [f"{check.name} failed" for check in result.with_status(Status.FAILED)]
+    if INTERRUPTION in statuses:
+        return [*unmet, "the run was interrupted"]
     unmet += [f"{name} did not run" for name in sorted(needed) if statuses.get(name, Status.NOT_RUN) == Status.NOT_RUN]
     if not unmet and not result.passed:
         return ["the run did not pass"]

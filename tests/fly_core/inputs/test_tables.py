@@ -134,6 +134,7 @@ BAD = [
     ("edges", ",20", f",{2**24}", "row 3: count 16777216 is past the limit"),
     ("edges", ",12,5\n", ",1", "row 5: 2 cells where the header has 3"),
     ("stimulus", "type:Alpha", "type:Alpka", "row 2: no neuron has the type 'Alpka'; did you mean 'Alpha'?"),
+    ("stimulus", "type:Alpha", "type:a*", "row 2: no neuron has the type 'a*'; did you mean 'Alpha'"),
     ("stimulus", "type:Alpha", "type:", "row 2: no neuron has the type ''"),
     ("stimulus", "type:Alpha", "nose", "row 2: unknown target 'nose'"),
     ("stimulus", "type:Alpha", "sugar", "row 2: target 'sugar' needs neurons of type LB3c"),

@@ -113,3 +113,19 @@ def test_a_benchmark_of_other_wiring_from_the_same_files_is_refused(benchmark_fi
     baseline = edited(benchmark_file, lambda record: record["inputs"]["connectome"]["edits"].append("x"))
     with pytest.raises(InputError, match="its list of edits differs"):
         flylock.bench(PAIR, ms=10, engines="fused", baseline=baseline)
+
+
+def test_a_pass_says_that_the_wiring_changed_where_nothing_spiked():
+    Path("wiring").mkdir()
+    Path("wiring/neurons.csv").write_text("id\n1\n2\n3\n")
+    Path("drive.csv").write_text("time_ms,target,level\n0,id:1,15\n")
+
+    def verify(edges, **options):
+        Path("wiring/edges.csv").write_text(f"pre,post,count\n{edges}")
+        return flylock.verify("wiring", "drive.csv", ms=30, only="lockstep", **options)
+
+    verify("1,2,5\n", out="before")
+    assert verify("1,2,5\n", baseline="before")["baseline"].summary.endswith("before/results.json")
+    check = verify("1,2,5\n3,2,500\n", baseline="before")["baseline"]
+    assert check.passed
+    assert check.summary.endswith("although these changed: the connectome's files, the weights")

@@ -49,7 +49,7 @@ def test_an_interrupted_run_keeps_its_verdicts_but_no_half_written_file(monkeypa
     assert statuses() == ("not run", {"lockstep": "passed", "wiring": "not run", "interrupted": "not run"})
     assert not Path("run/findings.csv").exists()
     assert (
-        "interrupted did not run" in flylock.verify_report("run", "run/signer.pub.pem", require="lockstep").objections
+        "the run was interrupted" in flylock.verify_report("run", "run/signer.pub.pem", require="lockstep").objections
     )
 
 
@@ -58,7 +58,7 @@ def test_an_interrupt_is_no_pass_even_if_nothing_that_counts_was_left(only):
     with pytest.raises(KeyboardInterrupt):
         flylock.verify(**SMALL, only=only, on_verdict=interrupt)
     assert statuses()[0] == "not run"
-    with pytest.raises(flylock.InputError, match="did not"):
+    with pytest.raises(flylock.InputError, match="the run was interrupted"):
         flylock.verify("demo:300", ms=50, only="lockstep", baseline="run")
 
 
@@ -72,7 +72,7 @@ def test_a_failure_before_an_interrupt_can_be_replayed(monkeypatch):
 
 def test_an_interrupt_before_any_verdict_writes_nothing(monkeypatch):
     replace_check(monkeypatch, "lockstep", interrupt)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt, match="nothing was written"):
         flylock.verify(**SMALL, only="lockstep")
     assert not Path("run").exists()
 
