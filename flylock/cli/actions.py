@@ -32,14 +32,15 @@ def verify(function: Function, given: Given) -> int:
     with terminal.ProgressBars() as bars:
 
         def show(check: flylock.CheckResult) -> None:
-            with bars.hidden():
+            # A terminal that cannot take the line must not cost the report. The last lines will meet the same error.
+            with bars.hidden(), suppress(OSError, UnicodeError):
                 display.show_verdict(check)
 
         try:
             result = function(**given, progress=bars.show, on_verdict=show)
         except KeyboardInterrupt as interrupt:
             with bars.hidden():
-                for note in getattr(interrupt, "__notes__", ["INTERRUPTED, which is no pass."]):
+                for note in getattr(interrupt, "__notes__", ["INTERRUPTED before any verdict."]):
                     terminal.say(note, "bold yellow")
             raise
     display.show_verification(result, checks_shown=True)

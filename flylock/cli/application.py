@@ -5,7 +5,6 @@ import gc
 import signal
 import sys
 import traceback
-from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +14,7 @@ import flylock
 from flylock.cli import pipes, repeats
 from flylock.cli.declared import declared_in
 from flylock.cli.generating import add_command
+from flylock.cli.private_keys import refuse_stray_keys
 
 # Each command, with the function in `actions` that runs it. Its module in flylock/commands is named after it.
 COMMANDS = {
@@ -54,6 +54,7 @@ class _Commands(TyperGroup):
     """What holds for every command and subcommand."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_stray_keys(args, repeats.option_values(self, args))
         repeats.refuse_repeated_options(self, args)
         return super().parse_args(ctx, args)
 
@@ -105,13 +106,6 @@ def _options(
     pass
 
 
-def _refuse_a_stray_key(words: list[str]) -> None:
-    """Refuse a private key anywhere but after --key, since a usage error would print it and a log would keep it."""
-    for before, word in pairwise(words):
-        if "PRIVATE KEY-----" in word and before != "--key" and not word.startswith("--key="):
-            raise flylock.InputError("an argument holds a private key; it belongs after --key")
-
-
 def _explain(error: Exception) -> int:
     """Print an error, and return its exit status. Status 1 is kept for a failed check, so no crash ends with it."""
     from flylock.cli import terminal
@@ -135,7 +129,6 @@ def main() -> None:
     atexit.register(gc.freeze)
     status = 3  # if even the explanation fails, as it does where a library cannot be imported
     try:
-        _refuse_a_stray_key(sys.argv)
         new_app(*sys.argv[1:2])(prog_name="flylock")
     except Exception as error:
         try:

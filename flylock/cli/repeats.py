@@ -9,11 +9,18 @@ from flylock.options.command_line import single_values
 
 
 def refuse_repeated_options(command: Any, words: list[str]) -> None:
-    """Parse the words as the subcommand will, but keep every value. Other usage errors are left to the real parse."""
+    single_values(option_values(command, words))
+
+
+def option_values(command: Any, words: list[str]) -> list[tuple[str, str]]:
+    """Parse the words as the subcommand will, and return every value of each option that takes one.
+
+    Usage errors are left to the real parse.
+    """
     while isinstance(command, TyperGroup):
         names = [word for word in words if not word.startswith("-")]  # a group's own options take no values
         if not names or names[0] not in command.commands:
-            return
+            return []
         command, words = command.commands[names[0]], words[words.index(names[0]) + 1 :]
 
     collecting = copy(command)
@@ -21,9 +28,11 @@ def refuse_repeated_options(command: Any, words: list[str]) -> None:
     options = [each for each in collecting.params if _takes_one_value(each)]
     for option in options:
         option.multiple = True
-    parser = collecting.make_parser(collecting.context_class(collecting, resilient_parsing=True))
+    parser = collecting.make_parser(
+        collecting.context_class(collecting, resilient_parsing=True, ignore_unknown_options=True)
+    )
     given, _, _ = parser.parse_args(list(words))
-    single_values((option.opts[0], value) for option in options for value in given.get(option.name, ()))
+    return [(option.opts[0], value) for option in options for value in given.get(option.name, ())]
 
 
 def _takes_one_value(parameter: object) -> bool:

@@ -91,7 +91,8 @@ def judge(options: Options) -> Verification:
         raise InputError("there is no spike table in this list")
     paths = [_existing(name) for name in names]
     kick_path = None if options.kicks is None else _existing(options.kicks)
-    request = replace(Request.of(options), device="cpu")
+    numbered = replace(options, seed=0 if options.seed is None else options.seed, trial=0 if trial is None else trial)
+    request = replace(Request.of(numbered), device="cpu")
     run = Run("judge", request.settled(options))
     if kick_path:
         request = with_kick_table(request)

@@ -54,7 +54,10 @@ def sign_report(options: Options) -> Path:
     kept = {name: digest for name, digest in listed.items() if name not in SIGNING_WRITES and (folder / name).exists()}
     kept[RESULTS] = file_sha256(folder / RESULTS)
     with hidden_folder(folder) as stage:
-        write_report(result, folder, stage, private, kept=kept, others=named_like_outputs(folder))
+        try:
+            write_report(result, folder, stage, private, kept=kept, others=named_like_outputs(folder))
+        except (ArithmeticError, LookupError, ValueError) as error:  # values of the right types that no run gives
+            raise InputError(f"{folder / RESULTS}: not a run's results as flylock writes them ({error!r})") from error
         for page in changed:
             (folder / page).rename(unused_path(folder, f"{page}.edited"))
         for name in files_under(stage):

@@ -80,7 +80,7 @@ def verify(options: Options) -> Verification:
     request = Request.of(options).with_host(options.host)
     baseline = None if options.baseline is None else read_spike_baseline(options.baseline, request.steps)
     effort = suite.LONG if suite.NAME in only else suite.QUICK
-    plan = Plan(selection(only, required, options.device), required, effort, options.seed, baseline)
+    plan = Plan(selection(only, required, options.device), required, effort, request.trial.seed, baseline)
     run = Run("verify", request.settled(options))
     if baseline:
         run.spare(*baseline.files)

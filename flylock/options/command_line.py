@@ -1,6 +1,6 @@
 """Options as the words of a command line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from fly_core.support.errors import InputError
@@ -22,6 +22,8 @@ def command_words(command: str, options: object) -> list[str]:
             arguments += _texts(value)
         elif each.type is bool:
             flags += [each.flag] if value else []
+        elif each.option.parse:
+            flags += [word for name in value for text in _texts(value[name]) for word in (each.flag, f"{name}={text}")]
         elif each.option.repeats or value != each.default:
             flags += [word for text in _texts(value) for word in (each.flag, text)]
     return [*command.split(), *arguments, *flags]
@@ -48,6 +50,4 @@ def pairs_in(words: list[str], option: str) -> list[tuple[str, str]]:
 
 
 def _texts(value: Any) -> list[str]:
-    if isinstance(value, Mapping):
-        return [f"{name}={text}" for name, each in value.items() for text in _texts(each)]
     return [f"{each:.10g}" if isinstance(each, float) else str(each) for each in listed(value)]

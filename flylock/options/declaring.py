@@ -27,7 +27,7 @@ class Option:
         flag: its name on the command line, if that is not the field's.
         is_argument: the command line takes it by position.
         repeats: it may be given several times, and the field gets the list.
-        parse: turns that list into the field's value.
+        parse: turns that list, of words NAME=VALUE, into the field's mapping.
         subcommands: its values are subcommands, each with its summary.
         only_for: the subcommands whose help shows it. By default all do.
         python_only: the command line does not have it.
@@ -87,7 +87,7 @@ def command(
 
         @wraps(function)
         def public(*arguments: Any, **keywords: Any) -> Result:
-            return function(_with_lists(options(*arguments, **keywords)))
+            return function(_as_plain_values(options(*arguments, **keywords)))
 
         options.__init__.__qualname__ = function.__name__  # type: ignore[misc]  # which a TypeError names
         meanings = "".join(f"\n    {each.name}: {described(each.option)}" for each in declarations(options))
@@ -107,7 +107,7 @@ def described(option: Option) -> str:
 def listed(given: Iterable[Item] | os.PathLike[str]) -> list[Item]:
     """Return the values of an option that takes several. A caller may give just one, without a list around it."""
     if isinstance(given, Iterable) and not isinstance(given, str):
-        return list(given)
+        return list(map(_plain, given))
     return [cast(Item, given)]
 
 
@@ -118,6 +118,14 @@ def _signature(options: type, function: Callable[..., Any]) -> inspect.Signature
     return inspect.signature(function).replace(parameters=parameters)
 
 
-def _with_lists(options: Any) -> Any:
+def _as_plain_values(options: Any) -> Any:
     """Read iterators into lists, since a value is read once to record it and again to use it."""
-    return replace(options, **{name: list(each) for name, each in vars(options).items() if isinstance(each, Iterator)})
+    given = vars(options).items()
+    return replace(
+        options, **{name: listed(each) if isinstance(each, Iterator) else _plain(each) for name, each in given}
+    )
+
+
+def _plain(value: Any) -> Any:
+    """Return a NumPy scalar as Python's own, which JSON can hold."""
+    return value.item() if getattr(value, "shape", None) == () else value

@@ -18,6 +18,7 @@ from reports.schema.reading import RESULTS
 from reports.signing.envelope import PUBLIC_KEY, SIGNATURES
 
 LIST, RUN_RECORD = "flylock-outputs.json", "run.json"
+UNFINISHED = "unfinished"  # the folder, inside an earlier run's, of one that may not replace it
 # The files that say what a run was. They are removed first and arrive last.
 SUMMARIES = (RUN_RECORD, RESULTS, "bench.json", SCENE)
 CIRCUIT = re.compile(r"circuit-[a-z-]+-[0-9]+(-static)?\.safetensors")

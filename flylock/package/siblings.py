@@ -2,6 +2,7 @@
 
 import importlib.util
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -10,7 +11,6 @@ from types import ModuleType
 
 ROOT = Path(__file__).resolve().parents[2]
 EVERYDAY_NAMES = ("oracles", "properties", "references", "reports")
-_set_aside: dict[str, ModuleType] = {}  # ours, while the names mean the user's
 
 
 def guard_imports() -> None:
@@ -21,21 +21,47 @@ def guard_imports() -> None:
 @contextmanager
 def own_packages_first() -> Iterator[None]:
     """Inside the block these names mean our packages. Afterwards they mean what they did before."""
-    taken = [name for name in EVERYDAY_NAMES if not _is_ours(name)]
-    if not taken:
-        yield
-        return
-    theirs = _take_out(taken)
+    _swap.enter()
     try:
-        sys.modules.update({name: module for name, module in _set_aside.items() if name.partition(".")[0] in taken})
-        for name in taken:
+        yield
+    finally:
+        _swap.leave()
+
+
+class _Swap:
+    """Swaps the modules as the first block starts, and back as the last one ends, in whichever threads they run."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._blocks = 0
+        self._taken: list[str] = []  # the names that mean a user's module outside the blocks
+        self._theirs: dict[str, ModuleType] = {}
+        self._ours: dict[str, ModuleType] = {}
+
+    def enter(self) -> None:
+        with self._lock:
+            if not self._blocks:
+                self._put_ours_in()
+            self._blocks += 1
+
+    def leave(self) -> None:
+        with self._lock:
+            self._blocks -= 1
+            if not self._blocks:
+                self._ours.update(_take_out(self._taken))
+                sys.modules.update(self._theirs)
+
+    def _put_ours_in(self) -> None:
+        self._taken = [name for name in EVERYDAY_NAMES if not _is_ours(name)]
+        self._theirs = _take_out(self._taken)
+        sys.modules.update({name: each for name, each in self._ours.items() if name.partition(".")[0] in self._taken})
+        for name in self._taken:
             spec = importlib.util.spec_from_file_location(name, ROOT / name / "__init__.py")
             assert spec is not None
             sys.modules.setdefault(name, importlib.util.module_from_spec(spec))  # each holds only a docstring
-        yield
-    finally:
-        _set_aside.update(_take_out(taken))
-        sys.modules.update(theirs)
+
+
+_swap = _Swap()
 
 
 class _GuardingFinder:

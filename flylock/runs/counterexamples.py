@@ -87,7 +87,7 @@ class OfAProperty(_Failed, frozen=True):
 
 
 class OfACircuit(_Failed, frozen=True):
-    """Request on which a rate circuit fails. The circuit's own file is in the same folder."""
+    """Inputs on which a rate circuit fails. The circuit's own file is in the same folder."""
 
     circuit: str
     sha256: str

@@ -71,7 +71,7 @@ class Request:
         plain = {name: given[name] for name in _TAKEN_AS_GIVEN if name in given}
         request = cls.with_checkpoint(given.get("model"), options.connectome, **plain)
         if isinstance(options, Perturbing):
-            seed, trial = given.get("seed") or 0, given.get("trial") or 0
+            seed, trial = given.get("seed", 0), given.get("trial", 0)
             request = request.under(options.excite, options.silence, seed, trial, options.skip_absent)
         if isinstance(options, Reading):
             request = request.with_protocol(options.unknown_sign, options.min_synapses)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from fly_core.checkpoint.files import HASHES
+from fly_core.support.destination import unused_path
 from fly_core.support.errors import InputError
 from fly_core.support.storage import file_sha256
 from fly_core.world.calibration.file import CALIBRATION
@@ -15,12 +16,12 @@ from flylock.options.command_line import command_words
 from flylock.options.shared import Signed
 from flylock.outputs.folder import OutputFolder
 from flylock.outputs.listing import Kind, Listing
-from flylock.outputs.names import LIST, is_output, report_files
+from flylock.outputs.names import LIST, UNFINISHED, is_output, report_files
 from flylock.outputs.reads import files_named, files_recorded
 from flylock.package.versions import versions
 from flylock.runs.provenance import at_the_end, describe_run
 from reports.render.pages import write_pages
-from reports.schema.reading import RESULTS, ReportError
+from reports.schema.reading import RESULTS, ReportError, read_results
 from reports.schema.results import Verification, write_json
 from reports.signing import keys
 from reports.signing.envelope import BUNDLE, ENVELOPE, PUBLIC_KEY, SIGNATURES, bundle_of, seal, statement
@@ -60,6 +61,12 @@ class Run:
         """Refuse to go on if the report would replace one of these: files that the run learns of from other files."""
         self._output.destination.spare(Path(each).expanduser() for each in inputs if isinstance(each, str | Path))
 
+    def step_aside(self) -> None:
+        """Leave an earlier run in the folder as it is, and publish in a new folder inside that one."""
+        if self._output.destination.earlier_outputs():
+            inside = unused_path(self._output.path, UNFINISHED)
+            self._output = OutputFolder(inside, self.provenance.command, False, writes=(), reads=())
+
     def publish(self, result: Result, evidence: Path, seeds: dict[str, int] | None = None) -> Result:
         """Move the files in `evidence` into the run's folder, and add the results, the pages and the signature."""
         result = replace(result, run=replace(at_the_end(self.provenance), seeds=seeds or {}), versions=versions())
@@ -69,6 +76,7 @@ class Run:
             for path in evidence.iterdir():
                 shutil.move(path, stage)
             write_json(stage / RESULTS, result.record())
+            read_results(stage)  # so that nothing is signed that could not be read back
             others = named_like_outputs(destination.folder) - set(destination.earlier_outputs())
             write_report(result, stage, stage, self._key, kept={}, others=others)
         signer = keys.fingerprint(self._key.public_key()) if self._key else None

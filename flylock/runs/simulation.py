@@ -29,6 +29,10 @@ class Simulation:
     record: SimulationRecord
     _rates: Rates = field(repr=False, compare=False)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle the record as plain values, since the name of its package may mean a user's own `reports.py`."""
+        return _unpickled, (self.folder, dict(self.record), self._rates)
+
     @property
     def spikes(self) -> int:
         return self.record.spikes
@@ -59,6 +63,10 @@ class Simulation:
     def type_frame(self) -> "pd.DataFrame":
         """A row for each type: `type`, `neurons`, `spikes`, `rate_hz` and `std_hz`."""
         return self._rates.types().to_pandas()
+
+
+def _unpickled(folder: Path, record: dict[str, object], rates: Rates) -> Simulation:
+    return Simulation(folder, SimulationRecord.read(record), rates)
 
 
 @dataclass

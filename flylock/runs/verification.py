@@ -1,7 +1,7 @@
 """Runs the checks of `verify` or `replay` on a case, and publishes their verdicts."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.runs import spike_baseline
 from flylock.runs.evidence import with_weights, write_failures, write_spikes
+from flylock.runs.interrupts import uninterrupted
 from flylock.runs.provenance import device_record
 from flylock.runs.request import Request
 from flylock.runs.run import Run
@@ -33,6 +34,11 @@ class Plan:
     effort: suite.Effort = suite.QUICK
     seed: int = 0
     baseline: spike_baseline.SpikeBaseline | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those of all the checks that will run, the baseline's included."""
+        return (*self.selected, spike_baseline.NAME) if self.baseline else self.selected
 
 
 def check_names(names: Iterable[str], *, with_baseline: bool = False) -> tuple[str, ...]:
@@ -66,48 +72,73 @@ def run_checks(
     progress: Progress | None,
     on_verdict: Callable[[CheckResult], None] | None = None,
 ) -> Verification:
-    """Run the plan, and publish the report. After an interrupt, publish the verdicts so far and raise it again."""
-    selected = (*plan.selected, spike_baseline.NAME) if plan.baseline else plan.selected
-    seeds = request.seeds() | ({suite.NAME: plan.seed} if suite.NAME in selected else {})
+    """Run the plan, and publish the report. If something stops it, publish the verdicts so far and raise that again."""
     with request.open(progress, cached=False) as case:
-        record = request.record(case)
-        reached: dict[str, CheckResult] = {}
-        finished_files: set[Path] = set()
-
-        def publish(checks: list[CheckResult], excused: tuple[str, ...], spikes: SavedSpikes | None) -> Verification:
-            device = device_record(case.device, gpu_used=cuda.NAME in selected and not find_gpu().problem)
-            names = tuple(check.name for check in checks)
-            inputs = with_weights(record, case)
-            result = Verification(
-                among_all_checks(checks), names, inputs, device, excused, details=Details(spikes=spikes)
-            )
-            return run.publish(result, case.evidence, seeds)
-
+        reached = _Reached(request, plan, run, case, request.record(case))
         try:
-            for check in _verdicts(case, plan, record):
-                write_failures(request, case, [check])
-                finished_files = set(case.evidence.iterdir())
-                reached[check.name] = check
+            for check in _verdicts(case, plan, reached.record):
+                reached.add(check)
                 if on_verdict:
                     on_verdict(check)
             case.progress("writing the report", 0, None)
-            spikes = _write_default_run(request, case, reached.get(lockstep.NAME))
-        except KeyboardInterrupt as interrupt:
-            if reached:
-                for half_written in set(case.evidence.iterdir()) - finished_files:
-                    half_written.unlink()
-                checks = [
-                    reached.get(name, replace(INTERRUPTED, name=name, summary="not reached")) for name in selected
-                ]
-                result = publish([*checks, INTERRUPTED], (), None)
-                interrupt.add_note(f"INTERRUPTED, which is no pass. The verdicts so far: {result.folder / RESULTS}")
-            else:
-                interrupt.add_note("INTERRUPTED before any verdict, so nothing was written.")
+            spikes = _write_default_run(request, case, reached.checks.get(lockstep.NAME))
+            with uninterrupted():
+                return reached.publish_whole(spikes)
+        except BaseException as error:
+            if reached.is_publishing:
+                if reached.published is not None:
+                    error.add_note(f"INTERRUPTED after the run was complete: {reached.published.folder / RESULTS}")
+            elif reached.checks:
+                with uninterrupted():
+                    folder = reached.publish_so_far().folder
+                    error.add_note(f"INTERRUPTED, which is no pass. The verdicts so far: {folder / RESULTS}")
+            elif isinstance(error, KeyboardInterrupt):
+                error.add_note("INTERRUPTED before any verdict, so nothing was written.")
             raise
+
+
+@dataclass
+class _Reached:
+    """A run's verdicts so far, with their evidence."""
+
+    request: Request
+    plan: Plan
+    run: Run
+    case: Case
+    record: RunInputs
+    checks: dict[str, CheckResult] = field(default_factory=dict)
+    finished_files: set[Path] = field(default_factory=set)
+    is_publishing: bool = False
+    published: Verification | None = None
+
+    def add(self, check: CheckResult) -> None:
+        write_failures(self.request, self.case, [check])
+        self.finished_files = set(self.case.evidence.iterdir())
+        self.checks[check.name] = check
+
+    def publish_whole(self, spikes: SavedSpikes | None) -> Verification:
         declared = suite.all_checks()
-        excusable = [name for name in plan.selected if name not in plan.required]
-        excused = tuple(name for name in excusable if declared[name].is_excused(reached[name]))
-        return publish([reached[name] for name in selected], excused, spikes)
+        excusable = [name for name in self.plan.selected if name not in self.plan.required]
+        excused = tuple(name for name in excusable if declared[name].is_excused(self.checks[name]))
+        return self._publish([self.checks[name] for name in self.plan.names], excused, spikes)
+
+    def publish_so_far(self) -> Verification:
+        """Publish a report that cannot pass, and that replaces no earlier run."""
+        for half_written in set(self.case.evidence.iterdir()) - self.finished_files:
+            half_written.unlink()
+        checks = [self.checks.get(name, CheckResult(name, Status.NOT_RUN, "not reached")) for name in self.plan.names]
+        self.run.step_aside()
+        return self._publish([*checks, INTERRUPTED], (), None)
+
+    def _publish(self, checks: list[CheckResult], excused: tuple[str, ...], spikes: SavedSpikes | None) -> Verification:
+        self.is_publishing = True
+        names = tuple(check.name for check in checks)
+        device = device_record(self.case.device, gpu_used=cuda.NAME in names and not find_gpu().problem)
+        inputs = with_weights(self.record, self.case)
+        result = Verification(among_all_checks(checks), names, inputs, device, excused, details=Details(spikes=spikes))
+        seeds = self.request.seeds() | ({suite.NAME: self.plan.seed} if suite.NAME in names else {})
+        self.published = self.run.publish(result, self.case.evidence, seeds)
+        return self.published
 
 
 def _verdicts(case: Case, plan: Plan, record: RunInputs) -> Iterator[CheckResult]:

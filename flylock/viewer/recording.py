@@ -13,12 +13,12 @@ from fly_core.support.storage import written_atomically
 from fly_core.world.loop.loop import WINDOW_MS
 from flylock.outputs.folder import OutputFolder, require_its_own_folder
 from flylock.outputs.listing import Kind, Listing
+from flylock.outputs.names import UNFINISHED
 from flylock.viewer.files import CHUNK_FRAMES, RECORDING, SCENE, Files, as_json, chunk_name, packed, page_files
 from flylock.viewer.show import Frame
 from reports.schema.results import TrueIfPassed
 
 MOST_MS = 3_600_000
-UNFINISHED = "unfinished"
 DATA = re.compile(r"scene\.json|neurons\.bin|partners\.bin|frames-[0-9]{5}\.bin")
 
 

@@ -125,6 +125,25 @@ def test_a_users_own_reports_module_is_neither_used_nor_hidden(own):
         assert process.returncode == 0, process.stderr
 
 
+IN_TWO_THREADS = """
+import pickle, reports, flylock
+from concurrent.futures import ThreadPoolExecutor
+with ThreadPoolExecutor(2) as pool:
+    run = pool.submit(lambda: flylock.simulate("demo:300", ms=20))
+    assert pool.submit(lambda: flylock.verify("demo:300", ms=20, only="lockstep")).result()
+assert pickle.loads(pickle.dumps(run.result())).spikes == run.result().spikes > 0
+import properties
+assert reports.MINE and properties.MINE
+"""
+
+
+def test_beside_a_users_own_modules_threads_can_import_and_a_simulation_pickles():
+    for name in EVERYDAY_NAMES:
+        Path(f"{name}.py").write_text("MINE = True\n")
+    process = run_python("-c", IN_TWO_THREADS)
+    assert process.returncode == 0, process.stderr
+
+
 def test_none_of_those_names_is_imported_late_when_it_may_mean_the_users_again():
     late = [
         f"{path.name}:{node.lineno}"

@@ -62,3 +62,13 @@ def test_a_repeated_private_key_is_not_printed(flylock_):
     assert status == 2
     assert "--key is given more than once" in text
     assert "secret" not in text
+
+
+@pytest.mark.parametrize(
+    "words", [["--out", "--key", "KEY"], ["--out", "--key=KEY"], ["--", "--key", "KEY"], ["--sooner", "--key", "KEY"]]
+)
+def test_a_private_key_is_not_printed_wherever_it_lands(flylock_, words):
+    key = "-----BEGIN PRIVATE KEY-----\nsecret\n-----END PRIVATE KEY-----"
+    status, text = flylock_("verify", *(word.replace("KEY", key) for word in words))
+    assert status == 2
+    assert "secret" not in text

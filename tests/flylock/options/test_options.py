@@ -4,6 +4,7 @@ import inspect
 import shlex
 from importlib import import_module
 
+import numpy as np
 import pytest
 from helpers import run_python
 
@@ -12,7 +13,7 @@ from flylock.cli.application import COMMANDS, module_of
 from flylock.cli.declared import declared_in
 from flylock.commands.experiment_text import TASKS as TEXT_TASKS
 from flylock.options.command_line import command_words
-from flylock.options.declaring import declarations
+from flylock.options.declaring import declarations, listed
 
 HEAVY = {"numpy", "scipy", "numba", "pyarrow", "pandas", "torch", "hypothesis", "matplotlib", "distributed", "jinja2"}
 
@@ -86,6 +87,20 @@ def test_a_recorded_line_holds_no_key_or_default():
     assert shlex.join(command_words("bench", options)) == (
         "bench --connectome 'my tables' --ms 20 --adapt --engine fused --engine stock --batch 2"
     )
+
+
+def test_numpys_numbers_are_recorded_as_pythons(network, monkeypatch):
+    monkeypatch.setattr("fly_core.dynamics.SYNAPSE_MV", 0.276)
+    result = flylock.verify(*network, ms=np.float32(20), threads=np.int64(1), seed=np.int64(1), only="lockstep")
+    assert result.verdict == "failed"
+    assert (result.folder / "counterexample-lockstep.json").exists()
+    assert list(map(type, listed(np.arange(2)))) == [int, int]
+
+
+@pytest.mark.parametrize("option", ["seed", "trial"])
+def test_none_is_no_seed_or_trial(option):
+    with pytest.raises(flylock.InputError, match=option):
+        flylock.verify(only="lockstep", **{option: None})
 
 
 def test_a_recorded_line_runs_the_same_again(flylock_, network):

@@ -70,6 +70,37 @@ def test_a_failure_before_an_interrupt_can_be_replayed(monkeypatch):
     assert flylock.replay("run/counterexample-lockstep.json").verdict == Status.FAILED
 
 
+def test_an_interrupted_run_replaces_no_earlier_one():
+    flylock.verify(**SMALL, only="lockstep")
+    with pytest.raises(KeyboardInterrupt, match=r"run/unfinished/results\.json"):
+        flylock.verify(**SMALL, only="lockstep", overwrite=True, on_verdict=interrupt)
+    assert flylock.verify_report("run", "run/signer.pub.pem", require="lockstep")
+    assert not flylock.verify_report("run/unfinished", "run/signer.pub.pem", require="lockstep")
+
+
+def test_an_error_in_the_callback_keeps_the_verdicts_so_far():
+    with pytest.raises(ZeroDivisionError):
+        flylock.verify(**SMALL, only="lockstep", on_verdict=lambda _: 1 / 0)
+    assert statuses() == ("not run", {"lockstep": "passed", "interrupted": "not run"})
+
+
+def test_a_terminal_that_cannot_take_a_verdict_does_not_stop_the_run(flylock_, monkeypatch):
+    def full(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("flylock.cli.display.show_verdict", full)
+    flylock_("verify", "--only", "lockstep", "--only", "determinism", "--out", "run")
+    assert statuses() == ("passed", {"lockstep": "passed", "determinism": "passed"})
+
+
+@pytest.mark.parametrize(("on_verdict", "verdict"), [(None, "passed"), (interrupt, "not run")])
+def test_an_interrupt_waits_until_the_report_is_written(monkeypatch, on_verdict, verdict):
+    monkeypatch.setattr("flylock.runs.run.versions", lambda: signal.raise_signal(signal.SIGINT) or {})
+    with pytest.raises(KeyboardInterrupt):
+        flylock.verify(**SMALL, only="lockstep", on_verdict=on_verdict)
+    assert statuses()[0] == verdict
+
+
 def test_an_interrupt_before_any_verdict_writes_nothing(monkeypatch):
     replace_check(monkeypatch, "lockstep", interrupt)
     with pytest.raises(KeyboardInterrupt, match="nothing was written"):
