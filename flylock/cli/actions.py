@@ -40,7 +40,7 @@ def verify(function: Function, given: Given) -> int:
             result = function(**given, progress=bars.show, on_verdict=show)
         except KeyboardInterrupt as interrupt:
             with bars.hidden():
-                for note in getattr(interrupt, "__notes__", ["INTERRUPTED before any verdict."]):
+                for note in getattr(interrupt, "__notes__", ["INTERRUPTED, which is no pass."]):
                     terminal.say(note, "bold yellow")
             raise
     display.show_verification(result, checks_shown=True)

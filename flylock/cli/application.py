@@ -5,6 +5,7 @@ import gc
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -134,5 +135,6 @@ def main() -> None:
         try:
             status = _explain(error)
         except Exception:
-            traceback.print_exc()
+            with suppress(OSError):  # stderr may be what failed
+                traceback.print_exc()
         sys.exit(status)

@@ -10,7 +10,7 @@ from fly_core.support.errors import InputError
 from fly_core.support.progress import Progress
 from flylock.runs import spike_baseline
 from flylock.runs.evidence import with_weights, write_failures, write_spikes
-from flylock.runs.interrupts import uninterrupted
+from flylock.runs.interrupts import Interrupts
 from flylock.runs.provenance import device_record
 from flylock.runs.request import Request
 from flylock.runs.run import Run
@@ -73,7 +73,7 @@ def run_checks(
     on_verdict: Callable[[CheckResult], None] | None = None,
 ) -> Verification:
     """Run the plan, and publish the report. If something stops it, publish the verdicts so far and raise that again."""
-    with request.open(progress, cached=False) as case:
+    with request.open(progress, cached=False) as case, Interrupts() as interrupts:
         reached = _Reached(request, plan, run, case, request.record(case))
         try:
             for check in _verdicts(case, plan, reached.record):
@@ -82,19 +82,16 @@ def run_checks(
                     on_verdict(check)
             case.progress("writing the report", 0, None)
             spikes = _write_default_run(request, case, reached.checks.get(lockstep.NAME))
-            with uninterrupted():
-                return reached.publish_whole(spikes)
+            interrupts.hold()
         except BaseException as error:
-            if reached.is_publishing:
-                if reached.published is not None:
-                    error.add_note(f"INTERRUPTED after the run was complete: {reached.published.folder / RESULTS}")
-            elif reached.checks:
-                with uninterrupted():
-                    folder = reached.publish_so_far().folder
-                    error.add_note(f"INTERRUPTED, which is no pass. The verdicts so far: {folder / RESULTS}")
+            interrupts.hold()
+            if reached.checks:
+                folder = reached.publish_so_far().folder
+                error.add_note(f"INTERRUPTED, which is no pass. The verdicts so far: {folder / RESULTS}")
             elif isinstance(error, KeyboardInterrupt):
                 error.add_note("INTERRUPTED before any verdict, so nothing was written.")
             raise
+        return reached.publish_whole(spikes)
 
 
 @dataclass
@@ -108,8 +105,6 @@ class _Reached:
     record: RunInputs
     checks: dict[str, CheckResult] = field(default_factory=dict)
     finished_files: set[Path] = field(default_factory=set)
-    is_publishing: bool = False
-    published: Verification | None = None
 
     def add(self, check: CheckResult) -> None:
         write_failures(self.request, self.case, [check])
@@ -131,14 +126,12 @@ class _Reached:
         return self._publish([*checks, INTERRUPTED], (), None)
 
     def _publish(self, checks: list[CheckResult], excused: tuple[str, ...], spikes: SavedSpikes | None) -> Verification:
-        self.is_publishing = True
         names = tuple(check.name for check in checks)
         device = device_record(self.case.device, gpu_used=cuda.NAME in names and not find_gpu().problem)
         inputs = with_weights(self.record, self.case)
         result = Verification(among_all_checks(checks), names, inputs, device, excused, details=Details(spikes=spikes))
         seeds = self.request.seeds() | ({suite.NAME: self.plan.seed} if suite.NAME in names else {})
-        self.published = self.run.publish(result, self.case.evidence, seeds)
-        return self.published
+        return self.run.publish(result, self.case.evidence, seeds)
 
 
 def _verdicts(case: Case, plan: Plan, record: RunInputs) -> Iterator[CheckResult]:

@@ -101,6 +101,19 @@ def test_an_interrupt_waits_until_the_report_is_written(monkeypatch, on_verdict,
     assert statuses()[0] == verdict
 
 
+def test_an_interrupt_that_comes_twice_keeps_the_verdicts_so_far():
+    def twice(_):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt, match="The verdicts so far") as raised:
+        flylock.verify(**SMALL, only="lockstep", on_verdict=twice)
+    assert raised.value.__context__ is None
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
 def test_an_interrupt_before_any_verdict_writes_nothing(monkeypatch):
     replace_check(monkeypatch, "lockstep", interrupt)
     with pytest.raises(KeyboardInterrupt, match="nothing was written"):
