@@ -1,14 +1,33 @@
 """Makes checkpoints known to transformers' Auto classes, once those are imported. Importing them takes seconds."""
 
+import sys
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from wrapt import register_post_import_hook
-
 
 def register_with_transformers() -> None:
+    if "transformers" in sys.modules:
+        _add_hooks()
+    else:
+        sys.meta_path.insert(0, _Watcher)
+
+
+class _Watcher:
+    """Finds no module. It waits for transformers, so that a program without it does not pay for importing wrapt."""
+
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> None:
+        if name == "transformers":
+            _add_hooks()
+
+
+@cache
+def _add_hooks() -> None:
+    from wrapt import register_post_import_hook
+
     register_post_import_hook(_register_config, "transformers.models.auto.configuration_auto")
     register_post_import_hook(_register_model, "transformers.models.auto.modeling_auto")
 

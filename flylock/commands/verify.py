@@ -61,7 +61,7 @@ class Options(Perturbing, Reading, Signed):
     seed: Annotated[int, Option("The seed of the kicks, and of the properties' generated networks.", "N")] = 0
     trial: Annotated[int, Option("The number of the trial whose kicks are drawn.", "N")] = 0
     on_verdict: Annotated[
-        Callable[[CheckResult], None] | None,
+        Callable[["CheckResult"], None] | None,  # quoted, so that help does not import the schema
         Option(
             "A function that is called with each check's result as it is reached.", python_only=True, recorded=False
         ),

@@ -15,7 +15,7 @@ from flylock.commands.experiment_text import TASKS as TEXT_TASKS
 from flylock.options.command_line import command_words
 from flylock.options.declaring import declarations, listed
 
-HEAVY = {"numpy", "scipy", "numba", "pyarrow", "pandas", "torch", "hypothesis", "matplotlib", "distributed", "jinja2"}
+HEAVY = {"numpy", "scipy", "numba", "pyarrow", "pandas", "torch", "hypothesis", "matplotlib", "distributed", "msgspec"}
 
 
 def loaded_by(script):
