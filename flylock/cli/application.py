@@ -15,7 +15,6 @@ import flylock
 from flylock.cli import pipes, repeats
 from flylock.cli.declared import declared_in
 from flylock.cli.generating import add_command
-from flylock.cli.private_keys import refuse_stray_keys
 
 # Each command, with the function in `actions` that runs it. Its module in flylock/commands is named after it.
 COMMANDS = {
@@ -55,8 +54,7 @@ class _Commands(TyperGroup):
     """What holds for every command and subcommand."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        refuse_stray_keys(args, repeats.option_values(self, args))
-        repeats.refuse_repeated_options(self, args)
+        repeats.check_values(self, args)
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:

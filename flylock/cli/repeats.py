@@ -1,18 +1,22 @@
-"""Refuses an option that is given twice with different values, of which the parser would keep only the last."""
+"""Refuses values that the parser would mishandle: a repeated option's, of which it keeps only the last, and a key."""
 
 from copy import copy
 from typing import Any
 
 from typer.core import TyperGroup, TyperOption
 
+from flylock.cli.private_keys import refuse_stray_keys
 from flylock.options.command_line import single_values
 
 
-def refuse_repeated_options(command: Any, words: list[str]) -> None:
-    single_values(option_values(command, words))
+def check_values(command: Any, words: list[str]) -> None:
+    """Refuse a misplaced private key, and an option that takes one value but is given two."""
+    values = _option_values(command, words)
+    refuse_stray_keys(words, values)
+    single_values(values)
 
 
-def option_values(command: Any, words: list[str]) -> list[tuple[str, str]]:
+def _option_values(command: Any, words: list[str]) -> list[tuple[str, str]]:
     """Parse the words as the subcommand will, and return every value of each option that takes one.
 
     Usage errors are left to the real parse.

@@ -35,7 +35,7 @@ _EVERY_REPORT = (RESULTS, *PAGES, *SIGNATURES, PUBLIC_KEY)
 SPIKES = ("spikes.parquet", "run.png")
 AUDIT = audit.FILES
 _CIRCUITS = "circuit-*-[0-9]*.safetensors"
-_VERIFY = (*SPIKES, *AUDIT, EPISODES, *_on_failure(*checks.MODULES, "properties"))
+_VERIFY = (*SPIKES, *AUDIT, EPISODES, *_on_failure(*checks.CHECK_NAMES))
 _STUDY = ("neurons.parquet", "study.csv", "study.png", "failure-trials.png")
 _BY_COMMAND = {
     "audit": AUDIT,

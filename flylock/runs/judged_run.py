@@ -17,14 +17,14 @@ from reports.schema.inputs import ConditionInput
 
 
 def with_kick_table(request: Request) -> Request:
-    """Return the inputs of a run whose kicks are in a table, so that no rate counts and none is drawn."""
+    """Return the request for a run whose kicks are in a table, so that no rate counts and none is drawn."""
     perturbation = request.trial.perturbation
     unrated = replace(perturbation, excite=tuple((target, 0.0) for target, _ in perturbation.excite))
     return replace(request, trial=replace(request.trial, perturbation=unrated, kicks=NO_KICKS), tour=False)
 
 
 def with_unknown_kicks(request: Request) -> Request:
-    """Return the inputs of a run whose kicks were not recorded, and cannot be drawn again."""
+    """Return the request for a run whose kicks were not recorded, and cannot be drawn again."""
     if not request.trial.perturbation.excite:
         return request
     return replace(request, trial=replace(request.trial, kicks=NO_KICKS))

@@ -37,7 +37,7 @@ class Plan:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Those of all the checks that will run, the baseline's included."""
+        """The names of all the checks that will run, `baseline` included."""
         return (*self.selected, spike_baseline.NAME) if self.baseline else self.selected
 
 

@@ -6,7 +6,7 @@ from typer.main import get_command
 
 import flylock
 from flylock.cli.application import new_app
-from flylock.cli.repeats import refuse_repeated_options
+from flylock.cli.repeats import check_values
 
 ROOT = get_command(new_app())
 
@@ -25,10 +25,10 @@ def test_every_option_of_every_command_keeps_all_its_values_or_refuses_them(path
         name = option.opts[0]
         words = [*path, name, "1", f"{name}=2"]
         if option.multiple:
-            refuse_repeated_options(ROOT, words)
+            check_values(ROOT, words)
         else:
             with pytest.raises(flylock.InputError, match=f"^{name} is given more than once"):
-                refuse_repeated_options(ROOT, words)
+                check_values(ROOT, words)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_the_same_value_or_flag_twice_is_no_error(flylock_):
 
 
 def test_a_value_that_looks_like_an_option_is_not_one():
-    refuse_repeated_options(ROOT, ["record", "--message", "--ms", "--ms", "20"])
+    check_values(ROOT, ["record", "--message", "--ms", "--ms", "20"])
 
 
 def test_a_repeated_private_key_is_not_printed(flylock_):
